@@ -1,0 +1,1 @@
+"""A proofreader for the mathematics of machine learning."""

@@ -1,0 +1,92 @@
+"""Short ways to build terms. They flatten nested sums and products and drop neutral numbers, and no more."""
+
+from fractions import Fraction
+
+from symsml.terms.base import Node, Statement, Term
+from symsml.terms.matrices import MatMul, MatPow, Transpose
+from symsml.terms.scalars import MINUS_ONE, ONE, ZERO, Add, Mul, Named, Number, Pow, Symbol
+from symsml.terms.statements import And, Compare, Relation
+
+Operand = Term | int | Fraction
+
+
+def term(value: Operand) -> Term:
+    return value if isinstance(value, Term) else Number(Fraction(value))
+
+
+def add(*operands: Operand) -> Term:
+    parts = [part for t in map(term, operands) for part in (t.terms if isinstance(t, Add) else (t,)) if part != ZERO]
+    return ZERO if not parts else parts[0] if len(parts) == 1 else Add(tuple(parts))
+
+
+def mul(*operands: Operand) -> Term:
+    parts = [part for t in map(term, operands) for part in (t.factors if isinstance(t, Mul) else (t,)) if part != ONE]
+    return ONE if not parts else parts[0] if len(parts) == 1 else Mul(tuple(parts))
+
+
+def negate(operand: Operand) -> Term:
+    value = term(operand)
+    return Number(-value.value, value.places) if isinstance(value, Number) else mul(MINUS_ONE, value)
+
+
+def subtract(left: Operand, right: Operand) -> Term:
+    return add(left, negate(right))
+
+
+def power(base: Operand, exponent: Operand) -> Term:
+    return term(base) if term(exponent) == ONE else Pow(term(base), term(exponent))
+
+
+def divide(numerator: Operand, denominator: Operand) -> Term:
+    return mul(numerator, power(denominator, -1))
+
+
+def sqrt(operand: Operand) -> Term:
+    return power(operand, Fraction(1, 2))
+
+
+def matmul(*factors: Term) -> Term:
+    parts = [part for factor in factors for part in (factor.factors if isinstance(factor, MatMul) else (factor,))]
+    return parts[0] if len(parts) == 1 else MatMul(tuple(parts))
+
+
+def transpose(matrix: Term) -> Term:
+    if matrix.shape.is_scalar:
+        return matrix
+    return matrix.matrix if isinstance(matrix, Transpose) else Transpose(matrix)
+
+
+def inverse(matrix: Term) -> Term:
+    return power(matrix, -1) if matrix.shape.is_scalar else MatPow(matrix, MINUS_ONE)
+
+
+def compare(left: Operand, relation: Relation, right: Operand) -> Compare:
+    return Compare(relation, term(left), term(right))
+
+
+def conjuncts(statement: Statement) -> list[Statement]:
+    if isinstance(statement, And):
+        return [inner for part in statement.parts for inner in conjuncts(part)]
+    return [statement]
+
+
+def meaning(value: Term) -> Term:
+    """The term under any names that stand for it."""
+    while isinstance(value, Named):
+        value = value.meaning
+    return value
+
+
+def fresh_name(preferred: str, taken: frozenset[str] | set[str]) -> str:
+    """`preferred`, or failing that the nearest name that still reads well."""
+    for name in (preferred, *"ijklrsab") if preferred in "ijklrsab" else (preferred,):
+        if name not in taken:
+            return name
+    while preferred in taken:
+        preferred = rf"\tilde{{{preferred}}}"
+    return preferred
+
+
+def fresh_index(*nodes: Node) -> Symbol:
+    """An index that is free in none of the nodes."""
+    return Symbol(fresh_name("i", frozenset().union(*[node.free for node in nodes])), integer=True)

@@ -1,0 +1,99 @@
+"""One row for each scalar function. The evaluator has its own rules, so that it can catch a wrong row."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from fractions import Fraction
+from typing import Literal
+
+from symsml.terms.base import Statement, Term
+from symsml.terms.build import add, compare, divide, mul, negate, power, sqrt, subtract
+from symsml.terms.scalars import PI, ZERO, Apply
+from symsml.terms.statements import And, Or
+
+HALF = Fraction(1, 2)
+
+
+@dataclass(frozen=True)
+class Function:
+    """`domain` is where it is defined and `smooth` where, within that, `derivative` holds; None means everywhere.
+
+    `definition` gives it in more basic functions. `slope` and `curvature` are the signs of the first and second
+    derivatives over the whole domain, the slope strictly so, or 0. `parity` is 1 if it is even and -1 if it is odd.
+    """
+
+    latex: str
+    sympy: str
+    derivative: Callable[[Term], Term] | None = None
+    domain: Callable[[Term], Statement] | None = None
+    smooth: Callable[[Term], Statement] | None = None
+    definition: Callable[[Term], Term] | None = None
+    sign: Literal["positive", "nonnegative", "any"] = "any"
+    slope: int = 0
+    curvature: int = 0
+    parity: int = 0
+
+
+def exp(x: Term) -> Term:
+    return Apply("exp", x)
+
+
+def log(x: Term) -> Term:
+    return Apply("log", x)
+
+
+def _nonzero(x: Term) -> Statement:
+    return compare(x, "≠", 0)
+
+
+def _within_one(x: Term) -> Statement:
+    return And((compare(-1, "≤", x), compare(x, "≤", 1)))
+
+
+def _inside_one(x: Term) -> Statement:
+    return And((compare(-1, "<", x), compare(x, "<", 1)))
+
+
+def _fractional(x: Term) -> Statement:
+    return compare(x, "≠", Apply("floor", x))
+
+
+def _off_poles(x: Term) -> Statement:
+    return Or((compare(x, ">", 0), _fractional(x)))
+
+
+def _arcsin_slope(x: Term) -> Term:
+    return power(subtract(1, power(x, 2)), -HALF)
+
+
+# fmt: off
+FUNCTIONS: dict[str, Function] = {
+    "exp": Function(r"\exp", "exp", exp, sign="positive", slope=1, curvature=1),
+    "log": Function(r"\log", "log", lambda x: power(x, -1), lambda x: compare(x, ">", 0), slope=1, curvature=-1),
+    "abs": Function(r"\operatorname{abs}", "Abs", lambda x: Apply("sign", x), smooth=_nonzero,
+                    sign="nonnegative", curvature=1, parity=1),
+    "sign": Function(r"\operatorname{sign}", "sign", lambda x: ZERO, smooth=_nonzero, parity=-1),
+    "floor": Function(r"\operatorname{floor}", "floor", lambda x: ZERO, smooth=_fractional),
+    "ceil": Function(r"\operatorname{ceil}", "ceiling", definition=lambda x: negate(Apply("floor", negate(x)))),
+    "sin": Function(r"\sin", "sin", lambda x: Apply("cos", x), parity=-1),
+    "cos": Function(r"\cos", "cos", lambda x: negate(Apply("sin", x)), parity=1),
+    "tan": Function(r"\tan", "tan", definition=lambda x: divide(Apply("sin", x), Apply("cos", x))),
+    "arcsin": Function(r"\arcsin", "asin", _arcsin_slope, _within_one, _inside_one, slope=1, parity=-1),
+    "arccos": Function(r"\arccos", "acos", definition=lambda x: subtract(mul(HALF, PI), Apply("arcsin", x))),
+    "arctan": Function(r"\arctan", "atan", lambda x: power(add(1, power(x, 2)), -1), slope=1, parity=-1),
+    "sinh": Function(r"\sinh", "sinh", definition=lambda x: mul(HALF, subtract(exp(x), exp(negate(x))))),
+    "cosh": Function(r"\cosh", "cosh", definition=lambda x: mul(HALF, add(exp(x), exp(negate(x))))),
+    "tanh": Function(r"\tanh", "tanh", lambda x: subtract(1, power(Apply("tanh", x), 2)),
+                     definition=lambda x: subtract(1, divide(2, add(exp(mul(2, x)), 1)))),
+    "arsinh": Function(r"\operatorname{arsinh}", "asinh", definition=lambda x: log(add(x, sqrt(add(power(x, 2), 1))))),
+    "artanh": Function(r"\operatorname{artanh}", "atanh",
+                       definition=lambda x: mul(HALF, log(divide(add(1, x), subtract(1, x))))),
+    "erf": Function(r"\operatorname{erf}", "erf", lambda x: mul(2, power(PI, -HALF), exp(negate(power(x, 2)))),
+                    slope=1, parity=-1),
+    "gamma": Function(r"\Gamma", "gamma", lambda x: mul(Apply("gamma", x), Apply("digamma", x)), _off_poles),
+    # 1/Γ, which is zero at the poles of Γ.
+    "rgamma": Function(r"\operatorname{rgamma}", "", lambda x: negate(mul(Apply("rgamma", x), Apply("digamma", x))),
+                       smooth=_off_poles),
+    "digamma": Function(r"\operatorname{digamma}", "digamma", lambda x: Apply("trigamma", x), _off_poles),
+    "trigamma": Function(r"\operatorname{trigamma}", "trigamma", domain=_off_poles, sign="positive"),
+}
+# fmt: on

@@ -1,0 +1,128 @@
+"""Claims and hypotheses."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from symsml.errors import ShapeError
+from symsml.terms.base import Statement, Term
+from symsml.terms.operators import Binder
+from symsml.terms.scalars import Symbol, common_shape, describe
+
+Relation = Literal["=", "≠", "<", "≤", ">", "≥", "≻", "⪰", "≈"]
+
+
+@dataclass(frozen=True, eq=False)
+class Compare(Statement):
+    """Between arrays, ≠ holds if some entry differs and an order holds entry by entry.
+
+    A ≻ B and A ⪰ B say that A − B is symmetric and positive (semi)definite. In a ≈ b, each decimal in b stands for any
+    number that rounds to it.
+    """
+
+    relation: Relation
+    left: Term
+    right: Term
+
+    def __post_init__(self) -> None:
+        shape = common_shape("compare", (self.left, self.right))
+        if self.relation in "≻⪰" and not shape.is_square:
+            raise ShapeError(f"definiteness needs a square matrix, not {describe(shape)}")
+
+
+@dataclass(frozen=True, eq=False)
+class Proportional(Statement):
+    """The sides differ by a factor that does not depend on `variables`."""
+
+    left: Term
+    right: Term
+    variables: tuple[Symbol, ...]
+
+    def __post_init__(self) -> None:
+        common_shape("compare", (self.left, self.right))
+
+
+@dataclass(frozen=True, eq=False)
+class And(Statement):
+    parts: tuple[Statement, ...]
+
+
+@dataclass(frozen=True, eq=False)
+class Or(Statement):
+    parts: tuple[Statement, ...]
+
+
+TRUE = And(())
+
+
+@dataclass(frozen=True, eq=False)
+class Not(Statement):
+    statement: Statement
+
+
+@dataclass(frozen=True, eq=False)
+class Implies(Statement):
+    premise: Statement
+    conclusion: Statement
+
+
+@dataclass(frozen=True, eq=False)
+class Iff(Statement):
+    left: Statement
+    right: Statement
+
+
+@dataclass(frozen=True, eq=False)
+class ForAll(Binder, Statement):
+    """`body` for each integer in the range. With no limits: at every index of the families that the problem uses."""
+
+    BINDS = ("index",)
+    index: Symbol
+    lower: Term | None
+    upper: Term | None
+    body: Statement
+
+
+@dataclass(frozen=True, eq=False)
+class Distributed(Statement):
+    """`variable` has a law of `LAWS`. This says nothing of how it depends on other variables."""
+
+    variable: Symbol
+    law: str
+    parameters: tuple[Term, ...]
+
+
+@dataclass(frozen=True, eq=False)
+class Independent(Statement):
+    """The groups are mutually independent; the variables within one group are not."""
+
+    groups: tuple[tuple[Symbol, ...], ...]
+
+
+@dataclass(frozen=True, eq=False)
+class Sample(Binder, Statement):
+    """The tuples `members`, one for each `index` in the range, are mutually independent; if `identical`, of one law.
+
+    Each member has `index` as its only index. Absent limits mean what they do in `ForAll`.
+    """
+
+    BINDS = ("index",)
+    SCOPE = ("members",)
+    index: Symbol
+    lower: Term | None
+    upper: Term | None
+    members: tuple[Symbol, ...]
+    identical: bool
+
+
+@dataclass(frozen=True)
+class Problem:
+    """A claim, and all that may be assumed in deciding it.
+
+    Definitions are no hypotheses: each use is a `Named` term. A size is an integer symbol with the hypothesis n ≥ 1,
+    a free index of the claim one with 1 ≤ j and j ≤ n, and an event a random symbol that is 0 or 1. `opaque` names the
+    symbols and calls that stand for text with no known meaning: they may take part in a proof, never in a refutation.
+    """
+
+    claim: Statement
+    hypotheses: tuple[Statement, ...] = ()
+    opaque: frozenset[str] = frozenset()
