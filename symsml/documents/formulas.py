@@ -1,0 +1,34 @@
+"""Formulas and comments to symsml, from the text that a format's reader has found."""
+
+from collections.abc import Iterable, Iterator
+
+from symsml.documents.elements import MAX_FORMULA_TOKENS, Directive, Element, Formula, Notice, split_directive
+from symsml.documents.macros import Expander, MacroError, Macros
+from symsml.documents.sources import Source
+from symsml.documents.tokens import Token
+
+
+def directives(source: Source, start: int, comment: str, macros: Macros) -> Iterator[Element]:
+    if parts := split_directive(comment):
+        try:
+            yield Directive(source, start, parts[0], tuple(Expander(parts[1], macros)))
+        except MacroError as error:
+            yield Notice.at(source, start, str(error))
+
+
+def formula(source: Source, start: int, stream: Iterable[Token], macros: Macros, *, display: bool) -> Iterator[Element]:
+    """The comments to symsml inside a formula, then the formula."""
+    tokens: list[Token] = []
+    try:
+        for token in stream:
+            if token.text[0] == "%":
+                yield from directives(source, token.start, token.text, macros)
+            elif len(tokens) <= MAX_FORMULA_TOKENS:
+                tokens.append(token)
+    except MacroError as error:
+        yield Formula(source, start, display, problem=str(error))
+        return
+    if len(tokens) > MAX_FORMULA_TOKENS:
+        yield Formula(source, start, display, problem=f"the formula has more than {MAX_FORMULA_TOKENS:,} tokens")
+    else:
+        yield Formula(source, start, display, tuple(tokens))

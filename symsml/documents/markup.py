@@ -1,0 +1,203 @@
+"""Takes out of a formula what only affects its look, and gives each relation one spelling."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from symsml.documents.elements import MATH_ENVIRONMENTS
+from symsml.documents.tokens import TEXT_COMMANDS, Token, Tokens, argument_at, render, skip_spaces, text_at, words
+
+ROW, COLUMN, GAP = "\\\\", "&", "\\quad"
+LABEL, WORDS = "\\label", "\\intertext"
+
+
+def _spellings(table: dict[str, str]) -> dict[str, str]:
+    return {spelling: name for name, others in table.items() for spelling in (name, *others.split())}
+
+
+STEP_RELATIONS = _spellings(
+    {
+        "=": "",
+        ":=": r"\coloneqq \coloneq \triangleq \doteq \defeq ≔ ≜",
+        "=:": r"\eqqcolon",
+        "\\equiv": "≡",
+        "\\approx": r"\simeq \approxeq \cong ≈",
+        "\\propto": "∝",
+        "\\neq": r"\ne ≠",
+        "<": r"\lt",
+        ">": r"\gt",
+        "\\leq": r"\le \leqslant ≤",
+        "\\geq": r"\ge \geqslant ≥",
+        "\\succ": "",
+        "\\succeq": r"\succcurlyeq",
+        "\\prec": "",
+        "\\preceq": r"\preccurlyeq",
+    }
+)
+# These end a side too, but make no step.
+OTHER_RELATIONS = _spellings(
+    {
+        "\\in": "∈",
+        "\\sim": "∼",
+        "\\gets": r"\leftarrow \longleftarrow ←",
+        "\\to": r"\rightarrow \longrightarrow \mapsto →",
+        "\\subset": r"\subseteq \supset \supseteq",
+        "\\notin": "",
+        "\\ll": "",
+        "\\gg": "",
+    }
+)
+RELATIONS = STEP_RELATIONS | OTHER_RELATIONS
+
+_SPACES = {*words(r"\, \; \: \! \> ~ \par \enspace \thinspace \medspace \thickspace \space"), "\\ ", "\\\n", "\\\t"}
+_DROPPED = words(r"""\nonumber \notag \displaystyle \textstyle \scriptstyle \limits \nolimits \qedhere \qed \relax \global \long
+    \allowbreak \displaybreak \xspace \protect \strut \mathstrut \small \footnotesize \scriptsize \tiny \large \Large
+    \normalsize \hline \pause \blacksquare \checkmark""")
+_SIZE = re.compile(r"\\[Bb]igg?[lrm]?")
+_LAYOUT = re.compile(rf"\\(begin|end)\{{({MATH_ENVIRONMENTS}|aligned|alignedat|split|gathered|multlined)\*?\}}")
+
+# For each command, what becomes of its arguments: k is kept, d is dropped.
+_WRAPPERS = {
+    **dict.fromkeys(words(r"\phantom \hphantom \vphantom \vspace \color \mspace \cline"), "d"),
+    **dict.fromkeys(words(r"\textcolor \colorbox \cancelto \class \cssId"), "dk"),
+    **dict.fromkeys(
+        words(r"""\boxed \ensuremath \mathrel \mathbin \mathord \smash \cancel \bcancel \xcancel \lefteqn \mathclap \mathllap
+            \mathrlap \shoveleft \shoveright \MoveEqLeft \Aboxed \underbrace \overbrace \underbracket \overbracket"""),
+        "k",
+    ),
+}
+_BRACES = {"\\underbrace": "_", "\\underbracket": "_", "\\overbrace": "^", "\\overbracket": "^"}
+_STACKS = ("\\overset", "\\stackrel", "\\underset")
+MAX_MARKUP_DEPTH = 50
+
+
+class MarkupError(Exception):
+    """A formula's markup nests too deeply to be read."""
+
+
+@dataclass(frozen=True)
+class Cleaned:
+    """`notes` holds what was written over a relation, in a label or between rows, by the token that stands for it."""
+
+    tokens: Tokens
+    notes: dict[Token, str]
+
+
+def clean(tokens: Tokens) -> Cleaned:
+    notes: dict[Token, str] = {}
+    return Cleaned(tuple(_clean(tokens, notes, 0)), notes)
+
+
+def _clean(tokens: Tokens, notes: dict[Token, str], depth: int) -> Iterator[Token]:
+    if depth > MAX_MARKUP_DEPTH:
+        raise MarkupError(f"colours, braces and boxes nest more than {MAX_MARKUP_DEPTH} deep")
+    index = 0
+    while index < len(tokens):
+        token = tokens[index]
+        text = token.text
+        index += 1
+        if text in _WRAPPERS:
+            kept, index = _unwrap(text, tokens, index)
+            yield from _grouped(
+                token, tuple(_clean(kept, notes, depth + 1)), text_at(tokens, skip_spaces(tokens, index))
+            )
+        elif text in TEXT_COMMANDS:
+            end = argument_at(tokens, index)[1]
+            yield from tokens[index - 1 : end]
+            index = end
+        elif text in ("\\label", "\\tag", "\\intertext", "\\shortintertext"):
+            note, index = argument_at(tokens, index + (text_at(tokens, index) == "*"))
+            marker = token.spelled(WORDS if text.endswith("intertext") else LABEL)
+            notes[marker] = render(note).strip()
+            yield marker
+        elif text in _STACKS and (stacked := _stacked_relation(tokens, index, notes, depth)):
+            yield stacked[0]
+            index = stacked[1]
+        elif text in ("\\left", "\\right") and (after := skip_spaces(tokens, index)) < len(tokens):
+            yield token._replace(text=text + tokens[after].text, end=max(token.end, tokens[after].end))
+            index = after + 1
+        elif text + text_at(tokens, index) in _PAIRS:
+            yield token._replace(text=_PAIRS[text + tokens[index].text], end=max(token.end, tokens[index].end))
+            index += 1
+        elif layout := _LAYOUT.match(text):
+            if layout[1] == "begin":
+                index = _skip_option(tokens, index, "[tbc]")
+                index = argument_at(tokens, index)[1] if layout[2].endswith(("at", "IEEEeqnarray")) else index
+        elif text in (ROW, "\\cr", "\\newline"):
+            index = _skip_option(
+                tokens, index + (text_at(tokens, index) == "*"), r"-?[\d.]+ *(pt|e[mx]|[cm]m|in|\\\w+)"
+            )
+            yield token.spelled(ROW)
+        elif text in ("\\qquad", "\\hfill", "\\hspace"):
+            index = argument_at(tokens, index + (text_at(tokens, index) == "*"))[1] if text == "\\hspace" else index
+            yield token.spelled(GAP)
+        elif text in _SPACES:
+            yield token.spelled(" ")
+        elif text in RELATIONS and RELATIONS[text] not in ("\\to", "\\subset"):
+            yield token.spelled(RELATIONS[text])
+        elif text not in _DROPPED and not (_SIZE.fullmatch(text) and text_at(tokens, index) != "|"):
+            yield token
+
+
+_PAIRS = {":=": ":=", "=:": "=:", "\\not=": "\\neq", "<=": "\\leq", ">=": "\\geq", "==": "="}
+
+
+def _skip_option(tokens: Tokens, index: int, pattern: str) -> int:
+    """The index after an optional argument of this form. Any other bracket belongs to the mathematics."""
+    option = re.match(rf" ?\[ ?({pattern}) ?\]", "".join(token.text for token in tokens[index : index + 16]))
+    return argument_at(tokens, index, "[", "]")[1] if option else index
+
+
+def _unwrap(command: str, tokens: Tokens, index: int) -> tuple[Tokens, int]:
+    kept: Tokens = ()
+    index = _skip_option(tokens, index + (text_at(tokens, index) == "*"), r"\w+")
+    for fate in _WRAPPERS[command]:
+        argument, index = argument_at(tokens, index)
+        kept = argument if fate == "k" else kept
+    after = skip_spaces(tokens, index)
+    if text_at(tokens, after) == _BRACES.get(command):
+        label, index = argument_at(tokens, after + 1)
+        if render(label) in (*TEXT_COMMANDS, "\\mathrm", "\\substack"):
+            index = argument_at(tokens, index)[1]
+    return kept, index
+
+
+def _grouped(command: Token, kept: Tokens, following: str) -> Tokens:
+    """What a brace spans is one term, as if in brackets. A colour or box changes nothing."""
+    solid = [token.text for token in kept if token.text != " "]
+    if command.text not in _BRACES or not solid or solid[0] in ("+", "-"):
+        return kept
+    depth = 0
+    for text in solid:
+        depth += nesting(text)
+        if depth == 0 and (text in ("+", "-") or following == "^"):
+            return (command.spelled("("), *kept, Token(")", kept[-1].end - 1, kept[-1].end))
+    return kept
+
+
+def _stacked_relation(tokens: Tokens, index: int, notes: dict[Token, str], depth: int) -> tuple[Token, int] | None:
+    above, index = argument_at(tokens, index)
+    base, index = argument_at(tokens, index)
+    solid = [token for token in base if token.text != " "]
+    if len(solid) != 1 or solid[0].text not in RELATIONS:
+        return None
+    note, relation = render(above).strip(), RELATIONS[solid[0].text]
+    if relation == "=" and re.search(r"(?<![a-z])def(?![a-z:-])|\\Delta|\\triangle", note) and "ref" not in note:
+        relation = ":="
+    token = solid[0].spelled(relation)
+    notes[token] = note
+    return token, index
+
+
+_OPENERS = words(r"{ ( [ \{ \langle \lbrace \lbrack \lfloor \lceil")
+_CLOSERS = words(r"} ) ] \} \rangle \rbrace \rbrack \rfloor \rceil")
+
+
+def nesting(text: str) -> int:
+    """1 for a token that opens a bracket or environment, -1 for one that closes it, and 0 otherwise."""
+    if len(text) > 5 and text[0] == "\\" and "arrow" not in text:
+        if text.startswith(("\\left", "\\begin{")):
+            return 1
+        if text.startswith(("\\right", "\\end{")):
+            return -1
+    return (text in _OPENERS) - (text in _CLOSERS)

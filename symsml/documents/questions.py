@@ -1,0 +1,40 @@
+"""All that is needed to judge one step, with no reference to the document, so that any process can judge it."""
+
+from dataclasses import dataclass
+from enum import Enum, auto
+
+from symsml.documents.findings import Premise
+from symsml.documents.scope import Fact
+
+
+class Role(Enum):
+    """What a step's place in the document says about it."""
+
+    LINK = auto()  # a later link of a chain: nearly always a claim
+    OPENING = auto()  # the first link: a claim, an equation to solve or a hypothesis
+    RESTATEMENT = auto()  # a name that is already defined: a claim, or a new definition
+    STIPULATION = auto()  # no claim, though it may be true anyway
+    DEFINITION = auto()
+
+
+@dataclass(frozen=True)
+class Question:
+    """`sides` are all those of the step's chain. `settled` means that the text says nothing unread about its symbols.
+
+    `earlier` is what an earlier chain with the same left side came to; `equation` is the equation just before this one.
+    """
+
+    left: str
+    relation: str
+    right: str
+    role: Role
+    display: bool
+    facts: tuple[Fact, ...] = ()
+    sides: tuple[str, ...] = ()
+    settled: bool = False
+    earlier: Premise | None = None
+    equation: Premise | None = None
+
+    @property
+    def claim(self) -> str:
+        return f"{self.left} {self.relation} {self.right}"

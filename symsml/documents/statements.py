@@ -1,0 +1,79 @@
+"""The facts that a chain or a `given` states."""
+
+import re
+
+from symsml.documents.chains import Chain
+from symsml.documents.markup import RELATIONS
+from symsml.documents.passages import Passage
+from symsml.documents.scope import Fact, Kind
+from symsml.documents.symbols import Use, bare_symbol, definable, names, split, uses
+from symsml.documents.tokens import TEXT_COMMANDS, Tokens, render, text_at
+
+_REAL_SPACE = re.compile(r"(?:\\math(?:bb|bf|rm|cal) ?(?:\{R\}|R)|\\R(?:e|eals)?|R|ℝ)(?![A-Za-z])")
+
+
+def given_fact(tokens: Tokens, origin: str) -> Fact:
+    """A definition is reached through its name alone, and any other given through each of its symbols."""
+    symbols = tuple(use for use in uses(tokens) if text_at(tokens, use.start) not in TEXT_COMMANDS or use.start == 0)
+    latex = render(tokens).strip()
+    left = split(tokens, tuple(RELATIONS))[0]
+    defines = ":=" in latex and bool(uses(left))
+    declares = bool(re.search(r"\\in *\\mathbb", latex)) and "\\text" not in latex
+    subjects = symbols[:1] if defines else tuple(uses(left)) if declares else symbols
+    return Fact(Kind.GIVEN, latex, origin, subjects, symbols)
+
+
+def is_list(side: Tokens) -> bool:
+    """Such as `1, \\ldots, n`: values that a symbol takes in turn."""
+    return len(split(side, (",",))) > 1 or bool(re.fullmatch(r"\w+ *(\\[lc]?dots|\.\.\.?) *\w+", render(side)))
+
+
+def declaration(chain: Chain, passage: Passage) -> Fact | None:
+    """A membership such as `w \\in \\mathbb{R}^d`, or a law."""
+    if len(chain.relations) != 1 or (relation := chain.relations[0]).text not in ("\\in", "\\sim"):
+        return None
+    left, right = chain.sides
+    subjects = tuple(filter(None, map(bare_symbol, split(left, (",",)))))
+    if not subjects or not right or any("dots" not in render(p) and not bare_symbol(p) for p in split(left, (",",))):
+        return None
+    origin, target = passage.origin(relation.start), render(right)
+    if relation.text == "\\sim":
+        independent = re.search(r"i\.?i\.?d", chain.reasons[0])
+        sign = "\\overset{\\text{iid}}{\\sim}" if independent else "\\sim"
+        return Fact(Kind.DECLARATION, f"{render(left)} {sign} {target}", origin, subjects, tuple(uses(right)))
+    if space := _REAL_SPACE.match(target):
+        return Fact(Kind.DECLARATION, f"{render(left)} \\in \\mathbb{{R}}{target[space.end() :]}", origin, subjects)
+    return Fact(Kind.HYPOTHESIS, f"{render(left)} \\in {target}", origin, subjects)
+
+
+def defined_name(chain: Chain, index: int, passage: Passage, *, on_right: bool = False) -> Fact | None:
+    """The definition that a link makes, if one side is a name that the other does not mention."""
+    if index >= len(chain.relations) or (relation := chain.relations[index]).text not in ("=", ":=", "=:", "\\equiv"):
+        return None
+    head, body = chain.sides[index : index + 2][:: -1 if on_right or relation.text == "=:" else 1]
+    name = definable(head)
+    if not name or not body or is_list(body) or any(_same(name, use) for use in uses(body)):
+        return None
+    if on_right and _indices(body) - names(head):
+        return None
+    latex = f"{render(head)} := {render(body)}"
+    return Fact(Kind.DEFINITION, latex, passage.origin(relation.start), (name,), (*uses(body), *uses(head)))
+
+
+def hypothesis(chain: Chain, index: int, passage: Passage) -> Fact | None:
+    relation, (left, right) = chain.relations[index], chain.sides[index : index + 2]
+    if relation.text in ("\\approx", "\\propto"):
+        return None
+    sign = "=" if relation.text in (":=", "=:", "\\equiv") else relation.text
+    subjects = tuple(uses(left) or uses(right))
+    return Fact(Kind.HYPOTHESIS, f"{render(left)} {sign} {render(right)}", passage.origin(relation.start), subjects)
+
+
+def _same(name: Use, use: Use) -> bool:
+    return use.name == name.name
+
+
+def _indices(tokens: Tokens) -> frozenset[str]:
+    """The index letters that no sum binds."""
+    text = render(tokens)
+    return frozenset() if "\\sum" in text or "\\prod" in text else frozenset(re.findall(r"_\{?([ijk])", text))

@@ -1,0 +1,1 @@
+"""Presentation alone: each module writes a `Report` in one format."""
