@@ -1,0 +1,195 @@
+"""Untyped syntax: what was written, before anything is known about the symbols.
+
+Spellings are canonical (`\\leq` is `\\le`, `\\bm x` is `\\mathbf{x}`), and `==` ignores spans.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
+from typing import Any
+
+from symsml.errors import Span
+from symsml.terms.base import cached
+
+
+@dataclass(frozen=True)
+class Syntax:
+    span: Span = field(compare=False, repr=False, kw_only=True)
+
+    @property
+    def fields(self) -> tuple[Any, ...]:
+        return tuple([getattr(self, name) for name in self.__match_args__])
+
+    @cached
+    def children(self) -> tuple[Syntax, ...]:
+        return tuple(_nodes_in(self.fields))
+
+    def walk(self) -> Iterator[Syntax]:
+        """Every node, parents first."""
+        pending: list[Syntax] = [self]
+        while pending:
+            node = pending.pop()
+            yield node
+            pending.extend(reversed(node.children))
+
+    @cached
+    def names(self) -> frozenset[str]:
+        """Every name in this node, bound or not."""
+        return frozenset([self.text] if isinstance(self, Name) else ()).union(*[c.names for c in self.children])
+
+    def map(self, change: Callable[[Syntax], Syntax]) -> Syntax:
+        """This node with `change` applied to each child."""
+        return type(self)(*_changed(self.fields, change), span=self.span) if self.children else self
+
+
+@dataclass(frozen=True)
+class Numeral(Syntax):
+    """Digits, with or without a decimal point."""
+
+    text: str
+
+
+@dataclass(frozen=True)
+class Name(Syntax):
+    """A letter with its font, accents and primes, a word as `\\mathrm{word}`, or a mark: `\\top`, `*`, `\\dots`."""
+
+    text: str
+
+
+@dataclass(frozen=True)
+class Sign(Syntax):
+    """An infix operator. Words between operands are `and`, `or` and `for`."""
+
+    text: str
+
+
+@dataclass(frozen=True)
+class Words(Syntax):
+    """Prose, in lower case: `is symmetric`, `otherwise`."""
+
+    text: str
+
+
+@dataclass(frozen=True)
+class Bracket(Syntax):
+    """`opening` is one of ( [ \\{ | \\| \\langle \\lfloor \\lceil, or { for a group that prints nothing."""
+
+    opening: str
+    content: Syntax
+    closing: str
+
+
+@dataclass(frozen=True)
+class Script(Syntax):
+    """The spans of `sub` and `sup` lie inside their braces, if they have any."""
+
+    base: Syntax
+    sub: Syntax | None
+    sup: Syntax | None
+
+
+@dataclass(frozen=True)
+class Row(Syntax):
+    """Factors side by side. Whether `f(x)` is a product is not settled here."""
+
+    factors: tuple[Syntax, ...]
+
+
+@dataclass(frozen=True)
+class Infix(Syntax):
+    """Operands joined by signs of one precedence: a sum, a chain of relations, a list."""
+
+    operands: tuple[Syntax, ...]
+    signs: tuple[Sign, ...]
+
+
+@dataclass(frozen=True)
+class Command(Syntax):
+    """A form with fixed arguments.
+
+    `frac`, `binom`, `sqrt` (radicand, then any degree); the prefixes `-`, `+` and `not`; the postfixes `!` and `'`;
+    an accent over more than a name, such as `\\bar`; `is` (subject, words); `at` (body, place); `forall` (range, body).
+    """
+
+    name: str
+    arguments: tuple[Syntax, ...]
+
+
+@dataclass(frozen=True)
+class Operator(Syntax):
+    """`log`, `tr`, `E`, `sum`, `int`, `lim`, `nabla`, `partial` and their like, with all that they act on.
+
+    `variables` are an integral's variable or the lower ones of a derivative, whose order is `sup`. A function in a
+    derivative's numerator is in a `{` bracket.
+    """
+
+    name: str
+    sub: Syntax | None
+    sup: Syntax | None
+    body: Syntax
+    variables: tuple[Syntax, ...] = ()
+
+
+@dataclass(frozen=True)
+class Table(Syntax):
+    """`kind` is `matrix`, `determinant` or `cases`."""
+
+    kind: str
+    rows: tuple[tuple[Syntax, ...], ...]
+
+
+def _nodes_in(values: tuple[Any, ...]) -> Iterator[Syntax]:
+    for value in values:
+        if isinstance(value, Syntax):
+            yield value
+        elif isinstance(value, tuple):
+            yield from _nodes_in(value)
+
+
+def _changed(value: Any, change: Callable[[Syntax], Syntax]) -> Any:
+    if isinstance(value, tuple):
+        return tuple([_changed(item, change) for item in value])
+    return change(value) if isinstance(value, Syntax) else value
+
+
+def cover(first: Syntax, last: Syntax) -> Span:
+    return Span(first.span.start, last.span.end)
+
+
+def joined(node: Syntax | None, *signs: str) -> bool:
+    """Whether the node is an `Infix` that has one of these signs."""
+    return isinstance(node, Infix) and any(sign.text in signs for sign in node.signs)
+
+
+def items(node: Syntax, *signs: str) -> tuple[Syntax, ...]:
+    """The operands between these signs (by default, commas), or else the node alone."""
+    return node.operands if isinstance(node, Infix) and node.signs[0].text in (signs or (",",)) else (node,)
+
+
+def factors(node: Syntax) -> tuple[Syntax, ...]:
+    return node.factors if isinstance(node, Row) else (node,)
+
+
+def row(parts: tuple[Syntax, ...] | list[Syntax]) -> Syntax:
+    return parts[0] if len(parts) == 1 else Row(tuple(parts), span=cover(parts[0], parts[-1]))
+
+
+def infix(sign: str, *operands: Syntax) -> Syntax:
+    span = cover(operands[0], operands[-1])
+    return (
+        operands[0]
+        if len(operands) == 1
+        else Infix(operands, (Sign(sign, span=span),) * (len(operands) - 1), span=span)
+    )
+
+
+def is_name(node: Syntax | None, *texts: str) -> bool:
+    return isinstance(node, Name) and node.text in texts
+
+
+def unwrapped(node: Syntax) -> Syntax:
+    """The node inside any brackets that only group."""
+    while isinstance(node, Bracket) and node.opening + node.closing in ("()", "[]", "{}", r"\{\}"):
+        node = node.content
+    return node
