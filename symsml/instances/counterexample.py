@@ -1,0 +1,63 @@
+"""A counterexample as plain data, in the author's symbols."""
+
+from dataclasses import dataclass
+from fractions import Fraction
+from typing import Any
+
+
+@dataclass(frozen=True)
+class Real:
+    """A number that is no short fraction: its leading digits, and its exact form if one is known."""
+
+    digits: str
+    exact: str = ""
+
+    def __float__(self) -> float:
+        return float(self.digits)
+
+    def __str__(self) -> str:
+        return self.exact or f"{self.digits}…"
+
+
+@dataclass(frozen=True)
+class FiniteLaw:
+    """The joint law of `variables`: each outcome is a probability and their values."""
+
+    variables: tuple[str, ...]
+    outcomes: tuple[tuple[Fraction | Real, tuple[Any, ...]], ...]
+
+    def __str__(self) -> str:
+        def point(values: tuple[Any, ...]) -> str:
+            return show(values[0]) if len(values) == 1 else f"({', '.join(map(show, values))})"
+
+        return ", ".join(f"{point(values)} with probability {chance}" for chance, values in self.outcomes)
+
+
+@dataclass(frozen=True)
+class Counterexample:
+    """Values that meet every given and make the claim fail.
+
+    A value is a `Fraction` or a `Real`, a tuple of them for a vector, a tuple of rows for a matrix, a `FiniteLaw`, or
+    the text of a named law or of a polynomial. Separate entries are independent. `left` and `right` are the sides'
+    values, or truth values if the claim joins statements; `note` says when they are something else.
+    """
+
+    sizes: dict[str, int]
+    values: dict[str, Any]
+    left: Any
+    right: Any
+    note: str = ""
+
+    def __str__(self) -> str:
+        settings = [f"{name} = {show(value)}" for name, value in (*self.sizes.items(), *self.values.items())]
+        laws = [isinstance(value, FiniteLaw) for value in self.values.values()]
+        lines = ["; ".join(settings) if any(laws) else ", ".join(settings), self.note]
+        if self.left is not None:
+            lines += [f"left side:  {show(self.left)}", f"right side: {show(self.right)}"]
+        return "\n".join(line for line in lines if line)
+
+
+def show(value: Any) -> str:
+    if isinstance(value, tuple):
+        return f"[{', '.join(map(show, value))}]"
+    return str(value).lower() if isinstance(value, bool) else str(value)

@@ -1,0 +1,146 @@
+"""Making a counterexample small: sizes, then supports, then entries."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import replace
+from random import Random
+
+from flint import fmpq
+
+from symsml.budget import Budget
+from symsml.errors import BudgetSpent
+from symsml.instances.examination import Trial, check_hypotheses, try_claim
+from symsml.instances.instance import CHANCE, Instance, Slot
+from symsml.instances.moves import Changes
+from symsml.instances.numbers import HALF, ONE, ZERO, NoValue, Scalar, approximate
+from symsml.instances.repair import Repair
+from symsml.instances.sampler import Sampler, Style
+from symsml.terms import Statement
+
+_SIMPLEST = (ZERO, ONE, -ONE, fmpq(2), HALF, fmpq(-2), fmpq(3))
+_RANKS = {(int(x.p), int(x.q)): rank for rank, x in enumerate(_SIMPLEST)}
+_IRRATIONAL_COST = 60
+_REPAIR_EFFORT = 6
+
+
+def cost(x: Scalar) -> int:
+    if type(x) is not fmpq:
+        return _IRRATIONAL_COST
+    return _RANKS.get((int(x.p), int(x.q)), 5 + x.p.bit_length() + 2 * x.q.bit_length() + (x < 0))
+
+
+class Shrinker:
+    def __init__(self, claim: Statement, trial: Trial, budget: Budget, random: Random) -> None:
+        self.claim, self.best, self.budget, self.random = claim, trial, budget, random
+        self.setting = trial.readers[0].setting
+
+    def run(self) -> Trial:
+        with suppress(BudgetSpent):
+            self._sizes()
+            self._structure()
+            self._arrays()
+            if self._entries() and self.setting.needs_repair:
+                self._entries()
+        return self.best
+
+    def _slots(self, trial: Trial) -> list[Slot]:
+        return list(dict.fromkeys(slot for reader in trial.readers for slot in reader.read))
+
+    def _attempt(self, instance: Instance, frozen: Changes, must_be_simpler: bool = False) -> bool:
+        """Keep the instance if it still refutes the claim, perhaps after a repair."""
+        bits = self.best.bits
+        try:
+            if self.setting.needs_repair:
+                repair = Repair(self.setting, self.budget, self.random, _REPAIR_EFFORT, frozen)
+                trial = repair.settle(self.claim, instance, bits=bits)
+            elif (trial := try_claim(self.setting, self.claim, instance, self.budget, bits)).holds is False:
+                check_hypotheses(trial, self.setting, self.budget)
+        except NoValue:
+            return False
+        if not trial.refutes or (must_be_simpler and self._total(trial) >= self._total(self.best)):
+            return False
+        self.best = trial
+        return True
+
+    def _change(self, changes: Changes) -> bool:
+        instance = self.best.instance
+        if sum(map(cost, changes.values())) >= sum(cost(instance.entries[slot]) for slot in changes):
+            return False
+        return self._attempt(instance.changed(changes), changes, must_be_simpler=self.setting.needs_repair)
+
+    def _total(self, trial: Trial) -> int:
+        return sum(cost(trial.instance.entries[slot]) for slot in self._slots(trial))
+
+    def _integers(self) -> Changes:
+        symbols = [symbol for reader in self.best.readers for symbol, _, _ in reader.symbols.values()]
+        names = {symbol.name for symbol in symbols if symbol.integer and not symbol.indices and not symbol.is_random}
+        return {slot: self.best.instance.entries[slot] for slot in self._slots(self.best) if slot[0] in names}
+
+    def _resize(self, sizes: Changes) -> bool:
+        """Crop the arrays; failing that, draw new ones."""
+        instance = self.best.instance
+        if self._attempt(instance.changed(sizes), sizes):
+            return True
+        fresh = Sampler(self.setting, Style(), self.random)
+        return self._attempt(replace(instance, supply=fresh, entries=self._integers() | sizes), sizes)
+
+    def _sizes(self) -> None:
+        for cap in (1, 2):
+            capped = {slot: fmpq(cap) for slot, value in self._integers().items() if value > cap}
+            if not capped or self._resize(capped):
+                break
+        for slot in list(self._integers()):
+            floor = 0  # a value that is known not to work
+            while (value := int(self.best.instance.entries[slot])) > floor + 1:
+                smaller = floor + 1 if value < 6 else (floor + value) // 2
+                floor = floor if self._resize({slot: fmpq(smaller)}) else smaller
+
+    def _structure(self) -> None:
+        instance = self.best.instance
+        if any(reader.calls for reader in self.best.readers):
+            any(self._attempt(replace(instance.changed({}), degree=degree), {}) for degree in range(1, instance.degree))
+        chances = {slot[1] for slot in self._slots(self.best) if slot[0] == CHANCE}
+        for count in range(min(2, instance.layout.outcomes), instance.layout.outcomes + 1) if chances else ():
+            even = {(CHANCE, key, k, 0, 0): fmpq(1, count) for key in sorted(chances) for k in range(count - 1)}
+            fewer = self.best.instance.with_outcomes(count)
+            if self._attempt(fewer.changed(even), even) or (
+                count < instance.layout.outcomes and self._attempt(fewer, {})
+            ):
+                break
+
+    def _arrays(self) -> None:
+        groups: dict[str, list[Slot]] = {}
+        for slot in self._slots(self.best):
+            groups.setdefault(slot[0], []).append(slot)
+        for name, slots in groups.items():
+            if name != CHANCE and len(slots) > 1:
+                any(map(self._change, _patterns(slots, self.best.instance)))
+
+    def _entries(self) -> bool:
+        before, sizes = self.best, {name for reader in self.best.readers for name in reader.sizes}
+        for slot in self._slots(self.best):
+            domain = self.setting.domain(*slot[:2])
+            mirror = (*slot[:3], slot[4], slot[3]) if domain and domain.structure else slot
+            if slot[0] not in sizes and slot[3:] <= mirror[3:]:
+                values = _simpler(self.best.instance.entries[slot])
+                any(self._change({slot: value, mirror: value}) for value in values)
+        return self.best is not before
+
+
+def _patterns(slots: list[Slot], instance: Instance) -> Iterator[Changes]:
+    yield dict.fromkeys(slots, ZERO)
+    yield {slot: fmpq(int(slot[3] == slot[4])) for slot in slots}
+    if any(slot[2] for slot in slots):
+        yield {slot: fmpq(slot[2]) for slot in slots}
+        yield {slot: fmpq(2 * slot[2] - 1) for slot in slots}
+
+
+def _simpler(x: Scalar) -> Iterator[Scalar]:
+    yield from _SIMPLEST[:5]
+    near = approximate(x)
+    if near:
+        magnitude = fmpq(10) ** ((abs(near.p).bit_length() - near.q.bit_length()) * 3 // 10)
+        yield from (fmpq(near.round()), magnitude if near > 0 else -magnitude)
+        yield from ((near * scale / magnitude).round() * magnitude / scale for scale in (1, 10, 100, 10_000))
