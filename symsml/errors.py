@@ -1,6 +1,10 @@
 """The ways in which reading or deciding a claim stops short."""
 
-from typing import NamedTuple
+from collections.abc import Callable
+from typing import NamedTuple, ParamSpec, TypeVar
+
+P = ParamSpec("P")
+T = TypeVar("T")
 
 
 class Span(NamedTuple):
@@ -46,3 +50,11 @@ class Ambiguous(Undecided):
 
 class BudgetSpent(Undecided):
     """A check used all the steps that it was allowed."""
+
+
+def attempt(method: Callable[P, T], *arguments: P.args, **options: P.kwargs) -> T | None:
+    """None if the method has no rule for its input or runs out of steps, so that the next one can be tried."""
+    try:
+        return method(*arguments, **options)
+    except Undecided:
+        return None

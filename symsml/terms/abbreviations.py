@@ -21,7 +21,7 @@ from symsml.terms.build import (
     term,
     transpose,
 )
-from symsml.terms.matrices import Entry
+from symsml.terms.matrices import Entry, Trace
 from symsml.terms.operators import Array, Cases, Expectation, Fold
 from symsml.terms.scalars import INFINITY, ONE, ZERO, Apply, Named, Number, Pow, common_shape, describe
 from symsml.terms.statements import TRUE, And
@@ -99,8 +99,8 @@ def _over_entries(operation: str, shape: Shape, cell: Callable[[Term, Term], Ter
 
 def inner(left: Term, right: Term) -> Term:
     shape = common_shape("take the inner product of", (left, right))
-    total = _over_entries("sum", shape, lambda i, j: mul(entry(left, i, j), entry(right, i, j)), left, right)
-    return Named(INNER, (left, right), total)
+    total = mul(left, right) if shape.is_scalar else matmul(transpose(left), right)
+    return Named(INNER, (left, right), total if shape.is_column else Trace(total))
 
 
 def norm(value: Term) -> Term:

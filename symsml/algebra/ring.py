@@ -1,0 +1,144 @@
+"""The tables of one check, in which sorts, heads and atoms are interned."""
+
+from __future__ import annotations
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from fractions import Fraction
+from typing import Any
+
+from flint import fmpq
+
+from symsml.algebra.labelling import labellings
+from symsml.algebra.poly import Atom, Exponent, Head, Index, Kind, Poly, Sort
+from symsml.budget import Budget
+from symsml.terms import Symbol
+
+# An index used as a number. Substitution replaces it, so it is never rebuilt.
+VALUE = Kind("value", lambda *_: NotImplemented, integer=lambda atom: atom.indices[0].sort.integer)
+
+
+class Ring(ABC):
+    """Concrete ranges of up to `unroll` values are written out. `concrete_ranges` has the lengths met."""
+
+    def __init__(self, budget: Budget, unroll: int) -> None:
+        self.budget, self.unroll = budget, unroll
+        self.concrete_ranges: set[int] = set()
+        self.symbols: dict[str, Symbol] = {}
+        self.zero, self.one = Poly(self, {}), Poly(self, {(): fmpq(1)})
+        self._indices = 0
+        self._sorts: dict[tuple[Poly | None, Poly | None, bool], Sort] = {}
+        self._slots: dict[tuple[int, Sort], Index] = {}
+        self._heads: dict[Any, Head] = {}
+        self._atoms: dict[tuple[Head, tuple[Index, ...]], Atom] = {}
+
+    @abstractmethod
+    def sign(self, poly: Poly) -> int:
+        """The signs that `poly` may have, given the hypotheses and the conditions for being defined."""
+
+    @abstractmethod
+    def power(self, poly: Poly, exponent: Exponent) -> Poly:
+        """A rational power, which the caller knows to be defined."""
+
+    @abstractmethod
+    def is_symmetric(self, name: str, family: tuple[Poly, ...]) -> bool:
+        """Whether a hypothesis makes this matrix symmetric."""
+
+    @abstractmethod
+    def finite_values(self, atom: Atom) -> tuple[Fraction, ...]:
+        """The only values that a hypothesis lets this entry take, or nothing."""
+
+    @contextmanager
+    def capped(self, steps: int, purpose: str) -> Iterator[None]:
+        """Within the block, spend at most this many steps."""
+        outer = self.budget
+        self.budget = outer.share(steps, purpose)
+        try:
+            yield
+        finally:
+            self.budget = outer
+
+    def number(self, value: int | Fraction) -> Poly:
+        return Poly(self, {(): fmpq(value.numerator, value.denominator)}) if value else self.zero
+
+    def sort(self, lower: Poly | None, upper: Poly | None, integer: bool = True) -> Sort:
+        key = (lower, upper, integer)
+        if key not in self._sorts:
+            self._sorts[key] = Sort(len(self._sorts), *key)
+        return self._sorts[key]
+
+    def index(self, sort: Sort) -> Index:
+        """A fresh index."""
+        self._indices += 1
+        index = Index(self._indices)
+        index.sort = sort
+        return index
+
+    def value(self, index: Index) -> Poly:
+        head = self._heads.get(index.sort)
+        if head is None:
+            head = Head(
+                len(self._heads), VALUE, None, (), (self._slot(0, index.sort),), (), ((0,),), frozenset(), False
+            )
+            self._heads[index.sort] = head
+        return self.apply(head, (index,)).poly
+
+    def apply(self, head: Head, indices: tuple[Index, ...]) -> Atom:
+        if len(head.symmetries) > 1:
+            indices = min([tuple([indices[k] for k in order]) for order in head.symmetries])
+        atom = self._atoms.get((head, indices))
+        if atom is None:
+            atom = self._atoms[head, indices] = Atom(len(self._atoms) + 1)
+            atom.ring, atom.head, atom.indices = self, head, indices
+        return atom
+
+    def atom(
+        self,
+        kind: Kind,
+        data: Any = None,
+        operands: tuple[Poly, ...] = (),
+        private: tuple[Index, ...] = (),
+        same: Sequence[tuple[Poly, ...]] = (),
+    ) -> Poly:
+        """The atom with these operands, as it stands. `same` lists other operands that give the same value."""
+        self.budget.spend(2)
+        free = list({index: None for operand in operands for index in operand.indices if index not in private})
+        candidates = [
+            (self._relabel(variant, order), order)
+            for variant in (operands, *same)
+            for order in labellings(variant, free, private, lambda o, v=variant: self._relabel(v, o))  # type: ignore[misc]
+        ]
+        best, order = candidates[0]
+        if len(candidates) > 1:
+            best, order = min(candidates, key=lambda candidate: [operand.key for operand in candidate[0]])
+        slots = tuple([self._slot(place, index.sort) for place, index in enumerate(order)])
+        key = (kind, data, best, slots, len(free))
+        head = self._heads.get(key)
+        if head is None:
+            symmetries = {
+                tuple([order.index(i) for i in other[: len(free)]]) for form, other in candidates if form == best
+            }
+            symbol = self.symbols.get(data) if isinstance(data, str) else None
+            names = frozenset([data] if symbol else []).union(*[operand.names for operand in best])
+            random = not kind.averages and (bool(symbol and symbol.is_random) or any(o.random for o in best))
+            parameters, bound = slots[: len(free)], slots[len(free) :]
+            head = Head(len(self._heads), kind, data, best, parameters, bound, tuple(sorted(symmetries)), names, random)
+            self._heads[key] = head
+        return self.apply(head, tuple(order[: len(free)])).poly
+
+    def _relabel(self, operands: tuple[Poly, ...], order: list[Index]) -> tuple[Poly, ...]:
+        renaming = {index: self._slot(place, index.sort) for place, index in enumerate(order)}
+        return tuple([operand.rename(renaming) for operand in operands])
+
+    def _slot(self, place: int, sort: Sort) -> Index:
+        slot = self._slots.get((place, sort))
+        if slot is None:
+            slot = self._slots[place, sort] = self.index(sort)
+        return slot
+
+
+def as_index(poly: Poly) -> Index | None:
+    """The index that `poly` is, if it is just one."""
+    atom = poly.atom
+    return atom.indices[0] if atom is not None and atom.kind is VALUE else None

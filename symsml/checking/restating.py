@@ -1,0 +1,92 @@
+"""∝ and ≈, restated in the relations that provers and instances know."""
+
+from dataclasses import replace
+
+from symsml.errors import Undecided
+from symsml.terms import (
+    Add,
+    And,
+    Apply,
+    Blocks,
+    Compare,
+    MatMul,
+    Mul,
+    Node,
+    Problem,
+    Proportional,
+    Statement,
+    Symbol,
+    Term,
+    substitute,
+)
+from symsml.terms.abbreviations import inner
+from symsml.terms.build import add, compare, conjuncts, fresh_name, matmul, mul, subtract, transpose
+from symsml.terms.decimals import half_unit, with_unknown_decimals
+
+
+def without_proportions(problem: Problem) -> Problem:
+    """f ∝ g says that f(θ) g(θ') = f(θ') g(θ) at any two values of the variables that the hypotheses allow."""
+    parts, hypotheses = conjuncts(problem.claim), list(problem.hypotheses)
+    if not any(isinstance(part, Proportional) for part in parts):
+        return problem
+    taken = set(problem.claim.free).union(*[hypothesis.free for hypothesis in hypotheses])
+    restated: list[Statement] = []
+    for part in parts:
+        if isinstance(part, Proportional):
+            if any(variable.random for variable in part.variables):
+                raise Undecided("∝ needs a variable that is not random")
+            second: dict[Symbol, Term] = {v: replace(v, name=fresh_name(v.name, taken)) for v in part.variables}
+            about = [h for h in problem.hypotheses if any(variable.name in h.free for variable in second)]
+            hypotheses += [substitute(hypothesis, second) for hypothesis in about]
+            left, right = substitute(part.left, second), substitute(part.right, second)
+            part = Compare("=", _outer(part.left, right), _outer(part.right, left))
+        restated.append(part)
+    return replace(problem, claim=_joined(restated), hypotheses=tuple(hypotheses))
+
+
+def neither_side_vanishes(claim: Statement) -> list[Statement]:
+    """Cross-multiplying can't tell 0 ∝ g from a proportion; an instance where these hold does."""
+    sides = [side for part in conjuncts(claim) if isinstance(part, Proportional) for side in (part.left, part.right)]
+    return [compare(side if side.shape.is_scalar else inner(side, side), "≠", 0) for side in sides]
+
+
+def _outer(left: Term, right: Term) -> Term:
+    if not left.shape.is_column:
+        raise Undecided("∝ is checked between scalars and between vectors only")
+    return mul(left, right) if left.shape.is_scalar else matmul(left, transpose(right))
+
+
+def within_rounding(claim: Statement) -> Statement:
+    """What follows from the claim if each ≈ holds: the sides differ by no more than rounding can explain."""
+    parts = conjuncts(claim)
+    if not any(isinstance(part, Compare) and part.relation == "≈" for part in parts):
+        return claim
+    return _joined([_bounded(p) if isinstance(p, Compare) and p.relation == "≈" else p for p in parts])
+
+
+def _bounded(claim: Compare) -> Statement:
+    right, decimals = with_unknown_decimals(claim.right)
+    if not decimals or _degree(right, frozenset(symbol.name for symbol in decimals)) > 1:
+        raise Undecided("≈ is checked where the right side is a rounded decimal, or has such decimals as coefficients")
+    printed: dict[Symbol, Term] = dict(decimals)
+    moved = [substitute(right, printed | {s: add(decimal, half_unit(decimal))}) for s, decimal in decimals.items()]
+    slack = add(*[Apply("abs", subtract(value, claim.right)) for value in moved])
+    if claim.right.shape.is_scalar and not claim.right.free and not claim.left.random:
+        return And(
+            (compare(claim.left, "≥", subtract(claim.right, slack)), compare(claim.left, "≤", add(claim.right, slack)))
+        )
+    return Compare("≤", Apply("abs", subtract(claim.left, claim.right)), slack)
+
+
+def _degree(node: Node, names: frozenset[str]) -> int:
+    """The degree in the named symbols, or 2 for anything but sums and products."""
+    if node.free.isdisjoint(names):
+        return 0
+    degrees = [_degree(child, names) for child in node.children]
+    if isinstance(node, Symbol):
+        return 2 if node.indices else 1
+    return max(degrees) if isinstance(node, Add | Blocks) else sum(degrees) if isinstance(node, Mul | MatMul) else 2
+
+
+def _joined(parts: list[Statement]) -> Statement:
+    return parts[0] if len(parts) == 1 else And(tuple(parts))

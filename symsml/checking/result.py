@@ -1,0 +1,57 @@
+"""What a check returns."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from enum import StrEnum
+from functools import cached_property
+
+from symsml.instances import Counterexample
+
+
+class Verdict(StrEnum):
+    PROVED = "proved"
+    REFUTED = "refuted"
+    TESTED = "tested"
+    UNKNOWN = "unknown"
+
+
+@dataclass(frozen=True)
+class Hint:
+    """A repair that is itself proved: `claim` holds under `given`, both in LaTeX, and `text` says what changed."""
+
+    text: str
+    claim: str
+    given: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class Result:
+    """A verdict and its grounds. It is true only if the verdict is `proved`.
+
+    `reason` is the method of a proof, the shapes that clash, or why nothing was decided. `reading` is the claim as it
+    was read and `conditions` what being defined needs beyond the givens, both in LaTeX. `instances` counts those that
+    met the givens and showed no failure.
+    """
+
+    verdict: Verdict
+    reason: str = ""
+    reading: str = ""
+    conditions: tuple[str, ...] = ()
+    counterexample: Counterexample | None = None
+    instances: int = 0
+    _diagnose: Callable[[], tuple[Hint, ...]] = field(default=tuple, repr=False, compare=False)
+
+    @cached_property
+    def hints(self) -> tuple[Hint, ...]:
+        """Repairs of a refuted claim, worked out when first asked for."""
+        return self._diagnose()
+
+    def __bool__(self) -> bool:
+        return self.verdict is Verdict.PROVED
+
+    def __str__(self) -> str:
+        lines = [f"{self.verdict}: {self.reason}"]
+        lines += [f"  where defined: {', '.join(self.conditions)}"] if self.conditions else []
+        lines += [f"  {line}" for line in str(self.counterexample or "").splitlines()]
+        lines += [f"  hint: {hint.text}" for hint in self.hints]
+        return "\n".join(lines)

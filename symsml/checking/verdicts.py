@@ -1,0 +1,124 @@
+"""The one place that gives a verdict.
+
+`proved` needs a proof and an instance in which the givens hold and both sides are defined. `refuted` needs a
+counterexample that the evaluator has established. If the two ever disagree, neither is given.
+"""
+
+from dataclasses import replace
+
+from symsml.algebra.context import UNROLL
+from symsml.algebra.rebuild import degree
+from symsml.budget import Budget
+from symsml.checking.restating import neither_side_vanishes, within_rounding, without_proportions
+from symsml.checking.result import Result, Verdict
+from symsml.checking.ties import refuse_tied_derivatives
+from symsml.errors import Undecided, attempt
+from symsml.instances import Finding, Judge
+from symsml.provers import METHODS, Prover
+from symsml.terms import Compare, Derivative, Problem, Proportional, Statement
+from symsml.terms.build import subtract
+from symsml.terms.latex import latex
+
+PROOF_STEPS, INSTANCE_STEPS = 250_000, 250_000
+_CROSS_CHECK_STEPS = 2_000
+_LONGEST_UNROLLED = 1_000
+
+
+def check_problem(problem: Problem, search: bool = True, steps: int = PROOF_STEPS) -> Result:
+    """Without `search`, a claim that is not proved is only tried on one instance, and is never `tested`."""
+    reading = latex(problem.claim)
+    try:
+        return replace(_Check(problem, steps).run(search), reading=reading)
+    except Undecided as stop:
+        return Result(Verdict.UNKNOWN, str(stop), reading)
+    except RecursionError:
+        return Result(Verdict.UNKNOWN, "the claim is nested too deeply", reading)
+
+
+class _Check:
+    def __init__(self, stated: Problem, steps: int) -> None:
+        refuse_tied_derivatives(stated)
+        self.stated, self.problem = stated, without_proportions(stated)
+        self.budget, self.instance_budget = Budget(steps, "the search for a proof"), Budget(INSTANCE_STEPS)
+        for part in (self.problem.claim, *self.problem.hypotheses):
+            loose = [n for n in part.walk() if isinstance(n, Proportional) or getattr(n, "relation", "") == "≈"]
+            if part is not self.problem.claim and loose:
+                raise Undecided("a given can't use ∝ or ≈")
+        self.conditions: list[Statement] = []
+        self.obstacle = ""
+
+    def run(self, search: bool) -> Result:
+        prover = self._prover(UNROLL)
+        judge = Judge(replace(self.problem, claim=within_rounding(self.problem.claim)), self.instance_budget)
+        finding = judge.first()
+        if finding.counterexample is None:
+            prover = self._prove(prover) if prover else None
+            if prover is not None and prover.used:
+                return self._proved(prover, judge.problem, finding)
+            if search:
+                finding = judge.search(_degree(prover))
+        if finding.counterexample is not None:
+            if prover is not None and attempt(self._is_identity, prover):
+                return self._result(Verdict.UNKNOWN, "a proof and a counterexample disagree; this is a bug in symsml")
+            counterexample = judge.shrink(finding.counterexample)
+            return replace(self._result(Verdict.REFUTED, "there is a counterexample"), counterexample=counterexample)
+        if finding.instances and search:
+            reason = (
+                f"no proof was found, and no failure in {finding.instances} instance{'s' * (finding.instances > 1)}"
+            )
+            return self._result(Verdict.TESTED, reason, finding.instances)
+        return self._result(Verdict.UNKNOWN, finding.reason or self.obstacle or "no proof was found")
+
+    def _prover(self, unroll: int) -> Prover | None:
+        try:
+            prover = Prover(self.problem.hypotheses, METHODS, self.budget, unroll)
+            self.conditions = prover.assume_defined(self.problem.claim)
+        except Undecided as stop:
+            self.obstacle = str(stop)
+            return None
+        return prover
+
+    def _prove(self, first: Prover) -> Prover:
+        """Concrete sizes are tried both written out and not. A prover that succeeds has `used` methods."""
+        if not first.proves(self.problem.claim):
+            self.obstacle = next(iter(first.obstacles), "")
+            lengths = first.algebra.concrete_ranges
+            longer = any(UNROLL < length <= _LONGEST_UNROLLED for length in lengths)
+            for unroll in [_LONGEST_UNROLLED] * longer + [1] * any(2 < length <= UNROLL for length in lengths):
+                other = self._prover(unroll)
+                if other is not None and other.proves(self.problem.claim):
+                    return other
+        return first
+
+    def _is_identity(self, prover: Prover) -> bool:
+        claim = self.problem.claim
+        if not isinstance(claim, Compare) or claim.relation != "=" or self._narrowing():
+            return False
+        with prover.algebra.capped(_CROSS_CHECK_STEPS, "the cross-check"):
+            return not any(prover.algebra.entries(subtract(claim.left, claim.right)))
+
+    def _narrowing(self) -> list[Statement]:
+        """The conditions, if they may ask for more than the evaluator needs: that each piece has a derivative."""
+        return self.conditions if any(isinstance(node, Derivative) for node in self.problem.claim.walk()) else []
+
+    def _proved(self, prover: Prover, judged: Problem, witness: Finding) -> Result:
+        extra = (*self._narrowing(), *neither_side_vanishes(self.stated.claim))
+        if extra:
+            witness = Judge(replace(judged, hypotheses=judged.hypotheses + extra), self.instance_budget).first()
+        if witness.counterexample is not None:
+            return self._result(Verdict.UNKNOWN, "a proof and a counterexample disagree; this is a bug in symsml")
+        if not witness.instances:
+            return self._result(Verdict.UNKNOWN, f"it holds wherever it is defined, but {witness.reason}")
+        *first, last = dict.fromkeys(prover.used)
+        reason = f"by {', '.join(first)}{' and ' * bool(first)}{last}"
+        reason += "; an instance was found only with all sizes 1" * witness.only_size_one
+        return self._result(Verdict.PROVED, reason, witness.instances)
+
+    def _result(self, verdict: Verdict, reason: str, instances: int = 0) -> Result:
+        conditions = tuple(dict.fromkeys(map(latex, self.conditions)))
+        return Result(verdict, reason, conditions=conditions, instances=instances)
+
+
+def _degree(prover: Prover | None) -> int:
+    """The degree of what the proof left over, which bounds how large a counterexample may need to be."""
+    return max((degree(remainder) for remainder in prover.remainders), default=0) if prover else 0
