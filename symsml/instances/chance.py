@@ -16,7 +16,7 @@ from symsml.instances.matrices import Value, cells_of, each, pack, pairwise, pro
 from symsml.instances.moments import integrate
 from symsml.instances.numbers import HALF, ONE, ZERO, Imprecise, Scalar, Undefined, Unsupported, is_integer, is_zero
 from symsml.instances.outcomes import Outcome, Source, outcomes
-from symsml.instances.polynomial import Polynomial, variable
+from symsml.instances.polynomial import SUPPORTS, Polynomial, variable
 from symsml.instances.scope import Scope
 from symsml.terms import Distributed, Expectation, Independent, Symbol, Term
 from symsml.terms.build import meaning
@@ -25,6 +25,7 @@ if TYPE_CHECKING:
     from symsml.instances.evaluator import Evaluator
 
 T = TypeVar("T")
+HALVED_LAWS = ("normal", "uniform")
 _MOST_TRIALS = 200
 
 
@@ -77,7 +78,7 @@ def _conditions(
         symbol = meaning(term)
         is_free = isinstance(symbol, Symbol) and symbol.name not in scope.bound
         law = is_free and isinstance(symbol, Symbol) and law_of(evaluator, symbol, evaluator.indices(symbol, scope))
-        if not law or law[0].law == "laplace":
+        if not law or law[0].law == "laplace" or evaluator.instance.layout.coupling == "halved":
             raise Unsupported("a mean given a function of a continuous variable can't be evaluated")
         kept |= {source for cell in varying for monomial, _ in cell.terms for (source, _), _ in monomial}
     return finite, kept
@@ -104,7 +105,8 @@ def probabilities(evaluator: Evaluator, block: Block) -> list[Scalar]:
         if any(type(p) in (fmpq, arb, Formal) and evaluator.math.sign(p) <= 0 for p in weights):
             raise Undefined("a probability is not positive")
         evaluator.stored[key] = weights
-    return list(evaluator.stored[key])
+    known: list[Scalar] = evaluator.stored[key]
+    return known
 
 
 def random_value(evaluator: Evaluator, symbol: Symbol, indices: Indices, rows: int, columns: int) -> Value:
@@ -112,10 +114,14 @@ def random_value(evaluator: Evaluator, symbol: Symbol, indices: Indices, rows: i
     if outcome is None:
         raise Unsupported("a random term has no single value")
     if symbol.name in evaluator.setting.laws and (law := law_of(evaluator, symbol, indices)):
-        value = _named_value(evaluator, outcome, _origin(evaluator, symbol, indices), law[0].law, law[1])
+        origin = _origin(evaluator, symbol, indices) if layout.coupling == "shared" else (symbol.name, indices)
+        value = _named_value(evaluator, outcome, origin, law[0].law, law[1])
+        if layout.coupling == "halved" and law[0].law in HALVED_LAWS:
+            _halve(evaluator, outcome, layout.place(symbol.name, indices).blocks[-1], cells_of(value)[0])
         if (unpack(value).rows, unpack(value).columns) != (rows, columns):
             raise Unsupported("a law does not have its variable's shape")
         return value
+    evaluator.charge(12)
     table, blocks = layout.place(symbol.name, indices)
     layer = 0
     for block in blocks:
@@ -124,6 +130,20 @@ def random_value(evaluator: Evaluator, symbol: Symbol, indices: Indices, rows: i
             choice = outcome.choose(block, probabilities(evaluator, block))
         layer = (layer + choice) % 2 if block[0] == PAIRWISE else layer * layout.outcomes + choice
     return evaluator.table(symbol, table, layer, rows, columns)
+
+
+def _halve(evaluator: Evaluator, outcome: Outcome, block: Block, value: Scalar) -> None:
+    """Confine the value's source to one side of its median, by a fair coin: its law stays what it was."""
+    weights = probabilities(evaluator, block)
+    if weights[0] != HALF:
+        raise Undefined("the coin is not fair")
+    is_upper = outcome.choose(block, weights) > 0
+    source = next((m[0][0][0] for m, _ in value.terms if m), None) if type(value) is Polynomial else None
+    if source is not None and ("halved", source) not in outcome.chosen:
+        law = outcome.sources[source].law
+        (low, high), median = SUPPORTS[law], ZERO if law == "normal" else HALF
+        outcome.intervals[source] = (median, high) if is_upper else (low, median)
+        outcome.choose(("halved", source), [2 * ONE])
 
 
 def law_of(evaluator: Evaluator, symbol: Symbol, indices: Indices) -> tuple[Distributed, list[Value]] | None:
@@ -156,11 +176,11 @@ def _find_law(evaluator: Evaluator, symbol: Symbol, indices: Indices) -> tuple[D
 
 def _origin(evaluator: Evaluator, symbol: Symbol, indices: Indices) -> Hashable:
     layout = evaluator.instance.layout
-    return layout.place(symbol.name, indices).blocks[-1] if layout.coupled else (symbol.name, indices)
+    return layout.place(symbol.name, indices).blocks[-1] if layout.coupling != "none" else (symbol.name, indices)
 
 
 def _named_value(evaluator: Evaluator, outcome: Outcome, origin: Hashable, law: str, parameters: list[Value]) -> Value:
-    math, coupled = evaluator.math, evaluator.instance.layout.coupled
+    math, coupled = evaluator.math, evaluator.instance.layout.coupling == "shared"
 
     def identity(*values: Scalar) -> Hashable:
         if coupled and any(type(value) is arb for value in values):

@@ -7,16 +7,16 @@ from typing import Any
 
 @dataclass(frozen=True)
 class Real:
-    """A number that is no short fraction: its leading digits, and its exact form if one is known."""
+    """A number that is no short fraction: its leading digits, and as `text` its exact form or rough range."""
 
     digits: str
-    exact: str = ""
+    text: str = ""
 
     def __float__(self) -> float:
         return float(self.digits)
 
     def __str__(self) -> str:
-        return self.exact or f"{self.digits}…"
+        return self.text or f"{self.digits}…"
 
 
 @dataclass(frozen=True)

@@ -11,9 +11,10 @@ from symsml.instances.examination import BITS, Trial
 from symsml.instances.instance import CHANCE, Slot
 from symsml.instances.matrices import cells_of
 from symsml.instances.moves import Changes
-from symsml.instances.numbers import NoValue, Scalar, approximate, precision
+from symsml.instances.numbers import NoValue, Scalar, approximate
 from symsml.instances.repair import Repair
 from symsml.instances.truth import SIGNS
+from symsml.precision import precision
 from symsml.terms import Compare, Statement
 
 _STEPS = 120

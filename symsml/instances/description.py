@@ -18,10 +18,11 @@ from symsml.instances.examination import Trial
 from symsml.instances.formal import Formal
 from symsml.instances.instance import Indices
 from symsml.instances.matrices import Matrix, Value, cells_of
-from symsml.instances.numbers import NoValue, Scalar, ball, is_zero, precision
+from symsml.instances.numbers import NoValue, Scalar, ball, is_zero
 from symsml.instances.outcomes import Outcome
 from symsml.instances.scope import Scope
 from symsml.instances.truth import almost_surely, truth
+from symsml.precision import precision
 from symsml.terms import LAWS, And, Compare, Iff, Implies, Statement, Symbol
 
 Member = tuple[Symbol, Indices]
@@ -41,7 +42,9 @@ def plain(value: Value, digits: int = _DIGITS, longest: int = _LONGEST_FRACTION_
     enclosure = ball(value)
     if enclosure.contains(0):
         return Real("0")
-    shown = min(digits, max(1, int(enclosure.rel_accuracy_bits() * 0.3)))
+    shown = min(digits, int(enclosure.rel_accuracy_bits() * 0.3))
+    if shown < 3:
+        return Real(enclosure.mid().str(3, radius=False), enclosure.str(3, more=True).strip("[]").replace("+/-", "±"))
     return Real(enclosure.mid().str(shown, radius=False), str(value) if type(value) is Formal else "")
 
 
@@ -156,12 +159,14 @@ def _laws(evaluator: Evaluator, members: list[Member]) -> tuple[dict[str, Any], 
     groups: list[tuple[set[Hashable], list[Member]]] = []
     laws: dict[str, Any] = {}
     named: dict[Hashable, list[str]] = {}
+    coupling = evaluator.instance.layout.coupling
     for symbol, indices in members:
         origins = set(chance.origins(evaluator, symbol, indices))
         if law := chance.law_of(evaluator, symbol, indices):
             title = re.sub(r"\\math\w+\{(\w+)\}", r"\1", LAWS[law[0].law].latex)
             laws[printed(symbol.name, indices)] = f"{title}({', '.join(show(plain(p)) for p in law[1])})"
-            named.setdefault(origins.pop(), []).append(printed(symbol.name, indices))
+            if coupling != "halved" or law[0].law in chance.HALVED_LAWS:
+                named.setdefault(origins.pop(), []).append(printed(symbol.name, indices))
             continue
         joined = [group for group in groups if group[0] & origins]
         groups = [group for group in groups if not group[0] & origins]
@@ -170,8 +175,15 @@ def _laws(evaluator: Evaluator, members: list[Member]) -> tuple[dict[str, Any], 
         law_of_group = _finite_law(evaluator, group)
         names = ", ".join(law_of_group.variables)
         laws[names if len(group) == 1 else f"({names})"] = law_of_group
-    coupled = [" and ".join(names) for names in named.values() if len(names) > 1]
-    return laws, "; ".join(f"{names} rise together where their laws are of one kind" for names in coupled)
+    remarks = []
+    for origin, together in named.items():
+        partners = [printed(s.name, i) for origins, group in groups if origin in origins for s, i in group]
+        if coupling == "halved" and len(together + partners) > 1:
+            first = f", and gives {', '.join(partners)} the first value listed" if partners else ""
+            remarks.append(f"one side of a fair coin puts {' and '.join(together)} below the median{first}")
+        elif len(together) > 1:
+            remarks.append(f"{' and '.join(together)} rise together, where their laws are of one kind")
+    return laws, "; ".join(remarks)
 
 
 def _finite_law(evaluator: Evaluator, group: list[Member]) -> FiniteLaw:

@@ -6,6 +6,7 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING
 
 from symsml.instances.numbers import HALF, ONE, ZERO, Extended, Scalar, Undefined, Unsupported, is_zero, tame
+from symsml.instances.polynomial import Polynomial
 
 if TYPE_CHECKING:
     from symsml.instances.arithmetic import Arithmetic
@@ -50,6 +51,8 @@ class Dual(Extended):
         return self._chain(value, -(value * value))
 
     def sign(self, math: Arithmetic) -> int:
+        if type(self.value) is Polynomial:
+            raise Unsupported("the derivative of a mean across a moving threshold can't be evaluated")
         if side := math.sign(self.value):
             return side
         raise Undefined("a derivative is taken at a kink")

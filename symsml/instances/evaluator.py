@@ -76,8 +76,11 @@ class Evaluator:
     def integer(self, node: Term, scope: Scope) -> int:
         if node is terms.ONE:
             return 1
-        value = self.value(node, scope)
-        if not is_integer(value):
+        if type(node) is Symbol and not node.indices and node.name in scope.bound:
+            value = scope.bound[node.name]
+        else:
+            value = self.value(node, scope)
+        if type(value) is not fmpq or value.q != 1:
             raise (Imprecise if type(value) is arb else Undefined)("an index, size or limit is no integer")
         return int(value.p)
 
@@ -102,7 +105,7 @@ class Evaluator:
         if symbol.name in scope.bound:
             value = scope.bound[symbol.name]
             return value.member(indices) if type(value) is Family else value
-        rows, columns = self.dimensions(symbol.declared, scope)
+        rows, columns = (1, 1) if symbol.declared is terms.SCALAR else self.dimensions(symbol.declared, scope)
         self.symbols[symbol.name, indices] = symbol, rows, columns
         if symbol.is_random:
             return chance.random_value(self, symbol, indices, rows, columns)

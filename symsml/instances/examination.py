@@ -13,10 +13,11 @@ from symsml.instances.chance import has_law
 from symsml.instances.evaluator import Evaluator
 from symsml.instances.instance import Instance
 from symsml.instances.matrices import Value, cells_of
-from symsml.instances.numbers import Imprecise, NoValue, Scalar, Undefined, Unsupported, precision
+from symsml.instances.numbers import Imprecise, NoValue, Scalar, Undefined, Unsupported
 from symsml.instances.scope import Scope
 from symsml.instances.setting import Setting
 from symsml.instances.truth import Truth, almost_surely, claim_truth, compare, limits
+from symsml.precision import precision
 from symsml.terms import And, Compare, Distributed, ForAll, Sample, Statement, Symbol
 
 BITS = 128
@@ -59,9 +60,11 @@ def examine(setting: Setting, claim: Statement, instance: Instance, budget: Budg
     return trial
 
 
-def try_claim(setting: Setting, claim: Statement, instance: Instance, budget: Budget, bits: int = BITS) -> Trial:
+def try_claim(
+    setting: Setting, claim: Statement, instance: Instance, budget: Budget, bits: int = BITS, exact: bool = False
+) -> Trial:
     """In balls first; again with exact numbers and more bits if a tie or a wide ball is in the way."""
-    trial = _evaluate(Evaluator(setting, instance, budget), claim, bits)
+    trial = _evaluate(Evaluator(setting, instance, budget, exact), claim, bits)
     if trial.holds is None and not isinstance(trial.obstacle, Undefined | Unsupported) and not _agrees(claim, trial):
         trial = _evaluate(Evaluator(setting, instance, budget, exact=True), claim, max(bits, MORE_BITS))
     return trial

@@ -14,6 +14,7 @@ Indices: TypeAlias = tuple[int, ...]
 Slot: TypeAlias = tuple[str, Indices, int, int, int]
 Block: TypeAlias = tuple[int, Indices]  # one finite random choice, independent of all others
 Dependence: TypeAlias = Literal["joint", "copies", "exchangeable", "pairwise"]
+Coupling: TypeAlias = Literal["none", "shared", "halved"]
 
 CHANCE = ""
 PAIRWISE = -1  # the colour of the two fair coins behind three variables that are independent only in pairs
@@ -31,8 +32,8 @@ class Place(NamedTuple):
 class Layout:
     """Names of different colours are independent, and so are the members of a family that is `separate`.
 
-    `dependence` says how the members of the other families relate. With `coupled`, variables with named laws that
-    may be dependent are made of the same sources.
+    `dependence` says how the members of the other families relate. `coupling` makes named laws dependent where they
+    may be: they are made of the same sources, or a fair first outcome puts each below its median.
     """
 
     outcomes: int = 3
@@ -41,7 +42,7 @@ class Layout:
     separate: frozenset[str] = frozenset()
     identical: frozenset[str] = frozenset()
     dependence: Dependence = "joint"
-    coupled: bool = False
+    coupling: Coupling = "none"
 
     def place(self, name: str, indices: Indices) -> Place:
         colour = self.colours.get(name, 0)

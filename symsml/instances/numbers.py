@@ -2,13 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
-from contextlib import contextmanager
 from fractions import Fraction
-from threading import RLock
 from typing import TYPE_CHECKING, Any, TypeAlias
 
-from flint import acb, arb, ctx, fmpq
+from flint import acb, arb, fmpq
 
 from symsml.errors import Undecided
 
@@ -19,8 +16,6 @@ Scalar: TypeAlias = Any  # fmpq, arb, acb (inside an integral) or an `Extended`
 
 ZERO, ONE, HALF = fmpq(0), fmpq(1), fmpq(1, 2)
 MOST_BITS = 20_000  # A longer rational becomes a ball.
-
-_PRECISION_LOCK = RLock()
 
 
 class NoValue(Undecided):
@@ -86,17 +81,6 @@ class Extended:
 
     def tamed(self) -> Scalar:
         return self
-
-
-@contextmanager
-def precision(bits: int) -> Iterator[None]:
-    """FLINT has one precision for all threads."""
-    with _PRECISION_LOCK:
-        before, ctx.prec = ctx.prec, bits
-        try:
-            yield
-        finally:
-            ctx.prec = before
 
 
 def rational(value: Fraction | int) -> Scalar:

@@ -58,7 +58,8 @@ class Polynomial(Extended):
 
     def power(self, exponent: Scalar, math: Arithmetic) -> Scalar:
         (monomial, tilt), coefficient = self._single(math)
-        _require_exact(exponent)
+        if type(exponent) is not fmpq:
+            raise Unsupported("an irrational moment can't be evaluated")
         key = tuple((factor, k * exponent) for factor, k in monomial), tuple((m, c * exponent) for m, c in tilt)
         return Polynomial({key: math.power(coefficient, exponent)}, self.budget)
 

@@ -13,8 +13,9 @@ from symsml.instances.evaluator import Evaluator
 from symsml.instances.examination import BITS, Ground, Trial, examine, is_met
 from symsml.instances.instance import Instance, Slot
 from symsml.instances.moves import Changes, Mover
-from symsml.instances.numbers import Unsupported, precision
+from symsml.instances.numbers import Unsupported
 from symsml.instances.setting import Setting
+from symsml.precision import precision
 from symsml.terms import And, Compare, Implies, Or, Statement
 
 _MOST_ROUNDS = 4

@@ -11,7 +11,7 @@ from flint import fmpq
 from symsml.budget import Budget
 from symsml.instances.evaluator import Evaluator
 from symsml.instances.formal import PI, formal_function, formal_power
-from symsml.instances.instance import Dependence, Indices, Instance
+from symsml.instances.instance import Coupling, Dependence, Indices, Instance
 from symsml.instances.matrices import Value, tabulate
 from symsml.instances.numbers import HALF, ONE, ZERO, Scalar, approximate, rational
 from symsml.instances.setting import Bound, Domain, Setting
@@ -39,7 +39,7 @@ class Style:
     structured: float = 0
     outcomes: int = 3
     dependence: Dependence = "joint"
-    coupled: bool = False
+    coupling: Coupling = "none"
     degree: int = 3
     loose: bool = False
 
@@ -59,7 +59,7 @@ class Sampler:
         style = self.style
         random = None if style.in_order else self.random
         return Instance(
-            self, self.setting.layout(random, style.outcomes, style.dependence, style.coupled), style.degree
+            self, self.setting.layout(random, style.outcomes, style.dependence, style.coupling), style.degree
         )
 
     def number(self) -> Scalar:
@@ -103,7 +103,9 @@ class Sampler:
         return self.number() if self.style.numbers[0] != "generic" else fmpq(self.random.choice((-3, -2, -1, 1, 2, 3)))
 
     def probabilities(self, count: int) -> list[Scalar]:
-        if self.style.in_order:
+        if self.style.coupling == "halved":
+            weights = [count - 1] + [1] * (count - 1)
+        elif self.style.in_order:
             # With two outcomes, 1 : 4 gives a rational standard deviation.
             weights = [1, 4] if count == 2 else [_PRIMES[k % len(_PRIMES)] for k in range(count)]
         else:

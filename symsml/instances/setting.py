@@ -7,7 +7,7 @@ from itertools import combinations
 from random import Random
 from typing import NamedTuple
 
-from symsml.instances.instance import Dependence, Indices, Layout
+from symsml.instances.instance import Coupling, Dependence, Indices, Layout
 from symsml.terms import (
     LAWS,
     ZERO,
@@ -146,7 +146,7 @@ class Setting:
     def domain(self, name: str, indices: Indices) -> Domain | None:
         return self.domains.get((name, indices)) or self.domains.get((name, None))
 
-    def layout(self, random: Random | None, outcomes: int, dependence: Dependence, coupled: bool) -> Layout:
+    def layout(self, random: Random | None, outcomes: int, dependence: Dependence, coupling: Coupling) -> Layout:
         """Colour the names that must be independent; all others share colour 0 unless `random` picks another."""
         names = list(dict.fromkeys(name for pair in self.conflicts for name in pair))
         if random:
@@ -158,4 +158,4 @@ class Setting:
         sampled = frozenset(member.name for sample in self.samples for member in sample.members)
         identical = frozenset(member.name for s in self.samples if s.identical for member in s.members)
         separate = sampled | {a for a, b in self.conflicts if a == b}
-        return Layout(outcomes, colours, sampled, separate, identical, dependence, coupled)
+        return Layout(outcomes, colours, sampled, separate, identical, dependence, coupling)

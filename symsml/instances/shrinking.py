@@ -11,18 +11,21 @@ from flint import fmpq
 
 from symsml.budget import Budget
 from symsml.errors import BudgetSpent
-from symsml.instances.examination import Trial, check_hypotheses, try_claim
+from symsml.instances.examination import BITS, Trial, check_hypotheses, try_claim
 from symsml.instances.instance import CHANCE, Instance, Slot
 from symsml.instances.moves import Changes
 from symsml.instances.numbers import HALF, ONE, ZERO, NoValue, Scalar, approximate
 from symsml.instances.repair import Repair
 from symsml.instances.sampler import Sampler, Style
+from symsml.precision import precision
 from symsml.terms import Statement
 
 _SIMPLEST = (ZERO, ONE, -ONE, fmpq(2), HALF, fmpq(-2), fmpq(3))
 _RANKS = {(int(x.p), int(x.q)): rank for rank, x in enumerate(_SIMPLEST)}
 _IRRATIONAL_COST = 60
 _REPAIR_EFFORT = 6
+_LARGE_SIZE = 1000  # Above it, only powers of ten are tried.
+_STEPS_PER_ATTEMPT = 3000
 
 
 def cost(x: Scalar) -> int:
@@ -43,21 +46,31 @@ class Shrinker:
             self._arrays()
             if self._entries() and self.setting.needs_repair:
                 self._entries()
+            self._exactly()
         return self.best
+
+    def _exactly(self) -> None:
+        """At an irrational point, the sides may well be rational."""
+        best = self.best
+        if any(type(best.instance.entries[slot]) is not fmpq for slot in best.readers[0].read):
+            trial = try_claim(self.setting, self.claim, best.instance, self.budget, best.bits, exact=True)
+            check_hypotheses(trial, self.setting, self.budget)
+            self.best = trial if trial.refutes else best
 
     def _slots(self, trial: Trial) -> list[Slot]:
         return list(dict.fromkeys(slot for reader in trial.readers for slot in reader.read))
 
     def _attempt(self, instance: Instance, frozen: Changes, must_be_simpler: bool = False) -> bool:
         """Keep the instance if it still refutes the claim, perhaps after a repair."""
-        bits = self.best.bits
+        self.budget.spend(4)
+        bits, budget = self.best.bits, self.budget.share(_STEPS_PER_ATTEMPT, "one step of shrinking")
         try:
             if self.setting.needs_repair:
-                repair = Repair(self.setting, self.budget, self.random, _REPAIR_EFFORT, frozen)
+                repair = Repair(self.setting, budget, self.random, _REPAIR_EFFORT, frozen)
                 trial = repair.settle(self.claim, instance, bits=bits)
-            elif (trial := try_claim(self.setting, self.claim, instance, self.budget, bits)).holds is False:
-                check_hypotheses(trial, self.setting, self.budget)
-        except NoValue:
+            elif (trial := try_claim(self.setting, self.claim, instance, budget, bits)).holds is False:
+                check_hypotheses(trial, self.setting, budget)
+        except (NoValue, BudgetSpent):
             return False
         if not trial.refutes or (must_be_simpler and self._total(trial) >= self._total(self.best)):
             return False
@@ -95,6 +108,10 @@ class Shrinker:
             floor = 0  # a value that is known not to work
             while (value := int(self.best.instance.entries[slot])) > floor + 1:
                 smaller = floor + 1 if value < 6 else (floor + value) // 2
+                if value > _LARGE_SIZE:
+                    smaller = 10 ** ((len(str(floor)) + len(str(value - 1)) - 1) // 2)
+                    if not floor < smaller < value:
+                        break
                 floor = floor if self._resize({slot: fmpq(smaller)}) else smaller
 
     def _structure(self) -> None:
@@ -139,7 +156,8 @@ def _patterns(slots: list[Slot], instance: Instance) -> Iterator[Changes]:
 
 def _simpler(x: Scalar) -> Iterator[Scalar]:
     yield from _SIMPLEST[:5]
-    near = approximate(x)
+    with precision(BITS):
+        near = approximate(x)
     if near:
         magnitude = fmpq(10) ** ((abs(near.p).bit_length() - near.q.bit_length()) * 3 // 10)
         yield from (fmpq(near.round()), magnitude if near > 0 else -magnitude)

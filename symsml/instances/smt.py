@@ -17,10 +17,11 @@ from symsml.instances.examination import BITS, Trial, scope_of
 from symsml.instances.formal import Formal
 from symsml.instances.instance import CHANCE, Instance
 from symsml.instances.matrices import Value, cells_of, determinant, pack, pairwise, tabulate, transpose, unpack
-from symsml.instances.numbers import ZERO, Extended, NoValue, Scalar, Unsupported, approximate, precision
+from symsml.instances.numbers import ZERO, Extended, NoValue, Scalar, Unsupported, approximate
 from symsml.instances.quotient import Quotient
 from symsml.instances.scope import Scope
 from symsml.instances.truth import limits
+from symsml.precision import precision
 from symsml.terms import And, Cases, Compare, ForAll, Iff, Implies, Not, Or, Statement
 
 _MOST_UNKNOWNS = 14

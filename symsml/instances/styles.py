@@ -4,10 +4,11 @@ from collections.abc import Iterator
 from dataclasses import replace
 from random import Random
 
-from symsml.instances.instance import Dependence
+from symsml.instances.instance import Coupling, Dependence
 from symsml.instances.sampler import Style
 from symsml.instances.setting import Setting
 
+_COUPLINGS: tuple[Coupling, ...] = ("none", "none", "shared", "halved")
 _MIXES = (
     *[("generic",)] * 2,
     *[("small",)] * 3,
@@ -37,6 +38,8 @@ def witness_styles(setting: Setting) -> Iterator[Style]:
     has_samples = bool(setting.samples or setting.conflicts)
     events = sum(bool(domain.choices) for domain in setting.domains.values())
     first = Style(outcomes=2 ** min(events, 3) if events > 1 else 2 if has_samples else 3)
+    if has_samples or setting.has_random_family:
+        first = replace(first, sizes=(2, 3, 4))  # Outcomes multiply with each member.
     if setting.constrains_laws:
         first = replace(first, dependence="exchangeable", outcomes=2 if setting.has_random_family else first.outcomes)
     yield first
@@ -68,7 +71,7 @@ def search_style(random: Random, setting: Setting, round_number: int, degree: in
         structured=random.choice((0, 0, 0.5, 1)),
         outcomes=random.choice((1, 2, 2, 2, 3, 3, 4, 8, min(degree + 2, 10), top)),
         dependence=random.choice(dependences),
-        coupled=random.random() < 0.4,
+        coupling=random.choice(_COUPLINGS) if setting.laws else "none",
         degree=random.choice((2, 3, 5, min(degree + 2, 8))),
         loose=random.random() < 0.1,
     )

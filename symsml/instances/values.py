@@ -10,8 +10,9 @@ from symsml.instances.evaluator import Evaluator
 from symsml.instances.examination import BITS
 from symsml.instances.instance import Indices, Instance
 from symsml.instances.matrices import Value, pack
-from symsml.instances.numbers import MOST_BITS, Scalar, Unsupported, precision, rational
+from symsml.instances.numbers import MOST_BITS, Scalar, Unsupported, rational
 from symsml.instances.setting import Setting
+from symsml.precision import precision
 from symsml.terms import Statement, Symbol, Term
 
 _STEPS = 400_000
