@@ -1,7 +1,7 @@
 """Every spelling that the tokenizer knows, and the one spelling that it gives to each."""
 
 
-def _table(text: str) -> dict[str, str]:
+def spellings(text: str) -> dict[str, str]:
     """Each `;`-separated entry is a canonical spelling and then its other spellings."""
     entries = [entry.split() for entry in text.split(";")]
     return {spelling: entry[0] for entry in entries for spelling in entry}
@@ -11,19 +11,19 @@ def _commands(names: str) -> frozenset[str]:
     return frozenset("\\" + name for name in names.split())
 
 
-GREEK = _table(
+GREEK = spellings(
     r"""\alpha α; \beta β; \gamma γ; \delta δ; \epsilon ε ϵ; \varepsilon; \zeta ζ; \eta η; \theta θ; \vartheta ϑ;
     \iota ι; \kappa κ; \lambda λ; \mu μ µ; \nu ν; \xi ξ; \pi π; \varpi; \rho ρ; \varrho; \sigma σ; \varsigma; \tau τ;
     \upsilon υ; \phi φ ϕ; \varphi; \chi χ; \psi ψ; \omega ω; \Gamma Γ; \Delta Δ; \Theta Θ; \Lambda Λ; \Xi Ξ; \Pi Π;
     \Sigma Σ; \Upsilon; \Phi Φ; \Psi Ψ; \Omega Ω; \ell ℓ"""
 )
 
-MARKS = _table(
+MARKS = spellings(
     r"""\infty ∞; \dots \ldots \cdots \dotsc \dotsb \dotsm ... … ⋯; \vdots; \ddots; \top \intercal ⊤; \dagger †;
     \partial ∂; \emptyset \varnothing ∅; \complement; \mathbb{R} ℝ; \mathbb{N} ℕ; \mathbb{Z} ℤ"""
 )
 
-SIGNS = _table(
+SIGNS = spellings(
     r"""+; - − –; \pm ±; \mp; \cdot · ⋅ \cdotp \bullet; \times ×; * \ast \star ∗; / \div ÷; \odot ⊙; \circ ∘; \oslash ⊘;
     \otimes ⊗; \cup ∪; \cap ∩; \setminus \backslash; =; \equiv ≡; := \coloneqq \triangleq ≔ ≜; =: \eqqcolon;
     \ne \neq ≠; < \lt; > \gt; \le \leq \leqslant \leqq <= ≤ ⩽; \ge \geq \geqslant \geqq >= ≥ ⩾; \succ ≻;
@@ -60,7 +60,7 @@ LEVELS = {
 }
 
 # An operator is written as a command or as an upright word.
-OPERATORS = _table(
+OPERATORS = spellings(
     """exp; log ln; lg; sin; cos; tan; cot; sec; csc; arcsin asin; arccos acos; arctan atan; sinh; cosh; tanh; coth;
     sech; arsinh arcsinh asinh; artanh arctanh atanh; erf; sign sgn; abs; floor; ceil; rgamma; digamma; trigamma;
     tr Tr trace Trace; det Det; diag Diag; vec; E; Var var; Cov cov; Corr corr Cor cor; SD sd Std std; Pr P Prob;
@@ -72,9 +72,9 @@ FOLDS = frozenset({"sum", "prod", "bigcup", "bigcap"})
 OPTIMA = frozenset({"max", "min", "sup", "inf", "argmax", "argmin"})
 
 # Letters with no backslash that make one word: always, before a bracket, and as a whole script.
-BARE_WORDS = frozenset("MSE RMSE MAE RSS TSS ESS SSE SSR SST ELBO ReLU log exp sin cos tanh det".split())
-BARE_FUNCTIONS = frozenset("tr Tr ln tan max min Var var Cov cov Corr Pr vec sgn erf abs KL Bias".split())
-BARE_LABELS = frozenset("min max old new init opt true train test out tot avg MLE MAP OLS ML".split())
+BARE_WORDS = frozenset(["MSE", "RMSE", "MAE", "RSS", "TSS", "ESS", "SSE", "SSR", "SST", "ELBO", "ReLU", "log", "exp", "sin", "cos", "tanh", "det"])
+BARE_FUNCTIONS = frozenset(["tr", "Tr", "ln", "tan", "max", "min", "Var", "var", "Cov", "cov", "Corr", "Pr", "vec", "sgn", "erf", "abs", "KL", "Bias"])
+BARE_LABELS = frozenset(["min", "max", "old", "new", "init", "opt", "true", "train", "test", "out", "tot", "avg", "MLE", "MAP", "OLS", "ML"])
 
 KEYWORDS = {
     **dict.fromkeys(("for all", "for each", "for every", "for any", "for", "whenever", "where"), "for"),
@@ -86,8 +86,7 @@ KEYWORDS = {
     "implies": r"\implies",
 }
 PROSE = frozenset(
-    """symmetric invertible nonsingular orthogonal orthonormal diagonal idempotent random independent iid i.i.d. i.i.d
-    event events disjoint uncorrelated constant constants otherwise else o.w. psd even odd""".split()
+    ["symmetric", "invertible", "nonsingular", "orthogonal", "orthonormal", "diagonal", "idempotent", "random", "independent", "iid", "i.i.d.", "i.i.d", "event", "events", "disjoint", "uncorrelated", "constant", "constants", "otherwise", "else", "o.w.", "psd", "even", "odd"]
 )
 
 BOLD = _commands("mathbf boldsymbol bm pmb textbf mathbfit bf")
@@ -97,7 +96,7 @@ FONTS |= dict.fromkeys(_commands("mathop mathbin mathrel mathnormal"), "")
 UPRIGHT = _commands("mathrm mathsf mathit mathtt operatorname")
 TEXT = _commands("text textrm textnormal textit textsf texttt textup mbox")
 SWITCHES = _commands("bf cal rm sf")
-ACCENTS = _table(r"\hat \widehat; \bar \overline; \tilde \widetilde; \vec; \dot; \ddot; \check; \breve; \underline")
+ACCENTS = spellings(r"\hat \widehat; \bar \overline; \tilde \widetilde; \vec; \dot; \ddot; \check; \breve; \underline")
 
 THIN_SPACES = _commands(", : ; > enspace thinspace medspace") | {"\\ ", "~", "\\\n"}
 WIDE_SPACES = _commands("quad qquad")
@@ -113,4 +112,4 @@ SIDED = {
     "middle": {"|": r"\mid"},
 }
 
-ENVIRONMENTS = _table("matrix pmatrix bmatrix Bmatrix smallmatrix array; determinant vmatrix; cases dcases")
+ENVIRONMENTS = spellings("matrix pmatrix bmatrix Bmatrix smallmatrix array; determinant vmatrix; cases dcases")

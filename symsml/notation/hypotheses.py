@@ -1,0 +1,147 @@
+"""Givens as hypotheses. One with a free index holds for all its values."""
+
+from collections.abc import Callable
+
+from symsml.errors import Ambiguous, Undecided
+from symsml.notation.clauses import Clause
+from symsml.notation.context import Context
+from symsml.notation.extents import Extent, declared_extents
+from symsml.notation.facts import DECLARATIONS, OF_PAIRS, conjunction, described, membership, symbols
+from symsml.notation.folds import index_symbol
+from symsml.notation.laws import distributed
+from symsml.notation.properties import Property
+from symsml.notation.references import reference
+from symsml.notation.syntax import items, unwrapped
+from symsml.terms import And, Expectation, ForAll, Implies, Independent, Sample, Statement, Symbol, Term, substitute
+from symsml.terms.build import compare, conjuncts, power
+
+_JOINT: tuple[Property, ...] = ("independent", "iid", *OF_PAIRS)
+_MATCHED_MOMENTS = 4
+
+
+def read_hypotheses(context: Context, clause: Clause) -> list[Statement]:
+    if clause.kind == "map" or _only_declares(context, clause):
+        return []
+    indices = _general_indices(context, clause)
+    with context.binding(dict(indices)):
+        conditions = [context.statement(condition) for condition in clause.conditions]
+        extents = {
+            index.name: Extent(context.value(index.lower), context.value(index.upper))
+            for index in clause.over
+            if index.lower and index.upper
+        }
+        closing = _Closing(context, indices, extents, conditions)
+        facts = [closing(fact) for fact in _facts(context, clause)]
+        return facts + [f for said in clause.properties if said in _JOINT for f in _joint(closing, clause, said)]
+
+
+def _only_declares(context: Context, clause: Clause) -> bool:
+    named = reference(clause.detail) if clause.kind == "set" and clause.detail else None
+    if named is None or named.plain != r"\mathbb{R}" or len(clause.named) < len(clause.subjects):
+        return False
+    return all(context.scope.key(subject) not in context.scope.definitions for subject in clause.named)
+
+
+def _general_indices(context: Context, clause: Clause) -> dict[str, Symbol]:
+    scope = context.scope
+    letters = [use.reference.plain for use in clause.survey.uses if use.role == "index"]
+    stated = [index.name for index in clause.over]
+    free = scope.families.free_indices(clause) | (scope.indices - scope.sizes.keys())
+    general = [name for name in dict.fromkeys(letters) if name in free and scope.families.is_general(name, clause)]
+    varying = [use.reference.plain for condition in clause.conditions for use in clause.survey.uses if condition]
+    if any(name not in general for name in stated) or (clause.conditions and set(varying).isdisjoint(general)):
+        raise Undecided('"for" in a given is supported for indices, not for real variables')
+    particular = [name for name in dict.fromkeys(letters) if name in free and name not in general]
+    claimed = {use.reference.plain for claim in scope.claims for use in claim.survey.uses} | scope.sizes.keys()
+    if len(particular) > 1 and claimed.isdisjoint(particular):
+        raise Ambiguous(r"write the condition on the indices in the same given, as in \text{ for } i \ne j")
+    indices: dict[str, Symbol] = {}
+    for name in general:
+        with context.binding(dict(indices)):
+            indices[name] = index_symbol(context, name)
+    return indices
+
+
+def _facts(context: Context, clause: Clause) -> list[Statement]:
+    if clause.kind == "statement":
+        assert clause.detail is not None
+        return conjuncts(context.statement(clause.detail))
+    if clause.detail is not None:
+        rule = membership if clause.kind == "set" else distributed
+        return [fact for subject in clause.subjects for fact in rule(context, context.value(subject), clause.detail)]
+    said = [each for each in clause.properties if each not in DECLARATIONS and each not in _JOINT]
+    return [fact for each in said for fact in described(context, each, list(map(context.value, clause.subjects)))]
+
+
+class _Closing:
+    """Closes a fact over the free indices that it mentions."""
+
+    def __init__(
+        self, context: Context, indices: dict[str, Symbol], extents: dict[str, Extent], conditions: list[Statement]
+    ) -> None:
+        self.context, self.indices, self.extents, self.conditions = context, indices, extents, conditions
+
+    def __call__(self, fact: Statement) -> Statement:
+        if self.conditions:
+            fact = Implies(conjunction(self.conditions), fact)
+        for name, index in reversed(self.indices.items()):
+            if index.name in fact.free:
+                fact = self.over(name, index, fact, lambda lower, upper, body: ForAll(index, lower, upper, body))  # noqa: B023
+        return fact
+
+    def limits(self, name: str, index: Symbol, fact: Statement | Term) -> list[Extent]:
+        return [self.extents[name]] if name in self.extents else declared_extents(self.context, index, fact)
+
+    def over(
+        self,
+        name: str,
+        index: Symbol,
+        fact: Statement,
+        close: Callable[[Term | None, Term | None, Statement], Statement],
+    ) -> Statement:
+        extents = self.limits(name, index, fact)
+        if not extents:
+            return close(None, None, fact)
+        inside = [compare(a, "≤", b) for lower, upper in extents[1:] for a, b in ((lower, index), (index, upper))]
+        return close(*extents[0], Implies(And(tuple(inside)), fact) if inside else fact)
+
+
+def _joint(closing: _Closing, clause: Clause, said: Property) -> list[Statement]:
+    context = closing.context
+    groups = [[context.value(part) for part in items(unwrapped(subject))] for subject in clause.subjects]
+    values = [value for group in groups for value in group]
+    if not closing.indices:
+        if said in OF_PAIRS:
+            return described(context, said, values)
+        if not groups[1:]:
+            raise Undecided(rf"'{said}' needs several variables, or a family such as X_1, \dots, X_n")
+        alike = _alike(context, clause, groups) if said == "iid" else []
+        return [Independent(tuple(map(symbols, groups))), *alike]
+    if len(closing.indices) > 1 or groups[1:] or closing.conditions:
+        raise Undecided(f"'{said}' is supported for one family with one index, or for tuples such as (x_i, y_i)")
+    ((name, index),) = closing.indices.items()
+    extents = closing.limits(name, index, values[0])
+    lower, upper = extents[0] if extents else (None, None)
+    if said in OF_PAIRS and not values[1:]:
+        other = Symbol(context.unused_name("j"), integer=True)
+        pair = Implies(compare(index, "≠", other), OF_PAIRS[said](values[0], substitute(values[0], {index: other})))
+        return [ForAll(index, lower, upper, ForAll(other, lower, upper, pair))]
+    members = symbols(values)
+    if said in OF_PAIRS or any(member.indices != (index,) for member in members):
+        raise Undecided(f"'{said}' is supported for one family with one index, or for tuples such as (x_i, y_i)")
+    return [Sample(index, lower, upper, members, said == "iid")]
+
+
+def _alike(context: Context, clause: Clause, groups: list[list[Term]]) -> list[Statement]:
+    """Two symbols have no way to share a law but by name, so their low moments are equated, and nothing is refuted."""
+    members = symbols([value for group in groups for value in group])
+    if all(member.name in context.scope.laws for member in members):
+        return []
+    if len(members) > len(groups) or not all(member.shape.is_scalar for member in members):
+        raise Undecided(r"write identically distributed vectors as a family, x_1, \dots, x_n")
+    context.found.opaque.update(member.name for member in members)
+    return [
+        compare(Expectation(power(member, order)), "=", Expectation(power(members[0], order)))
+        for member in members[1:]
+        for order in range(1, _MATCHED_MOMENTS + 1)
+    ]

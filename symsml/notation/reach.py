@@ -1,0 +1,71 @@
+"""How far a sum or an optimum reaches when its variable turns up again after a plus sign."""
+
+from dataclasses import replace
+
+from symsml.errors import Ambiguous
+from symsml.notation.ranges import subscripts, variable_under
+from symsml.notation.syntax import Command, Infix, Name, Operator, Row, Syntax, cover, joined
+from symsml.notation.vocabulary import FOLDS, OPTIMA
+
+_BINDERS = FOLDS | OPTIMA | {"lim"}
+
+
+def extended(node: Syntax, whole: Syntax, bound: frozenset[str] = frozenset()) -> Syntax:
+    """In `Σ_i a_i + b_i` the sum takes both terms, if i has no other meaning in the `whole` formula."""
+    if isinstance(node, Infix) and joined(node, "+", "-"):
+        node = _extended_sum(node, whole, bound)
+    inner = bound | {_variable(node)}
+    return node.map(lambda child: extended(child, whole, inner))
+
+
+def _variable(node: Syntax) -> str:
+    variable = variable_under(node) if isinstance(node, Operator) and node.name in _BINDERS else None
+    return variable.text if isinstance(variable, Name) else ""
+
+
+def _occurrences(node: Syntax, name: str) -> int:
+    if name not in node.names or (isinstance(node, Operator) and node.name in _BINDERS and _binds(node, name)):
+        return 0
+    return 1 if isinstance(node, Name) else sum(_occurrences(child, name) for child in node.children)
+
+
+def _binds(node: Operator, name: str) -> bool:
+    return node.sub is None or name in node.sub.names
+
+
+def _last_part(node: Syntax) -> Syntax | None:
+    """The part of a term that is open to the right."""
+    if isinstance(node, Row | Infix) or (isinstance(node, Command) and node.name in "+-"):
+        return node.operands[-1] if isinstance(node, Infix) else node.children[-1]
+    return node.body if isinstance(node, Operator) and node.name != "int" else None
+
+
+def _extended_sum(node: Infix, whole: Syntax, bound: frozenset[str]) -> Syntax:
+    for place, operand in enumerate(node.operands[:-1]):
+        part: Syntax | None = operand
+        later = node.operands[place + 1 :]
+        while part is not None:
+            if isinstance(part, Operator) and (name := _variable(part)) and name not in bound:
+                counts = [_occurrences(term, name) for term in later]
+                if any(counts) or part.name.startswith("arg"):
+                    return _reaching(node, place, part, counts, _occurrences(whole, name))
+            part = _last_part(part)
+    return node
+
+
+def _reaching(node: Infix, place: int, operator: Operator, counts: list[int], everywhere: int) -> Syntax:
+    name, later = _variable(operator), node.operands[place + 1 :]
+    indexed = name in subscripts(operator.body)
+    settled = sum(counts) == everywhere and counts[-1] and operator.body not in later
+    if not settled or (operator.name != "sum" and indexed) or operator.name == "prod":
+        raise Ambiguous(f"brackets would show how far the {operator.name} over {name} reaches")
+    body = Infix((operator.body, *later), node.signs[place:], span=cover(operator.body, node))
+
+    def grown(part: Syntax) -> Syntax:
+        if part is operator:
+            return replace(operator, body=body, span=cover(operator, node))
+        last = _last_part(part)
+        return replace(part.map(lambda child: grown(child) if child is last else child), span=cover(part, node))
+
+    operands = (*node.operands[:place], grown(node.operands[place]))
+    return Infix(operands, node.signs[:place], span=node.span) if place else operands[0]

@@ -1,0 +1,136 @@
+"""Claims and their givens to a `Problem`."""
+
+import re
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from typing import TypeVar
+
+from symsml.errors import Ambiguous, Undecided
+from symsml.notation.clauses import claim_clauses, given_clauses
+from symsml.notation.context import Context
+from symsml.notation.definitions import defined_value, index_slots
+from symsml.notation.expressions import read_term as term_rules
+from symsml.notation.extents import declared_extents, summed_extents
+from symsml.notation.hypotheses import read_hypotheses
+from symsml.notation.laws import law_of
+from symsml.notation.scope import Scope
+from symsml.notation.statements import read_statement
+from symsml.notation.symbols import symbol
+from symsml.notation.syntax import Syntax
+from symsml.terms import (
+    INFINITY,
+    LAWS,
+    ONE,
+    TRUE,
+    ZERO,
+    Compare,
+    ForAll,
+    Node,
+    Number,
+    Problem,
+    Statement,
+    Symbol,
+    Term,
+)
+from symsml.terms.build import compare, meaning
+
+N = TypeVar("N", bound=Node)
+_DEFINED_WORD = re.compile(r"\s*([A-Z]{2,}|[A-Za-z][a-z]{2,})\s*(?:\([^()]*\))?\s*(?::=|\\coloneqq|\\triangleq)")
+
+
+def read(claim: str, given: Sequence[str] = ()) -> Problem:
+    """The claim as a statement, with all that the givens and the conventions let one assume."""
+    (statement,), hypotheses, opaque = _read([claim], given, Context.statement)
+    return Problem(statement, hypotheses, opaque)
+
+
+def read_term(text: str, given: Sequence[str] = ()) -> tuple[Term, tuple[Statement, ...]]:
+    """An expression, and its hypotheses."""
+    (term,), hypotheses = read_terms([text], given)
+    return term, hypotheses
+
+
+def read_terms(texts: Sequence[str], given: Sequence[str] = ()) -> tuple[tuple[Term, ...], tuple[Statement, ...]]:
+    """Several expressions in one scope, and their hypotheses."""
+    return _read(texts, given, Context.value)[:2]
+
+
+def _read(
+    texts: Sequence[str], given: Sequence[str], rule: Callable[[Context, Syntax], N]
+) -> tuple[tuple[N, ...], tuple[Statement, ...], frozenset[str]]:
+    words = frozenset(match[1] for text in given if (match := _DEFINED_WORD.match(text)))
+    parsed = [claim_clauses(text, words) for text in texts]
+    givens = [clause for text in given for clause in given_clauses(text, words)]
+    scope = Scope([claim for claim, _ in parsed], list(dict.fromkeys(givens + [c for _, more in parsed for c in more])))
+    for key, clause in scope.laws.items():
+        if clause.detail and LAWS[law_of(clause.detail)[0]].integer:
+            scope.integers.add(key)
+    # Reading may show that a symbol is an integer; then it starts again. There are only so many symbols.
+    while True:
+        context = Context(scope, term_rules, read_statement, read_hypotheses)
+        hypotheses = _givens(context)
+        nodes = []
+        for claim in scope.claims:
+            assert claim.detail is not None
+            with context.within(claim.source, {}, is_given=False):
+                nodes.append(rule(context, claim.detail))
+        if not context.found.reread:
+            break
+    if context.found.transposed & context.found.powered:
+        raise Ambiguous(r"^T may be a power or a transpose here: write ^\top or ^{1 \cdot T}")
+    implied = _sizes(context, hypotheses) + _free_indices(context, nodes, hypotheses)
+    return tuple(nodes), tuple(dict.fromkeys(implied + hypotheses)), frozenset(context.found.opaque)
+
+
+def _givens(context: Context) -> list[Statement]:
+    hypotheses = []
+    for clause in context.scope.hypotheses:
+        with context.within(clause.source, {}):
+            hypotheses += context.hypotheses(clause)
+    for definition in context.scope.definitions.values():
+        # An ill-shaped definition is an error even if nothing uses it; an unsupported one is not.
+        if definition.parameters is None:
+            with suppress(Undecided):
+                defined_value(context, definition, index_slots(context, definition)[: definition.key.count("#")])
+    return [hypothesis for hypothesis in hypotheses if hypothesis != TRUE]
+
+
+def _starts_at_zero(value: Term, hypotheses: list[Statement]) -> bool:
+    return Compare("≥", value, ZERO) in hypotheses or Compare("≤", ZERO, value) in hypotheses
+
+
+def _sizes(context: Context, hypotheses: list[Statement]) -> list[Statement]:
+    scope = context.scope
+    facts: list[Statement] = []
+    for key in scope.sizes:
+        indices = tuple(Symbol(context.unused_name("k"), integer=True) for _ in range(key.count("#")))
+        definition = scope.definitions.get(key)
+        if indices[1:] or (definition and definition.parameters is not None):
+            continue
+        value = meaning(defined_value(context, definition, indices)) if definition else symbol(context, key, indices)
+        may_be_zero = key not in scope.dimensions and key not in scope.sets and _starts_at_zero(value, hypotheses)
+        if value.shape.is_scalar and not isinstance(value, Number) and not may_be_zero:
+            fact = compare(value, "≥", 1)
+            facts.append(ForAll(indices[0], None, None, fact) if indices else fact)
+    return facts + [compare(size, "≥", 1) for size in context.found.invented_sizes.values()]
+
+
+def _free_indices(context: Context, claims: Sequence[Node], hypotheses: list[Statement]) -> list[Statement]:
+    scope = context.scope
+    facts: list[Statement] = []
+    for name in sorted(scope.indices - scope.sizes.keys() - scope.definitions.keys()):
+        mentioning = [node for node in (*claims, *hypotheses) if name in node.free]
+        if not mentioning:
+            continue
+        index = symbol(context, name)
+        extents = list(dict.fromkeys(e for node in mentioning for e in declared_extents(context, index, node)))
+        if not extents:
+            extents = list(dict.fromkeys(e for node in mentioning for e in summed_extents(context, index, node)))
+            if extents[1:] and not any(name in node.free for node in hypotheses):
+                raise Ambiguous(rf"several ranges fit the index {name}: give its range, as in 1 \le {name} \le n")
+            extents = extents if len(extents) == 1 else []
+        for lower, upper in extents:
+            facts += [compare(lower, "≤", index), *([] if upper == INFINITY else [compare(index, "≤", upper)])]
+        if not extents and name not in scope.sets and not _starts_at_zero(index, hypotheses):
+            facts.append(compare(ONE, "≤", index))
+    return facts
