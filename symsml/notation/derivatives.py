@@ -196,7 +196,16 @@ def _by_parameter(context: Context, head: Reference, bracket: Bracket, variables
         return None
     if named.plain in context.scope.definitions and any(named.plain in part.names for part in bracket.children):
         return None
-    return _at_point(context, head, bracket, values, names.index(named.plain), len(variables))
+    value = _at_point(context, head, bracket, values, names.index(named.plain), len(variables))
+    return _written(rf"\nabla_{{{named.plain}}}", len(variables), call_with(context, head, bracket, values), value)
+
+
+def _written(operator: str, order: int, call: Term, value: Term) -> Term:
+    """A derivative at a point, to be printed as ∇f(u)."""
+    if not isinstance(value, At) or not isinstance(call, Named | Call):
+        return value
+    form = call.form if isinstance(call, Named) else call.name
+    return Named(operator + (f"^{order} " if order > 1 else " ") + form, call.arguments, value)
 
 
 def _at_point(
@@ -264,7 +273,9 @@ def _gradient(context: Context, node: Operator) -> Term:
         head, bracket = call
         if len(items(items(bracket.content, ";", r"\mid")[0])) > 1:
             raise Ambiguous(r"a gradient of a function of several arguments: write its variable, as in \nabla_x")
-        return _at_point(context, head, bracket, tuple(map(context.value, arguments(bracket.content))), 0, order)
+        values = tuple(map(context.value, arguments(bracket.content)))
+        value = _at_point(context, head, bracket, values, 0, order)
+        return _written(r"\nabla", order, call_with(context, head, bracket, values), value)
     value = context.value(node.body)
     names = [name for name in sorted(value.free) if name not in context.scope.integers]
     variables = context.scope.variables or [
@@ -317,7 +328,7 @@ def _differentiated(context: Context, read: Reading, written: Syntax, body: Synt
             result = transpose(result)
         if definition is None or definition.key != symbol.name or definition.key in context.suspended:
             return result
-        return At(result, (_binding(context, definition, symbol),))
+        return Named("#", (result,), At(result, (_binding(context, definition, symbol),)))
 
     return derivative
 
@@ -347,10 +358,8 @@ def _check_independent(
         if not ingredients.isdisjoint(value.free):
             raise Ambiguous(f"the differentiated term is not written in terms of {name}: define it in terms of {name}")
     for other in sorted(value.free):
-        if (
-            (_stem(other) == _stem(symbol.name)
-            and ("#" in other) != ("#" in symbol.name))
-            or (_stem(other) == symbol.name)
+        if (_stem(other) == _stem(symbol.name) and ("#" in other) != ("#" in symbol.name)) or (
+            _stem(other) == symbol.name
         ):
             raise Ambiguous(
                 f"the differentiated term holds {shown(other)} but not {name}: declare how they are related"

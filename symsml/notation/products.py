@@ -52,10 +52,15 @@ def product(terms: Sequence[Term]) -> Term:
     if open_chains[1:]:
         left, right = (parts[place].shape for place in open_chains[:2])
         raise ShapeError(f"can't multiply {describe(left)} by {describe(right)}")
-    first = parts[0]
-    if isinstance(first, Number) and first.value < 0 and first != MINUS_ONE and parts[1:]:
-        return negate(mul(negate(first), *parts[1:]))
-    return mul(*parts)
+    return _signed(mul(*parts))
+
+
+def _signed(value: Term) -> Term:
+    """(-2) x in the form that -2x has."""
+    first, *rest = value.factors if isinstance(value, Mul) else (value,)
+    if isinstance(first, Number) and first.value < 0 and first != MINUS_ONE and rest:
+        return negate(mul(negate(first), *rest))
+    return value
 
 
 def quotient(top: Term, bottom: Term) -> Term:
@@ -64,7 +69,7 @@ def quotient(top: Term, bottom: Term) -> Term:
             return Number(top.value / bottom.value)
     if ONE not in bottom.shape:
         raise Ambiguous(r"dividing by a matrix: write A^{-1} for the inverse, or \oslash for entrywise division")
-    return divide(top, bottom)
+    return _signed(divide(top, bottom))
 
 
 def combine(context: Context, left: Term, sign: str, right: Term) -> Term:

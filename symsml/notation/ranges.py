@@ -104,7 +104,8 @@ def ranges(operator: Operator, outer: frozenset[str]) -> Ranges:
     conditions: list[Syntax] = []
     unlimited = subscripts(operator.body) - outer
     for part in listed(head):
-        found = _indices(part, unlimited, {index.name for index in indices})
+        # After the first index, a name that already has a value can only be part of a condition.
+        found = _indices(part, unlimited, {index.name for index in indices} | (outer if indices else set()))
         indices += found
         if not found or joined(part, r"\ne"):
             conditions.append(part)

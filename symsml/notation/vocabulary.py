@@ -72,9 +72,52 @@ FOLDS = frozenset({"sum", "prod", "bigcup", "bigcap"})
 OPTIMA = frozenset({"max", "min", "sup", "inf", "argmax", "argmin"})
 
 # Letters with no backslash that make one word: always, before a bracket, and as a whole script.
-BARE_WORDS = frozenset(["MSE", "RMSE", "MAE", "RSS", "TSS", "ESS", "SSE", "SSR", "SST", "ELBO", "ReLU", "log", "exp", "sin", "cos", "tanh", "det"])
-BARE_FUNCTIONS = frozenset(["tr", "Tr", "ln", "tan", "max", "min", "Var", "var", "Cov", "cov", "Corr", "Pr", "vec", "sgn", "erf", "abs", "KL", "Bias"])
-BARE_LABELS = frozenset(["min", "max", "old", "new", "init", "opt", "true", "train", "test", "out", "tot", "avg", "MLE", "MAP", "OLS", "ML"])
+BARE_WORDS = frozenset(
+    [
+        "MSE",
+        "RMSE",
+        "MAE",
+        "RSS",
+        "TSS",
+        "ESS",
+        "SSE",
+        "SSR",
+        "SST",
+        "ELBO",
+        "ReLU",
+        "log",
+        "exp",
+        "sin",
+        "cos",
+        "tanh",
+        "det",
+    ]
+)
+BARE_FUNCTIONS = frozenset(
+    [
+        "tr",
+        "Tr",
+        "ln",
+        "tan",
+        "max",
+        "min",
+        "Var",
+        "var",
+        "Cov",
+        "cov",
+        "Corr",
+        "Pr",
+        "vec",
+        "sgn",
+        "erf",
+        "abs",
+        "KL",
+        "Bias",
+    ]
+)
+BARE_LABELS = frozenset(
+    ["min", "max", "old", "new", "init", "opt", "true", "train", "test", "out", "tot", "avg", "MLE", "MAP", "OLS", "ML"]
+)
 
 KEYWORDS = {
     **dict.fromkeys(("for all", "for each", "for every", "for any", "for", "whenever", "where"), "for"),
@@ -86,7 +129,32 @@ KEYWORDS = {
     "implies": r"\implies",
 }
 PROSE = frozenset(
-    ["symmetric", "invertible", "nonsingular", "orthogonal", "orthonormal", "diagonal", "idempotent", "random", "independent", "iid", "i.i.d.", "i.i.d", "event", "events", "disjoint", "uncorrelated", "constant", "constants", "otherwise", "else", "o.w.", "psd", "even", "odd"]
+    [
+        "symmetric",
+        "invertible",
+        "nonsingular",
+        "orthogonal",
+        "orthonormal",
+        "diagonal",
+        "idempotent",
+        "random",
+        "independent",
+        "iid",
+        "i.i.d.",
+        "i.i.d",
+        "event",
+        "events",
+        "disjoint",
+        "uncorrelated",
+        "constant",
+        "constants",
+        "otherwise",
+        "else",
+        "o.w.",
+        "psd",
+        "even",
+        "odd",
+    ]
 )
 
 BOLD = _commands("mathbf boldsymbol bm pmb textbf mathbfit bf")
