@@ -5,11 +5,21 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from symsml.documents.markup import COLUMN, GAP, LABEL, RELATIONS, ROW, WORDS, clean, nesting
-from symsml.documents.tokens import TEXT_COMMANDS, Token, Tokens, argument_at, render, skip_spaces, text_at, words
+from symsml.documents.tokens import (
+    SPACES,
+    TEXT_COMMANDS,
+    Token,
+    Tokens,
+    argument_at,
+    render,
+    skip_spaces,
+    text_at,
+    words,
+)
 
 _OPERATORS = words(r"+ - * / \cdot \times \pm \mp \otimes \odot \circ")
-_ARROWS = words(r"""\Rightarrow \Longrightarrow \implies \Leftrightarrow \Longleftrightarrow \iff \leftrightarrow \therefore
-    \longleftrightarrow \Leftarrow \impliedby ⇒ ⇔""")
+_ARROWS = words(r"""\Rightarrow \Longrightarrow \implies \Leftrightarrow \Longleftrightarrow \iff
+    \leftrightarrow \therefore \longleftrightarrow \Leftarrow \impliedby ⇒ ⇔""")
 _QUANTIFIERS = ("\\forall", "\\exists", "\\because")
 _BREAKS = (ROW, COLUMN, GAP)
 _CONNECTIVE = re.compile(
@@ -49,7 +59,9 @@ def cut(tokens: Tokens) -> list[Chain]:
 
 def _without_wrapper(tokens: Tokens) -> Tokens:
     """Rows of equations are also set in an array or a system's brace that fills the whole formula."""
-    solid = [i for i, token in enumerate(tokens) if token.text not in (" ", ".", ",", LABEL, "\\left\\{", "\\right.")]
+    solid = [
+        i for i, token in enumerate(tokens) if token.text not in (*SPACES, ".", ",", LABEL, "\\left\\{", "\\right.")
+    ]
     first = text_at(tokens, solid[0]) if solid else ""
     if first not in ("\\begin{array}", "\\begin{cases}") or sum(token.text == first for token in tokens) > 1:
         return tokens
@@ -72,15 +84,15 @@ def _items(tokens: Tokens) -> list[_Item]:
             )
         elif nesting(text) > 0:
             end = _bracket_end(tokens, index)
-            inner = [token for token in tokens[index + 1 : min(end - 1, index + 5)] if token.text != " "]
+            inner = [token for token in tokens[index + 1 : min(end - 1, index + 5)] if token.text not in SPACES]
             if text == "{" and end - index < 6 and len(inner) == 1 and inner[0].text in RELATIONS:
                 items.append(_Item(inner[0].text, (inner[0],)))
                 index = end
                 continue
             text = "{}" if text == "{" and not inner else text
-        if text == " " and items:
+        if text in SPACES and items:
             items[-1] = items[-1]._replace(tokens=(*items[-1].tokens, tokens[index]))
-        elif text not in (" ", "{}") or text_at(tokens, end) in ("^", "_"):
+        elif text not in (*SPACES, "{}") or text_at(tokens, end) in ("^", "_"):
             items.append(_Item(text, tokens[index:end]))
         index = end
     return items
@@ -112,12 +124,13 @@ class _Cutter:
         position = 0
         for item in items:
             for token in item.tokens:
-                if token.text == LABEL:
+                if token.text == LABEL and token in notes:
                     self.labels.setdefault(position, []).append(notes[token])
             position += item.text != LABEL
         self.chains = [Chain()]
         self.side: list[_Item] = []
         self.columns = 0
+        self.searches: dict[tuple[str, ...], tuple[int, int]] = {}
 
     @property
     def chain(self) -> Chain:
@@ -174,9 +187,14 @@ class _Cutter:
         return end + 1
 
     def next_of(self, index: int, texts: tuple[str, ...]) -> int:
-        while index < len(self.items) and self.items[index].text not in texts:
-            index += 1
-        return index
+        """The index of the next item of these kinds. Remembering it keeps the cutting linear."""
+        start, found = self.searches.get(texts, (0, -1))
+        if not start <= index <= found:
+            found = index
+            while found < len(self.items) and self.items[found].text not in texts:
+                found += 1
+            self.searches[texts] = index, found
+        return found
 
     def after_breaks(self, index: int) -> int:
         while self.text(index) in (*_BREAKS, WORDS):
@@ -286,8 +304,8 @@ def _tidy(tokens: list[Token]) -> Tokens:
         environments += text.startswith(("\\begin{", "\\substack")) - text.startswith("\\end{")
         if text == LABEL or (text in _BREAKS and not environments) or (spans_rows and text in ("\\left.", "\\right.")):
             token = token.spelled(" ")
-        if kept or token.text != " ":
+        if kept or token.text not in SPACES:
             kept.append(token)
-    while kept and kept[-1].text == " ":
+    while kept and kept[-1].text in SPACES:
         kept.pop()
     return tuple(kept)

@@ -3,9 +3,21 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import accumulate
 
 from symsml.documents.elements import MATH_ENVIRONMENTS
-from symsml.documents.tokens import TEXT_COMMANDS, Token, Tokens, argument_at, render, skip_spaces, text_at, words
+from symsml.documents.tokens import (
+    SPACES,
+    TEXT_COMMANDS,
+    THIN_SPACE,
+    Token,
+    Tokens,
+    argument_at,
+    render,
+    skip_spaces,
+    text_at,
+    words,
+)
 
 ROW, COLUMN, GAP = "\\\\", "&", "\\quad"
 LABEL, WORDS = "\\label", "\\intertext"
@@ -49,10 +61,12 @@ OTHER_RELATIONS = _spellings(
 )
 RELATIONS = STEP_RELATIONS | OTHER_RELATIONS
 
-_SPACES = {*words(r"\, \; \: \! \> ~ \par \enspace \thinspace \medspace \thickspace \space"), "\\ ", "\\\n", "\\\t"}
-_DROPPED = words(r"""\nonumber \notag \displaystyle \textstyle \scriptstyle \limits \nolimits \qedhere \qed \relax \global \long
+_RESPELLED = dict.fromkeys([*words(r"\, \; \: \> ~ \enspace \thinspace \medspace \thickspace"), "\\ "], THIN_SPACE)
+_RESPELLED |= dict.fromkeys(["\\!", "\\par", "\\space", "\\\n", "\\\t"], " ")
+_RESPELLED["\\operatornamewithlimits"] = "\\operatorname"
+_DROPPED = words(r"""\nonumber \notag \displaystyle \textstyle \scriptstyle \limits \nolimits \qedhere \qed
     \allowbreak \displaybreak \xspace \protect \strut \mathstrut \small \footnotesize \scriptsize \tiny \large \Large
-    \normalsize \hline \pause \blacksquare \checkmark""")
+    \relax \global \long \normalsize \hline \pause \blacksquare \checkmark""")
 _SIZE = re.compile(r"\\[Bb]igg?[lrm]?")
 _LAYOUT = re.compile(rf"\\(begin|end)\{{({MATH_ENVIRONMENTS}|aligned|alignedat|split|gathered|multlined)\*?\}}")
 
@@ -61,14 +75,15 @@ _WRAPPERS = {
     **dict.fromkeys(words(r"\phantom \hphantom \vphantom \vspace \color \mspace \cline"), "d"),
     **dict.fromkeys(words(r"\textcolor \colorbox \cancelto \class \cssId"), "dk"),
     **dict.fromkeys(
-        words(r"""\boxed \ensuremath \mathrel \mathbin \mathord \smash \cancel \bcancel \xcancel \lefteqn \mathclap \mathllap
-            \mathrlap \shoveleft \shoveright \MoveEqLeft \Aboxed \underbrace \overbrace \underbracket \overbracket"""),
+        words(r"""\boxed \ensuremath \mathrel \mathbin \mathord \smash \cancel \bcancel \xcancel \lefteqn
+            \mathclap \mathllap \mathrlap \shoveleft \shoveright \MoveEqLeft \Aboxed
+            \underbrace \overbrace \underbracket \overbracket"""),
         "k",
     ),
 }
 _BRACES = {"\\underbrace": "_", "\\underbracket": "_", "\\overbrace": "^", "\\overbracket": "^"}
 _STACKS = ("\\overset", "\\stackrel", "\\underset")
-MAX_MARKUP_DEPTH = 50
+MAX_MARKUP_DEPTH = 100
 
 
 class MarkupError(Exception):
@@ -84,13 +99,13 @@ class Cleaned:
 
 
 def clean(tokens: Tokens) -> Cleaned:
+    if max(accumulate((token.text == "{") - (token.text == "}") for token in tokens), default=0) > MAX_MARKUP_DEPTH:
+        raise MarkupError(f"braces nest more than {MAX_MARKUP_DEPTH} deep")
     notes: dict[Token, str] = {}
-    return Cleaned(tuple(_clean(tokens, notes, 0)), notes)
+    return Cleaned(tuple(_clean(tokens, notes)), notes)
 
 
-def _clean(tokens: Tokens, notes: dict[Token, str], depth: int) -> Iterator[Token]:
-    if depth > MAX_MARKUP_DEPTH:
-        raise MarkupError(f"colours, braces and boxes nest more than {MAX_MARKUP_DEPTH} deep")
+def _clean(tokens: Tokens, notes: dict[Token, str]) -> Iterator[Token]:
     index = 0
     while index < len(tokens):
         token = tokens[index]
@@ -98,9 +113,7 @@ def _clean(tokens: Tokens, notes: dict[Token, str], depth: int) -> Iterator[Toke
         index += 1
         if text in _WRAPPERS:
             kept, index = _unwrap(text, tokens, index)
-            yield from _grouped(
-                token, tuple(_clean(kept, notes, depth + 1)), text_at(tokens, skip_spaces(tokens, index))
-            )
+            yield from _grouped(token, tuple(_clean(kept, notes)), text_at(tokens, skip_spaces(tokens, index)))
         elif text in TEXT_COMMANDS:
             end = argument_at(tokens, index)[1]
             yield from tokens[index - 1 : end]
@@ -110,7 +123,7 @@ def _clean(tokens: Tokens, notes: dict[Token, str], depth: int) -> Iterator[Toke
             marker = token.spelled(WORDS if text.endswith("intertext") else LABEL)
             notes[marker] = render(note).strip()
             yield marker
-        elif text in _STACKS and (stacked := _stacked_relation(tokens, index, notes, depth)):
+        elif text in _STACKS and (stacked := _stacked_relation(tokens, index, notes)):
             yield stacked[0]
             index = stacked[1]
         elif text in ("\\left", "\\right") and (after := skip_spaces(tokens, index)) < len(tokens):
@@ -131,8 +144,8 @@ def _clean(tokens: Tokens, notes: dict[Token, str], depth: int) -> Iterator[Toke
         elif text in ("\\qquad", "\\hfill", "\\hspace"):
             index = argument_at(tokens, index + (text_at(tokens, index) == "*"))[1] if text == "\\hspace" else index
             yield token.spelled(GAP)
-        elif text in _SPACES:
-            yield token.spelled(" ")
+        elif text in _RESPELLED:
+            yield token.spelled(_RESPELLED[text])
         elif text in RELATIONS and RELATIONS[text] not in ("\\to", "\\subset"):
             yield token.spelled(RELATIONS[text])
         elif text not in _DROPPED and not (_SIZE.fullmatch(text) and text_at(tokens, index) != "|"):
@@ -164,7 +177,7 @@ def _unwrap(command: str, tokens: Tokens, index: int) -> tuple[Tokens, int]:
 
 def _grouped(command: Token, kept: Tokens, following: str) -> Tokens:
     """What a brace spans is one term, as if in brackets. A colour or box changes nothing."""
-    solid = [token.text for token in kept if token.text != " "]
+    solid = [token.text for token in kept if token.text not in SPACES]
     if command.text not in _BRACES or not solid or solid[0] in ("+", "-"):
         return kept
     depth = 0
@@ -175,10 +188,10 @@ def _grouped(command: Token, kept: Tokens, following: str) -> Tokens:
     return kept
 
 
-def _stacked_relation(tokens: Tokens, index: int, notes: dict[Token, str], depth: int) -> tuple[Token, int] | None:
+def _stacked_relation(tokens: Tokens, index: int, notes: dict[Token, str]) -> tuple[Token, int] | None:
     above, index = argument_at(tokens, index)
     base, index = argument_at(tokens, index)
-    solid = [token for token in base if token.text != " "]
+    solid = [token for token in base if token.text not in SPACES]
     if len(solid) != 1 or solid[0].text not in RELATIONS:
         return None
     note, relation = render(above).strip(), RELATIONS[solid[0].text]

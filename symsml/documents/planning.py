@@ -16,9 +16,9 @@ from symsml.documents.passages import Passage, passages
 from symsml.documents.prose import Purpose, described, ends_sentence, explains_previous, purpose
 from symsml.documents.questions import Question, Role
 from symsml.documents.scope import Fact, Kind, Scope
-from symsml.documents.statements import declaration, defined_name, given_fact, hypothesis, is_list
+from symsml.documents.statements import arrays, declaration, defined_name, given_fact, hypothesis, is_list
 from symsml.documents.symbols import definable, names, stems, uses
-from symsml.documents.tokens import Tokens, render
+from symsml.documents.tokens import Tokens, render, tokenize
 
 _LOOKAHEAD = 12  # formulas in the sentence that explains a display
 
@@ -113,7 +113,8 @@ class _Planner:
         passage = following[0]
         if not passage.skipped:
             declared = [declaration(chain, passage) for chain in passage.chains]
-            for fact in (*filter(None, declared), *described(following)):
+            transposed = [fact for chain in passage.chains for fact in arrays(chain, passage)]
+            for fact in (*filter(None, declared), *transposed, *described(following)):
                 self.scope.add(fact)
 
     def define_early(self, chains: list[Chain], passage: Passage) -> None:
@@ -130,6 +131,7 @@ class _Planner:
     def chain_tasks(self, chain: Chain, passage: Passage, aim: Purpose) -> Iterator[Task]:
         texts = tuple(map(render, chain.sides))
         facts: list[Fact] = []
+        declares = any(relation.text not in STEP_RELATIONS for relation in chain.relations)
         for index, relation in enumerate(chain.relations):
             left, right = chain.sides[index : index + 2]
             if relation.text not in STEP_RELATIONS:
@@ -140,7 +142,7 @@ class _Planner:
                 work = _SKIPPED
             elif not left or not right:
                 work = Judgement(Status.UNREAD, f"nothing stands {'after' if left else 'before'} {relation.text}")
-            elif is_list(left) or is_list(right) or any(r.text not in STEP_RELATIONS for r in chain.relations):
+            elif is_list(left) or is_list(right) or declares:
                 work = Judgement(Status.ASSUMED, "a range or a declaration")
             else:
                 role, fact = self.role(chain, index, passage, aim)
@@ -189,10 +191,14 @@ class _Planner:
 
     def question(self, step: Step, role: Role, tokens: Tokens, sides: tuple[str, ...], aim: Purpose) -> Question:
         symbols = uses(tokens)
-        facts = self.scope.reached(symbols)
+        opening = step.left == sides[0] and step.relation == "="
+        equation = self.equation if opening and aim not in (Purpose.STIPULATION, Purpose.EQUATION) else None
+        solved = uses(tokenize(equation.latex)) if equation else []
+        if not symbols or not {use.stem for use in symbols} <= {use.stem for use in solved} | {"I"}:
+            equation, solved = None, []
+        facts = self.scope.reached(symbols + solved)
         declared = {use.stem for fact in facts if fact.kind is Kind.GIVEN for use in fact.subjects}
         settled = aim is not Purpose.DOUBT and all(u.stem in declared or u.stem not in self.discussed for u in symbols)
-        opening = step.left == sides[0] and step.relation == "="
         return Question(
             step.left,
             step.relation,
@@ -203,7 +209,8 @@ class _Planner:
             sides[:_LOOKAHEAD],
             settled,
             self.results.get(_compact(step.left)) if opening else None,
-            self.equation if opening and aim not in (Purpose.STIPULATION, Purpose.EQUATION) else None,
+            equation,
+            aim is Purpose.SOLUTION,
         )
 
     def remember(self, chain: Chain, passage: Passage, facts: list[Fact], aim: Purpose) -> None:

@@ -22,7 +22,7 @@ class Purpose(Enum):
 _CUES = {
     Purpose.DOUBT: r"wrong|incorrect|mistake|tempt\w+|false|not true|fallacy|naive\w*|guess\w*|does not hold",
     Purpose.GOAL: r"(?:show|prove|verify|check|confirm)(?: that)?|theorem|claim",
-    Purpose.SOLUTION: r"solving|solutions? (?:is|are)|rearrang\w+",
+    Purpose.SOLUTION: r"solving|solutions? (?:is|are)|rearrang\w+|implies|(?:long)?(?:left)?rightarrow|iff",
     Purpose.EQUATION: r"solve|set(?:ting)?|equat(?:e|ing)|to zero|condition\w*|satisf\w+|constraints?|requir\w+",
     Purpose.STIPULATION: r"assum\w+|suppos\w+|let|defin\w+|denot\w+|where|with|if|when|such that|subject to|s\.t\.|for",
 }
@@ -136,7 +136,7 @@ def _facts(symbols: list[Tokens], phrase: str, size: str, origin: str) -> Iterat
             yield Fact(Kind.DECLARATION, f"{name} \\in \\mathbb{{R}}^{{{size}}}", origin, subject)
         for trait, pattern in _TRAITS.items():
             if re.search(pattern, phrase):
-                yield Fact(Kind.TRAIT, trait, origin, subject)
+                yield Fact(Kind.TRAIT, trait, origin, subject, subject=name)
         for pattern, form in _HYPOTHESES.items():
             if re.search(pattern, phrase):
                 yield Fact(Kind.HYPOTHESIS, form.replace("#", name), origin, subject)

@@ -21,7 +21,8 @@ class Role(Enum):
 class Question:
     """`sides` are all those of the step's chain. `settled` means that the text says nothing unread about its symbols.
 
-    `earlier` is what an earlier chain with the same left side came to; `equation` is the equation just before this one.
+    `earlier` is what an earlier chain with the same left side came to; `equation` is the equation just before this one,
+    and `solves` means that the text presents this one as following from it.
     """
 
     left: str
@@ -34,6 +35,7 @@ class Question:
     settled: bool = False
     earlier: Premise | None = None
     equation: Premise | None = None
+    solves: bool = False
 
     @property
     def claim(self) -> str:

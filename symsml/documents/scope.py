@@ -28,6 +28,7 @@ class Fact:
     origin: str
     subjects: tuple[Use, ...]
     mentions: tuple[Use, ...] = ()
+    subject: str = ""  # of a trait, as LaTeX
 
 
 class Scope:
@@ -46,7 +47,7 @@ class Scope:
         self._count += 1
         for key in dict.fromkeys(_key(fact.kind, use) for use in fact.subjects):
             entries = self._by_key.setdefault(key, [])
-            if not entries or entries[-1][1].latex != fact.latex:
+            if not entries or (entries[-1][1].latex, entries[-1][1].subject) != (fact.latex, fact.subject):
                 entries.append((self._count, fact))
                 self._levels[-1][1].append(key)
 

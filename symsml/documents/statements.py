@@ -1,6 +1,7 @@
 """The facts that a chain or a `given` states."""
 
 import re
+from collections.abc import Iterator
 
 from symsml.documents.chains import Chain
 from symsml.documents.markup import RELATIONS
@@ -44,6 +45,15 @@ def declaration(chain: Chain, passage: Passage) -> Fact | None:
     if space := _REAL_SPACE.match(target):
         return Fact(Kind.DECLARATION, f"{render(left)} \\in \\mathbb{{R}}{target[space.end() :]}", origin, subjects)
     return Fact(Kind.HYPOTHESIS, f"{render(left)} \\in {target}", origin, subjects)
+
+
+def arrays(chain: Chain, passage: Passage) -> Iterator[Fact]:
+    """A symbol that is transposed anywhere is no scalar, even in a step that does not show it."""
+    for side in chain.sides:
+        for use in uses(side):
+            if use.is_transposed:
+                subject = render(side[use.start : use.end])
+                yield Fact(Kind.TRAIT, "array", passage.origin(side[use.start].start), (use,), subject=subject)
 
 
 def defined_name(chain: Chain, index: int, passage: Passage, *, on_right: bool = False) -> Fact | None:

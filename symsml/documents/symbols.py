@@ -4,7 +4,7 @@ import re
 from typing import NamedTuple
 
 from symsml.documents.markup import nesting
-from symsml.documents.tokens import TEXT_COMMANDS, Tokens, argument_at, render, skip_spaces, text_at, words
+from symsml.documents.tokens import SPACES, TEXT_COMMANDS, Tokens, argument_at, render, skip_spaces, text_at, words
 
 _GREEK = (
     "alpha beta gamma delta epsilon varepsilon zeta eta theta vartheta iota kappa lambda mu nu xi pi varpi rho varrho "
@@ -20,6 +20,7 @@ _OPERATOR = re.compile(
 )
 _TRANSPOSE = re.compile(r"\\top|\\intercal|(\\math[a-z]+|\\text[a-z]*)? ?\{?T\}?")
 _MAX_SCRIPT_DEPTH = 8
+_MAX_ARGUMENT_TOKENS = 100
 
 
 class Use(NamedTuple):
@@ -30,6 +31,10 @@ class Use(NamedTuple):
     superscript: str
     start: int
     end: int
+
+    @property
+    def is_transposed(self) -> bool:
+        return bool(_TRANSPOSE.fullmatch(self.superscript))
 
     @property
     def name(self) -> str:
@@ -55,7 +60,9 @@ def uses(tokens: Tokens, depth: int = 0) -> list[Use]:
         below, above, end = _scripts(tokens, end)
         subscript, superscript = subscript or below, superscript or above
         if not _OPERATOR.fullmatch(stem):
-            found.append(Use(stem, _compact(subscript), _compact(superscript), index, end))
+            # One letter names many densities, which their arguments tell apart.
+            arguments = _bracket_at(tokens, end) if stem in ("p", "q", "P") else ()
+            found.append(Use(stem, _compact(subscript + arguments), _compact(superscript), index, end))
         if depth < _MAX_SCRIPT_DEPTH and (subscript or superscript):
             scripts = uses(subscript, depth + 1) + uses(superscript, depth + 1) * (not _is_mark(superscript))
             found += [
@@ -89,7 +96,7 @@ def definable(tokens: Tokens) -> Use | None:
     found = uses(tokens)
     if not found or found[0].start > 0 or _is_operation(found[0].superscript):
         return None
-    rest = [token for token in tokens[found[0].end :] if token.text != " "]
+    rest = [token for token in tokens[found[0].end :] if token.text not in SPACES]
     if not rest:
         return found[0]
     if nesting(rest[0].text) <= 0 or nesting(rest[-1].text) >= 0:
@@ -110,6 +117,14 @@ def split(tokens: Tokens, separators: tuple[str, ...]) -> list[Tokens]:
     return [*pieces, tokens[start:]]
 
 
+def _bracket_at(tokens: Tokens, index: int) -> Tokens:
+    index = skip_spaces(tokens, index)
+    opener = text_at(tokens, index)
+    if opener not in ("(", "\\left("):
+        return ()
+    return argument_at(tokens[index : index + _MAX_ARGUMENT_TOKENS], 0, opener, ")" if opener == "(" else "\\right)")[0]
+
+
 def _is_operation(superscript: str) -> bool:
     return bool(re.fullmatch(r"-?[\d/.]+|\*?T|.*\\top", superscript) or _TRANSPOSE.fullmatch(superscript))
 
@@ -119,7 +134,7 @@ def _is_mark(superscript: Tokens) -> bool:
 
 
 def _compact(tokens: Tokens) -> str:
-    return render(token for token in tokens if token.text != " ")
+    return render(token for token in tokens if token.text not in SPACES)
 
 
 def _is_letter(text: str) -> bool:

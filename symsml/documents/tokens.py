@@ -10,7 +10,8 @@ def words(text: str) -> frozenset[str]:
     return frozenset(text.split())
 
 
-PARAGRAPH = "\\par"
+PARAGRAPH, THIN_SPACE = "\\par", "\\,"
+SPACES = (" ", THIN_SPACE)
 TEXT_COMMANDS = words(r"\text \textrm \textnormal \textup \textit \textbf \textsf \texttt \mbox \hbox")
 
 _TOKEN = re.compile(
@@ -86,7 +87,7 @@ def origin(tokens: Sequence[Token], offset: int) -> Token:
 
 
 def skip_spaces(tokens: Sequence[Token], index: int) -> int:
-    while index < len(tokens) and tokens[index].text == " ":
+    while index < len(tokens) and tokens[index].text in SPACES:
         index += 1
     return index
 

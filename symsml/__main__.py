@@ -1,0 +1,3 @@
+from symsml.cli import main
+
+raise SystemExit(main())

@@ -1,0 +1,60 @@
+"""Turns a step and its facts into a claim and givens, adding what authors leave unsaid."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+
+from symsml.documents.atoms import OUTCOME, abstract
+from symsml.documents.findings import Premise
+from symsml.documents.nodes import head, symbol_key
+from symsml.documents.randomness import infer_randomness
+from symsml.documents.respelling import respell
+from symsml.documents.scope import Fact, Kind
+from symsml.documents.shapes import infer_shapes
+from symsml.errors import ReadError
+from symsml.notation import Syntax, parse
+
+INFERRED = "inferred"
+
+
+@dataclass(frozen=True)
+class Interpretation:
+    """`given` starts with one entry for each of `facts`. `premises` say the same in the author's own symbols."""
+
+    claim: str
+    given: tuple[str, ...]
+    facts: tuple[Fact, ...]
+    premises: tuple[Premise, ...]
+    has_atoms: bool
+
+    @property
+    def is_explicit(self) -> bool:
+        """Whether nothing was guessed: all the context was given to symsml on purpose."""
+        guessed = self.has_atoms or len(self.given) > len(self.facts)
+        return not guessed and all(fact.kind is Kind.GIVEN for fact in self.facts)
+
+
+def interpret(claim: str, facts: Sequence[Fact], sides: Sequence[str], varying: Sequence[str] = ()) -> Interpretation:
+    stated = tuple(fact for fact in facts if fact.kind is not Kind.TRAIT)
+    traits: dict[str, set[str]] = {}
+    for fact in facts:
+        for tree in parsed([fact.subject] * (fact.kind is Kind.TRAIT)):
+            if head(tree):
+                traits.setdefault(symbol_key(tree), set()).add(fact.latex)
+    evidence = [parse(respell([side])[0]) for side in sides if any(parsed([side]))]
+    formulas, meanings, averaged = abstract(respell([claim, *(fact.latex for fact in stated)]), evidence, varying)
+    shapes = infer_shapes(formulas, traits)
+    inferred = shapes + infer_randomness([*formulas, *shapes], evidence, traits, averaged)
+    premises = (
+        *(Premise(fact.latex, fact.origin) for fact in stated),
+        *(Premise(latex, INFERRED) for latex in inferred if OUTCOME not in latex),
+        *(Premise(f"{atom} stands for {meaning}", "opaque") for atom, meaning in meanings.items()),
+    )
+    return Interpretation(formulas[0], (*formulas[1:], *inferred), stated, premises, bool(meanings))
+
+
+def parsed(formulas: Sequence[str]) -> Iterator[Syntax]:
+    """The syntax of those that can be parsed."""
+    for formula in formulas:
+        with suppress(ReadError):
+            yield parse(formula)

@@ -1,0 +1,124 @@
+"""Questions about parsed syntax that the kinds of inference share."""
+
+import re
+from collections.abc import Iterator
+from itertools import pairwise
+
+from symsml.notation.references import reference, spelled
+from symsml.notation.syntax import (
+    Bracket,
+    Command,
+    Infix,
+    Name,
+    Numeral,
+    Operator,
+    Script,
+    Syntax,
+    Words,
+    factors,
+    is_name,
+    items,
+    joined,
+)
+
+MOMENTS = ("E", "Var", "Cov", "Corr", "SD")
+_FUNCTION_LETTERS = frozenset([*"fghpqlFGJLPQ", r"\ell", r"\phi", r"\varphi", r"\psi", r"\Gamma", r"\mathcal{N}"])
+
+
+def letter(name: str) -> str:
+    """A name without its fonts, accents and primes."""
+    return re.sub(r"\\[a-z]+\{(?=\\|.\})|[}']", "", name)
+
+
+def is_letter(name: str) -> bool:
+    plain = letter(name)
+    return bool(re.fullmatch(r"\w|\\[A-Za-z]+", plain)) and not re.search(r"top|dots|infty|dagger|mathbb|^\d", name)
+
+
+def is_capital(name: str) -> bool:
+    return letter(name).lstrip("\\")[:1].isupper()
+
+
+def is_bold(name: str) -> bool:
+    return "\\mathbf" in name or "\\vec" in name
+
+
+def head(node: Syntax) -> Name | None:
+    """The name that this node is, with any scripts."""
+    while isinstance(node, Script):
+        node = node.base
+    return node if isinstance(node, Name) else None
+
+
+def is_transpose(node: Syntax | None) -> bool:
+    return node is not None and is_name(factors(node)[-1], r"\top", "T", r"\mathrm{T}")
+
+
+def indices(subscript: Syntax | None) -> tuple[Syntax, ...]:
+    """`ij` and `i,j` are two indices."""
+    if subscript is None:
+        return ()
+    parts = items(subscript)
+    return factors(subscript) if len(parts) == 1 else parts
+
+
+def is_call(function: Syntax, argument: Syntax | None, defined: frozenset[str] = frozenset()) -> bool:
+    """Whether a name and the bracket after it are an application rather than a product."""
+    name = head(function)
+    if not name or not isinstance(argument, Bracket) or argument.opening != "(":
+        return False
+    content = argument.content
+    several = isinstance(content, Infix) and content.signs[0].text in (",", ";", r"\mid", "=", r"\|")
+    single = head(content) is not None and not (isinstance(content, Script) and isinstance(content.sup, Numeral))
+    named = name.text in defined or name.text.startswith(r"\mathrm")
+    return several or single or named or (letter(name.text) in _FUNCTION_LETTERS and not is_bold(name.text))
+
+
+def calls(node: Syntax, defined: frozenset[str] = frozenset()) -> Iterator[tuple[Syntax, Syntax]]:
+    """Each function in a row of factors with its bracket, which may bear a power."""
+    parts = factors(node)
+    for function, following in pairwise(parts):
+        bracket = following.base if isinstance(following, Script) else following
+        if is_call(function, bracket, defined):
+            yield function, bracket
+
+
+def operators(node: Syntax, *names: str) -> Iterator[Operator]:
+    return (part for part in node.walk() if isinstance(part, Operator) and part.name in names)
+
+
+def counters(tree: Syntax) -> frozenset[str]:
+    """The indices and limits of sums and products."""
+    limits = [part for fold in operators(tree, "sum", "prod") for part in (fold.sub, fold.sup) if part]
+    return frozenset(name for part in limits for name in part.names if not is_bold(name))
+
+
+def defined_by(tree: Syntax) -> Name | None:
+    return head(factors(tree.children[0])[0]) if joined(tree, ":=") else None
+
+
+def spelling(node: Syntax) -> str:
+    """A symbol with its indices and marks, and without any power."""
+    named = reference(node)
+    return named.plain if named else spelled(node)
+
+
+def symbol_key(node: Syntax) -> str:
+    """The same for all members of a family, such as `x_i` and `x_j`; `x_0` and `x^*` have their own."""
+    named = reference(node)
+    running = named and any(not index.names.isdisjoint("ijkl") for index in named.indices)
+    return named.family if named and running else spelling(node)
+
+
+def variables_of(derivative: Operator) -> tuple[Syntax, ...]:
+    return derivative.variables or ((derivative.sub,) if derivative.sub else ())
+
+
+def declared_random(tree: Syntax) -> frozenset[str]:
+    """The names that a given such as `X, Y \\text{ random}` or `X \\sim ...` makes random."""
+    *leading, last = items(tree)
+    words = last.arguments[-1] if isinstance(last, Command) else None
+    described = isinstance(words, Words) and words.text.endswith(("random", "iid", "independent", "event", "events"))
+    if not (described or joined(last, r"\sim", r"\sim_{iid}")):
+        return frozenset()
+    return frozenset(name.text for name in map(head, (*leading, *items(last.children[0]))) if name)

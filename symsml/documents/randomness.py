@@ -1,0 +1,83 @@
+"""Infers from use which symbols are random."""
+
+from collections.abc import Iterator, Mapping, Sequence
+
+from symsml.documents.atoms import OUTCOME
+from symsml.documents.nodes import (
+    MOMENTS,
+    calls,
+    counters,
+    declared_random,
+    defined_by,
+    head,
+    is_letter,
+    operators,
+    spelling,
+    symbol_key,
+)
+from symsml.notation import parse
+from symsml.notation.syntax import Operator, Script, Syntax, items, joined, unwrapped
+
+_CONSTANTS = ("e", "I", r"\pi", r"\mathbf{I}")
+
+
+def infer_randomness(
+    formulas: Sequence[str], sides: Sequence[Syntax], traits: Mapping[str, set[str]], averaged: frozenset[str]
+) -> list[str]:
+    """A symbol under an expectation is random, unless the formulas or `sides` also use it outside all expectations.
+
+    One whose own mean or variance is taken is random in any case. Under `E_X`, the `averaged` X alone is random.
+    If a `given` says what is random, nothing else is.
+    """
+    trees = [parse(text) for text in formulas]
+    with_moments = [tree for tree in (*trees, *sides) if next(operators(tree, *MOMENTS), None)]
+    if not any(tree in with_moments for tree in trees):
+        return []
+    occurrences = {(symbol_key(node), inside) for tree in with_moments for node, inside in _occurrences(tree)}
+    bodies = [unwrapped(moment.body) for tree in with_moments for moment in operators(tree, *MOMENTS)]
+    alone = {symbol_key(part) for body in bodies for part in items(body) if _is_symbol(part)}
+    declared = frozenset().union(*map(declared_random, trees))
+    exempt = declared.union(*map(counters, trees), (name.text for tree in trees if (name := defined_by(tree))))
+    matrices = {
+        name.text
+        for text, tree in zip(formulas, trees, strict=True)
+        if r"\times" in text and joined(tree, r"\in") and (name := head(tree.children[0]))
+    }
+
+    def is_random(name: str, key: str) -> bool:
+        words = traits.get(key, set())
+        if name == OUTCOME or averaged:
+            return name == OUTCOME or name in averaged
+        if key in alone or "random" in words:
+            return True
+        if (key, True) not in occurrences or "constant" in words:
+            return False
+        return (name in "XYZ" and name not in matrices) or not (declared or (key, False) in occurrences)
+
+    declarations = [
+        f"{spelling(node)} \\text{{ random}}"
+        for text, tree in zip(formulas, trees, strict=True)
+        for node, _ in _occurrences(tree)
+        if (name := head(node)) and name.text not in exempt and is_random(name.text, symbol_key(node))
+    ]
+    return list(dict.fromkeys(declarations))
+
+
+def _is_symbol(node: Syntax) -> bool:
+    name = head(node)
+    return name is not None and is_letter(name.text) and name.text not in _CONSTANTS
+
+
+def _occurrences(node: Syntax, inside: bool = False) -> Iterator[tuple[Syntax, bool]]:
+    """Each symbol that is no function or subscript, and whether it is under an expectation."""
+    if _is_symbol(node):
+        yield node, inside
+    if isinstance(node, Script):
+        parts = [part for part in (None if head(node) else node.base, node.sup) if part]
+    elif isinstance(node, Operator):
+        parts, inside = [node.body], inside or node.name in MOMENTS
+    else:
+        functions = [id(function) for function, _ in calls(node)]
+        parts = [child for child in node.children if id(child) not in functions]
+    for part in parts:
+        yield from _occurrences(part, inside)

@@ -1,0 +1,203 @@
+"""Infers from use which symbols are vectors and matrices, and gives them the most general sizes that fit.
+
+A capital among matrix operations is first taken as a matrix, so that no proof rests on its commuting.
+"""
+
+from collections import deque
+from collections.abc import Iterator, Mapping, Sequence
+
+from symsml.documents.nodes import (
+    calls,
+    counters,
+    defined_by,
+    head,
+    indices,
+    is_bold,
+    is_capital,
+    is_letter,
+    is_transpose,
+    letter,
+    spelling,
+    symbol_key,
+)
+from symsml.documents.sizing import ONE, SCALAR, Clash, Shape, Sizing
+from symsml.errors import Undecided
+from symsml.notation import parse
+from symsml.notation.references import reference
+from symsml.notation.syntax import (
+    Bracket,
+    Command,
+    Infix,
+    Name,
+    Operator,
+    Script,
+    Syntax,
+    factors,
+    is_name,
+    items,
+    joined,
+)
+
+_MAX_TRIES = 150
+_SIZE_NAMES = [*"dmpqrs", *(f"{name}'" for name in "dmpqrs"), *(f"{name}''" for name in "dmpqrs")]
+
+
+def infer_shapes(formulas: Sequence[str], traits: Mapping[str, set[str]]) -> list[str]:
+    """Declarations for the arrays that the formulas use and don't declare. `traits` holds the prose's words by name."""
+    trees = [parse(text) for text in formulas]
+    declared = dict(pair for text, tree in zip(formulas, trees, strict=True) for pair in _declared(text, tree))
+    statements = [tree for tree in trees if not joined(tree, r"\in")]
+    definitions = dict(_definition(tree) for tree in statements if defined_by(tree))
+    written = {
+        (symbol_key(node), spelling(node)): node
+        for text, tree in zip(formulas, trees, strict=True)
+        if tree in statements
+        for node in _values(tree)
+    }
+    described = any(traits.get(key, set()) & {"matrix", "vector", "square", "row", "array"} for key, _ in written)
+    if not (described or any(is_bold(key) for key, _ in written) or any(map(_has_matrix_operation, statements))):
+        return []
+    scalars = {name for tree in statements for name in _counters(tree)}
+    bases = {key: name.text for (key, _), node in written.items() if (name := head(node))}
+    whole = {key for key, base in bases.items() if key == base}.union(declared)
+    options = {
+        key: _options(bases[key], node, traits.get(key, set()), whole)
+        for (key, _), node in written.items()
+        if key not in declared and key not in definitions and key not in scalars and _family(node) not in declared
+    }
+    sizing = _search(statements, options, bases, declared, definitions)
+    used = frozenset().union(*(tree.names for tree in trees))
+    spare = (name for name in _SIZE_NAMES if name not in used)
+    names: dict[str, str] = {}
+    declarations = []
+    for key, symbol in written:
+        if key in options and (shape := sizing.shapes.get(key, SCALAR)) != SCALAR:
+            sizes = [sizing.size(size) for size in shape[: 1 if shape[1] == ONE else 2]]
+            names |= {size: next(spare, "d") for size in dict.fromkeys(sizes) if size[0] == "?" and size not in names}
+            extent = " \\times ".join(names.get(size, size) for size in sizes)
+            declarations.append(f"{symbol} \\in \\mathbb{{R}}^{{{extent}}}")
+    return declarations
+
+
+def _search(
+    statements: list[Syntax],
+    options: dict[str, list[str]],
+    bases: dict[str, str],
+    declared: dict[str, Shape],
+    definitions: dict[str, Syntax],
+) -> Sizing:
+    """Start from each symbol's likeliest kind, and at each clash try the next kind of one symbol in it."""
+    start = dict.fromkeys(options, 0)
+    pending, tried = deque([start]), {tuple(start.values())}
+    for _ in range(_MAX_TRIES):
+        if not pending:
+            break
+        choice = pending.popleft()
+        kinds = {key: options[key][number] for key, number in choice.items()}
+        shapes = {key: _shape(key, kind) for key, kind in kinds.items() if kind != "scalar"}
+        sizing = Sizing(declared | shapes, definitions)
+        try:
+            for statement in statements:
+                sizing.of(statement)
+        except Clash as clash:
+            assert clash.node
+            for key in options:
+                following = choice | {key: choice[key] + 1}
+                involved = bases[key] in clash.node.names or any(
+                    name in key for name in clash.node.names for key in definitions
+                )
+                if involved and following[key] < len(options[key]) and tuple(following.values()) not in tried:
+                    tried.add(tuple(following.values()))
+                    pending.append(following)
+        else:
+            return sizing
+    if any(kinds[0] != "scalar" for kinds in options.values()) or not declared:
+        raise Undecided("no shapes were found that fit the use of its symbols; declare them in a `given` comment")
+    return Sizing(declared, definitions)
+
+
+def _shape(key: str, kind: str) -> Shape:
+    rows, columns = f"?rows {key}", f"?columns {key}"
+    return {"vector": (rows, ONE), "row": (ONE, columns), "square": (rows, rows), "matrix": (rows, columns)}[kind]
+
+
+def _family(node: Syntax) -> str:
+    named = reference(node)
+    return named.family if named else ""
+
+
+def _options(name: str, node: Syntax, traits: set[str], whole: set[str]) -> list[str]:
+    for trait in ("scalar", "square", "row", "matrix", "vector"):
+        if trait in traits:
+            return [trait]
+    subscripts = indices(node.sub) if isinstance(node, Script) else ()
+    lettered = all(isinstance(place, Name) and len(place.text) == 1 for place in subscripts)
+    entry = len(subscripts) == 1 + is_capital(name) and lettered and (is_capital(name) or name in whole)
+    if is_bold(name):
+        return ["scalar"] * (entry and "array" not in traits) + (
+            ["matrix", "vector"] if is_capital(name) else ["vector"]
+        )
+    if is_capital(name):
+        return ["scalar"] if entry else ["matrix", "vector", *["scalar"] * ("array" not in traits)]
+    return ["vector"] if "array" in traits else ["scalar", "vector"]
+
+
+def _declared(text: str, tree: Syntax) -> Iterator[tuple[str, Shape]]:
+    if not joined(tree, r"\in", ","):
+        return
+    *leading, last = items(tree)
+    if not joined(last, r"\in"):
+        return
+    subject, space = last.children[:2]
+    if not is_name(head(space), r"\mathbb{R}"):
+        return
+    extent = items(space.sup, r"\times") if isinstance(space, Script) and space.sup else ()
+    rows, columns, *_ = [*(text[slice(*size.span)].strip("{ }") for size in extent), ONE, ONE]
+    yield from ((symbol_key(node), (rows, columns)) for node in (*leading, subject) if head(node))
+
+
+def _definition(tree: Syntax) -> tuple[str, Syntax]:
+    name, *arguments = factors(tree.children[0])
+    return symbol_key(name) + "()" * bool(arguments), tree.children[1]
+
+
+def _values(node: Syntax) -> Iterator[Syntax]:
+    """The symbols that stand for values: not functions, indices, exponents or the constants."""
+    if (name := head(node)) is not None:
+        if is_letter(name.text) and name.text not in ("I", r"\mathbf{I}", r"\mathbf{1}", r"\mathbf{0}"):
+            yield node
+        if isinstance(node, Script) and node.sup is not None and name.text == "e":
+            yield from _values(node.sup)
+    elif isinstance(node, Script):
+        yield from _values(node.base)
+    elif isinstance(node, Operator):
+        for part in (node.body, *node.variables, *([node.sub] if node.sub and node.name == "nabla" else [])):
+            yield from _values(part)
+    else:
+        functions = [id(function) for function, _ in calls(node)]
+        for child in node.children:
+            if id(child) not in functions:
+                yield from _values(child)
+
+
+def _counters(tree: Syntax) -> Iterator[str]:
+    """The names that can only be scalars: limits, indices and exponents."""
+    yield from counters(tree)
+    for node in tree.walk():
+        if isinstance(node, Script) and node.sup and not is_transpose(node.sup) and not is_name(node.base, "e"):
+            yield from (name for name in node.sup.names if not is_bold(name))
+
+
+def _has_matrix_operation(tree: Syntax) -> bool:
+    limits = set(_counters(tree))
+    for node in tree.walk():
+        match node:
+            case Script(sup=sup) if is_transpose(sup) and not (is_name(sup, "T") and "T" in limits):
+                return True
+            case Script(Name(text), sup=Command("-")) if is_capital(text) and letter(text) not in "NZ":
+                return True
+            case Operator("tr" | "det" | "diag" | "vec") | Bracket("\\|"):
+                return True
+            case Bracket("\\langle", Infix() as content) if joined(content, ","):
+                return True
+    return False
