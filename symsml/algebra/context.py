@@ -7,6 +7,7 @@ from symsml.algebra import powers
 from symsml.algebra.derivatives import Differentiator
 from symsml.algebra.entries import ENTRY
 from symsml.algebra.expectations import Expectations
+from symsml.algebra.indicators import delta
 from symsml.algebra.lowering import Lowering, Scope
 from symsml.algebra.patterns import Quantified, match_indices, unquantify
 from symsml.algebra.poly import (
@@ -63,6 +64,7 @@ class Algebra(Ring):
         self.assumptions: list[Quantified] = []
         self.equations: list[Poly] = []
         self._symmetric: list[tuple[str, tuple[Poly, ...]]] = []
+        self._diagonal: list[tuple[str, tuple[Poly, ...]]] = []
         self._finite: list[tuple[str, tuple[Poly, ...], tuple[Fraction, ...]]] = []
         items = [item for hypothesis in hypotheses for item in self._simple_parts(hypothesis)]
         # Structure comes first, since it decides how entries are interned; then plain bounds, which the rest need.
@@ -101,6 +103,10 @@ class Algebra(Ring):
     def is_symmetric(self, name: str, family: tuple[Poly, ...]) -> bool:
         return any(name == own and match_indices(pattern, family) is not None for own, pattern in self._symmetric)
 
+    def off_diagonal_mask(self, name: str, family: tuple[Poly, ...], row: Poly, column: Poly) -> Poly | None:
+        covered = (match_indices(pattern, (*family, row, column)) for own, pattern in self._diagonal if own == name)
+        return delta(row - column) if any(values is not None for values in covered) else None
+
     def finite_values(self, atom: Atom) -> tuple[Fraction, ...]:
         for name, pattern, values in self._finite if atom.kind is ENTRY else ():
             if name == atom.head.data and match_indices(pattern, atom.operands) is not None:
@@ -124,9 +130,9 @@ class Algebra(Ring):
         return False
 
     def _note_structure(self, item: Quantified) -> bool:
-        """Note a symmetric matrix or an entry with few values. The result says whether that was all it says."""
+        """Note a symmetric or diagonal matrix, or an entry with few values. The result says whether that was all it says."""
         if item.guards:
-            return False
+            return self._note_diagonal(item)
         match item.statement:
             case Compare("=", Symbol() as matrix, Transpose(other)) | Compare(
                 "=", Transpose(other), Symbol() as matrix
@@ -152,6 +158,15 @@ class Algebra(Ring):
         if pattern is not None:
             self._symmetric.append((matrix.name, pattern))
         return pattern is not None
+
+    def _note_diagonal(self, item: Quantified) -> bool:
+        match item.statement, item.guards:
+            case Compare("=", Entry(Symbol() as matrix, i, j), Number(0)), (Compare("≠", left, right),):
+                pattern = self._pattern((*matrix.indices, i, j), item)
+                if pattern is not None and {left, right} == {i, j} and ONE not in matrix.shape:
+                    self._diagonal.append((matrix.name, pattern))
+                    return True
+        return False
 
     def _note_finite(self, subject: Term, values: tuple[Fraction, ...], item: Quantified) -> None:
         symbol, places = subject, []

@@ -17,6 +17,9 @@ def entry(ring: Ring, symbol: Symbol, family: tuple[Poly, ...], row: Poly, colum
 
 def _entry(ring: Ring, name: Any, operands: tuple[Poly, ...], _: tuple[Index, ...]) -> Poly:
     family, places = operands[: name.count("#")], operands[name.count("#") :]
+    mask = ring.off_diagonal_mask(name, family, *places) if len(places) == 2 and places[0] != places[1] else None
+    if mask is not None:
+        return mask * ring.atom(ENTRY, name, (*family, places[0], places[0]))
     symmetric = len(places) == 2 and ring.is_symmetric(name, family)
     return ring.atom(ENTRY, name, operands, same=[(*family, places[1], places[0])] if symmetric else [])
 
@@ -39,17 +42,11 @@ def places(poly: Poly) -> list[Poly]:
     """The indices at which a hypothesis about all indices could bear on `poly`."""
     found = [poly.ring.value(index) for index in poly.indices]
     for atom in nested_atoms(poly):
-        if atom.kind is ENTRY:
-            found += [place for place in atom.operands if set(place.indices) <= set(poly.indices)]
+        if atom.kind is ENTRY or atom.head.private:
+            found += [place for place in atom.operands if place.is_integer and set(place.indices) <= set(poly.indices)]
     return list(dict.fromkeys(found))
-
-
-def opaque_kind(name: str) -> Kind:
-    """A kind with no rule but that equal operands give equal values."""
-    kind: Kind = Kind(name, lambda ring, data, operands, private: ring.atom(kind, data, operands, private))
-    return kind
 
 
 ENTRY = Kind("entry", _entry, reduction=_two_valued, integer=_is_integer)
 PI: Kind = Kind("pi", lambda ring, *_: ring.atom(PI), sign=lambda atom: POSITIVE)
-CALL = opaque_kind("call")
+CALL: Kind = Kind("call", lambda ring, data, operands, private: ring.atom(CALL, data, operands, private))

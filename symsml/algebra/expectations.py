@@ -11,7 +11,7 @@ from typing import Any, cast
 from symsml.algebra.cumulants import Counts, cumulants_from, moments_from
 from symsml.algebra.entries import ENTRY, family_indices
 from symsml.algebra.exponentials import EXP, exp
-from symsml.algebra.folds import product_over
+from symsml.algebra.folds import PRODUCT, product_over
 from symsml.algebra.indicators import delta
 from symsml.algebra.lowering import Lowering
 from symsml.algebra.named_laws import law_moment
@@ -126,11 +126,16 @@ class Expectations:
         return self._moments[monomial]
 
     def _by_tower(self, monomial: Monomial, _: list[Source]) -> Poly | None:
-        """E[g(Y) E[X | Y]] = E[g(Y) X], where g is not itself a conditional mean."""
+        """E[g(Y) E[X | Y]] = E[g(Y) X]. If g is a conditional mean too, the left side is the normal form."""
         inner = [(atom, e) for atom, e in monomial if atom.kind is CONDITIONAL]
+        if not inner:
+            return None
+        (first, exponent), known = inner[0], _known(inner[0][0])
         rest = from_monomial(self.ring, [(atom, e) for atom, e in monomial if atom.kind is not CONDITIONAL])
-        if len(inner) == 1 and inner[0][1] == 1 and set(_sources(rest.atoms)) <= self._determined(_known(inner[0][0])):
-            return self.of(rest * inner[0][0].operands[0])
+        if set(_sources(rest.atoms)) <= self._determined(known):
+            return self.of(rest * first.operands[0]) if len(inner) == 1 and exponent == 1 else None
+        if set(_sources([atom for atom, _ in inner])) <= self._determined(known):
+            return self.of(self.given(from_monomial(self.ring, monomial), known))
         return None
 
     def _sample_of(self, sources: list[Source]) -> _Sample | None:
@@ -160,7 +165,7 @@ class Expectations:
         """Split by which indices coincide."""
         ring = self.ring
         if any(member is None for _, member in sources):
-            return self._exponential_of_sum(monomial)
+            return self._of_sample_product(monomial)
         groups: dict[Poly, Poly] = {}
         for atom, exponent in monomial:
             members = {member for _, member in _sources([atom])}
@@ -182,25 +187,20 @@ class Expectations:
 
         return moments_from(ring, cumulant)((1,) * len(groups))
 
-    def _exponential_of_sum(self, monomial: Monomial) -> Poly | None:
-        """E[exp Σᵢ gᵢ] = Πᵢ E[exp gᵢ]."""
-        ring, summands, index = self.ring, [], None
-        for atom, exponent in monomial:
-            factors = next(iter(atom.operands[0].terms)) if atom.kind is EXP else ()
-            random = [(a, e) for a, e in factors if a.head.random]
-            if len(random) != 1 or random[0][1] != 1 or random[0][0].kind is not SUM:
-                return None
-            (body,), (own, *more) = random[0][0].opened
-            index = index or ring.index(own.sort)
-            if more or own.sort is not index.sort:
-                return None
-            constant = from_monomial(ring, [(a, e) for a, e in factors if not a.head.random])
-            summands.append(constant * body.rename({own: index}) * exponent)
-        assert index is not None
-        sources = _sources(total(ring, summands).atoms)
+    def _of_sample_product(self, monomial: Monomial) -> Poly | None:
+        """E[Πᵢ gᵢ] = Πᵢ E[gᵢ], where the product may be the exponential of a sum."""
+        ring, factors = self.ring, [_as_product(atom) for atom, _ in monomial]
+        if factors[0] is None or any(factor is None or factor[1].sort is not factors[0][1].sort for factor in factors):
+            return None
+        index = ring.index(factors[0][1].sort)
+        exponents = [exponent for _, exponent in monomial]
+        if any(atom.kind is PRODUCT and e.denominator > 1 for atom, e in monomial):
+            return None
+        body = product(ring, [f[0].rename({f[1]: index}) ** e for f, e in zip(factors, exponents, strict=True) if f])
+        sources = _sources(body.atoms)
         if any(member != (ring.value(index),) for _, member in sources) or self._sample_of(sources) is None:
             return None
-        return product_over(self.of(exp(total(ring, summands))), index)
+        return product_over(self.of(body), index)
 
     def _partitions(self, sources: list[Source]) -> Iterable[tuple[Poly, dict[Source, int]]]:
         """Each hypothesis of independence that covers all the sources: where it holds, and the groups."""
@@ -262,6 +262,18 @@ class Expectations:
             ):
                 return self.of(_move_member(body, member[0], first))
         return self.ring.atom(MOMENT, None, (body,))
+
+
+def _as_product(atom: Atom) -> tuple[Poly, Index] | None:
+    """A factor and the index that it is multiplied over."""
+    if atom.kind is PRODUCT:
+        return atom.operands[0], atom.opened[1][0]
+    factors = next(iter(atom.operands[0].terms)) if atom.kind is EXP else ()
+    random = from_monomial(atom.ring, [(a, e) for a, e in factors if a.head.random]).atom
+    if random is None or random.kind is not SUM or len(random.head.private) > 1:
+        return None
+    constant = from_monomial(atom.ring, [(a, e) for a, e in factors if not a.head.random])
+    return exp(constant * random.operands[0]), random.opened[1][0]
 
 
 def _known(atom: Atom) -> list[Argument]:

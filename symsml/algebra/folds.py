@@ -93,6 +93,8 @@ def _sum(term: Poly, index: Index, lower: Poly, upper: Poly) -> Poly:
             return moved
     if lower == ring.one:
         return sum_over(term, (index,))
+    if lower.atoms and lower.sign == NONNEGATIVE and (upper - lower).is_surely(NONNEGATIVE):
+        return substitute(term, {index: lower}) + fold("sum", lower + 1, upper, lambda i: substitute(term, {index: i}))
     if (lower - 1).is_surely(NONNEGATIVE) and (upper - lower + 1).is_surely(NONNEGATIVE) and lower.atoms:
         anywhere = ring.value(ring.index(ring.sort(ring.one, upper)))
         if is_total(term, {index: anywhere}):

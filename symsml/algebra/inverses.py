@@ -1,4 +1,4 @@
-"""Inverses and determinants of matrices given entry by entry."""
+"""Inverses, powers and determinants of matrices given entry by entry."""
 
 from functools import cache
 
@@ -6,10 +6,12 @@ from symsml.algebra.exponentials import general_power
 from symsml.algebra.factoring import divide_out, primitive
 from symsml.algebra.folds import product_over
 from symsml.algebra.indicators import delta
-from symsml.algebra.poly import NONZERO, Atom, Index, Kind, Poly, from_powers, total
+from symsml.algebra.poly import NONNEGATIVE, NONZERO, Atom, Index, Kind, Poly, from_powers, total
 from symsml.algebra.rebuild import substitute
 from symsml.algebra.ring import Ring, as_index
-from symsml.algebra.sums import count
+from symsml.algebra.sums import count, sum_over
+
+_LONGEST_POWER = 32
 
 
 def inverse_entry(matrix: Poly, row: Index, column: Index, i: Poly, j: Poly) -> Poly:
@@ -42,8 +44,21 @@ def determinant(matrix: Poly, row: Index, column: Index) -> Poly:
     return scaling * ring.atom(DETERMINANT, None, (matrix, r, c), (row, column), same=[(matrix, c, r)])
 
 
+def power_entry(matrix: Poly, row: Index, column: Index, i: Poly, j: Poly, exponent: Poly) -> Poly:
+    """Entry (i, j) of a power, with as many factors written out as are known to be there."""
+    ring = matrix.ring
+    if not exponent:
+        return delta(i - j)
+    if exponent.is_integer and (exponent - 1).is_surely(NONNEGATIVE) and exponent.constant <= _LONGEST_POWER:
+        k = ring.index(row.sort)
+        last = substitute(matrix, {row: ring.value(k), column: j})
+        return sum_over(power_entry(matrix, row, column, i, ring.value(k), exponent - 1) * last, (k,))
+    r, c = ring.value(row), ring.value(column)
+    return ring.atom(POWER, None, (matrix, r, c, i, j, exponent), (row, column), same=[(matrix, c, r, j, i, exponent)])
+
+
 def matrix_of(atom: Atom) -> tuple[Poly, Index, Index]:
-    """The matrix of an inverse or determinant atom, with fresh indices for its row and column."""
+    """The matrix of an inverse, power or determinant atom, with fresh indices for its row and column."""
     (matrix, r, c, *_), _ = atom.open()
     return matrix, *_positions(r, c)
 
@@ -115,5 +130,10 @@ INVERSE = Kind(
     "inverse",
     lambda ring, _, operands, private: inverse_entry(operands[0], *_positions(*operands[1:3]), *operands[3:]),
     needs=lambda atom: [(determinant(*matrix_of(atom)), NONZERO)],
+)
+POWER = Kind(
+    "matrix power",
+    lambda ring, _, operands, private: power_entry(operands[0], *_positions(*operands[1:3]), *operands[3:]),
+    needs=lambda atom: [(atom.operands[5], NONNEGATIVE)],
 )
 DETERMINANT = Kind("det", lambda ring, _, operands, private: determinant(operands[0], *_positions(*operands[1:3])))

@@ -13,10 +13,10 @@ from symsml.algebra.exponentials import exp, general_power, log
 from symsml.algebra.folds import fold
 from symsml.algebra.guards import choose, integral
 from symsml.algebra.indicators import at_least_zero, delta, step
-from symsml.algebra.inverses import determinant, explicit_determinant, explicit_inverse, inverse_entry
+from symsml.algebra.inverses import determinant, explicit_determinant, explicit_inverse, inverse_entry, power_entry
 from symsml.algebra.layouts import Grid, Layout, Position, coincide, extent, finest, layouts, positions
 from symsml.algebra.matrix_rules import determinant_by_parts, inverse_by_parts
-from symsml.algebra.poly import NONNEGATIVE, NONZERO, POSITIVE, Index, Poly, product, total
+from symsml.algebra.poly import NONZERO, POSITIVE, Index, Poly, product, total
 from symsml.algebra.rebuild import is_total
 from symsml.algebra.ring import as_index
 from symsml.algebra.sums import sum_over
@@ -59,7 +59,7 @@ from symsml.terms import (
     Transpose,
     Vec,
 )
-from symsml.terms.build import inverse, matmul, meaning, negate, subtract
+from symsml.terms.build import inverse, matmul, meaning, negate
 
 if TYPE_CHECKING:
     from symsml.algebra.context import Algebra
@@ -68,7 +68,6 @@ Scope = dict[str, Poly]
 Cell = tuple[Position, Position, tuple[Index, ...]]
 # A product of matrices is summed in one go while it has no more terms than this, and collected on the way otherwise.
 _SHORT_PRODUCT = 16
-_MATRIX_POWER = entries.opaque_kind("matrix power")
 
 
 class Lowering:
@@ -237,6 +236,9 @@ class Lowering:
         rows, columns = (self.positions(layout, scope) for layout in layouts(matrix))
         if not any(own for _, own in rows + columns):
             return [[self.entry(matrix, row, column, scope) for column, _ in columns] for row, _ in rows]
+        return self._at_fresh_indices(matrix, scope)
+
+    def _at_fresh_indices(self, matrix: Term, scope: Scope) -> tuple[Poly, Index, Index]:
         sort = self.ring.sort(self.ring.one, self.scalar(matrix.shape.rows, scope))
         i, j = self.ring.index(sort), self.ring.index(sort)
         return self.entry(matrix, Position(self.ring.value(i)), Position(self.ring.value(j)), scope), i, j
@@ -260,10 +262,7 @@ class Lowering:
             ring.budget.spend(abs(int(count.constant)))
             factors = [matrix if count.constant > 0 else inverse(matrix)] * abs(int(count.constant))
             return self.entry(matmul(*factors or [Identity(matrix.shape.rows)]), row, column, scope)
-        if count.is_integer and (count - 1).is_surely(NONNEGATIVE):
-            return self._chain((MatPow(matrix, subtract(exponent, 1)), matrix), row, column, scope)
-        operands, private = self._argument(matrix, scope)
-        return ring.atom(_MATRIX_POWER, None, (*operands, count, row.value, column.value), private)
+        return power_entry(*self._at_fresh_indices(matrix, scope), row.value, column.value, count)
 
     def _inverse(self, matrix: Term, row: Position, column: Position, scope: Scope) -> Poly:
         parts = inverse_by_parts(matrix, lambda m: self._is_invertible(m, scope), lambda m: self._is_zero(m, scope))

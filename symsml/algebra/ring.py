@@ -46,6 +46,10 @@ class Ring(ABC):
         """Whether a hypothesis makes this matrix symmetric."""
 
     @abstractmethod
+    def off_diagonal_mask(self, name: str, family: tuple[Poly, ...], row: Poly, column: Poly) -> Poly | None:
+        """δ of the row and column, if a hypothesis makes this matrix diagonal."""
+
+    @abstractmethod
     def finite_values(self, atom: Atom) -> tuple[Fraction, ...]:
         """The only values that a hypothesis lets this entry take, or nothing."""
 

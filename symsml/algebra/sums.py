@@ -7,7 +7,8 @@ from math import comb
 from flint import fmpq
 
 from symsml.algebra.denominators import reduce_fractions
-from symsml.algebra.entries import ENTRY
+from symsml.algebra.entries import CALL, ENTRY
+from symsml.algebra.exponentials import LOG
 from symsml.algebra.indicators import DELTA, STEP, at_least_zero
 from symsml.algebra.poly import (
     ANY_SIGN,
@@ -25,6 +26,7 @@ from symsml.algebra.poly import (
     product,
     total,
 )
+from symsml.algebra.powers import GROUP
 from symsml.algebra.rebuild import in_range, is_total, nested_atoms, substitute
 from symsml.algebra.ring import VALUE, Ring, as_index
 
@@ -210,7 +212,7 @@ def _recentre(ring: Ring, monomial: Monomial, index: Index) -> Poly | None:
     inside = [atom for atom in nested_atoms(body) if index in atom.indices]
     uses = [place for atom in inside if atom.kind is ENTRY for place in atom.operands]
     if not uses:
-        uses = [operand for atom in inside if atom.kind is not STEP for operand in atom.operands]
+        uses = [operand for atom in inside if atom.kind in (GROUP, LOG, CALL) for operand in atom.operands]
         uses += [variable for atom, e in monomial if atom.kind is VALUE and (e < 0 or e.denominator > 1)]
     solutions = [solved for use in uses if (solved := solve_for(use, index))]
     if not solutions or lower is None or upper is None or not all(set(v.indices) == set() for _, v in solutions):

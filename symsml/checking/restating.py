@@ -56,12 +56,11 @@ def _outer(left: Term, right: Term) -> Term:
     return mul(left, right) if left.shape.is_scalar else matmul(left, transpose(right))
 
 
-def within_rounding(claim: Statement) -> Statement:
-    """What follows from the claim if each ≈ holds: the sides differ by no more than rounding can explain."""
-    parts = conjuncts(claim)
-    if not any(isinstance(part, Compare) and part.relation == "≈" for part in parts):
-        return claim
-    return _joined([_bounded(p) if isinstance(p, Compare) and p.relation == "≈" else p for p in parts])
+def for_instances(problem: Problem) -> Problem:
+    """What follows from the claim in terms that can be evaluated: for ≈, that rounding explains the difference."""
+    problem = without_proportions(problem)
+    parts = [_bounded(p) if isinstance(p, Compare) and p.relation == "≈" else p for p in conjuncts(problem.claim)]
+    return problem if parts == conjuncts(problem.claim) else replace(problem, claim=_joined(parts))
 
 
 def _bounded(claim: Compare) -> Statement:

@@ -9,7 +9,7 @@ from dataclasses import replace
 from symsml.algebra.context import UNROLL
 from symsml.algebra.rebuild import degree
 from symsml.budget import Budget
-from symsml.checking.restating import neither_side_vanishes, within_rounding, without_proportions
+from symsml.checking.restating import for_instances, neither_side_vanishes, without_proportions
 from symsml.checking.result import Result, Verdict
 from symsml.checking.ties import refuse_tied_derivatives
 from symsml.errors import Undecided, attempt
@@ -49,7 +49,7 @@ class _Check:
 
     def run(self, search: bool) -> Result:
         prover = self._prover(UNROLL)
-        judge = Judge(replace(self.problem, claim=within_rounding(self.problem.claim)), self.instance_budget)
+        judge = Judge(for_instances(self.problem), self.instance_budget)
         finding = judge.first()
         if finding.counterexample is None:
             prover = self._prove(prover) if prover else None

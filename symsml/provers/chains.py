@@ -80,7 +80,9 @@ class Alphabet:
 
     def _walk(self, factors: Monomial, private: set[Index], start: Index | None, end: Index | None) -> Chain | None:
         ring = self.ring
-        identity = None if start is None or end is None else delta(ring.value(start) - ring.value(end)).atom
+        identity = None
+        if start is not None and end is not None and start.sort is end.sort:
+            identity = delta(ring.value(start) - ring.value(end)).atom
         edges: list[Atom] = []
         weights: dict[Index, Poly] = {}
         for atom, exponent in factors:
@@ -91,6 +93,15 @@ class Alphabet:
                 return None
             else:
                 edges += [atom] * int(exponent)
+        if (
+            start is None
+            and len(private) == 1
+            and sum(e for _, e in factors) == 2
+            and all(e in (1, 2) for _, e in factors)
+        ):
+            (index,) = private
+            left, right = [atom.poly for atom, e in factors for _ in range(int(e))]
+            return Chain((self.letter(left, None, index), self.letter(right, index, None)), None, None)
         ends = [i for i in sorted(private) if sum(i in edge.indices for edge in edges) < 2]
         cyclic = start is None and not ends
         here = first = start if start is not None else ends[0] if ends else min(private, default=None)

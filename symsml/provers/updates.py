@@ -69,19 +69,23 @@ def _sylvester(atom: Atom, alphabet: Alphabet) -> Poly | None:
     options = []
     for (scale, pivot), (weight, word) in (terms, terms[::-1]):
         inverted = [_inverted(number, alphabet) for number in reversed(pivot)]
-        if None not in inverted and scale.is_surely(NONZERO):
+        if None not in inverted:
             cycle = _cancelled((*[pair[0] for pair in inverted if pair], *word), alphabet)
-            forms = (cycle, alphabet.transposed(cycle))
-            least = min((form[cut:] + form[:cut] for form in forms for cut in range(len(cycle))), default=())
-            factors = [general_power(scale, count(ring, row.sort)), *[pair[1] for pair in inverted if pair]]
-            options.append((least, product(ring, factors), weight / scale))
+            factor = product(ring, [pair[1] for pair in inverted if pair])
+            for form in (cycle, alphabet.transposed(cycle)):
+                rotations = [form[cut:] + form[:cut] for cut in range(len(form))] or [()]
+                starts = [alphabet.letters[rotated[0]].row if rotated else row for rotated in rotations]
+                options += [
+                    (rotated, start.sort, factor, scale, weight)
+                    for rotated, start in zip(rotations, starts, strict=True)
+                    if start is not None and (start.sort is row.sort or scale.is_surely(NONZERO))
+                ]
     if not options:
         return None
-    least, factor, ratio = min(options, key=lambda option: (len(option[0]), option[0]))
-    start = alphabet.letters[least[0]].row if least else row
-    assert start is not None
-    i, j = ring.index(start.sort), ring.index(start.sort)
-    return factor * determinant(delta(ring.value(i) - ring.value(j)) + ratio * alphabet.write(least, i, j), i, j)
+    least, sort, factor, scale, weight = min(options, key=lambda option: (len(option[0]), option[0]))
+    i, j = ring.index(sort), ring.index(sort)
+    shortest = scale * delta(ring.value(i) - ring.value(j)) + weight * alphabet.write(least, i, j)
+    return factor * general_power(scale, count(ring, row.sort) - count(ring, sort)) * determinant(shortest, i, j)
 
 
 def _inverted(number: int, alphabet: Alphabet) -> tuple[int, Poly] | None:

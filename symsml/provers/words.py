@@ -1,18 +1,19 @@
 """Matrix identities with inverses and equations as hypotheses: push-through, Woodbury, projections.
 
-Each inverse gives the relations M M⁻¹ = M⁻¹ M = I. With the hypotheses, and all their transposes, these are completed
+Each inverse gives the relations M M⁻¹ = M⁻¹ M = I, and a symbolic power commutes with its base. With the hypotheses, and all their transposes, these are completed
 to rules on words. One further rule is no algebraic consequence: if U V = I and U is square, then V U = I.
 """
 
 from collections.abc import Iterator
 
 from symsml.algebra import Algebra
-from symsml.algebra.inverses import INVERSE, matrix_of
+from symsml.algebra.inverses import INVERSE, POWER, matrix_of
 from symsml.algebra.poly import NONZERO, Atom, Index, Poly, total
 from symsml.algebra.rebuild import nested_atoms, substitute
 from symsml.algebra.sums import SUM
 from symsml.provers.chains import Alphabet, Chain, Word
 from symsml.provers.completion import Combination, Completion, accumulate
+from symsml.provers.inverse_entries import inverses_in
 
 _AFTER_PLAIN = 10**6
 
@@ -24,28 +25,29 @@ class Words:
         self.algebra, self.alphabet, self.flipped = algebra, Alphabet(algebra), flipped
         self.completion = Completion(self._order, algebra)
         self._keys: dict[Word, tuple[int, ...]] = {}
-        inverses = {}
-        for poly in (goal, *equations):
-            for atom in nested_atoms(poly):
+        atoms = [atom for poly in (goal, *equations) for atom in inverses_in(poly)]
+        atoms += [atom for poly in (goal, *equations) for atom in nested_atoms(poly) if atom.kind is POWER]
+        for letter, atom in {self._letter(atom): atom for atom in atoms}.items():
+            matrix = self.combination(*matrix_of(atom)) if letter is not None else None
+            if letter is not None and matrix is not None:
+                right, left = (
+                    {(*w, letter) if after else (letter, *w): c for w, c in matrix.items()} for after in (True, False)
+                )
                 if atom.kind is INVERSE:
-                    matrix, row, column = matrix_of(atom)
-                    if set(matrix.indices) <= {row, column}:
-                        inverses[self.inverse_letter(atom)] = self.combination(matrix, row, column)
-        for letter, matrix_words in inverses.items():
-            if matrix_words is not None:
-                self._relate({(*word, letter): c for word, c in matrix_words.items()} | {(): -algebra.one})
-                self._relate({(letter, *word): c for word, c in matrix_words.items()} | {(): -algebra.one})
+                    self._relate(right | {(): -algebra.one})
+                    self._relate(left | {(): -algebra.one})
+                else:
+                    self._relate(accumulate(right, [(word, -c) for word, c in left.items()]))
         for equation in equations:
             if len(equation.indices) <= 2:
                 self._relate(self.combination(equation, *equation.indices) or {})
 
-    def inverse_letter(self, atom: Atom) -> int:
-        matrix, row, column = matrix_of(atom)
-        i, j = (self.algebra.index(row.sort) for _ in range(2))
-        ring = self.algebra
-        r, c, a, b = map(ring.value, (row, column, i, j))
-        entry = ring.atom(INVERSE, None, (matrix, r, c, a, b), (row, column), same=[(matrix, c, r, b, a)])
-        return self.alphabet.letter(entry, i, j)
+    def _letter(self, atom: Atom) -> int | None:
+        """The whole inverse or power that `atom` is an entry of, unless it depends on further indices."""
+        ring, (operands, private) = self.algebra, atom.open()
+        i, j = (ring.index(private[0].sort) for _ in range(2))
+        entry = atom.kind.build(ring, None, (*operands[:3], ring.value(i), ring.value(j), *operands[5:]), private)
+        return self.alphabet.letter(entry, i, j) if entry.atom is not None and set(entry.indices) == {i, j} else None
 
     def combination(self, poly: Poly, start: Index | None = None, end: Index | None = None) -> Combination | None:
         """`poly` as a combination of words from `start` to `end`, if it is one."""
@@ -90,20 +92,23 @@ class Words:
             return None
         scalar, chain = read
         readings = list(self._readings(chain.word, chain))
+        least = min(map(self._order, readings))
         for word in readings:
-            reduced = self.completion.reduce({word: scalar})
-            least = min(map(self._order, readings))
-            if word not in reduced and all(min(map(self._order, self._readings(w, chain))) < least for w in reduced):
+            reduced = self.completion.reduce({word: self.algebra.one})
+            ranks = {w: min(map(self._order, self._readings(w, chain))) for w in reduced}
+            # Another reading of the same value can come back with a factor, as xᵀAx does for a skew A.
+            kept = 1 - total(self.algebra, [c for w, c in reduced.items() if ranks[w] == least])
+            if all(rank <= least for rank in ranks.values()) and kept.is_surely(NONZERO):
                 row = self.alphabet.letters[word[0]].row
                 loop = row.sort if chain.cyclic and row is not None else None
-                parts = [self.alphabet.write(w, chain.start, chain.end, loop) * c for w, c in reduced.items()]
-                return total(self.algebra, parts)
+                smaller = {w: c for w, c in reduced.items() if ranks[w] < least}
+                parts = [self.alphabet.write(w, chain.start, chain.end, loop) * c for w, c in smaller.items()]
+                return total(self.algebra, parts) * scalar / kept
         return None
 
     def _reduce_inverse(self, atom: Atom) -> Poly | None:
-        matrix, row, column = matrix_of(atom)
-        word = (self.inverse_letter(atom),)
-        if not set(matrix.indices) <= {row, column} or word not in self.completion.rules:
+        (_, row, column), letter = matrix_of(atom), self._letter(atom)
+        if letter is None or (word := (letter,)) not in self.completion.rules:
             return None
         parts = [self.alphabet.write(w, row, column) * c for w, c in self.completion.rules[word].items()]
         return substitute(total(self.algebra, parts), dict(zip((row, column), atom.operands[3:], strict=True)))

@@ -4,12 +4,13 @@ from collections.abc import Callable, Iterator
 
 from symsml.algebra import Algebra
 from symsml.algebra.factoring import is_zero
-from symsml.algebra.inverses import DETERMINANT, INVERSE
+from symsml.algebra.inverses import DETERMINANT, INVERSE, POWER
 from symsml.algebra.poly import Monomial, Poly, from_monomial
 from symsml.algebra.rebuild import map_atoms, nested_atoms
 from symsml.algebra.sums import SUM
 from symsml.errors import BudgetSpent, attempt
 from symsml.provers.exponents import relate_exponentials
+from symsml.provers.inverse_entries import defining_equations, inverses_in
 from symsml.provers.orderings import ordered_summands
 from symsml.provers.relations import Relations
 from symsml.provers.rewriting import rewrite
@@ -65,6 +66,7 @@ class ZeroTest:
             ("the hypotheses", self._by_relations),
             ("rules for inverses and determinants", self._by_updates),
             ("matrix words", lambda p: self._by_words(p, thorough)),
+            ("the definition of the inverse", self._by_inverse_entries),
             ("rules for exp", relate_exponentials),
         ]
         for name, method in steps:
@@ -92,10 +94,17 @@ class ZeroTest:
                 ):
                     self.relations.add(self.algebra.scalar(subtract(Det(left), Det(right))))
 
+    def _by_inverse_entries(self, poly: Poly) -> Poly:
+        relations = Relations(self.algebra)
+        relations.equations += [equation for atom in inverses_in(poly) for equation in defining_equations(atom)]
+        return rewrite(poly, relations.rule) if relations.equations else poly
+
     def _by_words(self, poly: Poly, thorough: bool) -> Poly:
         equations = self.algebra.equations
         kinds = {atom.kind for atom in nested_atoms(poly)}
-        if INVERSE not in kinds and not (SUM in kinds and any(a.kind is SUM for e in equations for a in e.atoms)):
+        if not kinds & {INVERSE, POWER} and not (
+            SUM in kinds and any(e.indices or any(a.kind is SUM for a in e.atoms) for e in equations)
+        ):
             return poly
         best = poly
         for flipped in (False, True) if thorough else (False,):
