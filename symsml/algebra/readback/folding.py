@@ -4,19 +4,19 @@ from collections.abc import Callable, Iterator
 from functools import partial
 
 from symsml.algebra.context import Algebra
-from symsml.algebra.entries import ENTRY, opaque_kind
+from symsml.algebra.entries import ENTRY
 from symsml.algebra.expectations import MOMENT
 from symsml.algebra.factoring import split_content
 from symsml.algebra.layouts import Position
 from symsml.algebra.lowering import Scope
-from symsml.algebra.poly import Atom, Head, Poly, from_monomial, total
+from symsml.algebra.poly import Atom, Head, Kind, Poly, from_monomial, total
 from symsml.algebra.rebuild import nested_atoms, replace_atoms, substitute
 from symsml.errors import attempt
 from symsml.terms import ONE, Binder, Derivative, Fold, Named, Node, Symbol, abbreviations
 
 # The data are a use of a definition and its bound indices; the operands are their values, a row and a column.
-FOLDED = opaque_kind("folded")
-COVARIANCE = opaque_kind("covariance")
+FOLDED: Kind = Kind("folded", lambda ring, data, operands, _: ring.atom(FOLDED, data, operands))
+COVARIANCE: Kind = Kind("covariance", lambda ring, _, sides, __: ring.atom(COVARIANCE, None, sides, same=[sides[::-1]]))
 
 Folding = Callable[[Poly], list[Poly]]
 _MOST_DEFINITIONS, _MOST_UNKNOWNS = 12, 4
@@ -40,7 +40,7 @@ def _with_covariances(poly: Poly) -> list[Poly]:
         if not all(e in (1, 2) for _, e in monomial) or sum(e for _, e in monomial) != 2:
             return None
         u, v = monomial[0][0].poly, monomial[-1][0].poly
-        return ring.atom(COVARIANCE, None, (u, v), same=[(v, u)]) + MOMENT.build(ring, None, (u,), ()) * MOMENT.build(
+        return COVARIANCE.build(ring, None, (u, v), ()) + MOMENT.build(ring, None, (u,), ()) * MOMENT.build(
             ring, None, (v,), ()
         )
 

@@ -90,7 +90,7 @@ def _opened_at(atom: Atom, index: Index, twin: Index, rest: Poly, unnamed: set[I
     if index in own and len(own) == 2 and all(i in rest.indices for i in own):
         return atom.poly.rename({index: twin})
     if own == [index] and atom.kind is COVARIANCE and all(index in side.indices for side in atom.operands):
-        return ring.atom(COVARIANCE, None, (atom.operands[0].rename({index: twin}), atom.operands[1]))
+        return COVARIANCE.build(ring, None, (atom.operands[0].rename({index: twin}), atom.operands[1]), ())
     if own == [index] and atom.kind in (ENTRY, INVERSE, FOLDED):
         (*head, p, q), private = atom.open() if len(atom.operands) > 1 else ((ring.one, ring.one), ())
         if as_index(p) == as_index(q) == index:
