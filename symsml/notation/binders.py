@@ -10,7 +10,21 @@ from symsml.notation.references import bare, reference
 from symsml.notation.scope import dimensions
 from symsml.notation.symbols import shape_of, space
 from symsml.notation.syntax import Infix, Operator, Script, Syntax, is_name, items, joined
-from symsml.terms import INFINITY, TRUE, And, Fold, Integral, Limit, Node, Optimum, Shape, Symbol, Term, substitute
+from symsml.terms import (
+    INFINITY,
+    TRUE,
+    And,
+    Fold,
+    Integral,
+    Limit,
+    Node,
+    Optimum,
+    Shape,
+    Statement,
+    Symbol,
+    Term,
+    substitute,
+)
 from symsml.terms.build import negate
 
 N = TypeVar("N", bound=Node)
@@ -99,7 +113,7 @@ def optimum_term(context: Context, node: Operator) -> Term:
     return _under(context, subject, build, shape)
 
 
-def _given_constraints(context: Context, name: str) -> list:  # type: ignore[type-arg]
+def _given_constraints(context: Context, name: str) -> list[Statement]:
     """The givens about a variable that the claim only optimises over: with p ∈ (0, 1), argmax_p stays inside."""
     scope = context.scope
     if name in scope.random or any(use.reference.plain == name for c in scope.claims for use in c.survey.uses):

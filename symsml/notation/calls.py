@@ -30,6 +30,7 @@ from symsml.notation.syntax import (
     items,
     joined,
     row,
+    unwrapped,
 )
 from symsml.terms import Apply, Call, Named, Term
 
@@ -95,8 +96,8 @@ def _joined(context: Context, head: Syntax, bracket: Bracket, unscripted: bool) 
     span = cover(head, bracket)
     if isinstance(head, Operator) and head.variables and not lacks_body(head) and not joined(bracket.content, "+", "-"):
         # ∂f/∂x (x, y)
-        function = head.body.content if isinstance(head.body, Bracket) and head.body.opening == "{" else None
-        if function and (named := bare(function)) and _is_function(context, named, bracket, unscripted):
+        function = unwrapped(head.body)
+        if isinstance(head.body, Bracket) and (named := bare(function)) and _is_function(context, named, bracket, True):
             return replace(head, body=replace(head.body, content=row([function, bracket])), span=span)
     if isinstance(head, Numeral) and head.text == "1" and is_statement(context, bracket):
         return Operator("indicator", None, None, bracket, span=span)
@@ -177,9 +178,9 @@ def _argument(context: Context, node: Syntax) -> Term:
     """In p(Z = k) the argument is k. An undeclared bold argument can do no harm as a scalar."""
     if isinstance(node, Infix) and [sign.text for sign in node.signs] == ["="]:
         node = node.operands[1]
-    if isinstance(node, Name) and node.text.startswith((r"\mathbf", r"\bold")) and node.text not in context.bound:
-        if not context.scope.is_known(node.text) and node.text[-2] not in "01I":
-            return symbol(context, node.text)
+    name = node.text if isinstance(node, Name) and node.text not in context.bound else ""
+    if name.startswith((r"\mathbf", r"\boldsymbol")) and name[-2] not in "01I" and not context.scope.is_known(name):
+        return symbol(context, name)
     return context.value(node)
 
 
@@ -215,9 +216,8 @@ def _unspecified(context: Context, head: Reference, key: str, bracket: Bracket, 
             raise Ambiguous(advice)
         context.found.doubts.append(advice)
     is_generic = head.base == "f" or (head.base in _GENERIC and any(map(_is_simple, _brackets_after(context, key))))
-    is_tied = any(
-        use.argument and use.reference.unprimed.base == head.base for c in scope.hypotheses for use in c.survey.uses
-    )
+    stated = [*scope.hypotheses, *[each.clause for each in scope.definitions.values() if each.head.primes]]
+    is_tied = any(use.argument and use.reference.unprimed.base == head.base for c in stated for use in c.survey.uses)
     if is_tied or not (is_generic or key in scope.maps) or (head.upper and not head.lower):
         context.found.opaque.add(name)
     return Call(name, values, shape_of(context, key))

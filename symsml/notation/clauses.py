@@ -12,13 +12,16 @@ from symsml.notation.properties import Property, properties
 from symsml.notation.ranges import Index, is_dots, listed
 from symsml.notation.reach import extended
 from symsml.notation.references import Reference, bare
-from symsml.notation.survey import Survey, bracket_of, survey
+from symsml.notation.survey import Role, Survey, bracket_of, survey
 from symsml.notation.syntax import (
+    Bracket,
     Command,
     Infix,
     Name,
     Numeral,
+    Operator,
     Row,
+    Script,
     Syntax,
     Words,
     infix,
@@ -51,9 +54,8 @@ class Clause:
         parts = [*self.subjects, *filter(None, [self.detail]), *self.conditions]
         found = survey(infix(",", *parts))
         for index in self.over:
-            for limit, role in ((index.lower, "integer"), (index.upper, "upper")):
-                if limit is not None:
-                    found.uses += [use._replace(role=role) for use in survey(limit).uses]  # type: ignore[arg-type]
+            limits: tuple[tuple[Syntax | None, Role], ...] = ((index.lower, "integer"), (index.upper, "upper"))
+            found.uses += [use for limit, role in limits if limit for use in survey(limit, role).uses]
         return found
 
     @cached
@@ -194,6 +196,8 @@ def _said_of(source: str, others: list[Syntax], node: Syntax) -> list[Clause]:
         clause = replace(clause, kind="set" if sign == r"\in" else "law", detail=node.operands[1])
         sample = replace(clause, kind="properties", detail=None, properties=("iid",))
         return [clause, sample] if sign == r"\sim_{iid}" else [clause]
+    if sign in _DEFINING and len(node.signs) == 1 and (entrywise := _entrywise_function(node)):
+        return [Clause(source, "statement", detail=entrywise)]
     if sign == "=:":
         return [Clause(source, "statement", detail=infix(":=", *reversed(node.operands)))]
     if others and sign == r"\perp":
@@ -204,6 +208,15 @@ def _said_of(source: str, others: list[Syntax], node: Syntax) -> list[Clause]:
     return [replace(clause, subjects=(), detail=statements[0] if clause.over else node)]
 
 
+def _entrywise_function(node: Infix) -> Syntax | None:
+    """`s(z)_i := body` defines s(z) as the vector with these entries."""
+    match node.operands:
+        case Row((head, Script(Bracket("(") as bracket, Name() as index, None))) as left, body:
+            entries = Operator("list", index, None, body, span=body.span)
+            return replace(node, operands=(Row((head, bracket), span=left.span), entries))
+    return None
+
+
 def _about(source: str, subjects: list[Syntax]) -> Clause:
     """`Z_1, ..., Z_n` becomes Z_i for i from 1 to n."""
     if not any(map(is_dots, subjects)):
@@ -212,8 +225,8 @@ def _about(source: str, subjects: list[Syntax]) -> Clause:
     endless = is_dots(subjects[-1]) and len(subjects) > 2
     run = find_run((subjects[0], subjects[-1], subjects[-2]) if endless else tuple(subjects), taken)
     if endless:
-        return Clause(source, "statement", (run.pattern,), over=(Index(run.index.text),))
+        return Clause(source, "statement", (run.pattern,), over=(Index(run.letter.text),))
     rest = subjects[: run.first] + subjects[run.last + 1 :]
     if rest:
         raise Undecided("write a run such as X_1, ..., X_n as a given of its own")
-    return Clause(source, "statement", (run.pattern,), over=(Index(run.index.text, run.lower, run.upper),))
+    return Clause(source, "statement", (run.pattern,), over=(Index(run.letter.text, run.lower, run.upper),))

@@ -162,7 +162,7 @@ class Context:
 
     def unused_name(self, preferred: str, *nodes: Node) -> str:
         taken = set(self.scope.names).union(*[node.free for node in (*nodes, *self.bound.values())])
-        return fresh_name(preferred, taken | self.found.invented_sizes.keys())
+        return fresh_name(preferred, taken | {size.name for size in self.found.invented_sizes.values()})
 
     def need_integer(self, term: Term, keys: set[str]) -> None:
         """Note in `keys` the symbols in a term that has turned out to be an index or a count."""

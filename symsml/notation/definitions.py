@@ -146,9 +146,9 @@ def _needs_array(body: Syntax, name: str) -> bool:
             return True
         transposed = isinstance(node, Script) and node.sup and any(is_name(n, "T", r"\top") for n in node.sup.walk())
         measured = isinstance(node, Bracket) and node.opening in (r"\|", r"\langle")
-        if transposed or measured or (isinstance(node, Operator) and node.name in _ARRAY_OPERATORS):
-            if any((inner := reference(part)) and inner.plain == name for part in node.walk()):
-                return True
+        is_array = transposed or measured or (isinstance(node, Operator) and node.name in _ARRAY_OPERATORS)
+        if is_array and any((inner := reference(part)) and inner.plain == name for part in node.walk()):
+            return True
     return False
 
 

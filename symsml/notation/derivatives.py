@@ -22,7 +22,6 @@ from symsml.notation.syntax import (
     Name,
     Numeral,
     Operator,
-    Row,
     Script,
     Syntax,
     factors,
@@ -109,19 +108,15 @@ def _reach(context: Context, node: Operator, variable: Syntax) -> tuple[Syntax, 
                 return value
 
             return body.operands[0], finish
-    if not isinstance(body, Row):
-        parts = [body]
-    else:
-        parts = with_calls(context, body.factors)
+    parts = _factors(context, body)
     stop = next((n for n, part in enumerate(parts) if n and _has_derivative(part)), len(parts))
     first, sup = parts[0], None
-    if isinstance(first, Script) and transposes(first.sup) and first.sub is None and _is_function(context, first.base):
-        if node.name == "nabla" and _function_value(context, first.base).shape.is_scalar:
+    if isinstance(first, Script) and transposes(first.sup) and first.sub is None:
+        if node.name == "nabla" and _is_scalar_function(context, first.base):
             parts[0], sup, stop = first.base, first.sup, 1
-    elif stop > 1 and node.name == "nabla" and _is_function(context, first):
-        if _function_value(context, first).shape.is_scalar:
-            _check_constant(context, variable, [context.value(row(parts[1:stop]))])
-            stop = 1
+    elif stop > 1 and node.name == "nabla" and _is_scalar_function(context, first):
+        _check_constant(context, variable, [context.value(row(parts[1:stop]))])
+        stop = 1
     after = [context.value(row(parts[stop:]))] if parts[stop:] else []
     return row(parts[:stop]), lambda value: product([raised(context, value, sup) if sup else value, *after])
 
@@ -142,6 +137,10 @@ def _is_function(context: Context, node: Syntax) -> bool:
     return (isinstance(node, Command) and node.name == "call") or bool(
         named and named.plain in context.scope.definitions
     )
+
+
+def _is_scalar_function(context: Context, node: Syntax) -> bool:
+    return _is_function(context, node) and _function_value(context, node).shape.is_scalar
 
 
 def _is_closed(context: Context, node: Syntax) -> bool:
@@ -301,15 +300,8 @@ def _differentiated(context: Context, read: Reading, written: Syntax, body: Synt
     if named is None or not (named.power is None or is_squared or transposes(named.power)):
         raise Undecided("the variable of a derivative must be a symbol, an entry or a square such as σ^2")
     scope = context.scope
-    keys = [scope.key(candidate) for candidate in (named, *named.holders) if candidate.plain not in context.bound]
-    definition = next(
-        (
-            scope.definitions[key]
-            for key in keys[:1] + [scope.owner(named)] + keys[1:]
-            if key in scope.definitions and keys
-        ),
-        None,
-    )
+    keys = [scope.key(each) for each in (named, *named.holders) if each.plain not in context.bound]
+    definition = next(filter(None, map(scope.definitions.get, keys)), None)
 
     def derivative() -> Term:
         with context.suspending(definition.key if definition else ""):

@@ -26,9 +26,9 @@ _UNCLEAR = r"the pattern of an ellipsis is unclear: write it with \sum or \prod"
 
 
 class Run(NamedTuple):
-    """`pattern` for `index` from `lower` to `upper`, standing for the parts from `first` to `last`."""
+    """`pattern` for `letter` from `lower` to `upper`, standing for the parts from `first` to `last`."""
 
-    index: Name
+    letter: Name
     lower: Syntax
     upper: Syntax
     pattern: Syntax
@@ -37,7 +37,7 @@ class Run(NamedTuple):
 
     def operator(self, name: str) -> Operator:
         span = cover(self.pattern, self.upper)
-        return Operator(name, infix("=", self.index, self.lower), self.upper, self.pattern, span=span)
+        return Operator(name, infix("=", self.letter, self.lower), self.upper, self.pattern, span=span)
 
 
 def find_run(parts: tuple[Syntax, ...], taken: frozenset[str]) -> Run:

@@ -11,7 +11,7 @@ from symsml.notation.context import Context, Hint, Unfitted
 from symsml.notation.derivatives import derivative_term, evaluated_term, primed_term
 from symsml.notation.folds import fold_term
 from symsml.notation.functions import bars_term, function_term, norm_term
-from symsml.notation.moments import MOMENTS, moment_term
+from symsml.notation.moments import moment_term
 from symsml.notation.names import named_term, subscripted
 from symsml.notation.powers import raised, refuse_square, transposes
 from symsml.notation.products import combine, fitted_factors, kronecker_factors, product, quotient
@@ -234,7 +234,7 @@ def _operator(context: Context, node: Operator, hint: Hint) -> Term:
         return limit_term(context, node)
     if node.name in known.OPTIMA and (node.sub or node.name not in ("max", "min")):
         return optimum_term(context, node)
-    if node.name in MOMENTS:
+    if node.name in known.MOMENTS or node.name == "indicator":
         return moment_term(context, node)
     check_argument(context, node)
     return function_term(context, node)

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from itertools import combinations
 
-from symsml.errors import Ambiguous, Undecided
+from symsml.errors import Ambiguous, ShapeError, Undecided
 from symsml.notation.context import Context
 from symsml.notation.properties import Property
 from symsml.notation.ranges import is_dots, set_limits
@@ -27,6 +27,7 @@ from symsml.terms import (
     Statement,
     Symbol,
     Term,
+    describe,
 )
 from symsml.terms import abbreviations as short
 from symsml.terms.build import compare, fresh_index, matmul, mul, negate, transpose
@@ -116,6 +117,12 @@ def _orthogonal(value: Term) -> list[Statement]:
     return [_orthonormal(value), _orthonormal(transpose(value))]
 
 
+def _square(value: Term) -> list[Statement]:
+    if not value.shape.is_square:
+        raise ShapeError(f"{describe(value.shape)} is not square")
+    return []
+
+
 def _full_rank(value: Term) -> list[Statement]:
     if not value.shape.is_square:
         raise Ambiguous("say whether the matrix has full column rank or full row rank")
@@ -138,7 +145,7 @@ _OF_MATRICES: dict[Property, Callable[[Term], list[Statement]]] = {
     "lower triangular": lambda a: [_zero_where(a, "<")],
     "upper triangular": lambda a: [_zero_where(a, ">")],
     "idempotent": lambda a: [compare(matmul(a, a), "=", a)],
-    "square": lambda a: [] if Det(a) else [],
+    "square": _square,
     "column rank": lambda a: [_against_zero(_gram(a), "≻")],
     "row rank": lambda a: [_against_zero(_gram(transpose(a)), "≻")],
     "full rank": _full_rank,

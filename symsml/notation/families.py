@@ -36,13 +36,14 @@ class Families:
         self.counts: set[str] = set()
         self.uses: dict[str, list[tuple[Use, Clause]]] = {}
         values: set[str] = set()
+        running: set[str] = set()
         for clause in claims + givens:
             for use in clause.survey.uses:
                 named = use.reference
                 if use.role in ("upper", "dimension"):
                     self.counts.add(named.plain)
-                    if named.indices and all(index.names.isdisjoint(use.bound) for index in named.indices):
-                        self.labels.add(named.plain)
+                    is_running = any(not index.names.isdisjoint(use.bound) for index in named.indices)
+                    (running if is_running else self.labels).add(named.plain)
                 elif use.role == "variable":
                     self.others.add(named.plain)
                 elif use.role == "value" and named.plain in "klt" and not _is_tie(clause):
@@ -51,6 +52,7 @@ class Families:
                     self.uses.setdefault(named.family, []).append((use, clause))
         for clause in givens:
             self._note(clause)
+        self.labels -= running
         self.letters = (set("ijklt") - (values - self.counts)) - self.others
         if self.uses:
             self._find()
@@ -96,33 +98,32 @@ class Families:
                     if use.reference.family in self.uses and any(i.names & names for i in use.reference.indices)
                 )
         for family, uses in self.uses.items():
-            if family in certain or any(self._has_letter(use) for use, _ in uses):
-                if family in certain or not self._differently_declared(uses):
-                    self.keys.add(family)
-                    self.labels.update(use.reference.plain for use, _ in uses if self._is_label(use, family in certain))
-        for family in self.keys:
-            for use, clause in self.uses[family]:
-                # x_1 = 0 gives one member a value, unless it stands beside a vector x.
-                if use.reference.plain not in self.labels and use.reference.plain not in self.arrays:
-                    self.introduced.discard(use.reference.plain)
-        for family, uses in self.uses.items():
+            is_lettered = any(self._has_letter(use) for use, _ in uses) and not self._differently_declared(uses)
+            if family in certain or is_lettered:
+                self.keys.add(family)
+                self.labels.update(use.reference.plain for use, _ in uses if self._is_label(use))
+        for uses in self.uses.values():
             for use, _ in uses:
-                named = use.reference
-                if named.plain in self.introduced and any(holder.plain in self.arrays for holder in named.holders):
-                    self._beside_array(named)
+                if use.reference.plain in self.introduced:
+                    self._settle(use.reference)
 
-    def _beside_array(self, named: Reference) -> None:
-        """With a declared array x, the array x_0 is another symbol, and the number x_1 an entry."""
-        if named.plain in self.arrays or self._is_matrix_label(named):
-            self.labels.add(named.plain)
-        else:
+    def _settle(self, named: Reference) -> None:
+        """Beside a vector x, the array x_0 is another symbol and x_1 = 2 is about an entry; so it is for a family."""
+        is_array = named.plain in self.arrays
+        if any(holder.plain in self.arrays for holder in named.holders):
+            is_label = any(index.names & self.others or index == Numeral("0", span=index.span) for index in named.lower)
+            is_apart = is_array or is_label or self._is_defined_from_arrays(named)
+            (self.labels.add if is_apart else self.introduced.discard)(named.plain)
+        elif named.family in self.keys and named.plain not in self.labels and not is_array:
             self.introduced.discard(named.plain)
 
-    def _is_matrix_label(self, named: Reference) -> bool:
-        defined = [c for c in self.givens if c.defines and c.defines[0].plain == named.plain]
-        is_entry = all(isinstance(index, Numeral) and index.text != "0" for index in named.lower)
-        return not is_entry or any(
-            joined(clause.detail, ":=") and clause.detail.names & self.arrays for clause in defined if clause.detail
+    def _is_defined_from_arrays(self, named: Reference) -> bool:
+        letters = frozenset().union(*[index.names for index in named.lower])
+        return any(
+            letters.isdisjoint(clause.defines[2].names)
+            and any(u.reference.plain in self.arrays for u in clause.survey.uses)
+            for clause in self.givens
+            if clause.defines and clause.defines[0].plain == named.plain
         )
 
     def _is_indexed(self, use: Use, clause: Clause) -> bool:
@@ -155,7 +156,7 @@ class Families:
             and len({n.plain for n in declared}) > 1
         )
 
-    def _is_label(self, use: Use, certain: bool) -> bool:
+    def _is_label(self, use: Use) -> bool:
         for index in use.reference.indices:
             names = index.names - use.bound.keys()
             if names & self.others or not (

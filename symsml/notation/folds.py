@@ -1,5 +1,8 @@
 """Sums, products and extremes over an index."""
 
+from collections.abc import Callable
+from typing import Literal
+
 from symsml.errors import Ambiguous, Undecided
 from symsml.notation.context import Context, Hint
 from symsml.notation.extents import Extent, declared_extents, extent_of, family_places, summed_extents
@@ -24,8 +27,16 @@ from symsml.terms import (
 from symsml.terms import abbreviations as short
 from symsml.terms.build import add, compare, mul
 
-_OPERATIONS = {"sum": "sum", "prod": "product", "max": "max", "min": "min", "sup": "max", "inf": "min"}
+_OPERATIONS: dict[str, Literal["sum", "product", "max", "min"]] = {
+    "sum": "sum",
+    "prod": "product",
+    "max": "max",
+    "min": "min",
+    "sup": "max",
+    "inf": "min",
+}
 _OPERATIONS |= {"bigcup": "sum", "bigcap": "product"}
+_OF_TERMS: dict[str, Callable[..., Term]] = {"sum": add, "product": mul, "max": short.maximum, "min": short.minimum}
 _COUNTS = frozenset("nNmMKdT")
 
 
@@ -37,9 +48,9 @@ def index_symbol(context: Context, name: str) -> Symbol:
 
 
 def check_not_hidden(context: Context, name: str, index: Symbol, body: Node) -> None:
-    if index.name != name and name in body.free and name not in context.scope.sizes:
-        if not any(name in value.free for value in context.bound.values()):
-            raise Ambiguous(f"{name} is an index here and a symbol in a definition: rename one of them")
+    is_outer = name in context.scope.sizes or any(name in value.free for value in context.bound.values())
+    if index.name != name and name in body.free and not is_outer:
+        raise Ambiguous(f"{name} is an index here and a symbol in a definition: rename one of them")
 
 
 def fold_term(context: Context, node: Operator, hint: Hint) -> Term:
@@ -59,7 +70,7 @@ def _nested(context: Context, node: Operator, ranges: Ranges, depth: int, hint: 
     if index.values:
         return _listed(context, node, ranges, depth, hint)
     symbol = index_symbol(context, index.name)
-    lower, upper = (limit and context.value(limit) for limit in (index.lower, index.upper))
+    lower, upper = (context.value(limit) if limit else None for limit in (index.lower, index.upper))
     with context.binding({index.name: symbol}):
         body = _nested(context, node, ranges, depth + 1, hint)
     check_not_hidden(context, index.name, symbol, body)
@@ -80,7 +91,7 @@ def _nested(context: Context, node: Operator, ranges: Ranges, depth: int, hint: 
         raise Undecided(f"a {operation} of arrays over an index is not supported")
     if operation in ("max", "min") and (upper == INFINITY or (depth and lower.free)):
         raise Undecided(f"a {operation} over this range is not supported")
-    return Fold(operation, symbol, lower, upper, body)  # type: ignore[arg-type]
+    return Fold(operation, symbol, lower, upper, body)
 
 
 def _innermost(context: Context, node: Operator, conditions: tuple[Syntax, ...], hint: Hint) -> Term:
@@ -105,7 +116,7 @@ def _listed(context: Context, node: Operator, ranges: Ranges, depth: int, hint: 
     for value in values:
         with context.binding({index.name: value}):
             terms.append(_nested(context, node, ranges, depth + 1, hint))
-    return {"sum": add, "product": mul, "max": short.maximum, "min": short.minimum}[_OPERATIONS[node.name]](*terms)  # type: ignore[operator, no-any-return]
+    return _OF_TERMS[_OPERATIONS[node.name]](*terms)
 
 
 def _inferred(context: Context, index: Index, symbol: Symbol, body: Term, lower: Term | None) -> Extent:
@@ -145,12 +156,12 @@ def _invented_size(context: Context, letter: str, symbol: Symbol, body: Term) ->
         places |= {place for name, place in links if name in group}
     sizes = context.found.invented_sizes
     label = min(group)
-    for name, known in sizes.items():
-        if context.meanings.get(("size", label)) == known:
-            return sizes[name]
-    name = next((n for n in "nmNMK" if n not in scope.names and n not in sizes), None) or context.unused_name("n")
-    sizes[name] = context.meanings["size", label] = made = Symbol(name, integer=True)
+    if label in sizes:
+        return sizes[label]
+    taken = scope.names | {known.name for known in sizes.values()}
+    name = next((n for n in "nmNMK" if n not in taken), None) or context.unused_name("n")
+    sizes[label] = made = Symbol(name, integer=True)
     # The author's n, or the range of another sum, may be this very size.
-    if sizes.keys() - {name} or not _COUNTS.isdisjoint(scope.values | scope.sizes.keys()):
+    if len(sizes) > 1 or not _COUNTS.isdisjoint(scope.values | scope.sizes.keys()):
         context.found.opaque.add(name)
     return made

@@ -1,7 +1,5 @@
 """Givens as hypotheses. One with a free index holds for all its values."""
 
-from collections.abc import Callable
-
 from symsml.errors import Ambiguous, Undecided
 from symsml.notation.clauses import Clause
 from symsml.notation.context import Context
@@ -86,24 +84,18 @@ class _Closing:
             fact = Implies(conjunction(self.conditions), fact)
         for name, index in reversed(self.indices.items()):
             if index.name in fact.free:
-                fact = self.over(name, index, fact, lambda lower, upper, body: ForAll(index, lower, upper, body))  # noqa: B023
+                fact = self.over(name, index, fact)
         return fact
 
     def limits(self, name: str, index: Symbol, fact: Statement | Term) -> list[Extent]:
         return [self.extents[name]] if name in self.extents else declared_extents(self.context, index, fact)
 
-    def over(
-        self,
-        name: str,
-        index: Symbol,
-        fact: Statement,
-        close: Callable[[Term | None, Term | None, Statement], Statement],
-    ) -> Statement:
+    def over(self, name: str, index: Symbol, fact: Statement) -> Statement:
         extents = self.limits(name, index, fact)
         if not extents:
-            return close(None, None, fact)
+            return ForAll(index, None, None, fact)
         inside = [compare(a, "≤", b) for lower, upper in extents[1:] for a, b in ((lower, index), (index, upper))]
-        return close(*extents[0], Implies(And(tuple(inside)), fact) if inside else fact)
+        return ForAll(index, *extents[0], Implies(And(tuple(inside)), fact) if inside else fact)
 
 
 def _joint(closing: _Closing, clause: Clause, said: Property) -> list[Statement]:

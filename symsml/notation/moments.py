@@ -12,8 +12,6 @@ from symsml.terms import Expectation, Named, Node, Statement, Symbol, Term
 from symsml.terms import abbreviations as short
 from symsml.terms.build import divide, meaning, mul, sqrt, subtract, transpose
 
-MOMENTS = frozenset({"E", "Var", "Cov", "Corr", "SD", "Pr", "indicator"})
-
 
 def moment_term(context: Context, node: Operator) -> Term:
     is_enclosed = isinstance(node.body, Bracket) and node.body.opening in ("(", "[", r"\{", "{")
@@ -36,7 +34,7 @@ def moment_term(context: Context, node: Operator) -> Term:
 def _probability(context: Context, event: Statement, given: Syntax | None) -> Term:
     _need_random(context, "a probability", event)
     if given is None or all(is_statement(context, part) for part in items(given)):
-        return short.probability(event, given and context.statement(given))
+        return short.probability(event, context.statement(given) if given else None)
     return Expectation(short.indicator(event), _variables(context, given))
 
 
@@ -67,7 +65,7 @@ def _moment(context: Context, node: Operator, values: tuple[Term, ...], given: S
     spread = sqrt(mul(*map(short.variance, values)))
     if name == "SD":
         return Named(r"\operatorname{SD}[#]", values, spread)
-    return Named(r"\operatorname{Corr}[#, #]", values, divide(short.covariance(*values[:2]), spread))  # type: ignore[arg-type]
+    return Named(r"\operatorname{Corr}[#, #]", values, divide(short.covariance(values[0], values[1]), spread))
 
 
 def _given_event(name: str, values: tuple[Term, ...], event: Statement) -> Term:

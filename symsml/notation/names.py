@@ -39,12 +39,20 @@ def named_term(context: Context, node: Syntax, named: Reference, hint: Hint) -> 
         return found
     indices = () if key == named.plain else tuple([index_term(context, index) for index in named.indices])
     if definition:
-        return defined_value(context, definition, indices)
+        value = defined_value(context, definition, indices)
+        if value.shape.is_scalar and key in scope.families.labels and _could_be_entry(context, named):
+            raise Ambiguous(f"{key} is defined on its own but is also an entry: write the given as {key} - (...) = 0")
+        return value
     if not scope.is_known(key):
         if not named.indices and (found := whole_vector(context, named)) is not None:
             return found
         _check_undeclared(context, named, key)
     return symbol(context, key, indices)
+
+
+def _could_be_entry(context: Context, named: Reference) -> bool:
+    is_counted = all(isinstance(index, Numeral) and index.text != "0" for index in named.lower)
+    return is_counted and any(context.scope.is_array(holder.plain) for holder in named.holders)
 
 
 def index_term(context: Context, node: Syntax) -> Term:
@@ -165,9 +173,7 @@ def _check_undeclared(context: Context, named: Reference, key: str) -> None:
         found.opaque.add(key)
     if key == named.plain and any(name in context.bound for index in named.indices for name in index.names):
         found.opaque.add(key)
-    if named.base.startswith(r"\bar{") and key not in scope.mentioned:
-        found.opaque.add(key)
-    if named.base.startswith(r"\mathrm{"):
+    if named.base.startswith((r"\bar{", r"\mathrm{")) and key not in scope.mentioned:
         found.opaque.add(key)
     if not named.indices and named.indexed in scope.families.keys:
         found.doubts.append(rf"declare {key} as a vector, as in {key} \in \mathbb{{R}}^n")

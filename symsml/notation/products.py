@@ -64,9 +64,9 @@ def _signed(value: Term) -> Term:
 
 
 def quotient(top: Term, bottom: Term) -> Term:
-    if isinstance(top, Number) and isinstance(bottom, Number) and top.places is bottom.places is None:
-        if top.value.denominator == bottom.value.denominator == 1 and bottom.value > 0:
-            return Number(top.value / bottom.value)
+    match top, bottom:
+        case Number(a, None), Number(b, None) if a.denominator == b.denominator == 1 and b > 0:
+            return Number(a / b)
     if ONE not in bottom.shape:
         raise Ambiguous(r"dividing by a matrix: write A^{-1} for the inverse, or \oslash for entrywise division")
     return _signed(divide(top, bottom))

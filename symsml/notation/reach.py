@@ -42,22 +42,29 @@ def _last_part(node: Syntax) -> Syntax | None:
 
 def _extended_sum(node: Infix, whole: Syntax, bound: frozenset[str]) -> Syntax:
     for place, operand in enumerate(node.operands[:-1]):
-        part: Syntax | None = operand
+        nest = [part for part in _right_edge(operand) if isinstance(part, Operator) and _variable(part)]
         later = node.operands[place + 1 :]
-        while part is not None:
-            if isinstance(part, Operator) and (name := _variable(part)) and name not in bound:
-                counts = [_occurrences(term, name) for term in later]
-                if any(counts) or part.name.startswith("arg"):
-                    return _reaching(node, place, part, counts, _occurrences(whole, name))
-            part = _last_part(part)
+        # A later sum over one of the same indices starts afresh.
+        if any(_variable(part) in map(_variable, nest) for term in later for part in _right_edge(term)):
+            continue
+        for part in nest:
+            counts = [_occurrences(term, _variable(part)) for term in later]
+            if _variable(part) not in bound and (any(counts) or part.name.startswith("arg")):
+                return _reaching(node, place, part, counts, _occurrences(whole, _variable(part)))
     return node
+
+
+def _right_edge(node: Syntax) -> list[Syntax]:
+    last = _last_part(node)
+    return [node, *(_right_edge(last) if last else ())]
 
 
 def _reaching(node: Infix, place: int, operator: Operator, counts: list[int], everywhere: int) -> Syntax:
     name, later = _variable(operator), node.operands[place + 1 :]
     indexed = name in subscripts(operator.body)
     settled = sum(counts) == everywhere and counts[-1] and operator.body not in later
-    if not settled or (operator.name != "sum" and indexed) or operator.name == "prod":
+    nested = any(_variable(part) for term in later for part in _right_edge(term))
+    if not settled or (indexed and (nested or operator.name != "sum")) or operator.name == "prod":
         raise Ambiguous(f"brackets would show how far the {operator.name} over {name} reaches")
     body = Infix((operator.body, *later), node.signs[place:], span=cover(operator.body, node))
 

@@ -12,8 +12,8 @@ from symsml.notation.families import Families
 from symsml.notation.properties import RANDOM
 from symsml.notation.ranges import Index, set_limits
 from symsml.notation.references import Reference, bare, reference
-from symsml.notation.survey import SIZED, Use
-from symsml.notation.syntax import Bracket, Infix, Name, Numeral, Row, Syntax, is_name, items, joined
+from symsml.notation.survey import Use
+from symsml.notation.syntax import Bracket, Command, Infix, Name, Numeral, Row, Syntax, factors, is_name, items, joined
 
 _PARAMETERS = ("p", "q", r"\theta", r"\phi", r"\pi", r"\mu", r"\lambda", r"\beta", r"\boldsymbol{\theta}")
 
@@ -109,8 +109,8 @@ class Scope:
     def _declare(self, clause: Clause) -> None:
         if clause.kind == "statement":
             if isinstance(clause.detail, Infix) and joined(clause.detail, r"\perp"):
-                keys = [self.owner(use.reference) for use in clause.survey.uses if use.role == "value"]
-                self.random.update(key for key in keys if key not in self.families.arrays)
+                sides = [self.owner(use.reference) for use in clause.survey.uses if use.role == "value"]
+                self.random.update(key for key in sides if key not in self.families.arrays)
             return
         for named in clause.named:
             key = self.key(named)
@@ -152,24 +152,23 @@ class Scope:
             if clause.defines is None:
                 if isinstance(clause.detail, Infix) and joined(clause.detail, "=", ":="):
                     named = bare(clause.detail.operands[0])
-                    equated += [(self.owner(named), self._keys(clause, frozenset()))] if named else []
+                    equated += (
+                        [(self.owner(named), self._keys(clause, frozenset()))]
+                        if named and not clause.survey.averages
+                        else []
+                    )
                 continue
             definition = self._definition(clause)
             used = self._keys(clause, definition.locals if definition else frozenset())
             if definition and definition.key not in self.definitions and definition.key not in _closure(used, needs):
                 self.definitions[definition.key] = definition
                 self.locals[clause], needs[definition.key] = definition.locals, used
-            elif clause.defines[1] is None:
+            elif clause.defines[1] is None and not clause.survey.averages:
                 equated.append((self.owner(clause.defines[0]), used))
         # What is equated to something random is random too.
         for _ in equated:
-            self.random.update([key for key, used in equated if self._varies(key, _closure(used, needs), needs)])
-
-    def _varies(self, key: str, used: set[str], needs: dict[str, set[str]]) -> bool:
-        averaging = any(
-            "E" in c.source or "ar" in c.source for c in self.givens if c.defines and c.defines[0].plain == key
-        )
-        return key not in needs and key not in self.constants and not averaging and not self.random.isdisjoint(used)
+            random = [key for key, used in equated if not self.random.isdisjoint(_closure(used, needs))]
+            self.random.update(key for key in random if key not in needs and key not in self.constants)
 
     def _keys(self, clause: Clause, local: frozenset[str]) -> set[str]:
         """The keys that the right side of an equation may depend on."""
@@ -201,7 +200,8 @@ class Scope:
             varies = any(
                 use.reference.plain == p.plain for p in parameters for use in clause.survey.uses[1 + len(parameters) :]
             )
-            if not varies or key in self.declared - self.maps.keys() or head.primes or head.base in ("E", "P"):
+            is_moment = head.base in ("E", "P", "V") and any(p.plain in self.random for p in parameters)
+            if not varies or is_moment or key in self.declared - self.maps.keys():
                 return None
         return Definition(key, head, indices, parameters, body, clause)
 
@@ -246,18 +246,11 @@ class Scope:
         definition = self.definitions.get(key)
         if definition is None or (isinstance(definition.body, Row) and key not in self.dimensions):
             return
-        for use in definition.clause.survey.uses[1:]:
-            if use.role == "value" and all(isinstance(n, Name | Numeral | Row) or _is_sum(n) for n in _top(definition)):
-                self.integers.add(self.key(use.reference))
-                self._size_by_definition(self.key(use.reference))
-
-
-def _top(definition: Definition) -> tuple[Syntax, ...]:
-    return items(definition.body, "+", "-")
-
-
-def _is_sum(node: Syntax) -> bool:
-    return bool(bare(node)) and not is_name(node, *SIZED)
+        parts = [part for term in items(definition.body, "+", "-") for part in factors(term)]
+        if all(bare(part) or (isinstance(part, Numeral) and part.text.isdigit()) for part in parts):
+            for named in filter(None, map(bare, parts)):
+                self.integers.add(self.key(named))
+                self._size_by_definition(self.key(named))
 
 
 def _joint(clause: Clause) -> tuple[Reference, ...]:
@@ -272,7 +265,9 @@ def _of_integers(node: Syntax) -> bool:
         return True
     if not (isinstance(node, Bracket) and node.opening == r"\{"):
         return False
-    members = [part.children[0] if getattr(part, "name", "") in ("+", "-") else part for part in items(node.content)]
+    members = [
+        part.children[0] if isinstance(part, Command) and part.name in "+-" else part for part in items(node.content)
+    ]
     return all((isinstance(m, Numeral) and m.text.isdigit()) or is_name(m, r"\dots") for m in members)
 
 

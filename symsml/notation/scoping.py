@@ -57,16 +57,16 @@ def check_neighbours(parts: list[Syntax]) -> None:
     for left, right in pairwise(parts):
         if isinstance(left, Numeral) and _is_fraction(right) and all(isinstance(c, Numeral) for c in right.children):
             raise Ambiguous(r"a number before a numeric fraction may be a mixed number: write \cdot or +")
-        if (
-            isinstance(left, Operator)
-            and left.name == "log"
-            and _is_fraction(left.body)
-            and isinstance(right, Operator)
-        ):
-            if right.name in ("exp", "sum", "prod", "int") and left.body.children[0] == Numeral("1", span=left.span):
-                raise Ambiguous("brackets would show where the argument of log ends")
+        if _is_log_of_reciprocal(left) and isinstance(right, Operator) and right.name in ("exp", "sum", "prod", "int"):
+            raise Ambiguous("brackets would show where the argument of log ends")
         if _averages_sum(left) and isinstance(right.base if isinstance(right, Script) else right, Bracket):
             raise Ambiguous("write E[...] with square brackets around all that is averaged")
+
+
+def _is_log_of_reciprocal(node: Syntax) -> bool:
+    if not (isinstance(node, Operator) and node.name == "log" and _is_fraction(node.body)):
+        return False
+    return node.body.children[0] == Numeral("1", span=node.span)
 
 
 def _averages_sum(node: Syntax) -> bool:

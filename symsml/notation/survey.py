@@ -3,10 +3,10 @@
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
-from symsml.notation.ranges import Index, Ranges, ranges, subscripts, variable_under
+from symsml.notation.ranges import Index, Ranges, ranges, set_limits, subscripts, variable_under
 from symsml.notation.references import Reference, bare, reference
 from symsml.notation.syntax import Bracket, Command, Infix, Name, Operator, Row, Script, Syntax, is_name, items, joined
-from symsml.notation.vocabulary import FOLDS, OPTIMA
+from symsml.notation.vocabulary import FOLDS, MOMENTS, OPTIMA
 
 Role = Literal["value", "index", "dimension", "upper", "integer", "variable"]
 Bound = dict[str, Index | None]
@@ -32,11 +32,12 @@ class Survey:
     folds: dict[int, Ranges] = field(default_factory=dict)
     averaged: list[Reference] = field(default_factory=list)
     differentiates: bool = False
+    averages: bool = False
 
 
-def survey(node: Syntax) -> Survey:
+def survey(node: Syntax, role: Role = "value") -> Survey:
     surveyor = _Surveyor(_outside_folds(node))
-    surveyor.visit(node, "value", {})
+    surveyor.visit(node, role, {})
     return surveyor.found
 
 
@@ -63,8 +64,12 @@ def runs_over_index(operator: Operator) -> bool:
     variable = variable_under(operator)
     if not isinstance(variable, Name) or operator.sub is None:
         return False
-    counted = joined(operator.sub, r"\in") and getattr(operator.sub.children[1], "opening", "") == r"\{"
+    counted = joined(operator.sub, r"\in") and _is_braced(operator.sub.children[1])
     return counted or bool(operator.sup) or r"\dots" in operator.sub.names or variable.text in subscripts(operator.body)
+
+
+def _is_braced(node: Syntax) -> bool:
+    return isinstance(node, Bracket) and (node.opening == r"\{" or set_limits(node) is not None)
 
 
 class _Surveyor:
@@ -80,7 +85,7 @@ class _Surveyor:
             self.operator(node, bound)
         elif isinstance(node, Row):
             for part, after in zip(node.factors, (*node.factors[1:], None), strict=True):
-                self.visit(part, role, bound, after and bracket_of(after))
+                self.visit(part, role, bound, bracket_of(after) if after else None)
         elif isinstance(node, Script):
             self.visit(node.base, role, bound)
             self.visit(
@@ -99,6 +104,8 @@ class _Surveyor:
         if named.base == r"\mathbb{R}":
             self.visit(named.power, "dimension", bound)
             return
+        if named.base in (*EXPECTATIONS, "P") and argument:
+            self.found.averages = True
         if named.base in EXPECTATIONS and argument:
             self.average(named.lower, argument)
         if isinstance(node, Command):
@@ -119,6 +126,7 @@ class _Surveyor:
         if runs_over_index(node):
             self.fold(node, bound)
             return
+        self.found.averages |= node.name in MOMENTS
         variables = node.variables if node.name == "int" else ()
         if node.name in OPTIMA or node.name == "lim":
             variables = tuple(filter(None, [variable_under(node)]))

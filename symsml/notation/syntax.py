@@ -19,7 +19,8 @@ class Syntax:
 
     @property
     def fields(self) -> tuple[Any, ...]:
-        return tuple([getattr(self, name) for name in self.__match_args__])
+        names: tuple[str, ...] = self.__match_args__
+        return tuple([getattr(self, name) for name in names])
 
     @cached
     def children(self) -> tuple[Syntax, ...]:

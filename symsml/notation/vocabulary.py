@@ -7,6 +7,10 @@ def spellings(text: str) -> dict[str, str]:
     return {spelling: entry[0] for entry in entries for spelling in entry}
 
 
+def _words(text: str) -> frozenset[str]:
+    return frozenset(text.split())
+
+
 def _commands(names: str) -> frozenset[str]:
     return frozenset("\\" + name for name in names.split())
 
@@ -68,56 +72,14 @@ OPERATORS = spellings(
 )
 OPERATOR_SYMBOLS = {"∑": "sum", "∏": "prod", "∫": "int", "∇": "nabla", "𝔼": "E", "ℙ": "Pr"}
 OPERATOR_LETTERS = {r"\mathbb{E}": "E", r"\mathbb{V}": "Var", r"\mathbb{P}": "Pr"}
+MOMENTS = frozenset({"E", "Var", "Cov", "Corr", "SD", "Pr"})
 FOLDS = frozenset({"sum", "prod", "bigcup", "bigcap"})
 OPTIMA = frozenset({"max", "min", "sup", "inf", "argmax", "argmin"})
 
 # Letters with no backslash that make one word: always, before a bracket, and as a whole script.
-BARE_WORDS = frozenset(
-    [
-        "MSE",
-        "RMSE",
-        "MAE",
-        "RSS",
-        "TSS",
-        "ESS",
-        "SSE",
-        "SSR",
-        "SST",
-        "ELBO",
-        "ReLU",
-        "log",
-        "exp",
-        "sin",
-        "cos",
-        "tanh",
-        "det",
-    ]
-)
-BARE_FUNCTIONS = frozenset(
-    [
-        "tr",
-        "Tr",
-        "ln",
-        "tan",
-        "max",
-        "min",
-        "Var",
-        "var",
-        "Cov",
-        "cov",
-        "Corr",
-        "Pr",
-        "vec",
-        "sgn",
-        "erf",
-        "abs",
-        "KL",
-        "Bias",
-    ]
-)
-BARE_LABELS = frozenset(
-    ["min", "max", "old", "new", "init", "opt", "true", "train", "test", "out", "tot", "avg", "MLE", "MAP", "OLS", "ML"]
-)
+BARE_WORDS = _words("MSE RMSE MAE RSS TSS ESS SSE SSR SST ELBO TP FP TN FN ReLU log exp sin cos tanh det")
+BARE_FUNCTIONS = _words("tr Tr ln tan max min Var var Cov cov Corr Pr vec sgn erf abs KL Bias")
+BARE_LABELS = _words("min max old new init opt true train test out tot avg MLE MAP OLS ML")
 
 KEYWORDS = {
     **dict.fromkeys(("for all", "for each", "for every", "for any", "for", "whenever", "where"), "for"),
@@ -128,34 +90,8 @@ KEYWORDS = {
     "or": "or",
     "implies": r"\implies",
 }
-PROSE = frozenset(
-    [
-        "symmetric",
-        "invertible",
-        "nonsingular",
-        "orthogonal",
-        "orthonormal",
-        "diagonal",
-        "idempotent",
-        "random",
-        "independent",
-        "iid",
-        "i.i.d.",
-        "i.i.d",
-        "event",
-        "events",
-        "disjoint",
-        "uncorrelated",
-        "constant",
-        "constants",
-        "otherwise",
-        "else",
-        "o.w.",
-        "psd",
-        "even",
-        "odd",
-    ]
-)
+PROSE = _words("""symmetric invertible nonsingular orthogonal orthonormal diagonal idempotent random independent iid i.i.d.
+    i.i.d event events disjoint uncorrelated constant constants otherwise else o.w. psd even odd""")
 
 BOLD = _commands("mathbf boldsymbol bm pmb textbf mathbfit bf")
 FONTS = {r"\mathcal": r"\mathcal", r"\mathscr": r"\mathcal", r"\cal": r"\mathcal", r"\mathfrak": r"\mathfrak"}

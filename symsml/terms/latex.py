@@ -87,8 +87,7 @@ class _Printer(Arithmetic):
             texts[0] = whole.at(Level.ATOM) if "_" not in whole.text or form == "#!" else enclosed("(", whole.text, ")")
         if form.startswith((r"\frac", r"\nabla_")):
             return Piece(filled(form.replace(r"\left(#\right)", "(#)"), texts), Level.OPEN)
-        is_scripted = form.startswith((r"\log", r"\sqrt", r"\nabla", "#")) or "_" in form.rpartition(r"\|")[2][:1]
-        level = Level.FACTOR if is_scripted or form.startswith(r"\|") else _name_level(form)
+        level = Level.FACTOR if form.startswith((r"\log", r"\sqrt", r"\nabla", "#")) else _name_level(form)
         # amssymb has no blackboard digits.
         return Piece(filled(form.replace(r"\mathbb{1}", r"\mathbf{1}"), texts), level)
 
@@ -113,9 +112,10 @@ class _Printer(Arithmetic):
             case Trace(inner) | Det(inner) | Vec(inner):
                 text = self.text(inner)
                 operand = " " + text if isinstance(inner, Blocks) else enclosed("(", text, ")")
-                return Piece(
-                    _OF_MATRICES[type(node)] + operand, Level.OPEN if isinstance(inner, Blocks) else Level.FACTOR
+                level = (
+                    Level.OPEN if isinstance(inner, Blocks) else Level.FACTOR if isinstance(node, Trace) else Level.ATOM
                 )
+                return Piece(_OF_MATRICES[type(node)] + operand, level)
             case Entry():
                 return self.entry(node)
             case Kronecker(left, right):
@@ -163,10 +163,8 @@ class _Printer(Arithmetic):
                 place = self.piece(target).at(Level.ATOM) + ("^+" if side > 0 else "^-") if side else self.text(target)
                 return self.opened(rf"\lim_{{{variable.name} \to {place}}}", body)
             case Optimum(operation, variable, constraint, body):
-                under = [
-                    variable.name,
-                    *([] if constraint == TRUE else [", ".join(map(self.text, conjuncts(constraint)))]),
-                ]
+                under = [_declared(variable, [self.text(n) for n in variable.shape])]
+                under += [", ".join(map(self.text, conjuncts(constraint)))] if constraint != TRUE else []
                 name = rf"\arg\{operation[3:]}" if operation.startswith("arg") else "\\" + operation
                 return self.opened(f"{name}_{script(' : '.join(under))}", body)
             case Array(row, column, shape, body) if shape.is_column:
@@ -198,17 +196,18 @@ class _Printer(Arithmetic):
         name, piece = self.piece(variable), self.piece(body)
         raised = f"^{order}" if order > 1 else ""
         is_short = isinstance(body, Symbol | Named | Call | Entry) and piece.level == Level.ATOM
-        operand = (
-            piece.text
-            if is_short or isinstance(body, Named | Fold) and piece.level > Level.INFIX
-            else piece.at(Level.FACTOR)
-        )
+        operand = piece.at(Level.OPEN if isinstance(body, Fold) else Level.FACTOR)
         if body.shape.is_scalar and not variable.shape.is_scalar:
             return Piece(rf"\nabla_{script(name.text)}{raised} {operand}", Level.OPEN)
         lower = rf"\partial {name.at(Level.ATOM) if raised else name.text}{raised}"
         if is_short:
             return Piece(rf"\frac{{\partial{raised} {piece.text}}}{{{lower}}}", Level.FACTOR)
         return Piece(rf"\frac{{\partial{raised}}}{{{lower}}} {operand}", Level.OPEN)
+
+
+def _declared(variable: Symbol, sizes: list[str]) -> str:
+    space = r" \times ".join(sizes[: 2 - variable.shape.is_column])
+    return variable.name if variable.shape.is_scalar else rf"{variable.name} \in \mathbb{{R}}^{script(space)}"
 
 
 def _environment(name: str, lines: list[str]) -> str:

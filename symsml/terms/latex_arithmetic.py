@@ -5,15 +5,16 @@ from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from fractions import Fraction
 from itertools import pairwise
+from typing import cast
 
-from symsml.terms.abbreviations import ONES, ZEROS
+from symsml.terms.abbreviations import FROBENIUS_NORM, NORM, ONES, ZEROS
 from symsml.terms.base import Node, Term
 from symsml.terms.matrices import Identity, MatMul, MatPow, Transpose
 from symsml.terms.operators import Binder, Optimum
 from symsml.terms.scalars import MINUS_ONE, ONE, Add, Mul, Named, Number, Pow
 from symsml.terms.typesetting import Level, Piece, enclosed, script
 
-_FUNCTION_LETTER = re.compile(r"(?:[fghpqFGHLJ]|\\(?:ell|phi|varphi|psi|Phi|sigma|Gamma))(?:_\S+)?")
+_FUNCTION_LETTER = re.compile(r"(?:[fghpqFGHLJ]|\\(?:ell|phi|varphi|psi|Phi|sigma|Gamma))")
 
 
 def is_flexible(term: Term) -> bool:
@@ -129,11 +130,11 @@ class Arithmetic(ABC):
             exponent = exponent._replace(text=str(node.exponent.value))
         text = exponent.text
         if is_entrywise:
-            text = r"\odot " + (
-                text
-                if re.fullmatch(r"-?[0-9.]+", text) or exponent.level > Level.OPEN and "/" not in text
-                else f"({text})"
-            )
+            is_plain = re.fullmatch(r"-?[0-9.]+", text) or (exponent.level > Level.OPEN and "/" not in text)
+            text = r"\odot " + (text if is_plain else f"({text})")
+        # The square of a norm is not the squared norm, which is smooth at zero.
+        if isinstance(base, Named) and base.form in (NORM, FROBENIUS_NORM) and text == "2":
+            return Piece(_apart(self.piece(base)).text + "^2", Level.FACTOR)
         return Piece(f"{self.piece(base).at(Level.ATOM)}^{script(text)}", Level.FACTOR)
 
 
@@ -143,12 +144,13 @@ def _apart(piece: Piece) -> Piece:
 
 def _would_reach(term: Term, later: tuple[Term, ...]) -> bool:
     """Whether a binder at the end of the term would seem to take the later terms too."""
-    names = frozenset().union(*[other.free for other in later])
-    return bool(later) and any(
-        any(symbol.name in names for symbol in node.bound) or (isinstance(node, Optimum) and "arg" in node.operation)
-        for node in term.walk()
-        if isinstance(node, Binder)
-    )
+    while later and isinstance(term, Mul | MatMul | Binder):
+        if isinstance(term, Binder):
+            names = {symbol.name for symbol in term.bound}
+            if any(names & other.free for other in later) or (isinstance(term, Optimum) and "arg" in term.operation):
+                return True
+        term = cast(Term, term.children[-1])
+    return False
 
 
 def _side_by_side(pieces: list[Piece]) -> Piece:

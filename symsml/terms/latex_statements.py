@@ -94,7 +94,7 @@ def _group(printer: Arithmetic, group: tuple[Symbol, ...]) -> str:
 def _for_all(printer: Arithmetic, node: Statement) -> Piece:
     ranges = []
     while isinstance(node, ForAll):
-        lower, upper = (limit and printer.piece(limit).text for limit in (node.lower, node.upper))
+        lower, upper = (printer.piece(limit).text if limit else "" for limit in (node.lower, node.upper))
         ranges.append(r" \le ".join(filter(None, (lower, node.index.name, upper))))
         node = node.body
     if isinstance(node, Implies):
