@@ -5,6 +5,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 
 from symsml.documents.atoms import OUTCOME, abstract
+from symsml.documents.conventions import conventional_definitions
 from symsml.documents.findings import Premise
 from symsml.documents.nodes import head, symbol_key
 from symsml.documents.randomness import infer_randomness
@@ -43,8 +44,9 @@ def interpret(claim: str, facts: Sequence[Fact], sides: Sequence[str], varying: 
                 traits.setdefault(symbol_key(tree), set()).add(fact.latex)
     evidence = [parse(respell([side])[0]) for side in sides if any(parsed([side]))]
     formulas, meanings, averaged = abstract(respell([claim, *(fact.latex for fact in stated)]), evidence, varying)
-    shapes = infer_shapes(formulas, traits)
-    inferred = shapes + infer_randomness([*formulas, *shapes], evidence, traits, averaged)
+    inferred = conventional_definitions(formulas)
+    inferred += infer_shapes([*formulas, *inferred], traits)
+    inferred += infer_randomness([*formulas, *inferred], evidence, traits, averaged)
     premises = (
         *(Premise(fact.latex, fact.origin) for fact in stated),
         *(Premise(latex, INFERRED) for latex in inferred if OUTCOME not in latex),

@@ -7,6 +7,7 @@ from dataclasses import replace
 
 from symsml.checking import Result, Verdict, check
 from symsml.documents.attempts import Attempt, attempt
+from symsml.documents.blame import blame
 from symsml.documents.findings import Judgement, Premise, Status
 from symsml.documents.interpretation import parsed
 from symsml.documents.questions import Question, Role
@@ -18,7 +19,6 @@ from symsml.notation import parse
 
 _DECIMAL = re.compile(r"\d\.\d")
 _LOOSE = re.compile(r"const|(?<![A-Za-z])(?:[Oo]|\\mathcal\{O\}) ?(?:\\left)?\(")
-_DERIVATIVE = re.compile(r"\\partial|\\nabla|frac ?\{ ?(?:\\mathrm\{d\}|d)|'")
 _DEFINITION_LOST = Result(Verdict.UNKNOWN, "a definition that the derivative depends on could not be interpreted")
 _RELATIONS = {"\\equiv": "=", "=:": ":="}
 
@@ -57,7 +57,7 @@ def _judge(question: Question) -> Judgement:
     attempts: list[Attempt] = []
     for each, premises in _attempts(question, facts):
         # A name whose definition was left out would be taken as constant.
-        if _DERIVATIVE.search(question.claim) and not (each.complete and len(facts) == len(question.facts)):
+        if question.differentiates and not (each.complete and len(facts) == len(question.facts)):
             each = each._replace(result=_DEFINITION_LOST)
         if each.holds:
             return _judgement(each.result, (*premises, *each.interpretation.premises))
@@ -68,7 +68,7 @@ def _judge(question: Question) -> Judgement:
     if failure is None:
         return _no_claim(question) or _judgement(attempts[0].result, attempts[0].interpretation.premises)
     complete = failure.complete and failure is attempts[-1] and len(facts) == len(question.facts)
-    status, message = _blame(question, failure, complete=complete)
+    status, message = blame(question, failure, complete=complete)
     if status is Status.ASSUMED:
         return Judgement(status, message)
     return replace(_judgement(failure.result, failure.interpretation.premises), status=status, message=message)
@@ -105,12 +105,12 @@ def _attempts(question: Question, facts: list[Fact]) -> Iterator[tuple[Attempt, 
 
 
 def _with_fewer_definitions(question: Question, facts: list[Fact]) -> Iterator[list[Fact]]:
-    """A definition may be beyond symsml, and the algebra may hold whatever the name means."""
+    """A definition or a law may be beyond symsml, and the algebra may hold whatever the name means."""
     mentioned = names(tokenize(question.claim))
     direct = [f for f in facts if f.kind is not Kind.DEFINITION or f.subjects[0].name in mentioned]
     if direct != facts:
         yield direct
-    undefined = [fact for fact in facts if fact.kind is not Kind.DEFINITION]
+    undefined = [f for f in facts if f.kind is Kind.GIVEN or (f.kind is not Kind.DEFINITION and "\\sim" not in f.latex)]
     if undefined != direct:
         yield undefined
 
@@ -136,35 +136,6 @@ def _no_claim(question: Question) -> Judgement | None:
     if question.role in (Role.DEFINITION, Role.STIPULATION):
         return Judgement(Status.ASSUMED, "a definition, a hypothesis or an equation to solve")
     return None
-
-
-def _blame(question: Question, failure: Attempt, *, complete: bool) -> tuple[Status, str]:
-    """The status of a step that fails as it was read."""
-    result, interpretation = failure.result, failure.interpretation
-    left, right = names(tokenize(question.left)), names(tokenize(question.right))
-    repair = next((hint for hint in result.hints if len(hint.given) == len(interpretation.given)), None)
-    condition = next((hint for hint in result.hints if len(hint.given) > len(interpretation.given)), None)
-    solving = "0" in question.sides and bool(left | right) and "0" in (question.left, question.right, question.sides[0])
-    numeric = not left and not right
-    if question.role is Role.STIPULATION or solving:
-        return Status.ASSUMED, "no identity, so read as a hypothesis or an equation to solve"
-    if question.role is Role.RESTATEMENT and not repair:
-        return Status.ASSUMED, "differs from the earlier definition, so read as a new one"
-    lopsided = question.role is Role.OPENING and not numeric and (left != right or question.relation != "=")
-    if lopsided and not (repair and question.display and left and right):
-        return Status.ASSUMED, "no identity, so read as a hypothesis or an equation to solve"
-    if condition and not repair:
-        return Status.CONDITIONAL, condition.text
-    linked = question.role is Role.LINK and question.relation == "=" and left == right
-    if (linked or numeric) and question.settled and complete and interpretation.is_explicit and not condition:
-        return Status.REFUTED, _failure_message(result)
-    if repair or numeric or (linked and complete and not interpretation.has_atoms):
-        return Status.SUSPECT, _failure_message(result)
-    return Status.UNKNOWN, "fails as read, but the document may say more about its symbols"
-
-
-def _failure_message(result: Result) -> str:
-    return result.reason or "this step does not hold"
 
 
 def _same_statement(first: str, second: str) -> bool:

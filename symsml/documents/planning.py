@@ -13,10 +13,10 @@ from symsml.documents.elements import ITEM, Boundary, Directive, Element, Notice
 from symsml.documents.findings import Judgement, Premise, Status, Step
 from symsml.documents.markup import STEP_RELATIONS
 from symsml.documents.passages import Passage, passages
-from symsml.documents.prose import Purpose, described, ends_sentence, explains_previous, purpose
+from symsml.documents.prose import Purpose, described, ends_sentence, explains_previous, hints_at_hypotheses, purpose
 from symsml.documents.questions import Question, Role
 from symsml.documents.scope import Fact, Kind, Scope
-from symsml.documents.statements import arrays, declaration, defined_name, given_fact, hypothesis, is_list
+from symsml.documents.statements import declaration, defined_name, given_fact, hypothesis, is_list, traits
 from symsml.documents.symbols import definable, names, stems, uses
 from symsml.documents.tokens import Tokens, render, tokenize
 
@@ -74,6 +74,7 @@ class _Planner:
         for fact in given:
             self.scope.add(fact)
         self.seen: set[str] = set()
+        self.qualified = False
         self.results: dict[str, Premise] = {}
         self.previous: tuple[Chain, Passage] | None = None
         self.equation: Premise | None = None
@@ -84,12 +85,14 @@ class _Planner:
         self.previous = self.equation = None
         if level < ITEM:
             self.seen.clear()
+            self.qualified = False
 
     def tasks(self, passage: Passage, following: list[Passage]) -> Iterator[Task]:
         formula = passage.formula
         if passage.problem:
             step = Step(formula.source, formula.start, formula.start, formula.start + 1, formula.display)
             yield Task(step, _SKIPPED if passage.skipped else Judgement(Status.UNREAD, passage.problem))
+        self.qualified |= any(map(hints_at_hypotheses, following[:3]))
         self.read_ahead(following)
         for number, chain in enumerate(passage.chains):
             aim = purpose(chain.lead) if chain.lead else purpose(passage.before) if number == 0 else Purpose.NONE
@@ -101,7 +104,7 @@ class _Planner:
         self.declare(following)
         explaining = [chain for chain in passage.chains[1:] if explains_previous(chain.lead)]
         self.define_early(explaining, passage)
-        if passage.formula.display and explains_previous(passage.after):
+        if passage.has_steps and explains_previous(passage.after):
             for index, later in enumerate(following[1:], 1):
                 if ends_sentence(later.before):
                     break
@@ -113,8 +116,8 @@ class _Planner:
         passage = following[0]
         if not passage.skipped:
             declared = [declaration(chain, passage) for chain in passage.chains]
-            transposed = [fact for chain in passage.chains for fact in arrays(chain, passage)]
-            for fact in (*filter(None, declared), *transposed, *described(following)):
+            shown = [fact for chain in passage.chains for fact in traits(chain, passage)]
+            for fact in (*filter(None, declared), *shown, *described(following)):
                 self.scope.add(fact)
 
     def define_early(self, chains: list[Chain], passage: Passage) -> None:
@@ -131,7 +134,7 @@ class _Planner:
     def chain_tasks(self, chain: Chain, passage: Passage, aim: Purpose) -> Iterator[Task]:
         texts = tuple(map(render, chain.sides))
         facts: list[Fact] = []
-        declares = any(relation.text not in STEP_RELATIONS for relation in chain.relations)
+        declares = any(relation.text == "\\sim" for relation in chain.relations)
         for index, relation in enumerate(chain.relations):
             left, right = chain.sides[index : index + 2]
             if relation.text not in STEP_RELATIONS:
@@ -208,6 +211,7 @@ class _Planner:
             facts,
             sides[:_LOOKAHEAD],
             settled,
+            self.qualified,
             self.results.get(_compact(step.left)) if opening else None,
             equation,
             aim is Purpose.SOLUTION,
@@ -222,7 +226,8 @@ class _Planner:
         if passage.formula.display or not self.previous or not self.previous[1].formula.display:
             self.previous = chain, passage
         if any(relation.text != "=" for relation in chain.relations) or passage.skipped:
-            self.discussed.update(*map(stems, chain.sides if len(chain.sides) == 2 else ()))
+            constrains = len(chain.sides) == 2 and chain.relations[0].text != ":="
+            self.discussed.update(*map(stems, chain.sides if constrains else ()))
         elif passage.formula.display and aim not in (Purpose.GOAL, Purpose.DOUBT):
             head, last, origin = (
                 render(chain.sides[0]),

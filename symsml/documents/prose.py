@@ -39,6 +39,12 @@ _ADJECTIVES = (
 _NOUN_PHRASE = re.compile(rf"(?<![\w-])(?:(?:{_ADJECTIVES}),?\s+)*+$", re.IGNORECASE)
 _COPULA = re.compile(r",?\s*(?:is|are|be|denotes?)\s+(?:an?\s+|the\s+|two\s+|any\s+|$)?", re.IGNORECASE)
 _PREDICATE = re.compile(rf"(?:(?:{_ADJECTIVES})\b(?! of| with respect| given| in\b)[,.]?\s*)*", re.IGNORECASE)
+_PROPERTY = re.compile(
+    r"independen|uncorrelated|\bi\.?i\.?d\b|one-hot|binary|sums? (up )?to|symmetr|ortho|idempotent|commut|eigen"
+    r"|diagonal|normali[sz]|unit (length|norm|vector)|zero[ -]mean|cent(e?re|ere)d|unbiased"
+    r"|covariance|multivariate|by definition",
+    re.IGNORECASE,
+)
 _TRAITS = {
     "matrix": r"matri(?:x|ces)|symmetric|definite|invertible",
     "square": r"square matri|symmetric|definite|invertible|covariance matri|ortho\w+ matri|diagonal matri",
@@ -68,6 +74,12 @@ def purpose(words: str) -> Purpose:
     cues = [cue for cue in _CUE.finditer(sentence) if cue[0].lower() not in _WEAK_CUES or cue.end() == len(sentence)]
     purposes = [Purpose[str(cue.lastgroup)] for cue in cues]
     return Purpose.DOUBT if Purpose.DOUBT in purposes else purposes[-1] if purposes else Purpose.NONE
+
+
+def hints_at_hypotheses(passage: Passage) -> bool:
+    """Whether the words around a formula speak of properties that a step may need, and that may not have been read."""
+    remarks = [remark for chain in passage.chains for remark in chain.remarks]
+    return bool(_PROPERTY.search(" ".join([passage.before, passage.after, *remarks])))
 
 
 def explains_previous(words: str) -> bool:

@@ -1,5 +1,6 @@
 """All that is needed to judge one step, with no reference to the document, so that any process can judge it."""
 
+import re
 from dataclasses import dataclass
 from enum import Enum, auto
 
@@ -21,6 +22,7 @@ class Role(Enum):
 class Question:
     """`sides` are all those of the step's chain. `settled` means that the text says nothing unread about its symbols.
 
+    `qualified` means that its section speaks of properties, such as independence, that may not have been read.
     `earlier` is what an earlier chain with the same left side came to; `equation` is the equation just before this one,
     and `solves` means that the text presents this one as following from it.
     """
@@ -33,6 +35,7 @@ class Question:
     facts: tuple[Fact, ...] = ()
     sides: tuple[str, ...] = ()
     settled: bool = False
+    qualified: bool = False
     earlier: Premise | None = None
     equation: Premise | None = None
     solves: bool = False
@@ -40,3 +43,7 @@ class Question:
     @property
     def claim(self) -> str:
         return f"{self.left} {self.relation} {self.right}"
+
+    @property
+    def differentiates(self) -> bool:
+        return bool(re.search(r"\\partial|\\nabla|frac ?\{ ?(?:\\mathrm\{d\}|d)|'", self.claim))

@@ -27,13 +27,13 @@ def infer_randomness(
     """A symbol under an expectation is random, unless the formulas or `sides` also use it outside all expectations.
 
     One whose own mean or variance is taken is random in any case. Under `E_X`, the `averaged` X alone is random.
-    If a `given` says what is random, nothing else is.
     """
     trees = [parse(text) for text in formulas]
     with_moments = [tree for tree in (*trees, *sides) if next(operators(tree, *MOMENTS), None)]
     if not any(tree in with_moments for tree in trees):
         return []
-    occurrences = {(symbol_key(node), inside) for tree in with_moments for node, inside in _occurrences(tree)}
+    laws = filter(declared_random, trees)
+    occurrences = {(symbol_key(node), inside) for tree in (*with_moments, *laws) for node, inside in _occurrences(tree)}
     bodies = [unwrapped(moment.body) for tree in with_moments for moment in operators(tree, *MOMENTS)]
     alone = {symbol_key(part) for body in bodies for part in items(body) if _is_symbol(part)}
     declared = frozenset().union(*map(declared_random, trees))
@@ -52,7 +52,7 @@ def infer_randomness(
             return True
         if (key, True) not in occurrences or "constant" in words:
             return False
-        return (name in "XYZ" and name not in matrices) or not (declared or (key, False) in occurrences)
+        return (name in "XYZ" and name not in matrices) or (key, False) not in occurrences
 
     declarations = [
         f"{spelling(node)} \\text{{ random}}"

@@ -1,13 +1,15 @@
 """Respells notation whose meaning only the neighbouring formulas show."""
 
+import re
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
 from symsml.documents.atoms import apply_edits
-from symsml.documents.nodes import defined_by, head, indices, is_bold, is_capital, letter
+from symsml.documents.nodes import defined_by, head, indices, is_bold, is_capital, letter, operators
 from symsml.errors import Span
 from symsml.notation import parse
-from symsml.notation.syntax import Bracket, Name, Script, Syntax, factors, is_name
+from symsml.notation.references import spelled
+from symsml.notation.syntax import Bracket, Name, Script, Syntax, factors, is_name, items, joined
 
 
 def respell(formulas: Sequence[str]) -> list[str]:
@@ -20,7 +22,7 @@ def respell(formulas: Sequence[str]) -> list[str]:
     families = {name.text for name in names if id(name) in subscripted}
     arrays = {plain: name for plain, name in arrays.items() if plain not in {*whole, *defined} and name not in families}
     return [
-        apply_edits(text, [*_entries(tree, arrays), *(() if "E" in defined else _expectations(tree))])
+        apply_edits(text, [*_entries(tree, arrays), *_ranges(tree), *(() if "E" in defined else _expectations(tree))])
         for text, tree in zip(formulas, trees, strict=True)
     ]
 
@@ -34,6 +36,21 @@ def _entries(tree: Syntax, arrays: dict[str, str]) -> Iterator[tuple[Span, str]]
                 lettered = all(isinstance(place, Name) and len(place.text) == 1 for place in places)
                 if lettered and len(places) == 1 + is_capital(text):
                     yield name.span, arrays[text]
+
+
+def _ranges(tree: Syntax) -> Iterator[tuple[Span, str]]:
+    """A sum over a set, or over all values of x, is one over a range of unknown length that numbers its members."""
+    for fold in operators(tree, "sum", "prod"):
+        if fold.sup is not None or fold.sub is None:
+            continue
+        variable, *sets = items(fold.sub, r"\in") if joined(fold.sub, r"\in") else (fold.sub,)
+        if not isinstance(variable, Name) or is_bold(variable.text) or not all(map(head, sets)):
+            continue
+        subscripts = [node.sub for node in fold.body.walk() if isinstance(node, Script) and node.sub]
+        if sets or not any(variable.text in sub.names for sub in subscripts):
+            label = re.sub("[^A-Za-z0-9]", "", spelled(sets[0] if sets else variable))
+            limits = f"{{{variable.text}=1}}^{{n_{{\\mathrm{{all{label}}}}}}} "
+            yield Span(fold.span.start, fold.body.span.start), f"\\{fold.name}_{limits}"
 
 
 def _expectations(tree: Syntax) -> Iterator[tuple[Span, str]]:

@@ -47,8 +47,15 @@ def declaration(chain: Chain, passage: Passage) -> Fact | None:
     return Fact(Kind.HYPOTHESIS, f"{render(left)} \\in {target}", origin, subjects)
 
 
-def arrays(chain: Chain, passage: Passage) -> Iterator[Fact]:
-    """A symbol that is transposed anywhere is no scalar, even in a step that does not show it."""
+def traits(chain: Chain, passage: Passage) -> Iterator[Fact]:
+    """A symbol that is transposed anywhere is no scalar, even in a step that does not show it.
+
+    One that has a law is random, even if the law is not supported.
+    """
+    if [relation.text for relation in chain.relations] == ["\\sim"] and (use := bare_symbol(chain.sides[0])):
+        yield Fact(
+            Kind.TRAIT, "random", passage.origin(chain.relations[0].start), (use,), subject=render(chain.sides[0])
+        )
     for side in chain.sides:
         for use in uses(side):
             if use.is_transposed:

@@ -75,7 +75,7 @@ def _details(judgement: Judgement) -> Iterator[str]:
     rows = [
         ("read as", judgement.reading),
         *(("given", f"{premise.latex}  ({premise.origin})") for premise in judgement.premises),
-        ("where", ", ".join(judgement.conditions)),
+        ("where defined", ", ".join(judgement.conditions)),
         ("counterexample", judgement.counterexample),
         *(("hint", hint) for hint in judgement.hints),
     ]
