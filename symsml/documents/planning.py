@@ -16,9 +16,11 @@ from symsml.documents.passages import Passage, passages
 from symsml.documents.prose import Purpose, described, ends_sentence, explains_previous, hints_at_hypotheses, purpose
 from symsml.documents.questions import Question, Role
 from symsml.documents.scope import Fact, Kind, Scope
-from symsml.documents.statements import declaration, defined_name, given_fact, hypothesis, is_list, traits
+from symsml.documents.statements import declaration, defined_name, given_facts, hypothesis, is_list, traits
 from symsml.documents.symbols import definable, names, stems, uses
 from symsml.documents.tokens import Tokens, render, tokenize
+from symsml.errors import ReadError
+from symsml.notation import parse
 
 _LOOKAHEAD = 12  # formulas in the sentence that explains a display
 
@@ -39,7 +41,12 @@ def plan(elements: list[Element], given: Sequence[Fact]) -> Iterator[Task | Noti
             case Boundary(level):
                 planner.open(level)
             case Directive(source, start, "given", argument) if argument:
-                planner.scope.add(given_fact(argument, f"line {source.locate(start)[0]}"))
+                try:
+                    parse(render(argument))
+                except ReadError as error:
+                    yield Notice.at(source, start, f"this given can't be read: {error.problem}")
+                for fact in given_facts(argument, f"line {source.locate(start)[0]}"):
+                    planner.scope.add(fact)
             case Directive(source, start):
                 yield Notice.at(source, start, "a comment to symsml is `symsml: skip` or `symsml: given LATEX`")
             case Notice():

@@ -6,14 +6,14 @@ from symsml.documents.elements import Element, Notice
 from symsml.documents.findings import Finding, Judgement, Report, Step
 from symsml.documents.judging import judge, validate
 from symsml.documents.planning import Task, plan
-from symsml.documents.statements import given_fact
+from symsml.documents.statements import given_facts
 from symsml.documents.tokens import origin, tokenize
 
 
 def proofread(documents: Iterable[list[Element]], given: Sequence[str] = (), line: int | None = None) -> Report:
     """Judge every step, or only those that touch this line. A given that can't be read raises `ReadError`."""
     validate(given)
-    facts = [given_fact(tokenize(latex), "--given") for latex in given]
+    facts = [fact for latex in given for fact in given_facts(tokenize(latex), "--given")]
     report = Report()
     reported: set[tuple[str, int | None]] = set()
     for elements in documents:

@@ -13,13 +13,31 @@ from symsml.documents.tokens import TEXT_COMMANDS, Tokens, render, text_at
 _REAL_SPACE = re.compile(r"(?:\\math(?:bb|bf|rm|cal) ?(?:\{R\}|R)|\\R(?:e|eals)?|R|ℝ)(?![A-Za-z])")
 
 
-def given_fact(tokens: Tokens, origin: str) -> Fact:
+def given_facts(tokens: Tokens, origin: str) -> list[Fact]:
+    """One fact, or one for each membership in a list such as `x, y \\in A, z \\in B`."""
+    statements: list[Tokens] = []
+    start = end = 0
+    for piece in split(tokens, (",", ";")):
+        end += len(piece) + 1
+        if re.search(r"\\in *\\mathbb", render(piece)):
+            statements.append(tokens[start : end - 1])
+            start = end
+    # What follows may be the range of an index, which must stay with its family.
+    is_list_of_memberships = start > len(tokens) and not re.search(r"\\text|\\forall|=", render(tokens))
+    return [_given_fact(each, origin) for each in (statements if is_list_of_memberships else [tokens])]
+
+
+def _given_fact(tokens: Tokens, origin: str) -> Fact:
     """A definition is reached through its name alone, and any other given through each of its symbols."""
     symbols = tuple(use for use in uses(tokens) if text_at(tokens, use.start) not in TEXT_COMMANDS or use.start == 0)
     latex = render(tokens).strip()
-    left = split(tokens, tuple(RELATIONS))[0]
+    left, *others = split(tokens, tuple(RELATIONS))
     defines = ":=" in latex and bool(uses(left))
-    declares = bool(re.search(r"\\in *\\mathbb", latex)) and "\\text" not in latex
+    declares = (
+        bool(re.search(r"\\in *\\mathbb", latex))
+        and "\\text" not in latex
+        and len(others) == 1
+    )
     subjects = symbols[:1] if defines else tuple(uses(left)) if declares else symbols
     return Fact(Kind.GIVEN, latex, origin, subjects, symbols)
 

@@ -129,3 +129,13 @@ def test_conditions_come_with_the_verdict():
 def test_questions_can_be_sent_to_another_process():
     *_, task = plan(read("$$r = a - b$$ $$r^2 = a^2$$"), [])
     assert pickle.loads(pickle.dumps(task.work)) == task.work
+
+
+def test_one_given_may_declare_several_shapes():
+    given = [r"A, B \in \mathbb{R}^{n \times n}, v \in \mathbb{R}^n"]
+    assert statuses(r"$$2 v v^\top = v v^\top + v v^\top = 2 v^\top v$$", given) == ["proved", "refuted"]
+
+
+def test_a_given_that_cannot_be_read_gives_a_warning():
+    (notice,) = proofread([read("Text\n<!-- symsml: given x > -->")]).notices
+    assert (notice.line, notice.fatal) == (2, False)
