@@ -23,12 +23,14 @@ from symsml.instances.scope import Family, Scope
 from symsml.instances.setting import Setting
 from symsml.instances.truth import truth
 from symsml.terms import Shape, Symbol, Term
+from symsml.terms.abbreviations import FROBENIUS_NORM, NORM
 
 Rule = Callable[[Any, Any, Scope], Value]
 
 _WORK_PER_STEP = 6  # A unit of work is about one node, or four operations on entries.
 _WORK_PER_PAYMENT = 60
 _MOST_MONOMIALS = 40
+_NORMS = (NORM, FROBENIUS_NORM)
 
 
 def remembered(rule: Rule) -> Rule:
@@ -177,6 +179,10 @@ class Evaluator:
         return total
 
     def _power(self, node: terms.Pow, scope: Scope) -> Value:
+        match node:
+            case terms.Pow(terms.Named(form, _, terms.Pow(square, _)), terms.Number(k)) if form in _NORMS and not k % 2:
+                # A sum of squares needs no root to be taken.
+                return self.math.integer_power(self.value(square, scope), int(k) // 2)
         base, exponent = self.value(node.base, scope), self.value(node.exponent, scope)
         self.charge(6 * len(cells_of(base)))
         return each(lambda cell: self.math.power(cell, exponent), base)

@@ -11,13 +11,13 @@ from flint import arb, fmpq
 from symsml.budget import Budget
 from symsml.instances.chance import has_law
 from symsml.instances.evaluator import Evaluator
+from symsml.instances.formal import working
 from symsml.instances.instance import Instance
 from symsml.instances.matrices import Value, cells_of
 from symsml.instances.numbers import Imprecise, NoValue, Scalar, Undefined, Unsupported
 from symsml.instances.scope import Scope
 from symsml.instances.setting import Setting
 from symsml.instances.truth import Truth, almost_surely, claim_truth, compare, limits
-from symsml.precision import precision
 from symsml.terms import And, Compare, Distributed, ForAll, Sample, Statement, Symbol
 
 BITS = 128
@@ -74,7 +74,7 @@ def _evaluate(evaluator: Evaluator, claim: Statement, bits: int) -> Trial:
     trial = Trial(evaluator.instance, [evaluator], bits)
     evaluator.effort *= 1 + bits // 1000
     try:
-        with precision(bits):
+        with working(bits, evaluator.budget):
             if isinstance(claim, Compare) and not claim.random:
                 trial.sides = evaluator.value(claim.left, evaluator.root), evaluator.value(claim.right, evaluator.root)
                 trial.holds = compare(claim.relation, *trial.sides, evaluator.math)
@@ -97,7 +97,7 @@ def check_hypotheses(trial: Trial, setting: Setting, budget: Budget) -> None:
     evaluator = Evaluator(setting, trial.instance, budget, exact=True)
     trial.readers.append(evaluator)
     failures = 0
-    with precision(BITS):
+    with working(BITS, budget):
         try:
             for ground in _grounds(evaluator, trial.readers):
                 trial.grounds.append(ground)

@@ -6,10 +6,14 @@ compared as balls.
 
 from __future__ import annotations
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
 from typing import TYPE_CHECKING, Any, TypeAlias
 
 from flint import acb, arb, fmpq
 
+from symsml.budget import Budget
 from symsml.instances.numbers import (
     HALF,
     ONE,
@@ -22,6 +26,7 @@ from symsml.instances.numbers import (
     finite,
     is_integer,
 )
+from symsml.precision import precision
 
 if TYPE_CHECKING:
     from symsml.instances.arithmetic import Arithmetic
@@ -35,12 +40,32 @@ _MOST_FACTORED_BITS = 48
 _LARGEST_EXPANDED_POWER = 64
 
 
+_BUDGET: ContextVar[Budget | None] = ContextVar("budget", default=None)
+
+
+@contextmanager
+def working(bits: int, budget: Budget) -> Iterator[None]:
+    """Compute at this precision, and pay for exact arithmetic, whose operators can't be handed a budget."""
+    token = _BUDGET.set(budget)
+    try:
+        with precision(bits):
+            yield
+    finally:
+        _BUDGET.reset(token)
+
+
+def _spend(steps: int) -> None:
+    if budget := _BUDGET.get():
+        budget.spend(steps)
+
+
 class Formal(Extended):
-    __slots__ = ("form",)
+    __slots__ = ("form", "length")
     rank = 1
 
     def __init__(self, form: _Form) -> None:
-        self.form = form
+        self.form, self.length = form, _length(form)
+        _spend(self.length)
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Formal) and self.form == other.form
@@ -60,6 +85,7 @@ class Formal(Extended):
             return Formal(tuple([(m, c * other) for m, c in self.form])) if other else ZERO
         if len(self.form) * len(other.form) > _MOST_PRODUCTS:
             return self.enclosure() * other.enclosure()
+        _spend(2 * self.length * other.length)
         products = [_reduce((*m, *n), c * d) for m, c in self.form for n, d in other.form]
         return _collect([part for product in products for part in _form(product)])
 
@@ -78,10 +104,11 @@ class Formal(Extended):
         return ball_sign(self.enclosure())
 
     def enclosure(self) -> Scalar:
+        _spend(self.length)
         return _enclose(self.form)
 
     def tamed(self) -> Scalar:
-        return self if _length(self.form) <= _LONGEST else self.enclosure()
+        return self if self.length <= _LONGEST else self.enclosure()
 
     def __str__(self) -> str:
         return _text(self.form)

@@ -172,7 +172,7 @@ class Judge:
             self._draw(style, budget, _STEPS_PER_WITNESS)
             if self._count or self._is_over() or self._is_constant():
                 return
-            if number == 3 and self._last and not self._last.admissible:
+            if number in (3, 4) and self._last and not self._last.admissible:
                 self._ask_solver(self._last, budget, refute=False)
                 if self._count or self._is_over():
                     return

@@ -3,23 +3,25 @@
 from __future__ import annotations
 
 from collections.abc import Container, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import islice
 from random import Random
 from typing import NamedTuple
 
 from symsml.budget import Budget
+from symsml.errors import BudgetSpent
 from symsml.instances.evaluator import Evaluator
 from symsml.instances.examination import BITS, Ground, Trial, examine, is_met
+from symsml.instances.formal import working
 from symsml.instances.instance import Instance, Slot
 from symsml.instances.moves import Changes, Mover
 from symsml.instances.numbers import Unsupported
 from symsml.instances.setting import Setting
-from symsml.precision import precision
 from symsml.terms import And, Compare, Implies, Or, Statement
 
 _MOST_ROUNDS = 4
 _MOST_SETBACKS = 3
+_STEPS_PER_ROUND = 6000
 
 
 class _State(NamedTuple):
@@ -46,7 +48,11 @@ class Repair:
             if (trial.admissible and not goals) or trial.refutes or isinstance(trial.obstacle, Unsupported):
                 break
             sizes = {name for reader in trial.readers for name in reader.sizes}
-            repaired = self._meet(trial.instance, [*trial.grounds, *goals], sizes)
+            capped = replace(self, budget=self.budget.share(_STEPS_PER_ROUND, "meeting the givens"))
+            try:
+                repaired = capped._meet(trial.instance, [*trial.grounds, *goals], sizes)
+            except BudgetSpent:
+                break
             if repaired is None or repaired is trial.instance:
                 break
             trial, goals = examine(self.setting, claim, repaired, self.budget, bits), ()
@@ -61,7 +67,7 @@ class Repair:
             return _State(False, evaluator)
 
     def _meet(self, instance: Instance, grounds: list[Ground], sizes: set[str]) -> Instance | None:
-        with precision(BITS):
+        with working(BITS, self.budget):
             states = [self._state(instance, ground) for ground in grounds]
             setbacks = 0
             while unmet := [k for k, state in enumerate(states) if not state.met]:

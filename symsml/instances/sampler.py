@@ -42,6 +42,7 @@ class Style:
     coupling: Coupling = "none"
     degree: int = 3
     loose: bool = False
+    mirrored: bool = False  # whether finite laws are symmetric about zero
 
 
 class Sampler:
@@ -105,6 +106,8 @@ class Sampler:
     def probabilities(self, count: int) -> list[Scalar]:
         if self.style.coupling == "halved":
             weights = [count - 1] + [1] * (count - 1)
+        elif self.style.mirrored:
+            weights = [1] * count
         elif self.style.in_order:
             # With two outcomes, 1 : 4 gives a rational standard deviation.
             weights = [1, 4] if count == 2 else [_PRIMES[k % len(_PRIMES)] for k in range(count)]
@@ -117,6 +120,9 @@ class Sampler:
         domain = self.setting.domain(symbol.name, key[0])
         if domain is None or (self.style.loose and symbol.indices):
             domain = _ANYTHING
+        if symbol.is_random and self.style.mirrored and domain is _ANYTHING and key[1] % 2:
+            twin = symbol.name, key[0], key[1] - 1
+            return tabulate(rows, columns, lambda i, j: -instance.entries.get((*twin, i, j), ZERO))
         if domain.choices:
             return tabulate(rows, columns, lambda i, j: self._choice(instance, symbol, domain, key))
         if domain.structure and rows == columns:

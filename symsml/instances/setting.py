@@ -154,6 +154,7 @@ class Setting:
         colours: dict[str, int] = {}
         for name in names:
             taken = {colours.get(b if a == name else a) for a, b in self.conflicts if name in (a, b)}
+            taken |= set(colours.values()) if dependence == "pairwise" else set()
             colours[name] = next(colour for colour in range(len(names) + 1) if colour not in taken)
         sampled = frozenset(member.name for sample in self.samples for member in sample.members)
         identical = frozenset(member.name for s in self.samples if s.identical for member in s.members)

@@ -14,7 +14,7 @@ from symsml.instances.arithmetic import Arithmetic
 from symsml.instances.chance import over_outcomes
 from symsml.instances.evaluator import Evaluator, Rule
 from symsml.instances.examination import BITS, Trial, scope_of
-from symsml.instances.formal import Formal
+from symsml.instances.formal import Formal, working
 from symsml.instances.instance import CHANCE, Instance
 from symsml.instances.matrices import Value, cells_of, determinant, pack, pairwise, tabulate, transpose, unpack
 from symsml.instances.numbers import ZERO, Extended, NoValue, Scalar, Unsupported, approximate
@@ -148,7 +148,7 @@ def model(trial: Trial, failing: Statement | None, budget: Budget) -> Instance |
     translator.instance.entries.update({slot: _Unknown(x, translator) for slot, x in unknowns.items()})
     solver = z3.SolverFor("QF_NRA", ctx=translator.context)
     solver.set("rlimit", _RESOURCE_LIMIT)
-    with precision(BITS):
+    with working(BITS, budget):
         try:
             if failing:
                 solver.add(z3.Not(translator.surely(failing, translator.root)))

@@ -45,6 +45,7 @@ def witness_styles(setting: Setting) -> Iterator[Style]:
     yield first
     yield replace(first, numbers=("positive",), sizes=(2, 3, 4), dependence="copies", outcomes=4)
     yield replace(first, numbers=("unit",), sizes=(2, 3), dependence="copies", outcomes=2)
+    yield Style(sizes=(2,), outcomes=4, mirrored=True)
     yield Style(sizes=(2,), outcomes=4)
     for sizes in ((4, 3, 2), (2,), (3,), (2, 3, 4)):
         for numbers in ("generic", "positive", "unit", "wide", "small", "tie"):
@@ -73,5 +74,6 @@ def search_style(random: Random, setting: Setting, round_number: int, degree: in
         dependence=random.choice(dependences),
         coupling=random.choice(_COUPLINGS) if setting.laws else "none",
         degree=random.choice((2, 3, 5, min(degree + 2, 8))),
+        mirrored=random.random() < 0.2,
         loose=random.random() < 0.1,
     )
