@@ -40,7 +40,8 @@ def _under(context: Context, node: Syntax | None, build: Callable[[Symbol], N], 
     shape = shape or shape_of(context, name)
     captures = shape == shape_of(context, name) and name not in scope.random
     arriving = any(name in value.free for key, value in context.bound.items() if key != name)
-    renamed = arriving or context.is_reserved(name) or (not captures and (scope.is_known(name) or name in scope.values))
+    is_taken = name in scope.constrained or name in scope.sizes or name in scope.definitions
+    renamed = arriving or is_taken or (not captures and (scope.is_known(name) or name in scope.values))
     variable = Symbol(context.unused_name(name) if renamed else name, shape, integer=name in scope.integers)
     with context.binding({name: variable}), context.suspending(name):
         made = build(variable)

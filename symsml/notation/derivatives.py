@@ -1,15 +1,27 @@
-"""Derivatives in all their notations."""
+"""Derivatives written with ∂, d or ∇."""
 
 import re
 from collections.abc import Callable
 from dataclasses import replace
 
-from symsml.errors import Ambiguous, ShapeError, Undecided
-from symsml.notation.calls import call_term, call_with, with_calls
+from symsml.errors import Ambiguous, Undecided
+from symsml.notation.calls import call_with
 from symsml.notation.clauses import arguments
 from symsml.notation.context import Context, Hint
 from symsml.notation.definitions import index_slots, instantiate
 from symsml.notation.names import named_term
+from symsml.notation.points import (
+    as_written,
+    at_point,
+    by_parameter,
+    call_in,
+    called_factors,
+    differentiate,
+    function_of,
+    function_value,
+    order_of,
+    own_arguments,
+)
 from symsml.notation.powers import raised, transposes
 from symsml.notation.products import combine, product
 from symsml.notation.references import Reference, bare, reference
@@ -30,21 +42,11 @@ from symsml.notation.syntax import (
     row,
     unwrapped,
 )
-from symsml.terms import ONE, At, Binding, Call, Derivative, Entry, Named, Symbol, Term, substitute
-from symsml.terms.abbreviations import array, entry
+from symsml.terms import At, Binding, Call, Derivative, Entry, Named, Symbol, Term
 from symsml.terms.build import divide, mul, power, transpose
 
-HIGHEST_ORDER = 8
 BY_SQUARE = r"\frac{\partial}{\partial #}\left(#\right)"
 Reading = Callable[[], Term]
-
-
-def _order(node: Syntax | None) -> int:
-    if node is None:
-        return 1
-    if not (isinstance(node, Numeral) and node.text.isdigit() and 1 <= int(node.text) <= HIGHEST_ORDER):
-        raise Undecided(f"the order of a derivative must be a number from 1 to {HIGHEST_ORDER}")
-    return int(node.text)
 
 
 def derivative_term(context: Context, node: Operator) -> Term:
@@ -52,12 +54,12 @@ def derivative_term(context: Context, node: Operator) -> Term:
         return _gradient(context, node)
     variables = _variables(context, node)
     body, finish = _reach(context, node, variables[0])
-    call = _call_in(context, body)
-    if call is not None and (at_point := _by_parameter(context, *call, variables)) is not None:
-        return finish(at_point)
+    call = call_in(context, body)
+    if call is not None and (by_slot := by_parameter(context, *call, variables)) is not None:
+        return finish(by_slot)
 
     def read() -> Term:
-        return _function_value(context, body)
+        return function_value(context, body)
 
     for variable in variables:
         read = _differentiated(context, read, variable, body)
@@ -66,7 +68,7 @@ def derivative_term(context: Context, node: Operator) -> Term:
 
 def _variables(context: Context, node: Operator) -> list[Syntax]:
     """The variables, once for each time, in the order in which to differentiate."""
-    order = _order(node.sup)
+    order = order_of(node.sup)
     if node.sub is not None:
         written = factors(node.sub)
         if joined(node.sub, ",") or (written[1:] and order not in (1, len(written))):
@@ -76,7 +78,7 @@ def _variables(context: Context, node: Operator) -> list[Syntax]:
     for part in node.variables:
         if order > len(node.variables) and isinstance(part, Script) and isinstance(part.sup, Numeral):
             once = part.base if part.sub is None else replace(part, sup=None)
-            variables += [once] * _order(part.sup)
+            variables += [once] * order_of(part.sup)
         else:
             variables.append(part)
     if len(variables) != order:
@@ -96,7 +98,7 @@ def _reach(context: Context, node: Operator, variable: Syntax) -> tuple[Syntax, 
     """What the operator acts on, and how the factors after that follow."""
     body = node.body
     if isinstance(body, Infix) and body.signs[0].text != "/":
-        first = _factors(context, body.operands[0])[-1]
+        first = called_factors(context, body.operands[0])[-1]
         if _is_closed(context, first) or any(map(_has_derivative, body.operands[1:])):
             rest = [context.value(operand) for operand in body.operands[1:]]
             if not any(map(_has_derivative, body.operands[1:])):
@@ -108,7 +110,7 @@ def _reach(context: Context, node: Operator, variable: Syntax) -> tuple[Syntax, 
                 return value
 
             return body.operands[0], finish
-    parts = _factors(context, body)
+    parts = called_factors(context, body)
     stop = next((n for n, part in enumerate(parts) if n and _has_derivative(part)), len(parts))
     first, sup = parts[0], None
     if isinstance(first, Script) and transposes(first.sup) and first.sub is None:
@@ -119,10 +121,6 @@ def _reach(context: Context, node: Operator, variable: Syntax) -> tuple[Syntax, 
         stop = 1
     after = [context.value(row(parts[stop:]))] if parts[stop:] else []
     return row(parts[:stop]), lambda value: product([raised(context, value, sup) if sup else value, *after])
-
-
-def _factors(context: Context, node: Syntax) -> list[Syntax]:
-    return with_calls(context, factors(node))
 
 
 def _has_derivative(node: Syntax) -> bool:
@@ -140,7 +138,7 @@ def _is_function(context: Context, node: Syntax) -> bool:
 
 
 def _is_scalar_function(context: Context, node: Syntax) -> bool:
-    return _is_function(context, node) and _function_value(context, node).shape.is_scalar
+    return _is_function(context, node) and function_value(context, node).shape.is_scalar
 
 
 def _is_closed(context: Context, node: Syntax) -> bool:
@@ -154,127 +152,19 @@ def _check_constant(context: Context, variable: Syntax, rest: list[Term]) -> Non
         raise Ambiguous("brackets would show how far the derivative reaches")
 
 
-def _function_of(context: Context, node: Syntax) -> Definition | None:
-    named = bare(unwrapped(node))
-    definition = named and named.plain not in context.bound and context.scope.definitions.get(context.scope.key(named))
-    return definition if definition and definition.parameters else None
-
-
-def _own_arguments(definition: Definition) -> Bracket:
-    assert definition.clause.detail is not None
-    bracket = definition.clause.detail.children[0].children[1]
-    assert isinstance(bracket, Bracket)
-    return bracket
-
-
-def _function_value(context: Context, node: Syntax) -> Term:
-    """In ∂J/∂θ, a function with no arguments is taken at its own parameters."""
-    definition, named = _function_of(context, node), bare(unwrapped(node))
-    if definition is None or named is None:
-        return context.value(node)
-    return call_term(context, named, _own_arguments(definition))
-
-
-def _call_in(context: Context, node: Syntax) -> tuple[Reference, Bracket] | None:
-    parts = _factors(context, unwrapped(node))
-    match parts:
-        case [Command("call", (head, Bracket() as bracket))] if (named := bare(head)) and not named.primes:
-            return named, bracket
-    return None
-
-
-def _by_parameter(context: Context, head: Reference, bracket: Bracket, variables: list[Syntax]) -> Term | None:
-    """∇_w L(w_0) is the gradient by the parameter w, at w_0."""
-    definition = context.scope.definitions.get(context.scope.key(head))
-    names = [parameter.plain for parameter in definition.parameters or ()] if definition else []
-    named = bare(variables[0])
-    if not named or named.plain not in names or len(set(variables)) > 1:
-        return None
-    values = tuple(map(context.value, arguments(bracket.content)))
-    if len(values) != len(names) or any(named.plain in value.free for value in values):
-        return None
-    if named.plain in context.scope.definitions and any(named.plain in part.names for part in bracket.children):
-        return None
-    value = _at_point(context, head, bracket, values, names.index(named.plain), len(variables))
-    return _written(rf"\nabla_{{{named.plain}}}", len(variables), call_with(context, head, bracket, values), value)
-
-
-def _written(operator: str, order: int, call: Term, value: Term) -> Term:
-    """A derivative at a point, to be printed as ∇f(u)."""
-    if not isinstance(value, At) or not isinstance(call, Named | Call):
-        return value
-    form = call.form if isinstance(call, Named) else call.name
-    return Named(operator + (f"^{order} " if order > 1 else " ") + form, call.arguments, value)
-
-
-def _at_point(
-    context: Context, head: Reference, bracket: Bracket, values: tuple[Term, ...], place: int, order: int
-) -> Term:
-    point = values[place]
-    variable = Symbol(context.unused_name("t" if point.shape.is_scalar else "u", *values), point.shape)
-    value = call_with(context, head, bracket, (*values[:place], variable, *values[place + 1 :]))
-    if isinstance(point, Symbol) and not (point.name in value.free or point.integer or point.random or point.indices):
-        variable, value = point, substitute(value, {variable: point})
-    for _ in range(order):
-        value = _by(value, variable)
-    return value if variable == point else At(value, (Binding(variable, point),))
-
-
-def _by(body: Term, variable: Symbol | Entry) -> Term:
-    if body.shape.rows == ONE and not body.shape.is_scalar and variable.shape.is_column and variable.shape.rows != ONE:
-        return transpose(Derivative(transpose(body), variable))
-    try:
-        return Derivative(body, variable)
-    except ShapeError as error:
-        raise Undecided(str(error)) from error
-
-
-def primed_term(context: Context, head: Reference, bracket: Bracket, order: int) -> Term:
-    """f'(u), which acts on each entry if f does."""
-    values = tuple(map(context.value, arguments(bracket.content)))
-    if values[1:]:
-        raise Ambiguous(r"a prime on a function of several arguments: write \partial with the variable")
-    if order > HIGHEST_ORDER:
-        raise Undecided(f"the order of a derivative must be a number from 1 to {HIGHEST_ORDER}")
-    plain, point = replace(head, power=None), values[0]
-    called = call_with(context, plain, bracket, values)
-    if not point.shape.is_scalar and called.shape == point.shape and _acts_on_scalars(context, plain, bracket):
-        slope = array(
-            point.shape, lambda i, j: _at_point(context, plain, bracket, (entry(point, i, j),), 0, order), called
-        )
-    else:
-        slope = _at_point(context, plain, bracket, values, 0, order)
-    indices = called.arguments[:-1] if isinstance(called, Named | Call) else ()
-    primed = replace(plain, base=plain.base + "'" * order)
-    value = Named((primed.family if indices else primed.plain) + "(#)", (*indices, point), slope)
-    return value if head.power is None else raised(context, value, head.power)
-
-
-def _acts_on_scalars(context: Context, head: Reference, bracket: Bracket) -> bool:
-    definition = context.scope.definitions.get(context.scope.key(head))
-    return (
-        definition is not None
-        and not any(
-            (isinstance(part, Bracket) and part.opening == r"\|") or (isinstance(part, Script) and transposes(part.sup))
-            for part in definition.body.walk()
-        )
-        and call_with(context, head, bracket, (ONE,)).shape.is_scalar
-    )
-
-
 def _gradient(context: Context, node: Operator) -> Term:
     """A bare ∇ differentiates by the function's first argument, or else by the only variable in sight."""
-    order, definition = _order(node.sup), _function_of(context, node.body)
-    call = _call_in(context, node.body)
+    order, definition = order_of(node.sup), function_of(context, node.body)
+    call = call_in(context, node.body)
     if definition and (named := bare(unwrapped(node.body))):
-        call = named, _own_arguments(definition)
+        call = named, own_arguments(definition)
     if call is not None:
         head, bracket = call
         if len(items(items(bracket.content, ";", r"\mid")[0])) > 1:
             raise Ambiguous(r"a gradient of a function of several arguments: write its variable, as in \nabla_x")
         values = tuple(map(context.value, arguments(bracket.content)))
-        value = _at_point(context, head, bracket, values, 0, order)
-        return _written(r"\nabla", order, call_with(context, head, bracket, values), value)
+        value = at_point(context, head, bracket, values, 0, order)
+        return as_written(r"\nabla", order, call_with(context, head, bracket, values), value)
     value = context.value(node.body)
     names = [name for name in sorted(value.free) if name not in context.scope.integers]
     variables = context.scope.variables or [
@@ -311,7 +201,7 @@ def _differentiated(context: Context, read: Reading, written: Syntax, body: Synt
             raise Undecided("the variable of a derivative must be a real symbol, or an entry of one")
         if symbol.name not in value.free:
             _check_independent(context, value, symbol, definition, body)
-        result = _by(value, variable)
+        result = differentiate(value, variable)
         if is_squared:
             if not variable.shape.is_scalar:
                 raise Undecided("the variable of a derivative must be a symbol, an entry or a square such as σ^2")

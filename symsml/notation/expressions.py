@@ -8,11 +8,12 @@ from symsml.notation import vocabulary as known
 from symsml.notation.binders import integral_term, limit_term, optimum_term
 from symsml.notation.calls import call_term, is_statement, with_calls
 from symsml.notation.context import Context, Hint, Unfitted
-from symsml.notation.derivatives import derivative_term, evaluated_term, primed_term
+from symsml.notation.derivatives import derivative_term, evaluated_term
 from symsml.notation.folds import fold_term
 from symsml.notation.functions import bars_term, function_term, norm_term
 from symsml.notation.moments import moment_term
 from symsml.notation.names import named_term, subscripted
+from symsml.notation.points import primed_term
 from symsml.notation.powers import raised, refuse_square, transposes
 from symsml.notation.products import combine, fitted_factors, kronecker_factors, product, quotient
 from symsml.notation.references import Reference, reference

@@ -102,10 +102,26 @@ class Families:
             if family in certain or is_lettered:
                 self.keys.add(family)
                 self.labels.update(use.reference.plain for use, _ in uses if self._is_label(use))
+                self.labels.update(self._single_step(uses))
         for uses in self.uses.values():
             for use, _ in uses:
                 if use.reference.plain in self.introduced:
                     self._settle(use.reference)
+
+    def _single_step(self, uses: list[tuple[Use, Clause]]) -> list[str]:
+        """If only w_t and w_{t+1} occur, the update w_{t+1} := w_t - g is a definition and needs no recursion."""
+        stating = {clause: None for _, clause in uses if clause in self.givens and clause.kind != "set"}
+        heads = [clause.defines[0] for clause in stating if clause.defines and not clause.over]
+        if len(stating) != 1 or not heads or not any(map(_is_shifted, heads[0].indices)):
+            return []
+        letters = frozenset().union(*[index.names for index in heads[0].indices])
+        spellings = {use.reference.plain for use, _ in uses}
+        if heads[0].plain not in spellings or len(spellings) != 2 or letters & self.counts:
+            return []
+        is_local = all(
+            letters.isdisjoint(use.bound) and letters <= i.names for use, _ in uses for i in use.reference.indices
+        )
+        return [heads[0].plain] if is_local else []
 
     def _settle(self, named: Reference) -> None:
         """Beside a vector x, the array x_0 is another symbol and x_1 = 2 is about an entry; so it is for a family."""

@@ -46,8 +46,8 @@ def _general_indices(context: Context, clause: Clause) -> dict[str, Symbol]:
     stated = [index.name for index in clause.over]
     free = scope.families.free_indices(clause) | (scope.indices - scope.sizes.keys())
     general = [name for name in dict.fromkeys(letters) if name in free and scope.families.is_general(name, clause)]
-    varying = [use.reference.plain for condition in clause.conditions for use in clause.survey.uses if condition]
-    if any(name not in general for name in stated) or (clause.conditions and set(varying).isdisjoint(general)):
+    conditioned = frozenset().union(*[condition.names for condition in clause.conditions])
+    if any(name not in general for name in stated) or (conditioned and conditioned.isdisjoint(general)):
         raise Undecided('"for" in a given is supported for indices, not for real variables')
     particular = [name for name in dict.fromkeys(letters) if name in free and name not in general]
     claimed = {use.reference.plain for claim in scope.claims for use in claim.survey.uses} | scope.sizes.keys()

@@ -173,6 +173,9 @@ def _check_undeclared(context: Context, named: Reference, key: str) -> None:
         found.opaque.add(key)
     if key == named.plain and any(name in context.bound for index in named.indices for name in index.names):
         found.opaque.add(key)
+    if named.upper and replace(named, upper=()).plain in scope.values:
+        # x^{(k)} beside x may be a power.
+        found.opaque.add(key)
     if named.base.startswith((r"\bar{", r"\mathrm{")) and key not in scope.mentioned:
         found.opaque.add(key)
     if not named.indices and named.indexed in scope.families.keys:

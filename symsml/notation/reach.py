@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from symsml.errors import Ambiguous
 from symsml.notation.ranges import subscripts, variable_under
-from symsml.notation.syntax import Command, Infix, Name, Operator, Row, Syntax, cover, joined
+from symsml.notation.syntax import Command, Infix, Name, Operator, Row, Syntax, cover, factors, joined, row
 from symsml.notation.vocabulary import FOLDS, OPTIMA
 
 _BINDERS = FOLDS | OPTIMA | {"lim"}
@@ -14,8 +14,25 @@ def extended(node: Syntax, whole: Syntax, bound: frozenset[str] = frozenset()) -
     """In `Σ_i a_i + b_i` the sum takes both terms, if i has no other meaning in the `whole` formula."""
     if isinstance(node, Infix) and joined(node, "+", "-"):
         node = _extended_sum(node, whole, bound)
+    if isinstance(node, Operator) and node.name in ("prod", "max", "min"):
+        node = _shortened(node)
     inner = bound | {_variable(node)}
     return node.map(lambda child: extended(child, whole, inner))
+
+
+def _shortened(node: Operator) -> Syntax:
+    """In `Π_i x_i Π_j y_j` the first product ends where the second begins, unless that one mentions i."""
+    body, name = node.body, _variable(node)
+    if not name or not isinstance(body, Row | Infix):
+        return node
+    parts = body.factors if isinstance(body, Row) else body.operands
+    for place in range(1, len(parts)):
+        if _variable(factors(parts[place])[0]) and not any(_occurrences(part, name) for part in parts[place:]):
+            if isinstance(body, Row):
+                return Row((replace(node, body=row(parts[:place])), *parts[place:]), span=node.span)
+            kept = replace(body, operands=parts[:place], signs=body.signs[: place - 1]) if place > 1 else parts[0]
+            return Infix((replace(node, body=kept), *parts[place:]), body.signs[place - 1 :], span=node.span)
+    return node
 
 
 def _variable(node: Syntax) -> str:

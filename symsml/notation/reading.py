@@ -14,6 +14,7 @@ from symsml.notation.extents import declared_extents, summed_extents
 from symsml.notation.hypotheses import read_hypotheses
 from symsml.notation.laws import law_of
 from symsml.notation.scope import Scope
+from symsml.notation.squares import defined_squares, with_squares
 from symsml.notation.statements import read_statement
 from symsml.notation.symbols import symbol
 from symsml.notation.syntax import Syntax
@@ -61,7 +62,13 @@ def _read(
     words = frozenset(match[1] for text in given if (match := _DEFINED_WORD.match(text)))
     parsed = [claim_clauses(text, words) for text in texts]
     givens = [clause for text in given for clause in given_clauses(text, words)]
-    scope = Scope([claim for claim, _ in parsed], list(dict.fromkeys(givens + [c for _, more in parsed for c in more])))
+    claims, givens = (
+        [claim for claim, _ in parsed],
+        list(dict.fromkeys(givens + [c for _, more in parsed for c in more])),
+    )
+    if squares := defined_squares(givens):
+        claims, givens = ([with_squares(clause, squares) for clause in clauses] for clauses in (claims, givens))
+    scope = Scope(claims, givens)
     for key, clause in scope.laws.items():
         if clause.detail and LAWS[law_of(clause.detail)[0]].integer:
             scope.integers.add(key)

@@ -142,7 +142,7 @@ def _raised(found: Reference, parts: tuple[Syntax, ...]) -> Reference:
     first = parts[0]
     only_transposed = all(is_name(part, "T", r"\top") for part in parts[1:])
     if isinstance(first, Bracket) and first.opening in "([" and only_transposed and not found.upper:
-        if not any(_is_power(part) for part in first.walk()):
+        if found.base != "e" and not first.names & set("xyza") and not any(map(_is_power, first.walk())):
             found, parts = replace(found, upper=items(first.content)), parts[1:]
     elif is_name(first, *_MARKS) or (is_word(first) and only_transposed and not is_name(first, r"\mathrm{c}")):
         found, parts = replace(found, mark=found.mark + spelled(first)), parts[1:]

@@ -84,7 +84,11 @@ class Scope:
         self.indices: set[str] = set()
         self._count()
         self.names = frozenset().union(*[clause.names for clause in self.clauses])
-        self.reserved = self._reserved()
+        self.constrained = self._reserved(claims, self.hypotheses)
+        self.reserved = self.constrained | self._reserved([], list(self.locals))
+
+        if not self.constrained.isdisjoint(self.definitions):
+            self.constrained = self.reserved
 
     def uses(self, clause: Clause) -> Iterator[Use]:
         """The uses of names other than a definition's own parameters."""
@@ -151,7 +155,7 @@ class Scope:
         for clause in sorted(self.givens, key=lambda clause: not joined(clause.detail, ":=")):
             if clause.defines is None:
                 if isinstance(clause.detail, Infix) and joined(clause.detail, "=", ":="):
-                    named = bare(clause.detail.operands[0])
+                    named = reference(clause.detail.operands[0])
                     equated += (
                         [(self.owner(named), self._keys(clause, frozenset()))]
                         if named and not clause.survey.averages
@@ -228,10 +232,10 @@ class Scope:
             self._size_by_definition(key)
         self.integers |= self.sizes.keys() | self.indices | self.events
 
-    def _reserved(self) -> set[str]:
-        """The names that a hypothesis or a definition may mention."""
-        names = {name for clause in self.claims for name in self.families.free_indices(clause)}
-        for clause in self.givens:
+    def _reserved(self, claims: list[Clause], givens: list[Clause]) -> set[str]:
+        """The claims' free indices, and the names that the givens mention."""
+        names = {name for clause in claims for name in self.families.free_indices(clause)}
+        for clause in givens:
             if (
                 clause.kind != "set"
                 or getattr(reference(clause.detail or clause.subjects[0]), "base", "") != r"\mathbb{R}"

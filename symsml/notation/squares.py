@@ -16,7 +16,9 @@ def defined_squares(givens: list[Clause]) -> list[Reference]:
         node = clause.detail
         if isinstance(node, Infix) and len(node.operands) == 2 and (head := reference(node.operands[0])):
             body = node.operands[1]
-            is_statistic = joined(node, "=") and head.base in _STATISTICS and bool(clause.survey.folds)
+            is_statistic = (
+                joined(node, "=") and head.base in _STATISTICS and (bool(clause.survey.folds) or head.base[0] == "\\")
+            )
             is_square = head.power == Numeral("2", span=node.span) and not (head.upper or head.mark or head.words)
             if is_square and (joined(node, ":=") or is_statistic) and head.base not in body.names:
                 heads.append(head)
@@ -24,9 +26,13 @@ def defined_squares(givens: list[Clause]) -> list[Reference]:
 
 
 def with_squares(clause: Clause, heads: list[Reference]) -> Clause:
-    if clause.kind != "statement" or clause.detail is None or not any(head.base in clause.names for head in heads):
+    if not any(head.base in clause.names for head in heads):
         return clause
-    return replace(clause, detail=_rewritten(clause.detail, heads))
+    subjects, conditions = (
+        tuple(_rewritten(n, heads) for n in nodes) for nodes in (clause.subjects, clause.conditions)
+    )
+    detail = _rewritten(clause.detail, heads) if clause.detail else None
+    return replace(clause, subjects=subjects, detail=detail, conditions=conditions)
 
 
 def _rewritten(node: Syntax, heads: list[Reference]) -> Syntax:

@@ -91,7 +91,7 @@ class _Surveyor:
             self.visit(
                 node.sub, "value" if isinstance(node.base, Bracket) and "|" in node.base.opening else "index", bound
             )
-            self.visit(node.sup, "value", bound)
+            self.exponent(node.sup, bound)
         else:
             if isinstance(node, Command) and node.name in ("!", "binom"):
                 role = "integer"
@@ -116,8 +116,12 @@ class _Surveyor:
             sized = named.base in SIZED and not argument and not joined(index, "=", "<", ">", r"\le", r"\ge", r"\ne")
             if role not in ("dimension", "upper") or not index.names.isdisjoint(bound):
                 self.visit(index, "dimension" if sized and not isinstance(index, Bracket) else "index", bound)
-        if not is_name(named.power, "T"):
-            self.visit(named.power, "value", bound)
+        self.exponent(named.power, bound)
+
+    def exponent(self, node: Syntax | None, bound: Bound) -> None:
+        """A lone T or -T may be a transpose, so it does not show that T has a value."""
+        if not is_name(node.arguments[0] if isinstance(node, Command) and node.name == "-" else node, "T"):
+            self.visit(node, "value", bound)
 
     def average(self, variables: tuple[Syntax, ...], body: Syntax) -> None:
         self.found.averaged += [named for v in variables if (named := bare(v)) and v.names <= body.names]

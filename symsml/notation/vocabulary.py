@@ -90,8 +90,8 @@ KEYWORDS = {
     "or": "or",
     "implies": r"\implies",
 }
-PROSE = _words("""symmetric invertible nonsingular orthogonal orthonormal diagonal idempotent random independent iid i.i.d.
-    i.i.d event events disjoint uncorrelated constant constants otherwise else o.w. psd even odd""")
+PROSE = _words("""symmetric invertible nonsingular orthogonal orthonormal diagonal idempotent random independent iid
+    i.i.d. i.i.d event events disjoint uncorrelated constant constants otherwise else o.w. psd even odd""")
 
 BOLD = _commands("mathbf boldsymbol bm pmb textbf mathbfit bf")
 FONTS = {r"\mathcal": r"\mathcal", r"\mathscr": r"\mathcal", r"\cal": r"\mathcal", r"\mathfrak": r"\mathfrak"}

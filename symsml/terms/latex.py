@@ -175,7 +175,10 @@ class _Printer(Arithmetic):
         raise Undecided(f"{type(node).__name__} can't be printed")
 
     def opened(self, head: str, body: Term) -> Piece:
-        return Piece(f"{head} {self.piece(body).at(Level.OPEN)}", Level.OPEN)
+        piece = self.piece(body)
+        # A second operator later in a product's body would seem to start a factor of its own.
+        may_end = isinstance(body, Mul | MatMul) and piece.level == Level.OPEN and not head.startswith(r"\sum")
+        return Piece(f"{head} {piece.at(Level.ROW if may_end else Level.OPEN)}", Level.OPEN)
 
     def fold(self, node: Fold) -> Piece:
         index, lower, upper, body = node.index.name, self.text(node.lower), self.text(node.upper), node.body
