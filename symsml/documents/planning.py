@@ -182,14 +182,7 @@ class _Planner:
             fact = defined_name(chain, index, passage) or defined_name(chain, index, passage, on_right=True)
             return Role.DEFINITION, fact or hypothesis(chain, index, passage)
         if opening and (fact := defined_name(chain, index, passage)):
-            known = self.scope.about(Kind.DEFINITION, fact.subjects[0])
-            given = any(
-                ":=" in f.latex and f.subjects[0].name == fact.subjects[0].name
-                for _, f in self.scope.about(Kind.GIVEN, fact.subjects[0])
-            )
-            new = aim is Purpose.STIPULATION or not (given or (known and known[0][1].origin != fact.origin))
-            passing = not passage.formula.display and not stems(right) and aim is not Purpose.STIPULATION
-            return Role.DEFINITION if new else Role.RESTATEMENT, None if passing or given else fact
+            return self.naming_role(fact, passage, aim)
         name = definable(right)
         if name and name.name not in self.seen and (fact := defined_name(chain, index, passage, on_right=True)):
             return Role.STIPULATION, fact
@@ -198,6 +191,18 @@ class _Planner:
         stipulated = aim in (Purpose.STIPULATION, Purpose.EQUATION, Purpose.DOUBT)
         useful = aim is Purpose.STIPULATION or stems(left) != stems(right)
         return Role.STIPULATION if stipulated else Role.OPENING, hypothesis(chain, index, passage) if useful else None
+
+    def naming_role(self, definition: Fact, passage: Passage, aim: Purpose) -> tuple[Role, Fact | None]:
+        """A name before `=` is being defined, unless it already has a meaning."""
+        (name,) = definition.subjects
+        if any(":=" in f.latex and f.subjects[0].name == name.name for _, f in self.scope.about(Kind.GIVEN, name)):
+            return Role.RESTATEMENT, None
+        if aim is Purpose.STIPULATION:
+            return Role.DEFINITION, definition
+        known = any(fact.origin != definition.origin for _, fact in self.scope.about(Kind.DEFINITION, name))
+        # "at x = 0" in a sentence does not fix x for the rest of the section.
+        in_passing = not passage.formula.display and all(use.name == name.name for use in definition.mentions)
+        return Role.RESTATEMENT if known else Role.DEFINITION, None if in_passing else definition
 
     def question(self, step: Step, role: Role, tokens: Tokens, sides: tuple[str, ...], aim: Purpose) -> Question:
         symbols = uses(tokens)

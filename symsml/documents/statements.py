@@ -33,11 +33,7 @@ def _given_fact(tokens: Tokens, origin: str) -> Fact:
     latex = render(tokens).strip()
     left, *others = split(tokens, tuple(RELATIONS))
     defines = ":=" in latex and bool(uses(left))
-    declares = (
-        bool(re.search(r"\\in *\\mathbb", latex))
-        and "\\text" not in latex
-        and len(others) == 1
-    )
+    declares = bool(re.search(r"\\in *\\mathbb", latex)) and "\\text" not in latex and len(others) == 1
     subjects = symbols[:1] if defines else tuple(uses(left)) if declares else symbols
     return Fact(Kind.GIVEN, latex, origin, subjects, symbols)
 
