@@ -34,11 +34,22 @@ class FiniteLaw:
 
 
 @dataclass(frozen=True)
+class StandardLaw:
+    """A named law, such as N(0, 1)."""
+
+    name: str
+    parameters: tuple[Any, ...]
+
+    def __str__(self) -> str:
+        return f"{self.name}({', '.join(map(show, self.parameters))})"
+
+
+@dataclass(frozen=True)
 class Counterexample:
     """Values that meet every given and make the claim fail.
 
-    A value is a `Fraction` or a `Real`, a tuple of them for a vector, a tuple of rows for a matrix, a `FiniteLaw`, or
-    the text of a named law or of a polynomial. Separate entries are independent. `left` and `right` are the sides'
+    A value is a `Fraction` or a `Real`, a tuple of them for a vector, a tuple of rows for a matrix, a `FiniteLaw`, a
+    `StandardLaw`, or a polynomial's text. Separate entries are independent. `left` and `right` are the sides'
     values, or truth values if the claim joins statements; `note` says when they are something else.
     """
 
@@ -49,7 +60,8 @@ class Counterexample:
     note: str = ""
 
     def __str__(self) -> str:
-        settings = [f"{name} = {show(value)}" for name, value in (*self.sizes.items(), *self.values.items())]
+        named = (*self.sizes.items(), *self.values.items())
+        settings = [f"{name} {'~' if isinstance(value, StandardLaw) else '='} {show(value)}" for name, value in named]
         laws = [isinstance(value, FiniteLaw) for value in self.values.values()]
         lines = ["; ".join(settings) if any(laws) else ", ".join(settings), self.note]
         if self.left is not None:

@@ -12,7 +12,7 @@ from flint import arb, fmpq
 
 from symsml.budget import Budget
 from symsml.instances import chance
-from symsml.instances.counterexample import Counterexample, FiniteLaw, Real, show
+from symsml.instances.counterexample import Counterexample, FiniteLaw, Real, StandardLaw, show
 from symsml.instances.evaluator import Evaluator
 from symsml.instances.examination import Trial
 from symsml.instances.formal import Formal
@@ -41,7 +41,7 @@ def plain(value: Value, digits: int = _DIGITS, longest: int = _LONGEST_FRACTION_
         return Fraction(int(value.p), int(value.q))
     enclosure = ball(value)
     if enclosure.contains(0):
-        return Real("0")
+        return Fraction(0) if enclosure.is_zero() else Real("0", f"0 ± {enclosure.abs_upper().str(2, radius=False)}")
     shown = min(digits, int(enclosure.rel_accuracy_bits() * 0.3))
     if shown < 3:
         return Real(enclosure.mid().str(3, radius=False), enclosure.str(3, more=True).strip("[]").replace("+/-", "±"))
@@ -164,7 +164,7 @@ def _laws(evaluator: Evaluator, members: list[Member]) -> tuple[dict[str, Any], 
         origins = set(chance.origins(evaluator, symbol, indices))
         if law := chance.law_of(evaluator, symbol, indices):
             title = re.sub(r"\\math\w+\{(\w+)\}", r"\1", LAWS[law[0].law].latex)
-            laws[printed(symbol.name, indices)] = f"{title}({', '.join(show(plain(p)) for p in law[1])})"
+            laws[printed(symbol.name, indices)] = StandardLaw(title, tuple(map(plain, law[1])))
             if coupling != "halved" or law[0].law in chance.HALVED_LAWS:
                 named.setdefault(origins.pop(), []).append(printed(symbol.name, indices))
             continue

@@ -2,13 +2,16 @@
 
 from __future__ import annotations
 
+from fractions import Fraction
+
 from symsml.instances.examination import Ground
 from symsml.instances.numbers import ONE
-from symsml.terms import Apply, Compare, Fold, Iff, Implies, Node, Not, Or, Pow, Relation, Statement
+from symsml.terms import PI, Apply, Compare, Fold, Iff, Implies, Node, Not, Or, Pow, Relation, Statement
 from symsml.terms.abbreviations import zeros
-from symsml.terms.build import conjuncts
+from symsml.terms.build import conjuncts, mul
 
 _OPPOSITES: dict[str, Relation] = {"<": "≥", "≤": ">", ">": "≤", "≥": "<"}
+_QUARTER_TURNS = (1, 2, 3, 4, -1, -2, 400, 401, 402, 403, -400, -401, -402, -403)
 _KINKED = ("abs", "sign", "floor", "ceil", "arcsin", "arccos", "arctan")
 
 
@@ -34,6 +37,8 @@ def boundaries(claim: Statement, hypotheses: list[Statement]) -> list[tuple[Grou
                     found.append((_ground(Compare(_OPPOSITES[relation], left, right), claim),))
             case Apply("abs" | "sign", argument) | Pow(argument) if not isinstance(node, Pow) or node.exponent.free:
                 found.append((_ground(Compare("=", argument, zeros(argument.shape)), claim),))
+            case Apply("sin" | "cos", argument) if argument.shape.is_scalar:
+                found += [(_ground(Compare("=", argument, mul(Fraction(k, 2), PI)), claim),) for k in _QUARTER_TURNS]
             case Implies(a, b) | Iff(a, b):
                 sides = (a,) if isinstance(node, Implies) else (a, b)
                 found += [tuple(_ground(part, claim) for part in conjuncts(side)) for side in sides] * 3

@@ -25,7 +25,7 @@ from symsml.instances.shrinking import Shrinker
 from symsml.instances.styles import search_style, witness_styles
 from symsml.terms import Call, Number, Problem, Symbol
 
-_WITNESS_STEPS, _SEARCH_STEPS, _SHRINK_STEPS, _FILTER_STEPS = 60_000, 150_000, 10_000, 3_000
+_WITNESS_STEPS, _SEARCH_STEPS, _SHRINK_STEPS, _FILTER_STEPS = 60_000, 130_000, 15_000, 3_000
 _STEPS_PER_WITNESS, _STEPS_PER_DRAW, _STEPS_FOR_DRAWS = 20_000, 4_000, 70_000
 _OVERHEAD = 12  # steps for setting up one instance
 _ROUNDS, _DELICATE_ROUNDS = 130, 400
@@ -196,8 +196,9 @@ class Judge:
         stop = budget.left - _STEPS_FOR_DRAWS
         for number in range(_DELICATE_ROUNDS if delicate else _ROUNDS):
             style = search_style(random, self._setting, number, degree)
-            aims = random.choice(goals) if goals and number % 3 == 1 else ()
-            self._draw(style, budget, _STEPS_PER_DRAW, aims, 4 * MORE_BITS if number % 32 == 2 else BITS)
+            aims = goals[number // 3 % len(goals)] if goals and number % 3 == 1 else ()
+            steps = _STEPS_PER_DRAW if number < 8 or number % 4 == 3 else _STEPS_PER_DRAW // 3
+            self._draw(style, budget, steps, aims, 4 * MORE_BITS if number % 32 == 2 else BITS)
             if self._is_over() or budget.left < stop:
                 break
         if delicate and not self._is_over():

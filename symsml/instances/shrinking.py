@@ -22,6 +22,7 @@ from symsml.terms import Statement
 
 _SIMPLEST = (ZERO, ONE, -ONE, fmpq(2), HALF, fmpq(-2), fmpq(3))
 _RANKS = {(int(x.p), int(x.q)): rank for rank, x in enumerate(_SIMPLEST)}
+_EXPONENTS = (1, 2, 3, 4, 6, 9, 12, 18, 25)
 _IRRATIONAL_COST = 60
 _REPAIR_EFFORT = 6
 _LARGE_SIZE = 1000  # Above it, only powers of ten are tried.
@@ -30,7 +31,7 @@ _STEPS_PER_ATTEMPT = 3000
 
 def cost(x: Scalar) -> int:
     if type(x) is not fmpq:
-        return _IRRATIONAL_COST
+        return _IRRATIONAL_COST + sum(c.height_bits() for _, c in x.form)
     return _RANKS.get((int(x.p), int(x.q)), 5 + x.p.bit_length() + 2 * x.q.bit_length() + (x < 0))
 
 
@@ -160,5 +161,8 @@ def _simpler(x: Scalar) -> Iterator[Scalar]:
         near = approximate(x)
     if near:
         magnitude = fmpq(10) ** ((abs(near.p).bit_length() - near.q.bit_length()) * 3 // 10)
+        powers = [fmpq(10) ** k for k in _EXPONENTS]
+        powers = [p for p in powers if p < abs(near)] + [1 / p for p in powers if 1 / p > abs(near)]
+        yield from (p if near > 0 else -p for p in powers)
         yield from (fmpq(near.round()), magnitude if near > 0 else -magnitude)
         yield from ((near * scale / magnitude).round() * magnitude / scale for scale in (1, 10, 100, 10_000))

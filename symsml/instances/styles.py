@@ -58,6 +58,8 @@ def witness_styles(setting: Setting) -> Iterator[Style]:
 def search_style(random: Random, setting: Setting, round_number: int, degree: int) -> Style:
     """Sizes and supports start small and grow, up to what a remainder of this degree may need."""
     top = min(2 + round_number // 8, max(6, min(degree + 2, 10)))
+    is_cheap = round_number > 16 and random.random() < 0.5  # Most failures show at the smallest sizes.
+    top = 2 if is_cheap else top
     size = random.randint(1, top)
     sizes = random.choice(((size,), (1, 2, size), tuple(range(1, top + 1)), (max(1, size - 1), size)))
     if round_number % 16 == 15:
@@ -70,7 +72,7 @@ def search_style(random: Random, setting: Setting, round_number: int, degree: in
         sizes=sizes,
         in_order=False,
         structured=random.choice((0, 0, 0.5, 1)),
-        outcomes=random.choice((1, 2, 2, 2, 3, 3, 4, 8, min(degree + 2, 10), top)),
+        outcomes=2 if is_cheap else random.choice((1, 2, 2, 2, 3, 3, 4, 8, min(degree + 2, 10), top)),
         dependence=random.choice(dependences),
         coupling=random.choice(_COUPLINGS) if setting.laws else "none",
         degree=random.choice((2, 3, 5, min(degree + 2, 8))),
