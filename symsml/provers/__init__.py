@@ -2,13 +2,27 @@
 
 from symsml.provers.induction import by_induction
 from symsml.provers.logic import by_logic, by_normal_form
+from symsml.provers.order import (
+    by_branches,
+    by_definiteness,
+    by_enclosure,
+    by_inequalities,
+    by_real_arithmetic,
+    by_structure,
+)
 from symsml.provers.prover import Method, Prover
 from symsml.provers.rounding import by_rounding
 
 METHODS: list[tuple[str, Method, int]] = [
+    ("enclosures", by_enclosure, 5_000),
+    ("signs", by_structure, 10_000),
     ("the normal form", by_normal_form, 200_000),
     ("logic", by_logic, 200_000),
     ("rounding", by_rounding, 50_000),
+    ("definiteness", by_definiteness, 120_000),
+    ("inequalities", by_inequalities, 90_000),
+    ("real arithmetic", by_real_arithmetic, 20_000),
+    ("cases", by_branches, 80_000),
     ("induction", by_induction, 60_000),
 ]
 

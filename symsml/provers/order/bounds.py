@@ -1,0 +1,120 @@
+"""The search for the sign of a normal form, which all inequalities come down to.
+
+Method, in turn: known signs; Z3 with the atoms' axioms; the same sign term by term under a sum or mean; Z3 with the
+instances of named theorems; calculus in one variable; and goals that imply this one, without its absolute values,
+roots, logarithms or denominators. Side conditions: a strict sign under a sum needs a range that is not empty.
+Limits: three such steps in a row.
+"""
+
+from collections.abc import Iterator, Sequence
+
+from symsml.algebra.exponentials import LOG, exp
+from symsml.algebra.factoring import split_content
+from symsml.algebra.poly import ANY_SIGN, NIL, NONNEGATIVE, POSITIVE, Poly, from_monomial
+from symsml.algebra.powers import ABS
+from symsml.algebra.rebuild import map_atoms
+from symsml.algebra.signs import Fact
+from symsml.provers.enclosures import constant_sign
+from symsml.provers.order.arithmetic import follows
+from symsml.provers.order.calculus import by_calculus
+from symsml.provers.order.measures import measures_of, outer_atoms
+from symsml.provers.order.smt import Clause
+from symsml.provers.order.theorems import Theorems
+from symsml.provers.prover import Prover
+from symsml.terms import Node
+
+_DEEPEST = 3
+
+
+class Bounds:
+    """Goals that come from `claim`. The facts in `given` hold almost surely, and have no free index."""
+
+    def __init__(self, prover: Prover, claim: Node, given: Sequence[Fact] = ()) -> None:
+        self.prover, self.algebra = prover, prover.algebra
+        self.given: list[Clause] = [(fact,) for fact in given]
+        self.theorems = Theorems(prover, claim)
+        self._failed: set[tuple[Poly, int]] = set()
+
+    def shows(self, goal: Poly, signs: int, depth: int = 0) -> bool:
+        """Whether `goal` is almost surely zero, positive or not negative, at all values of its indices."""
+        if goal.is_surely(signs) or not constant_sign(goal) & ~signs:
+            return True
+        if goal.is_constant or (goal, signs) in self._failed:
+            return False
+        self._failed.add((goal, signs))
+        noted = len(self.prover.used)
+        if self._search(goal, signs, depth):
+            self._failed.remove((goal, signs))
+            return True
+        del self.prover.used[noted:]
+        return False
+
+    def _search(self, goal: Poly, signs: int, depth: int) -> bool:
+        forms = list(dict.fromkeys([self.prover.zero.simplify(goal), goal]))
+        if forms[0].is_surely(signs):
+            return True
+        denial: list[Clause] = [(Fact(form, ANY_SIGN & ~signs),) for form in forms]
+        if follows(self.prover, [*denial, *self.given]):
+            return True
+        if depth >= _DEEPEST:
+            return False
+        if signs == NIL:
+            return self._termwise(forms[0], signs, depth)
+        return (
+            self._by_theorems(forms, denial)
+            or self._termwise(forms[0], signs, depth)
+            or self._note("calculus", by_calculus(self.prover, forms[0], signs))
+            or any(all(self.shows(*part, depth + 1) for part in parts) for parts in _stronger(forms[0], signs))
+        )
+
+    def _note(self, name: str, success: bool) -> bool:
+        self.prover.used += [name] * success
+        return success
+
+    def _by_theorems(self, forms: list[Poly], denial: list[Clause]) -> bool:
+        known = [*denial, *self.given]
+        basic, tried = self.theorems.signs(forms), []
+        if basic and follows(self.prover, known + basic):
+            return True
+        for name, clauses in self.theorems.instances(forms):
+            tried.append((name, clauses))
+            if self._note(name, follows(self.prover, known + basic + clauses)):
+                return True
+        if len(tried) > 1 and follows(self.prover, known + basic + [c for _, clauses in tried for c in clauses]):
+            self.prover.used += [name for name, _ in tried]
+            return True
+        return False
+
+    def _termwise(self, goal: Poly, signs: int, depth: int) -> bool:
+        for measure in measures_of(self.algebra, goal.atoms):
+            for body, rest in measure.openings(goal):
+                weak = signs | NIL
+                if rest and self.shows(rest, signs, depth + 1) and self.shows(body, weak, depth + 1):
+                    return self._note("comparing term by term", True)
+                spread = measure.spread(rest) if rest or signs == POSITIVE else rest
+                if spread is not None and self.shows(body + spread, signs, depth + 1):
+                    return self._note("comparing term by term", True)
+        return False
+
+
+def _stronger(goal: Poly, signs: int) -> Iterator[list[tuple[Poly, int]]]:
+    """Lists of goals that together imply this one."""
+    ring = goal.ring
+    if not measures_of(ring, outer_atoms(goal)) and not any(atom.kind is LOG for atom in goal.atoms):  # type: ignore[arg-type]
+        return
+    for atom in goal.atoms:
+        if atom.kind is ABS and all(e == 1 for monomial in goal.terms for a, e in monomial if a is atom):
+            if not measures_of(ring, outer_atoms(atom.poly)):  # type: ignore[arg-type]
+                continue
+            values = (atom.operands[0], -atom.operands[0])
+            yield [(map_atoms(goal, lambda a: v if a is atom else a.poly), signs) for v in values]  # noqa: B023
+            return
+    gain, loss = (Poly(ring, {m: abs(c) for m, c in goal.terms.items() if c * side > 0}) for side in (1, -1))
+    if any(e.denominator == 2 and atom.head.names for monomial in goal.terms for atom, e in monomial):
+        yield [(gain, NONNEGATIVE), (gain * gain - loss * loss, signs)]
+    elif any(e < 0 for monomial in goal.terms for _, e in monomial):
+        content, rest = split_content(goal)
+        if from_monomial(ring, sorted(content.items())).is_surely(POSITIVE):
+            yield [(rest, signs)]
+    if any(len(m) == 1 and m[0][0].kind is LOG and m[0][1] == 1 and m[0][0].head.names for m in goal.terms):
+        yield [(exp(gain) - exp(loss), signs)]

@@ -1,0 +1,134 @@
+"""Cauchy-Schwarz for the vectors, matrices and random variables in a problem, and bounds on determinants.
+
+An inner product is uᵀKv for a semidefinite K, the trace of UᵀV, or a mean E[uv]. The square of u is positive if K is
+definite and u ≠ 0. The triangle inequality follows by arithmetic from the form with roots.
+"""
+
+from collections.abc import Callable, Iterator
+from fractions import Fraction
+from itertools import combinations, permutations
+
+from symsml.algebra.poly import NONNEGATIVE, NONPOSITIVE, POSITIVE, Poly
+from symsml.algebra.signs import Fact
+from symsml.provers.order.parts import chain
+from symsml.provers.order.semidefinite import excess, semidefinite_matrices
+from symsml.provers.order.smt import Clause
+from symsml.provers.order.structure import Structure
+from symsml.terms import (
+    ONE,
+    Apply,
+    Det,
+    Expectation,
+    Fold,
+    Identity,
+    MatMul,
+    Mul,
+    Number,
+    Pow,
+    Shape,
+    Symbol,
+    Term,
+    Trace,
+    substitute,
+)
+from symsml.terms.abbreviations import array, inner
+from symsml.terms.build import divide, inverse, matmul, meaning, mul, subtract, transpose
+
+_MOST_VECTORS = 6
+HALF = Fraction(1, 2)
+
+
+def inner_products(structure: Structure, parts: list[Term]) -> Iterator[Clause]:
+    algebra = structure.algebra
+    roots = any(isinstance(part, Pow) and part.exponent == Number(HALF) for part in parts)
+    arrays = list(dict.fromkeys(vector for part in parts for vector in _arrays(part)))
+    for shape in dict.fromkeys(vector.shape for vector in arrays):
+        yield from _gram([a for a in arrays if a.shape == shape], lambda u, v: algebra.scalar(inner(u, v)), roots)
+    means = [part for part in parts if isinstance(part, Expectation)]
+    for given in dict.fromkeys(mean.given for mean in means):
+        variables = list(dict.fromkeys(u for mean in means if mean.given == given for u in _squared(mean.body)))
+        yield from _gram(variables, lambda u, v: algebra.scalar(Expectation(mul(u, v), given)), roots)  # noqa: B023
+    columns = [vector for vector in arrays if vector.shape.is_column]
+    matrices = [
+        m for part in parts if isinstance(part, Symbol) and ONE not in part.shape for m in (part, transpose(part))
+    ]
+    images = [matmul(m, v) for v in columns[:1] for m in matrices if m.shape.columns == v.shape.rows]
+    for kernel, strict in semidefinite_matrices(structure, parts).items():
+        if isinstance(kernel, Identity) or kernel.shape.is_scalar:
+            yield from [(Fact(algebra.scalar(kernel), POSITIVE if strict else NONNEGATIVE),)] * kernel.shape.is_scalar
+            continue
+        fitting = [vector for vector in columns if vector.shape.rows == kernel.shape.rows]
+
+        def form(u: Term, v: Term, kernel: Term = kernel) -> Poly:
+            return algebra.scalar(matmul(transpose(u), kernel, v))
+
+        yield from _gram(fitting, form, roots)
+        yield (Fact(algebra.scalar(Trace(kernel)), POSITIVE if strict else NONNEGATIVE),)
+        for u in fitting + [image for image in images if image.shape.rows == kernel.shape.rows]:
+            length = algebra.scalar(inner(u, u))
+            yield (Fact(form(u, u), NONNEGATIVE),)
+            yield (Fact(algebra.scalar(Trace(kernel)) * length - form(u, u), NONNEGATIVE),)
+            yield from [(Fact(length, NONPOSITIVE), Fact(form(u, u), POSITIVE))] * strict
+        if strict and inverse(kernel) in parts:
+            for u in fitting:
+                for v in fitting:
+                    dual = algebra.scalar(matmul(transpose(v), inverse(kernel), v))
+                    yield (Fact(form(u, u) * dual - algebra.scalar(inner(u, v)) ** 2, NONNEGATIVE),)
+
+
+def _gram(vectors: list[Term], product: Callable[[Term, Term], Poly], roots: bool) -> Iterator[Clause]:
+    squares = {u: product(u, u) for u in vectors[:_MOST_VECTORS]}
+    yield from ((Fact(square, NONNEGATIVE),) for square in squares.values())
+    for (u, a), (v, b) in combinations(squares.items(), 2):
+        cross = product(u, v)
+        if roots:
+            yield from ((Fact(a**HALF * b**HALF - cross * side, NONNEGATIVE),) for side in (1, -1))
+        else:
+            yield from ((Fact(a + b - cross * side, NONNEGATIVE),) for side in (2, -2))
+            yield (Fact(a * b - cross * cross, NONNEGATIVE),)
+
+
+def _squared(body: Term) -> list[Term]:
+    """The scalars of which `body` is the square or the product."""
+    match meaning(body):
+        case Pow(base, Number(exponent)) if exponent == 2 and base.shape.is_scalar:
+            return [base]
+        case Mul((left, right)) if body.shape.is_scalar:
+            return [left, right]
+    return []
+
+
+def _arrays(part: Term) -> list[Term]:
+    """The arrays of which `part` is an inner product."""
+    match part:
+        case MatMul() if part.shape.is_scalar:
+            arrays = chain(part)[1]
+            cuts = [k for k in dict.fromkeys((1, len(arrays) - 1, len(arrays) // 2)) if 0 < k < len(arrays)]
+            found = [transpose(matmul(*arrays[:k])) for k in cuts if 2 * k <= len(arrays)]
+            found += [matmul(*arrays[k:]) for k in cuts if 2 * k >= len(arrays)]
+            return [matmul(*chain(vector)[1]) for vector in found if not vector.shape.is_scalar]
+        case Trace(matrix) if len(arrays := chain(matrix)[1]) in (1, 2) and not matrix.shape.is_scalar:
+            return [transpose(arrays[0]), arrays[1] if arrays[1:] else Identity(matrix.shape.rows)]
+        case Fold("sum", index, lower, Symbol() as upper, body) if lower == ONE:
+            shape = Shape(upper, ONE)
+            return [array(shape, lambda i, _: substitute(u, {index: i}), part) for u in _squared(body)]  # noqa: B023
+    return []
+
+
+def determinant_bounds(structure: Structure, parts: list[Term]) -> Iterator[Clause]:
+    """For semidefinite matrices: det grows with the matrix, and log det A ≤ tr(B⁻¹A) − n + log det B if both are
+    definite."""
+    algebra = structure.algebra
+    matrices = list(
+        dict.fromkeys(p.matrix for p in parts if isinstance(p, Det) and structure.is_definite(p.matrix, False))
+    )
+    identities = [Identity(size) for size in dict.fromkeys(matrix.shape.rows for matrix in matrices)]
+    for a, b in permutations([*matrices, *identities], 2):
+        if a.shape != b.shape:
+            continue
+        if excess(structure, a, b) is not None:
+            yield (Fact(algebra.scalar(subtract(Det(a), Det(b))), NONNEGATIVE),)
+        if structure.is_definite(a, True) and structure.is_definite(b, True):
+            ratio = Apply("log", divide(Det(a), Det(b)))
+            slack = subtract(subtract(Trace(matmul(inverse(b), a)), a.shape.rows), ratio)
+            yield (Fact(algebra.scalar(slack), NONNEGATIVE),)

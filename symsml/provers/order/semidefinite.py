@@ -1,0 +1,80 @@
+"""The semidefinite matrices that a problem is about, for the theorems that need one.
+
+They are the stated ones, the parts that are so by their structure, and what follows from those by Schur complements
+and because inversion reverses order. Each is defined wherever the problem is.
+"""
+
+from collections import Counter
+from collections.abc import Iterator
+from itertools import permutations
+
+from symsml.provers.order.parts import chain, gap_of, inverted
+from symsml.provers.order.structure import Structure
+from symsml.terms import Add, Blocks, Compare, Identity, Term
+from symsml.terms.build import add, conjuncts, inverse, matmul, meaning, mul, subtract, transpose
+
+
+def semidefinite_matrices(structure: Structure, parts: list[Term]) -> dict[Term, bool]:
+    """Each matrix, and whether it is strictly definite."""
+    hypotheses = [part for hypothesis in structure.prover.hypotheses for part in conjuncts(hypothesis)]
+    stated = [gap_of(h) for h in hypotheses if isinstance(h, Compare) and h.relation in "≻⪰"]
+    squares = [meaning(t) for t in (*stated, *parts) if t.shape.is_square and not t.shape.is_scalar]
+    found = {t: structure.is_definite(t, True) for t in dict.fromkeys(squares) if structure.is_definite(t, False)}
+    for matrix, strict in list(found.items()):
+        found |= dict.fromkeys(_within_blocks(structure, matrix), strict)
+    inverses = [inner for part in parts if (inner := inverted(part)) is not None]
+    for matrix in inverses:
+        found |= {inverse(matrix): True} if matrix in found else {}
+        found = dict.fromkeys(_complements(structure, matrix), False) | found
+    for large, small in permutations(inverses, 2):
+        if small in found and (strict_gap := excess(structure, large, small)) is not None:
+            found[subtract(inverse(small), inverse(large))] = strict_gap
+    return found
+
+
+def excess(structure: Structure, large: Term, small: Term) -> bool | None:
+    """True if `large` ≻ `small`, False if only ⪰ is known, and None if neither is."""
+    if large.shape != small.shape:
+        return None
+    gaps = [subtract(large, small)]
+    more, fewer = Counter(_summands(large)), Counter(_summands(small))
+    if fewer < more:
+        gaps.append(add(*(more - fewer).elements()))
+    return next((strict for strict in (True, False) if any(structure.is_definite(gap, strict) for gap in gaps)), None)
+
+
+def _summands(term: Term) -> tuple[Term, ...]:
+    inner = meaning(term)
+    return inner.terms if isinstance(inner, Add) else (inner,)
+
+
+def schur_complements(structure: Structure, matrix: Term) -> Iterator[Term]:
+    """For symmetric two-by-two blocks: the complement of each corner that is strictly definite."""
+    match matrix:
+        case Blocks(((a, b), (c, d))) if a.shape.is_square and structure.are_equal(b, transpose(c)):
+            for corner, other, link in ((a, d, b), (d, a, c)):
+                if structure.is_definite(corner, True):
+                    yield subtract(other, matmul(transpose(link), inverse(corner), link))
+
+
+def _within_blocks(structure: Structure, matrix: Term) -> Iterator[Term]:
+    """The diagonal blocks and their complements, which are as definite as the whole."""
+    if isinstance(matrix, Blocks) and len(matrix.rows) == len(matrix.rows[0]) == 2:
+        (a, b), (c, d) = matrix.rows
+        if a.shape.is_square:
+            yield from (a, d)
+            for corner, other, link in ((a, d, b), (d, a, c)):
+                if structure.is_invertible(corner):
+                    yield subtract(other, matmul(transpose(link), inverse(corner), link))
+
+
+def _complements(structure: Structure, matrix: Term) -> Iterator[Term]:
+    """M − M B S⁻¹ Bᵀ M ⪰ 0, if S is BᵀMB plus semidefinite matrices and M ⪰ 0."""
+    summands = _summands(matrix)
+    for summand in summands if all(structure.is_definite(part, False) for part in summands) else ():
+        yield subtract(summand, matmul(summand, inverse(matrix), summand))
+        scalars, arrays = chain(summand)
+        if len(arrays) > 1 and structure.are_equal(transpose(arrays[0]), outer := arrays[-1]):
+            middle = mul(*scalars, matmul(*arrays[1:-1] or [Identity(outer.shape.rows)]))
+            if structure.is_definite(middle, False):
+                yield subtract(middle, matmul(middle, outer, inverse(matrix), transpose(outer), middle))

@@ -1,0 +1,91 @@
+"""The instances of named theorems that bear on a goal. Each one holds almost surely, whatever the goal."""
+
+from collections.abc import Iterable, Iterator
+
+from symsml.algebra.poly import ANY_SIGN, Atom, Poly
+from symsml.algebra.signs import Fact
+from symsml.errors import attempt
+from symsml.provers.order.averages import bounded_terms, cauchy_schwarz, jensen
+from symsml.provers.order.inner_products import determinant_bounds, inner_products
+from symsml.provers.order.measures import measures_of, outer_atoms
+from symsml.provers.order.parts import parts_of
+from symsml.provers.order.smt import Clause
+from symsml.provers.order.structure import Structure
+from symsml.provers.order.tails import tail_bounds
+from symsml.provers.prover import Prover
+from symsml.terms import Det, Expectation, Fold, MatMul, Node, Term, Trace
+from symsml.terms.base import cached
+
+_STEPS = 12_000
+
+
+class Theorems:
+    def __init__(self, prover: Prover, claim: Node) -> None:
+        self.prover, self.algebra, self.claim, self.structure = prover, prover.algebra, claim, Structure(prover)
+
+    @cached
+    def parts(self) -> list[Term]:
+        return parts_of(self.prover, self.claim)
+
+    def signs(self, goals: list[Poly]) -> list[Clause]:
+        """The signs of the norms, variances and determinants in the problem, which expanding them hides."""
+        return self._relevant(self._signs, self._atoms(goals))
+
+    def instances(self, goals: list[Poly]) -> Iterator[tuple[str, list[Clause]]]:
+        atoms = self._atoms(goals)
+        measures = measures_of(self.algebra, outer_atoms(goals[0]))
+        bodies = {m: [body for atom in atoms for body in m.bodies(atom)] for m in measures}
+        theorems: list[tuple[str, Iterable[Clause]]] = [
+            ("bounds on the terms", (c for m in measures for c in bounded_terms(m, bodies[m], atoms))),
+            ("Cauchy-Schwarz", (c for m in measures for c in cauchy_schwarz(m, bodies[m]))),
+            ("Jensen's inequality", (c for m in measures for c in jensen(self.prover, m, bodies[m], goals[-1]))),
+        ]
+        for name, clauses in theorems:
+            if found := self._relevant(self._collect(clauses), atoms):
+                yield name, found
+        if measures and (found := self._relevant(self._inner_products, atoms)):
+            yield "Cauchy-Schwarz", found
+        for name, clauses in self._others:
+            if found := self._relevant(clauses, atoms, spare=2):
+                yield name, found
+
+    @cached
+    def _signs(self) -> list[Clause]:
+        kinds = MatMul | Trace | Det | Fold | Expectation
+        parts = [part for part in self.parts if isinstance(part, kinds) and part.shape.is_scalar]
+        signed = ((part, self.structure.sign(part)) for part in parts)
+        return self._collect((Fact(self.algebra.scalar(part), signs),) for part, signs in signed if signs != ANY_SIGN)
+
+    @cached
+    def _inner_products(self) -> list[Clause]:
+        return self._collect(inner_products(self.structure, self.parts))
+
+    @cached
+    def _others(self) -> list[tuple[str, list[Clause]]]:
+        return [
+            ("tail bounds", self._collect(tail_bounds(self.structure, self.parts))),
+            ("bounds on determinants", self._collect(determinant_bounds(self.structure, self.parts))),
+        ]
+
+    def _collect(self, clauses: Iterable[Clause]) -> list[Clause]:
+        """As many as come within the budget for one theorem, with the hypotheses' equations applied."""
+        found: list[Clause] = []
+        simplify = self.prover.zero.simplify if self.algebra.equations else lambda poly: poly
+        with self.algebra.capped(_STEPS, "a named theorem"):
+            attempt(found.extend, (tuple(Fact(simplify(f.poly), f.signs) for f in clause) for clause in clauses))
+        return list(dict.fromkeys(found))
+
+    def _atoms(self, goals: list[Poly]) -> dict[Atom, None]:
+        """Those of the goals, and of the hypotheses without indices that are about the same symbols."""
+        facts = [f.poly for f in self.algebra.signs.facts if not f.poly.indices and f.poly.names & goals[-1].names]
+        return dict.fromkeys(atom for poly in goals + facts for atom in outer_atoms(poly))
+
+    def _relevant(self, clauses: list[Clause], atoms: dict[Atom, None], spare: int = 0) -> list[Clause]:
+        """Those whose conclusion is not plain, and brings in at most `spare` new sums and means."""
+
+        def is_relevant(fact: Fact) -> bool:
+            opaque = [atom for atom in outer_atoms(fact.poly) if atom.head.private or atom.kind.averages]
+            new = sum(atom not in atoms for atom in opaque)
+            return new <= spare and (not opaque or new < len(opaque)) and not fact.poly.is_surely(fact.signs)
+
+        return [clause for clause in clauses if is_relevant(clause[-1])]
