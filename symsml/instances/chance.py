@@ -198,7 +198,9 @@ def _named_value(evaluator: Evaluator, outcome: Outcome, origin: Hashable, law: 
 
     match law, parameters:
         case "normal", [mean, variance]:
-            factors = triangular_factors(variance, math)
+            if ("factors", id(variance)) not in evaluator.stored:
+                evaluator.stored["factors", id(variance)] = triangular_factors(variance, math)
+            factors = evaluator.stored["factors", id(variance)]
             if factors is None or unpack(variance).rows != unpack(variance).columns:
                 raise Undefined("a variance is negative")
             noise = [

@@ -16,7 +16,7 @@ from symsml.instances import calculus, chance, folds, matrices
 from symsml.instances.arithmetic import Arithmetic
 from symsml.instances.formal import Formal
 from symsml.instances.instance import Indices, Instance, Slot
-from symsml.instances.matrices import Matrix, Value, cells_of, each, pack, pairwise, tabulate, unpack
+from symsml.instances.matrices import Matrix, Value, cells_of, each, pack, pairwise, tabulate, unpack, weight
 from symsml.instances.numbers import ONE, ZERO, Imprecise, Scalar, Undefined, Unsupported, is_integer, tame
 from symsml.instances.outcomes import Source
 from symsml.instances.scope import Family, Scope
@@ -116,7 +116,7 @@ class Evaluator:
     def table(self, symbol: Symbol, indices: Indices, layer: int, rows: int, columns: int) -> Value:
         key = symbol.name, indices, layer, rows, columns
         if key not in self.stored:
-            self.charge(8 * rows * columns)
+            self.charge((8 + 3 * rows * (rows == columns)) * rows * columns)
             entries = self.instance.entries
             slots = [(symbol.name, indices, layer, i, j) for i in range(rows) for j in range(columns)]
             if not all(map(entries.__contains__, slots)):
@@ -196,7 +196,7 @@ class Evaluator:
         total = self.value(node.factors[-1], scope)
         for factor in node.factors[-2::-1]:
             left = self.value(factor, scope)
-            self.charge(8 + len(cells_of(left)) * unpack(total).columns)
+            self.charge(8 + 2 * len(cells_of(left)) * unpack(total).columns * max(weight(left), weight(total)))
             total = matrices.product(left, total)
         return total
 
@@ -207,6 +207,7 @@ class Evaluator:
 
     def _determinant(self, node: terms.Det, scope: Scope) -> Value:
         square = self.value(node.matrix, scope)
+        matrices.pay_for_elimination(square, self.math)
         self.charge(16 + unpack(square).rows ** (3 if self.effort == 1 else 4))
         return matrices.determinant(square)
 

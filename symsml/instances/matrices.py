@@ -10,7 +10,7 @@ from typing import Any, TypeAlias
 from flint import arb, arb_mat, fmpq, fmpq_mat
 
 from symsml.instances.arithmetic import Arithmetic
-from symsml.instances.dual import Dual, split
+from symsml.instances.dual import Dual, primal, split
 from symsml.instances.numbers import ONE, ZERO, Imprecise, Scalar, Undefined, Unsupported, is_zero, tame
 
 Value: TypeAlias = Any  # a scalar or a `Matrix`
@@ -83,6 +83,19 @@ def trace(value: Value) -> Scalar:
     return reduce(add, square.cells[:: square.columns + 1])
 
 
+def weight(value: Value, growth: int = 1) -> int:
+    """Roughly the cost of an operation on entries like these, in short ones, once they are `growth` times as long."""
+    cells = cells_of(value)
+    sample = [primal(cell) for cell in cells[:: 1 + len(cells) // 5]]
+    bits = growth * max(cell.height_bits() if type(cell) is fmpq else 0 for cell in sample)
+    return 1 + bits // 100 + (bits // 1000) ** 2
+
+
+def pay_for_elimination(square: Value, math: Arithmetic) -> None:
+    size = unpack(square).rows
+    math.budget.spend(size**3 * weight(square, size) // 24)
+
+
 def _all(kinds: tuple[type, ...], square: Matrix) -> bool:
     return all(type(cell) in kinds for cell in square.cells)
 
@@ -112,6 +125,7 @@ def inverse(square: Value, math: Arithmetic) -> Value:
     if type(square) is not Matrix:
         return math.reciprocal(square)
     size = square.rows
+    pay_for_elimination(square, math)
     if _all((fmpq, arb), square):
         exact = _all((fmpq,), square)
         try:
@@ -131,6 +145,8 @@ def power(square: Value, count: int, math: Arithmetic) -> Value:
         square, count = inverse(square, math), -count
     result = None
     while count:
+        if count > 1:
+            math.budget.spend(unpack(square).rows ** 3 * weight(square) // 12)
         if count & 1:
             result = square if result is None else each(tame, product(result, square))
         if count := count >> 1:
@@ -140,6 +156,7 @@ def power(square: Value, count: int, math: Arithmetic) -> Value:
 
 def triangular_factors(value: Value, math: Arithmetic) -> tuple[Value, list[Scalar]] | None:
     """L and the diagonal of D in L D Lᵀ for a symmetric matrix, or None if it is not positive semidefinite."""
+    pay_for_elimination(value, math)
     rows = unpack(value).row_lists()
     size = len(rows)
     lower = unpack(identity(size)).row_lists()
@@ -158,8 +175,8 @@ def solve(equations: list[list[Scalar]], math: Arithmetic) -> dict[int, Scalar] 
     """A solution in the earliest unknowns, the others being zero. Each row ends with its right side."""
     solved: dict[int, list[Scalar]] = {}
     for row in equations:
-        math.budget.spend(1 + len(row) * len(solved) // 20)
         for k, pivot_row in solved.items():
+            math.budget.spend(1 + len(row) * weight(Matrix(1, 2, [pivot_row[-1], row[k]])) // 8)
             row = _eliminate(row, k, pivot_row)
         pivot = next((k for k, cell in enumerate(row) if not is_zero(cell)), None)
         if pivot == len(row) - 1:

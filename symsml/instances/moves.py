@@ -229,7 +229,7 @@ class Mover:
         rows, columns = slots[-1][3] + 1, slots[-1][4] + 1
         if len(slots) == 1 or len(slots) != rows * columns:
             return []
-        self.budget.spend(3 * len(slots))
+        self.budget.spend(3 * len(slots) + max(rows, columns) ** 3)
         number = Sampler(self.setting, Style(), self.random).number
         structures = list((SQUARE_STRUCTURES if rows == columns else STRUCTURES).values())
         self.random.shuffle(structures)

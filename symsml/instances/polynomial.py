@@ -34,12 +34,12 @@ class Polynomial(Extended):
         self.terms, self.budget = terms, budget
 
     def plus(self, other: Scalar) -> Scalar:
-        self.budget.spend(1 + len(self.terms) // 8)
+        self.budget.spend(1 + (len(self.terms) + len(_terms(other))) // 3)
         return collect([*self.terms.items(), *_terms(other).items()], self.budget)
 
     def times(self, other: Scalar) -> Scalar:
         others = _terms(other)
-        self.budget.spend(1 + len(self.terms) * len(others) // 2)
+        self.budget.spend(1 + len(self.terms) * len(others))
         return collect(
             [((_merge(m, n), _merge(s, t)), a * b) for (m, s), a in self.terms.items() for (n, t), b in others.items()],
             self.budget,

@@ -27,6 +27,7 @@ _IRRATIONAL = [PI * fmpq(k, 2) for k in (1, 2, 3, 4, 8, 16, 40)] + [
 ]
 _PRIMES = (2, 3, 5, 7, 11, 13, 17, 19, 23)
 _LIMIT_STEPS = 1000
+_LARGEST_STRUCTURE = 10
 
 
 @dataclass(frozen=True)
@@ -135,7 +136,11 @@ class Sampler:
             return tabulate(rows, columns, lambda i, j: self._integer(low, high))
         if low or high:
             return tabulate(rows, columns, lambda i, j: self._between(low, high))
-        if rows * columns > 1 and self.style.structured and self.random.random() < self.style.structured:
+        if (
+            1 < max(rows, columns) <= _LARGEST_STRUCTURE
+            and self.style.structured
+            and self.random.random() < self.style.structured
+        ):
             structures = SQUARE_STRUCTURES if rows == columns else STRUCTURES
             return self.random.choice(list(structures.values()))(rows, columns, self.number, self.random)
         return tabulate(rows, columns, lambda i, j: self.number())
@@ -154,7 +159,7 @@ class Sampler:
 
     def _structured(self, structure: str, size: int) -> Value:
         kinds: tuple[str, ...] = ("symmetric" if structure == "symmetric" else "definite",)
-        if not self.style.in_order:
+        if not self.style.in_order and size <= _LARGEST_STRUCTURE:
             kinds = (*kinds, "gram", *(("singular gram", "singular gram", "projector") if structure != "≻" else ()))
         return SQUARE_STRUCTURES[self.random.choice(kinds)](size, size, self.number, self.random)
 

@@ -25,34 +25,41 @@ from symsml.precision import precision
 from symsml.terms import And, Cases, Compare, ForAll, Iff, Implies, Not, Or, Statement
 
 _MOST_UNKNOWNS = 14
-_RESOURCE_LIMIT = 60_000
+# By the number of unknowns. Z3 counts little of its work on algebraic numbers, so only easy problems may reach it.
+_HIGHEST_DEGREES = (16, 16, 8, 4, 3, 2, 2, 1)
+_RESOURCE_LIMIT = 30_000
 _STEPS_PER_CALL = 8000
 _STEPS_PER_OPERATION = 6
 _HIGHEST_ROOT = 4
+_MOST_ROOTS_AND_DIVISORS = 3
 _ORDERS = {"<": lt, "≤": le, ">": gt, "≥": ge}
 
 
 class _Unknown(Extended):
-    __slots__ = ("formula", "owner")
+    __slots__ = ("degree", "formula", "owner")
     rank = 2
 
-    def __init__(self, formula: Any, owner: _Translator) -> None:
+    def __init__(self, formula: Any, owner: _Translator, degree: int = 1) -> None:
         owner.budget.spend(_STEPS_PER_OPERATION)
-        self.formula, self.owner = formula, owner
+        if degree > _HIGHEST_DEGREES[min(owner.unknowns, len(_HIGHEST_DEGREES) - 1)]:
+            raise Unsupported("a formula is too hard for Z3")
+        self.formula, self.owner, self.degree = formula, owner, degree
 
     def plus(self, other: Scalar) -> Scalar:
-        return _Unknown(self.formula + self.owner.real(other), self.owner)
+        return _Unknown(self.formula + self.owner.real(other), self.owner, max(self.degree, _degree(other)))
 
     def times(self, other: Scalar) -> Scalar:
-        return _Unknown(self.formula * self.owner.real(other), self.owner)
+        return _Unknown(self.formula * self.owner.real(other), self.owner, self.degree + _degree(other))
 
     def reciprocal(self, math: Arithmetic) -> Scalar:
         self.owner.conditions.append(self.formula != 0)
-        return _Unknown(1 / self.formula, self.owner)
+        self.owner.unknowns += 1
+        return _Unknown(1 / self.formula, self.owner, self.degree)
 
     def power(self, exponent: Scalar, math: Arithmetic) -> Scalar:
         if type(exponent) is not fmpq or exponent.q > _HIGHEST_ROOT:
             return super().power(exponent, math)
+        self.owner.unknowns += 1
         root = _Unknown(z3.FreshReal(ctx=self.owner.context), self.owner)
         self.owner.conditions += [root.formula >= 0, math.integer_power(root, int(exponent.q)).formula == self.formula]
         return math.integer_power(root, int(exponent.p))
@@ -60,10 +67,14 @@ class _Unknown(Extended):
     def apply(self, function: str, math: Arithmetic) -> Scalar:
         x, real = self.formula, self.owner.real
         if function == "abs":
-            return _Unknown(z3.If(x >= 0, x, -x), self.owner)
+            return _Unknown(z3.If(x >= 0, x, -x), self.owner, self.degree)
         if function == "sign":
             return _Unknown(z3.If(x > 0, real(1), z3.If(x < 0, real(-1), real(0))), self.owner)
         return super().apply(function, math)
+
+
+def _degree(x: Scalar) -> int:
+    return x.degree if type(x) is _Unknown else 0
 
 
 class _Translator(Evaluator):
@@ -72,12 +83,13 @@ class _Translator(Evaluator):
     rules: ClassVar[dict[type, Rule]] = Evaluator.rules | {Cases: lambda self, node, scope: self.cases(node, scope)}
     context: Any
     conditions: list[Any]
+    unknowns: int
 
     def real(self, x: Scalar) -> Any:
         if type(x) is _Unknown:
             return x.formula
         x = fmpq(x) if type(x) is int else approximate(x)
-        if x.height_bits() > 2000:
+        if x.height_bits() > 140:
             raise Unsupported("a number is too long for Z3")
         return z3.RealVal(str(x), self.context)
 
@@ -94,7 +106,11 @@ class _Translator(Evaluator):
         return ZERO if result is None else result
 
     def _choice(self, guard: Any, first: Value, second: Value) -> Value:
-        return pairwise(lambda a, b: _Unknown(z3.If(guard, self.real(a), self.real(b)), self), first, second)
+        return pairwise(
+            lambda a, b: _Unknown(z3.If(guard, self.real(a), self.real(b)), self, max(_degree(a), _degree(b))),
+            first,
+            second,
+        )
 
     def surely(self, statement: Statement, scope: Scope) -> Any:
         return z3.And(over_outcomes(self, scope, lambda inner, _: self.formula(statement, inner)), self.context)
@@ -143,7 +159,7 @@ def model(trial: Trial, failing: Statement | None, budget: Budget) -> Instance |
     if not 0 < len(slots) <= _MOST_UNKNOWNS:
         return None
     translator = _Translator(setting, instance.changed({}), budget, exact=True)
-    translator.context, translator.conditions = z3.Context(), []
+    translator.context, translator.conditions, translator.unknowns = z3.Context(), [], len(slots)
     unknowns = {slot: z3.Real(f"x{k}", translator.context) for k, slot in enumerate(slots)}
     translator.instance.entries.update({slot: _Unknown(x, translator) for slot, x in unknowns.items()})
     solver = z3.SolverFor("QF_NRA", ctx=translator.context)
@@ -162,6 +178,8 @@ def model(trial: Trial, failing: Statement | None, budget: Budget) -> Instance |
         for key, weights in translator.stored.items():
             if key[0] == CHANCE:
                 solver.add([translator.real(weight) > 0 for weight in weights])
+    if translator.unknowns > len(slots) + _MOST_ROOTS_AND_DIVISORS:
+        return None
     solver.add(translator.conditions)
     budget.spend(_STEPS_PER_CALL)
     if solver.check() != z3.sat:

@@ -38,7 +38,7 @@ def witness_styles(setting: Setting) -> Iterator[Style]:
     has_samples = bool(setting.samples or setting.conflicts)
     events = sum(bool(domain.choices) for domain in setting.domains.values())
     first = Style(outcomes=2 ** min(events, 3) if events > 1 else 2 if has_samples else 3)
-    if has_samples or setting.has_random_family:
+    if has_samples or setting.has_random_family or setting.constrains_laws:
         first = replace(first, sizes=(2, 3, 4))  # Outcomes multiply with each member.
     if setting.constrains_laws:
         first = replace(first, dependence="exchangeable", outcomes=2 if setting.has_random_family else first.outcomes)
