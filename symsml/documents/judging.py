@@ -7,7 +7,7 @@ from dataclasses import replace
 
 from symsml.checking import Result, Verdict, check
 from symsml.documents.attempts import Attempt, attempt
-from symsml.documents.blame import blame
+from symsml.documents.blame import blame, is_slip
 from symsml.documents.findings import Judgement, Premise, Status
 from symsml.documents.interpretation import parsed
 from symsml.documents.questions import Question, Role
@@ -126,7 +126,7 @@ def _solved(question: Question, facts: list[Fact]) -> Judgement | None:
         if solution.result.verdict is Verdict.PROVED and solution.complete:
             judgement = _judgement(solution.result, premises)
             return replace(judgement, message=f"follows from the equation of {equation.origin}")
-        if solution.fails and question.solves and solution.result.hints and not solution.interpretation.has_atoms:
+        if question.solves and solution.fails and is_slip(solution) and not solution.interpretation.has_atoms:
             judgement = _judgement(solution.result, premises)
             return replace(judgement, status=Status.SUSPECT, message=f"does not follow from {equation.origin}")
     return None

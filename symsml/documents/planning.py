@@ -200,6 +200,8 @@ class _Planner:
         if aim is Purpose.STIPULATION:
             return Role.DEFINITION, definition
         known = any(fact.origin != definition.origin for _, fact in self.scope.about(Kind.DEFINITION, name))
+        if known and aim is Purpose.EQUATION:
+            return Role.STIPULATION, None
         # "at x = 0" in a sentence does not fix x for the rest of the section.
         in_passing = not passage.formula.display and all(use.name == name.name for use in definition.mentions)
         return Role.RESTATEMENT if known else Role.DEFINITION, None if in_passing else definition

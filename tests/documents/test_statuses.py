@@ -62,6 +62,7 @@ def test_statuses(text, expected):
     "text",
     [
         "$$r = y - xw$$",
+        "$$h_1(t) = t^2$$\n\n$$h_2(t) = 2t$$\n\nThe curves meet here:\n\n$$h_1(t) = h_2(t)$$",
         "$$(y - xw) c = 2(y - xw) c / 2 = r$$",
         "$$g'(t) = 6t - 3 = 0$$",
         "$$x + y = 1 \\\\ x - y = 0$$",
