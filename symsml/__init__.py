@@ -5,19 +5,48 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from symsml.checking import Hint, Result, Verdict, check
+    from symsml.deriving import Derivation, DerivationError, Step, derive, minimize
     from symsml.errors import ReadError
     from symsml.instances import Counterexample
+    from symsml.symbolic import Gradient, IndexedMatrix, MatrixSum, RandomIndexed, Relation
 
-__all__ = ["Counterexample", "Hint", "ReadError", "Result", "Verdict", "check"]
+__all__ = [
+    "Counterexample",
+    "Derivation",
+    "DerivationError",
+    "Gradient",
+    "Hint",
+    "IndexedMatrix",
+    "MatrixSum",
+    "RandomIndexed",
+    "ReadError",
+    "Relation",
+    "Result",
+    "Step",
+    "Verdict",
+    "check",
+    "derive",
+    "minimize",
+]
 
 # Each name is imported on first use, since deriving needs SymPy, which takes half a second to load.
 _HOMES = {
     "Counterexample": "instances",
+    "Derivation": "deriving",
+    "DerivationError": "deriving",
+    "Gradient": "symbolic",
     "Hint": "checking",
+    "IndexedMatrix": "symbolic",
+    "MatrixSum": "symbolic",
+    "RandomIndexed": "symbolic",
     "ReadError": "errors",
+    "Relation": "symbolic",
     "Result": "checking",
+    "Step": "deriving",
     "Verdict": "checking",
     "check": "checking",
+    "derive": "deriving",
+    "minimize": "deriving",
 }
 
 

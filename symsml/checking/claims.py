@@ -1,22 +1,34 @@
 """Checking a claim as the user wrote it."""
 
 from collections.abc import Iterable
+from dataclasses import replace
+from functools import partial
+from typing import Any
 
-from symsml.checking.result import Result, Verdict
+from symsml.checking.result import Hint, Result, Verdict
 from symsml.checking.verdicts import check_problem
 from symsml.errors import ShapeError, Undecided
+from symsml.instances import Counterexample
 from symsml.notation import read
 
 
 def check_latex(claim: str, given: tuple[str, ...], search: bool = True) -> Result:
     try:
-        problem = read(claim, given)
+        result = check_problem(read(claim, given), search)
     except ShapeError as clash:
         place = f" in {claim[slice(*clash.span)].strip()}" if clash.span else ""
-        return Result(Verdict.REFUTED, f"ill-shaped: {clash}{place}", claim)
+        result = Result(Verdict.REFUTED, f"ill-shaped: {clash}{place}", claim)
     except Undecided as stop:
         return Result(Verdict.UNKNOWN, str(stop), claim)
-    return check_problem(problem, search)
+    if result.verdict is Verdict.REFUTED:
+        return replace(result, _diagnose=partial(_diagnose, claim, given, result.counterexample))
+    return result
+
+
+def _diagnose(claim: str, given: tuple[str, ...], counterexample: Counterexample | None) -> tuple[Hint, ...]:
+    from symsml.checking.diagnosis import diagnose  # Most runs find no mistake, and need not load this.
+
+    return diagnose(claim, given, counterexample)
 
 
 def check(claim: object, given: Iterable[object] = ()) -> Result:
@@ -24,6 +36,15 @@ def check(claim: object, given: Iterable[object] = ()) -> Result:
 
     The claim and each given are LaTeX or a SymPy relation. Input that can't be read raises `ReadError`.
     """
-    givens = (given,) if isinstance(given, str) else tuple(given)
-    assert isinstance(claim, str)
-    return check_latex(claim, givens)
+    givens = listed(given)
+    if isinstance(claim, str) and all(isinstance(each, str) for each in givens):
+        return check_latex(claim, givens)
+    from symsml.symbolic import transcribe
+
+    (text,), texts, _ = transcribe([claim], givens)
+    return check_latex(text, texts)
+
+
+def listed(given: Any) -> tuple[Any, ...]:
+    """One given need not be in a list."""
+    return tuple(given) if isinstance(given, Iterable) and not isinstance(given, str) else (given,)

@@ -14,6 +14,7 @@ from symsml.reports.terminal import printable
 # Only the module of the subcommand that is called is imported.
 SUBCOMMANDS = {
     "check": "check the steps of documents, or one claim",
+    "derive": "print the checked derivations of a topic, or list the topics",
 }
 
 WRONG_CALL, INTERRUPTED, CLOSED_PIPE = 2, 130, 141

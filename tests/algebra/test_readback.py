@@ -52,7 +52,7 @@ EVERY_KIND = [
     r"\begin{cases} 1/x & x \ne 0 \\ 0 & \text{otherwise} \end{cases}",
     r"\begin{pmatrix} a & b \\ c & x \end{pmatrix}^{-1}",
     r"\sum_{i=1}^n \sum_{j=1}^i y_i y_j",
-    r"\sum_{i=1}^d \sum_{j=1}^d \sum_{l=1}^d A_{ij} A_{il} B_{jl} (v_i)_j",
+    r"\sum_{i=1}^d \sum_{j=1}^d \sum_{l=1}^d A_{ij} A_{il} B_{jl} \cdot (v_i)_j",
     r"\frac{\partial}{\partial w_j} \|Xw\|^2",
 ]
 

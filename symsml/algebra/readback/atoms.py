@@ -16,6 +16,7 @@ from symsml.algebra.ring import as_index
 from symsml.errors import Undecided
 from symsml.terms import (
     INFINITY,
+    MINUS_ONE,
     ONE,
     PI,
     TRUE,
@@ -41,7 +42,7 @@ from symsml.terms import (
     substitute,
 )
 from symsml.terms.abbreviations import covariance, delta, diag, indicator, variance, zeros
-from symsml.terms.build import compare, inverse, negate, term, transpose
+from symsml.terms.build import compare, negate, term, transpose
 
 if TYPE_CHECKING:
     from symsml.algebra.readback.reader import Reader
@@ -135,10 +136,11 @@ def _matrix(reader: Reader, poly: Poly, row: Index | None, column: Index | None,
     return reader.whole(poly, frame.over(row, column))
 
 
-def _inverse(reader: Reader, atom: Atom, frame: Frame) -> Term:
-    (matrix, r, c), (i, j) = matrix_of(atom), atom.operands[3:]
+def _matrix_power(reader: Reader, atom: Atom, frame: Frame) -> Term:
+    (matrix, r, c), (i, j, *count) = matrix_of(atom), atom.operands[3:]
+    exponent = reader.scalar(count[0], frame) if count else MINUS_ONE
     ways = [(r, c, i, j), (c, r, j, i)]
-    found = [_at(reader, inverse(_matrix(reader, matrix, a, b, frame)), p, q, frame) for a, b, p, q in ways]
+    found = [_at(reader, MatPow(_matrix(reader, matrix, a, b, frame), exponent), p, q, frame) for a, b, p, q in ways]
     return min(found, key=lambda form: (round(length(form), 3), isinstance(form, MatPow)))
 
 
@@ -160,13 +162,6 @@ def _argument(reader: Reader, atom: Atom, operands: Sequence[Poly], frame: Frame
 
 def _arguments(counts: Sequence[int], operands: Sequence[Poly]) -> list[Sequence[Poly]]:
     return [operands[sum(counts[:k]) : sum(counts[: k + 1])] for k in range(len(counts))]
-
-
-def _matrix_power(reader: Reader, atom: Atom, frame: Frame) -> Term:
-    *cells, count, row, column = atom.operands
-    side = term(round(len(cells) ** 0.5))
-    matrix = _argument(reader, atom, cells, frame, Shape(side, side))
-    return _at(reader, MatPow(matrix, reader.scalar(count, frame)), row, column, frame)
 
 
 def _call(reader: Reader, atom: Atom, frame: Frame) -> Term:
@@ -256,7 +251,7 @@ _RULES: dict[str, Callable[[Reader, Atom, Frame], Term]] = {
     "delta": _delta,
     "step": lambda reader, atom, frame: indicator(_comparison(reader, atom.operands[0], ">", frame)),
     "guard": _guard,
-    "inverse": _inverse,
+    "inverse": _matrix_power,
     "det": _determinant,
     "matrix power": _matrix_power,
     "call": _call,

@@ -7,9 +7,22 @@ from fractions import Fraction
 
 from symsml.algebra.context import Algebra
 from symsml.algebra.exponentials import EXP, LOG
-from symsml.algebra.factoring import factor
+from symsml.algebra.factoring import factor, primitive
 from symsml.algebra.indicators import delta
-from symsml.algebra.poly import POSITIVE, Exponent, Index, Monomial, Poly, Sort, fraction, from_monomial, product, total
+from symsml.algebra.poly import (
+    NEGATIVE,
+    POSITIVE,
+    Exponent,
+    Index,
+    Monomial,
+    Poly,
+    Sort,
+    fraction,
+    from_monomial,
+    product,
+    total,
+)
+from symsml.algebra.powers import GROUP
 from symsml.algebra.readback.assembly import chain, length, plus, raised, split_scalars, times, trace, transposed
 from symsml.algebra.readback.atoms import read_atom
 from symsml.algebra.readback.folding import COVARIANCE, FOLDED
@@ -92,11 +105,12 @@ class Reader:
         spread = Poly(poly.ring, {m: c for m, c in poly.terms.items() if _has_covariance(m)})
         if spread and len(poly.terms) > len(spread.terms) + 1:
             expanded = min(plus([self.read(spread, frame), self.read(poly - spread, frame)]), expanded, key=length)
-        scale, factors = factor(poly)
-        if abs(scale) == 1 and [e for _, e in factors] == [1]:
+        scale, factors = _cancelled(poly)
+        if abs(scale) == 1 and factors == [(poly * scale, 1)]:
             return expanded
         for place, (base, exponent) in enumerate(factors):
-            if scale < 0 and exponent % 2 == 1 and any(c < 0 for c in base.terms.values()):
+            is_mixed = scale < 0 and any(c < 0 for c in base.terms.values())
+            if exponent % 2 == 1 and base.atom is None and (base.is_surely(NEGATIVE) or is_mixed):
                 scale, factors[place] = -scale, (-base, exponent)
         try:
             return min(expanded, self._product(scale, factors, frame), key=length)
@@ -147,7 +161,7 @@ class Reader:
 
     def _explicit_sum(self, body: Poly, index: Index, frame: Frame) -> Term:
         assert index.sort.lower is not None and index.sort.upper is not None
-        scale, parts = factor(body)
+        scale, parts = _cancelled(body)
         varying = [(base, e) for base, e in parts if index in base.indices]
         if not frame.axes and [e for _, e in varying] == [2]:
             with suppress(NoMatrixForm):
@@ -225,6 +239,18 @@ class Reader:
 
     def member(self, symbol: Symbol, family: tuple[Poly, ...], frame: Frame) -> Symbol:
         return replace(symbol, indices=tuple(self.scalar(index, frame) for index in family))
+
+
+def _cancelled(poly: Poly) -> tuple[Fraction, Powers]:
+    """The factors, in lowest terms."""
+    scale, factors = factor(poly)
+    powers = dict(factors)
+    for base, exponent in factors:
+        if base.atom is not None and base.atom.kind is GROUP and exponent.denominator == 1:
+            number, inner = primitive(base.atom.operands[0])
+            scale *= number ** int(exponent)
+            powers[inner] = powers.get(inner, 0) + powers.pop(base)
+    return scale, [(base, exponent) for base, exponent in powers.items() if exponent]
 
 
 def _writing_order(power: tuple[Poly, Exponent]) -> tuple[bool, int, str]:

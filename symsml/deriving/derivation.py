@@ -1,0 +1,141 @@
+"""A chain of checked steps, and what follows from it."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+from typing import Any
+
+from symsml.checking import check_latex
+from symsml.checking.claims import listed
+from symsml.deriving.display import as_latex, as_text
+from symsml.deriving.steps import LOGICAL, DerivationError, Line, Step, lines_of
+from symsml.errors import ReadError, ShapeError, Undecided
+from symsml.notation import read
+from symsml.symbolic import to_sympy, transcribe
+from symsml.terms import Problem, Symbol
+from symsml.terms.latex import latex
+
+# Links of one family make a chain, whose sign is the first of these that occurs in it.
+_FAMILIES = (("<", r"\le"), (">", r"\ge"), (r"\succ", r"\succeq"), (r"\prec", r"\preceq"))
+
+
+class Derivation:
+    """Checks each step when it is built. It is true only if every checked step is proved.
+
+    A step is LaTeX or SymPy, a pair of that and a reason, or a `Step`. One that starts with a relation, `\\iff` or
+    `\\implies` continues the step before, and so does a bare expression, with `=`.
+    """
+
+    def __init__(self, steps: Iterable[object], given: Iterable[object] = ()) -> None:
+        written = [_step(item) for item in listed(steps)]
+        texts, self.given, self._symbols = transcribe([step.statement for step in written], listed(given))
+        pairs = lines_of([replace(step, statement=text) for step, text in zip(written, texts, strict=True)])
+        self._lines = tuple(line for line, _ in pairs)
+        self.steps = tuple(self._checked(line, step) for line, step in pairs)
+        self.conditions = self._conditions()
+
+    def __bool__(self) -> bool:
+        return all(step.result is None or step.result for step in self.steps)
+
+    @property
+    def conclusion(self) -> Any:
+        """What the last chain shows where `conditions` hold, or for a solved equation its last form, as SymPy.
+
+        Raises `DerivationError` if a step is not proved.
+        """
+        for number, step in enumerate(self.steps, 1):
+            if step.result is not None and not step.result:
+                raise DerivationError(f"nothing follows, because step {number} is {step.result}")
+        last = self._summary()[0]
+        try:
+            return to_sympy(read(last.right if last.sign in LOGICAL else last.claim, self.given).claim, self._symbols)
+        except (ShapeError, Undecided) as stop:
+            raise DerivationError(f"the conclusion has no SymPy form: {stop}") from None
+
+    @property
+    def result(self) -> Any:
+        """The right side of the conclusion."""
+        conclusion = self.conclusion
+        if not hasattr(conclusion, "rhs"):
+            raise DerivationError(f"the conclusion {conclusion} has no right side")
+        return conclusion.rhs
+
+    def latex(self) -> str:
+        """An `aligned` environment, for display mathematics under amsmath and amssymb."""
+        return as_latex(self._lines, self.steps, self.conditions)
+
+    def __str__(self) -> str:
+        return as_text(self._lines, self.steps, self.given, self.conditions, self._summary()[0] if self else None)
+
+    __repr__ = __str__
+
+    def _repr_latex_(self) -> str:
+        return f"$${self.latex()}$$"
+
+    def _checked(self, line: Line, written: Step) -> Step:
+        step = Step(line.claim, written.reason, checked=written.checked)
+        # Only a derivation gives a step its result, so that none can be passed in.
+        object.__setattr__(step, "result", check_latex(line.claim, self.given) if step.checked else None)
+        return step
+
+    def _summary(self) -> tuple[Line, list[Line]]:
+        """The last chain as one line, and its links. Rounding at the end is no part of it."""
+        lines = list(self._lines)
+        while lines[1:] and lines[-1].sign == r"\approx" and lines[-1].continues:
+            lines.pop()
+        chain = [lines.pop()]
+        while lines and chain[0].continues and _joint_sign([lines[-1], *chain]):
+            chain.insert(0, lines.pop())
+        return Line(chain[0].left, _joint_sign(chain) or chain[0].sign, chain[-1].right, False), chain
+
+    def _conditions(self) -> tuple[str, ...]:
+        """Those of all the steps, but for any that follow from the givens and the steps that need none."""
+        results = [(line, s.result) for line, s in zip(self._lines, self.steps, strict=True) if s.result is not None]
+        needed = dict.fromkeys(condition for _, result in results for condition in result.conditions)
+        lemmas = [line.claim for line, r in results if r and not r.conditions and line.sign in (r"\succ", ">")]
+        unmet = [condition for condition in needed if not _follows(condition, (*self.given, *lemmas))]
+        return tuple(dict.fromkeys([*unmet, *self._conventions()]))
+
+    def _conventions(self) -> list[str]:
+        """What the links take for granted and the conclusion does not, as that a sum's upper limit is a size."""
+        summary, chain = self._summary()
+        try:
+            whole, *links = [read(line.claim, self.given) for line in (summary, *chain)] if chain[1:] else [None]
+        except (ShapeError, Undecided):
+            return []
+        if whole is None:
+            return []
+        extra = [
+            h for link in links for h in link.hypotheses if h not in whole.hypotheses and h.free & whole.claim.free
+        ]
+        integers = sorted({name for link in links for name in _integers(link) & whole.claim.free} - _integers(whole))
+        return [rf"{name} \in \mathbb{{Z}}" for name in integers] + [latex(hypothesis) for hypothesis in extra]
+
+
+def _step(item: object) -> Step:
+    if isinstance(item, tuple) and (len(item) != 2 or not isinstance(item[1], str)):
+        raise ReadError("a step with a reason is a pair of a statement and a string")
+    return item if isinstance(item, Step) else Step(*item) if isinstance(item, tuple) else Step(item)
+
+
+def _joint_sign(chain: list[Line]) -> str | None:
+    signs = {line.sign for line in chain}
+    if signs <= set(LOGICAL):
+        return r"\implies" if r"\implies" in signs else r"\iff"
+    orders = signs - {"="}
+    if not orders:
+        return "="
+    return next((sign for family in _FAMILIES if orders <= set(family) for sign in family if sign in orders), None)
+
+
+def _follows(condition: str, given: tuple[str, ...]) -> bool:
+    try:
+        result = check_latex(condition, given, search=False)
+    except ReadError:
+        return False
+    return bool(result) and not result.conditions
+
+
+def _integers(problem: Problem) -> set[str]:
+    return {
+        node.name for node in problem.claim.walk() if isinstance(node, Symbol) and node.integer
+    } & problem.claim.free

@@ -1,0 +1,66 @@
+"""What `derive` and `minimize` share: reading their input, and working out terms."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+
+from symsml.algebra import Algebra
+from symsml.algebra.readback import readings
+from symsml.budget import Budget
+from symsml.checking import check_latex
+from symsml.checking.claims import listed
+from symsml.deriving.derivation import Derivation
+from symsml.deriving.steps import DerivationError
+from symsml.errors import ShapeError, Undecided
+from symsml.notation import read_terms
+from symsml.symbolic import transcribe
+from symsml.terms import Compare, Term
+from symsml.terms.conditions import conditions
+from symsml.terms.latex import latex
+
+_STEPS = 1_000_000
+
+
+@contextmanager
+def explaining(task: str) -> Iterator[None]:
+    try:
+        yield
+    except (ShapeError, Undecided) as stop:
+        raise DerivationError(f"can't {task}: {stop}") from None
+    except RecursionError:
+        raise DerivationError(f"can't {task}: it is nested too deeply") from None
+
+
+class Workspace:
+    """Nothing that it works out is trusted: each form becomes a step, and is checked."""
+
+    def __init__(self, items: Sequence[object], given: Iterable[object]) -> None:
+        texts, self.given, self._symbols = transcribe(items, listed(given))
+        self.terms, self.hypotheses = read_terms(texts, self.given)
+        self.budget = Budget(_STEPS, "working it out")
+
+    def algebra(self, term: Term) -> Algebra:
+        """One in which the term is defined, and matrices of a fixed size stay matrices."""
+        algebra = Algebra(self.hypotheses, self.budget, unroll=1)
+        for condition in conditions(term):
+            algebra.assume(condition)
+        return algebra
+
+    def worked_out(self, term: Term) -> Term:
+        """The shortest form that is proved equal under no more conditions than the plainest; failing that, that one."""
+        *prettier, plainest = readings(self.algebra(term), term, self.terms[0])
+        if prettier:
+            allowed = set(check_latex(equation(term, plainest), self.given, search=False).conditions)
+            for form in prettier:
+                result = check_latex(equation(term, form), self.given, search=False)
+                if result and len(result.conditions) <= len(allowed):
+                    return form
+        return plainest
+
+    def derivation(self, steps: list[tuple[str, str]]) -> Derivation:
+        derivation = Derivation(steps, self.given)
+        derivation._symbols = self._symbols
+        return derivation
+
+
+def equation(left: Term, right: Term) -> str:
+    return latex(Compare("=", left, right))

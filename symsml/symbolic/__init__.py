@@ -1,0 +1,16 @@
+"""To and from SymPy. SymPy input is written out as LaTeX, so that one reader serves both."""
+
+from symsml.symbolic.classes import Gradient, IndexedMatrix, MatrixSum, RandomIndexed, Relation
+from symsml.symbolic.exporting import to_sympy
+from symsml.symbolic.transcribing import Transcript, transcribe
+
+__all__ = [
+    "Gradient",
+    "IndexedMatrix",
+    "MatrixSum",
+    "RandomIndexed",
+    "Relation",
+    "Transcript",
+    "to_sympy",
+    "transcribe",
+]

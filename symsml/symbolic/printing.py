@@ -1,0 +1,285 @@
+"""SymPy expressions as LaTeX that has just one reading. Whatever has no rule here is refused."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from decimal import Decimal
+from typing import Any
+
+import sympy as sp
+from sympy import stats
+from sympy.assumptions import AppliedPredicate
+from sympy.core.function import AppliedUndef
+from sympy.core.relational import Relational
+from sympy.matrices import expressions as matrices
+from sympy.matrices.expressions.applyfunc import ElementwiseApplyFunction
+from sympy.matrices.expressions.matexpr import MatrixElement
+from sympy.stats.rv import RandomSymbol
+
+from symsml.errors import ReadError
+from symsml.symbolic.classes import Gradient, IndexedMatrix, MatrixSum, RandomIndexed, Relation
+from symsml.symbolic.names import Owner
+from symsml.terms import FUNCTIONS
+
+_SIGNS = {"==": "=", "!=": r"\ne", "<": "<", "<=": r"\le", ">": ">", ">=": r"\ge"}
+_CONNECTIVES = {sp.And: r"\land", sp.Or: r"\lor", sp.Implies: r"\implies"}
+_PREDICATES = {"positive_definite": r"\succ 0", "symmetric": r"\text{ symmetric}", "invertible": r"\text{ invertible}"}
+_PREDICATES |= {"orthogonal": r"\text{ orthogonal}", "diagonal": r"\text{ diagonal}"}
+_ENTRYWISE = {getattr(sp, row.sympy): row.latex for row in FUNCTIONS.values() if row.sympy != "trigamma" and row.sympy}
+_OF_SCALARS = _ENTRYWISE | {sp.Max: r"\max", sp.Min: r"\min", sp.cot: r"\cot", sp.sec: r"\sec", sp.csc: r"\csc"}
+_OF_MATRICES = {sp.Trace: r"\operatorname{tr}", sp.Determinant: r"\det"}
+_CONSTANTS = {sp.pi: r"\pi", sp.oo: r"\infty", -sp.oo: r"-\infty", sp.E: r"\exp(1)"}
+_MOMENTS = (
+    (stats.Expectation, r"\mathbb{E}", 1),
+    (stats.Variance, r"\operatorname{Var}", 1),
+    (stats.Covariance, r"\operatorname{Cov}", 2),
+    (stats.Probability, r"\Pr", 1),
+)
+_NAMED = (r"\operatorname", r"\mathbb{E}", r"\sqrt")
+_DOUBLE_BITS = 53
+
+
+def refusal(node: Any, why: str = "") -> ReadError:
+    return ReadError(f"can't read the SymPy {type(node).__name__} {node}" + (f": {why}" if why else ""))
+
+
+def _bracketed(text: str) -> str:
+    return rf"\left({text}\right)"
+
+
+def _is_array(node: Any) -> bool:
+    return bool(node.is_Matrix) and node.shape != (1, 1)
+
+
+class Printer:
+    """`free` collects what was named outside any binder, with the number of its indices or arguments.
+
+    `from_zero` collects the free symbols that pick an entry of a matrix, as SymPy does from 0.
+    """
+
+    def __init__(self, names: dict[Owner, str]) -> None:
+        self.names = names
+        self.free: dict[Owner, int] = {}
+        self.from_zero: dict[Any, None] = {}
+        self._bound: list[Any] = []
+
+    def __call__(self, node: Any) -> str:
+        if node in _CONSTANTS:
+            return self._constant(node)
+        for rule in (self._leaf, self._statement, self._matrix, self._operator, self._arithmetic):
+            if (text := rule(node)) is not None:
+                return text
+        raise refusal(node)
+
+    def _constant(self, node: Any) -> str:
+        if node == sp.pi and r"\pi" in self.names.values():
+            return r"\arccos(-1)"
+        return _CONSTANTS[node]
+
+    def _name(self, owner: Owner, arity: int = 0) -> str:
+        if owner not in self._bound and self.free.setdefault(owner, arity) != arity:
+            raise ReadError(
+                f"{self.names[owner]} is used with both {self.free[owner]} and {arity} arguments or indices"
+            )
+        return self.names[owner]
+
+    def _list(self, nodes: Any) -> str:
+        return ", ".join(map(self, nodes))
+
+    def _atom(self, node: Any) -> str:
+        """In brackets, unless it can take a script as it is."""
+        is_plain = isinstance(node, sp.Symbol | sp.MatrixSymbol | RandomSymbol) or (node.is_Integer and node >= 0)
+        return self(node) if is_plain and "^" not in self(node) else _bracketed(self(node))
+
+    def _factor(self, node: Any) -> str:
+        text = self(node)
+        loose = (sp.Add, sp.Mul, sp.Sum, sp.Product, sp.Derivative, sp.Integral, sp.Limit, sp.Piecewise, sp.Subs)
+        is_open = isinstance(node, (*loose, MatrixSum, Gradient, sp.HadamardProduct, sp.KroneckerProduct))
+        return _bracketed(text) if is_open or text[0] == "-" else text
+
+    @contextmanager
+    def _binding(self, variable: Any) -> Iterator[str]:
+        if not isinstance(variable, sp.Symbol):
+            raise refusal(variable, "a bound variable must be a Symbol")
+        self._bound.append(variable)
+        yield self.names[variable]
+        self._bound.pop()
+
+    def _leaf(self, node: Any) -> str | None:
+        match node:
+            case sp.Integer():
+                return str(Decimal(node.p))
+            case sp.Rational():
+                return "-" * (node.p < 0) + rf"\frac{{{Decimal(abs(node.p))}}}{{{Decimal(node.q)}}}"
+            case sp.Float():
+                return format(Decimal(repr(float(node)) if node._prec == _DOUBLE_BITS else str(node)), "f")
+            case sp.Symbol() | sp.MatrixSymbol() | RandomSymbol():
+                return self._name(node)
+            case sp.Indexed() | RandomIndexed() | IndexedMatrix():
+                return f"{self._name((node.args[0],), len(node.args) - 1)}_{{{self._list(node.args[1:])}}}"
+            case AppliedUndef():
+                return f"{self._name(node.func, len(node.args))}({self._list(node.args)})"
+        return None
+
+    def _statement(self, node: Any) -> str | None:
+        match node:
+            case Relational() | Relation():
+                sign = node.command if isinstance(node, Relation) else _SIGNS[node.rel_op]
+                return f"{self(node.lhs)} {sign} {self(node.rhs)}"
+            case sp.And() | sp.Or() | sp.Implies():
+                return f" {_CONNECTIVES[type(node)]} ".join(_bracketed(self(part)) for part in node.args)
+            case sp.Equivalent() if len(node.args) == 2:
+                return r" \iff ".join(_bracketed(self(part)) for part in node.args)
+            case sp.Not():
+                return r"\neg " + _bracketed(self(node.args[0]))
+            case AppliedPredicate() if str(node.function.name) in _PREDICATES:
+                return f"{self._factor(node.arguments[0])} {_PREDICATES[str(node.function.name)]}"
+        return None
+
+    def _matrix(self, node: Any) -> str | None:
+        match node:
+            case sp.MatrixBase() if 0 not in node.shape:
+                rows = r" \\ ".join(" & ".join(map(self, row)) for row in node.tolist())
+                return rf"\begin{{pmatrix}} {rows} \end{{pmatrix}}"
+            case sp.BlockMatrix():
+                return self(node.blocks)
+            case sp.Identity():
+                letter = r"\mathbf{I}" if "I" in self.names.values() else "I"
+                return f"{letter}_{{{self(node.rows)}}}"
+            case sp.ZeroMatrix() | sp.OneMatrix():
+                digit = int(isinstance(node, sp.OneMatrix))
+                return rf"\mathbf{{{digit}}}_{{{self(node.rows)} \times {self(node.cols)}}}"
+            case sp.Transpose():
+                return self._atom(node.arg) + r"^\top"
+            case sp.MatMul():
+                scalars, arrays = ([a for a in node.args if bool(a.is_Matrix) is side] for side in (False, True))
+                plain = (sp.MatrixSymbol, sp.Transpose, sp.MatPow)
+                word = " ".join(self(a) if isinstance(a, plain) else _bracketed(self(a)) for a in arrays)
+                return word if not scalars else rf"{self._product(scalars)} \cdot {word}"
+            case sp.HadamardProduct() | sp.KroneckerProduct():
+                sign = r" \odot " if isinstance(node, sp.HadamardProduct) else r" \otimes "
+                return sign.join(map(self._factor, node.args))
+            case matrices.HadamardPower() if not node.exp.is_Matrix:
+                return rf"{self._atom(node.base)}^{{\odot {_bracketed(self(node.exp))}}}"
+            case sp.MatPow():
+                return self._power(node.base, node.exp)
+            case ElementwiseApplyFunction() if node.function.expr.args == node.function.variables:
+                name = _ENTRYWISE.get(node.function.expr.func)
+                return name and name + _bracketed(self(node.expr))
+            case sp.DiagMatrix() | matrices.DiagonalOf():
+                return r"\operatorname{diag}" + _bracketed(self(node.args[0]))
+            case sp.Trace() | sp.Determinant():
+                inner = _bracketed(self(node.arg))
+                return _OF_MATRICES[type(node)] + inner if _is_array(node.arg) else inner
+            case MatrixElement():
+                return self._element(node)
+        return None
+
+    def _element(self, node: MatrixElement) -> str:
+        places = [index for index, size in zip((node.i, node.j), node.parent.shape, strict=True) if size != 1]
+        self.from_zero |= {index: None for index in places if index.is_Symbol and index not in self._bound}
+        whole = self._atom(node.parent)
+        whole = _bracketed(whole) if "_" in whole and whole[-1] != ")" else whole
+        return f"{whole}_{{{self._list([index + 1 for index in places])}}}" if places else whole
+
+    def _operator(self, node: Any) -> str | None:
+        for kind, name, arity in _MOMENTS:
+            if isinstance(node, kind):
+                known = [
+                    part for extra in node.args[arity:] for part in (extra if isinstance(extra, sp.Tuple) else [extra])
+                ]
+                condition = rf" \mid {self._list(known)}" if known else ""
+                return rf"{name}\left[{self._list(node.args[:arity])}{condition}\right]"
+        match node:
+            case sp.Sum() | sp.Product() | sp.Integral() | MatrixSum():
+                return self._ranging(node, list(node.args[1:]))
+            case Gradient():
+                return self._derivative(node.args[1], _bracketed(self(node.args[0])))
+            case sp.Derivative():
+                variables = [v for v, order in node.variable_count for _ in range(order if order.is_Integer else 0)]
+                if not all(order.is_Integer for _, order in node.variable_count):
+                    raise refusal(node, "the order must be a number")
+                if any(map(_is_array, variables)) and (_is_array(node.expr) or len(variables) > 1):
+                    raise refusal(node, "SymPy lays this derivative out differently: use symsml.Gradient")
+                text = _bracketed(self(node.expr))
+                for variable in variables:
+                    text = _bracketed(self._derivative(variable, text))
+                return text.removeprefix(r"\left(").removesuffix(r"\right)")
+            case sp.Subs() if len(node.variables) == 1:
+                point = self(node.point[0])
+                with self._binding(node.variables[0]) as name:
+                    return rf"\left. {self(node.expr)} \right|_{{{name} = {point}}}"
+            case sp.Limit():
+                body, variable, target, side = node.args
+                place = self(target) if target.is_infinite or side.name == "+-" else f"{self._atom(target)}^{side}"
+                with self._binding(variable) as name:
+                    return rf"\lim_{{{name} \to {place}}} {_bracketed(self(body))}"
+            case sp.Piecewise():
+                tests = [r"\text{otherwise}" if c is sp.true else rf"\text{{if }} {self(c)}" for _, c in node.args]
+                rows = r" \\ ".join(f"{self(pair[0])} & {test}" for pair, test in zip(node.args, tests, strict=True))
+                return rf"\begin{{cases}} {rows} \end{{cases}}"
+        return None
+
+    def _derivative(self, variable: Any, body: str) -> str:
+        return rf"\frac{{\partial}}{{\partial {self(variable)}}} {body}"
+
+    def _ranging(self, node: Any, limits: list[Any]) -> str:
+        if not limits:
+            return self._factor(node.args[0])
+        *inner, outer = limits
+        if len(outer) != 3:
+            raise refusal(node, "give both limits")
+        lower, upper = self(outer[1]), self(outer[2])
+        with self._binding(outer[0]) as name:
+            body = self._ranging(node, inner)
+        if isinstance(node, sp.Integral):
+            return rf"\int_{{{lower}}}^{{{upper}}} {_bracketed(body) if inner else body} \, \mathrm{{d}}{name}"
+        operator = r"\prod" if isinstance(node, sp.Product) else r"\sum"
+        return f"{operator}_{{{name}={lower}}}^{{{upper}}} {body}"
+
+    def _arithmetic(self, node: Any) -> str | None:
+        if isinstance(node, sp.Add):
+            parts = node.args if node.is_Matrix else node.as_ordered_terms()
+            texts = [self(part) if isinstance(part, sp.Mul) else self._signed(part) for part in parts]
+            return texts[0] + "".join(f" - {text[1:]}" if text[0] == "-" else f" + {text}" for text in texts[1:])
+        if isinstance(node, sp.Mul):
+            return self._product(node.args)
+        if isinstance(node, sp.Function | sp.Pow | sp.Max | sp.Min) and any(map(_is_array, node.args)):
+            raise refusal(node, "a function of a matrix is not entrywise; for that, use applyfunc")
+        if node.func in _OF_SCALARS and (len(node.args) == 1 or node.func in (sp.Max, sp.Min)):
+            inside = self._list(node.args)
+            return _OF_SCALARS[node.func] + (f"({inside})" if inside.isalnum() else _bracketed(inside))
+        special: dict[Any, Callable[..., str]] = {
+            sp.Pow: self._power,
+            sp.factorial: lambda n: self._atom(n) + "!",
+            sp.binomial: lambda n, k: rf"\binom{{{self(n)}}}{{{self(k)}}}",
+            sp.UnevaluatedExpr: lambda inner: _bracketed(self(inner)),
+        }
+        if isinstance(node, sp.KroneckerDelta):
+            return rf"\mathbf{{1}}\left[{self(node.args[0])} = {self(node.args[1])}\right]"
+        return special[node.func](*node.args) if node.func in special else None
+
+    def _signed(self, node: Any) -> str:
+        return self(node) if node.is_Number else self._factor(node)
+
+    def _product(self, factors: Any) -> str:
+        first, *rest = factors
+        if not rest:
+            return self._signed(first)
+        if first == -1:
+            positive = self._product(rest)
+            return "-" + (_bracketed(positive) if positive[0] == "-" else positive)
+        line = self._signed(first)
+        # Side by side, f (x) could be a call and 2 1/2 a mixed number.
+        for before, text in zip(factors, map(self._factor, rest), strict=False):
+            is_clear = text.startswith(_NAMED) or (before.is_Number and not text.startswith((*"0123456789", r"\frac")))
+            line += (" " if is_clear else r" \cdot ") + text
+        return line
+
+    def _power(self, base: Any, exponent: Any) -> str:
+        if exponent.is_Rational and not _is_array(base) and (exponent == sp.S.Half or exponent == -1):
+            return rf"\sqrt{{{self(base)}}}" if exponent > 0 else rf"\frac{{1}}{{{self(base)}}}"
+        if exponent.is_Number:
+            return f"{self._atom(base)}^{{{self(exponent)}}}"
+        # Without these marks, x^i could be a member of a family and x^T a transpose.
+        text = self(exponent)
+        return _bracketed(self(base)) + (rf"^{{1 \cdot {text}}}" if text.lstrip("-") in ("T", "t") else f"^{{{text}}}")

@@ -1,0 +1,139 @@
+"""A mix of LaTeX and SymPy as LaTeX alone: the SymPy symbols' shapes, assumptions and laws become givens."""
+
+from collections.abc import Callable, Iterable, Sequence
+from contextlib import suppress
+from typing import Any, NamedTuple
+
+import sympy as sp
+from sympy.stats.rv import RandomSymbol
+
+from symsml.errors import ReadError, ShapeError, Undecided
+from symsml.notation import parse, read_term
+from symsml.symbolic.names import Owner, latex_names, law_of, owners
+from symsml.symbolic.printing import Printer, refusal
+from symsml.terms import LAWS, Term
+
+# In each group, the first assumption that holds says it all.
+_ASSUMPTIONS = (
+    {"zero": "= 0", "positive": "> 0", "negative": "< 0", "nonnegative": r"\ge 0", "nonpositive": r"\le 0"}
+    | {"nonzero": r"\ne 0"},
+    {"even": r"\text{ even}", "odd": r"\text{ odd}"},
+)
+# For each law of `sympy.stats`, ours and its parameters.
+_LAWS: dict[str, tuple[str, Callable[..., tuple[Any, ...] | None]]] = {
+    "NormalDistribution": ("normal", lambda mean, deviation: (mean, deviation**2)),
+    "UniformDistribution": ("uniform", lambda low, high: (low, high)),
+    "ExponentialDistribution": ("exponential", lambda rate: (rate,)),
+    "GammaDistribution": ("gamma", lambda shape, scale: (shape, 1 / scale)),
+    "ChiSquaredDistribution": ("chi_squared", lambda k: (k,)),
+    "BetaDistribution": ("beta", lambda a, b: (a, b)),
+    "LaplaceDistribution": ("laplace", lambda location, scale: (location, scale)),
+    "BernoulliDistribution": ("bernoulli", lambda p, *values: (p,) if values == (1, 0) else None),
+    "BinomialDistribution": ("binomial", lambda n, p, *values: (n, p) if values == (1, 0) else None),
+    "PoissonDistribution": ("poisson", lambda rate: (rate,)),
+}
+
+
+class Transcript(NamedTuple):
+    """`symbols` gives the SymPy object behind each name; a family's name ends in `_`, and a function's in `(`."""
+
+    texts: tuple[str, ...]
+    given: tuple[str, ...]
+    symbols: dict[str, Any]
+
+
+def transcribe(items: Sequence[object], given: Iterable[object]) -> Transcript:
+    everything = [item if isinstance(item, str) else _expression(item) for item in (*items, *given)]
+    try:
+        names = latex_names([owner for item in everything if not isinstance(item, str) for owner in owners(item)])
+        printer = Printer(names)
+        texts = [item if isinstance(item, str) else printer(item) for item in everything]
+    except RecursionError:
+        raise ReadError("the SymPy expression is nested too deeply") from None
+    in_latex = [item for item in everything[len(items) :] if isinstance(item, str)]
+    declarations: dict[Owner, list[str]] = {}
+    # Declaring a matrix or a law can bring in more symbols.
+    while pending := [owner for owner in printer.free if owner not in declarations]:
+        declarations |= {owner: _declare(printer, owner, in_latex) for owner in pending}
+    facts = [fact for found in declarations.values() for fact in found]
+    facts += [rf"{names[index]} \ge 0" for index in printer.from_zero]
+    symbols = {
+        name + ("_" if isinstance(owner, tuple) else "(" if isinstance(owner, type) else ""): owner
+        for owner, name in names.items()
+    }
+    return Transcript(tuple(texts[: len(items)]), tuple(dict.fromkeys([*facts, *texts[len(items) :]])), symbols)
+
+
+def _expression(item: object) -> Any:
+    if isinstance(item, bool | sp.logic.boolalg.BooleanAtom):
+        raise ReadError(
+            f"got a bare {item}: Python or SymPy has already decided it. "
+            "Write Eq(left, right, evaluate=False), and likewise Le, Lt, Ge, Gt and Ne"
+        )
+    if isinstance(item, sp.Basic | sp.MatrixBase | int | float):
+        return sp.sympify(item, strict=True)
+    raise ReadError(f"expected LaTeX or SymPy, not {type(item).__name__}")
+
+
+def _reading(name: str, given: list[str]) -> Term | None:
+    """What the LaTeX givens alone make of a name. Their faults are reported when the whole is read."""
+    with suppress(ReadError, ShapeError, Undecided):
+        return read_term(name, given)[0]
+    return None
+
+
+def _is_mentioned(name: str, given: list[str]) -> bool:
+    with suppress(ReadError):
+        return any(parse(name).names <= parse(text).names for text in given)
+    return False
+
+
+def _declare(printer: Printer, owner: Owner, in_latex: list[str]) -> list[str]:
+    name, arity = printer.names[owner], printer.free[owner]
+    if isinstance(owner, type):
+        if set(owner.default_assumptions.items()) - set(sp.Symbol("x", real=True).assumptions0.items()):
+            raise ReadError(f"can't read the assumptions of the function {owner}")
+        return (
+            []
+            if _is_mentioned(name, in_latex)
+            else [rf"{name}: \mathbb{{R}}{f'^{{{arity}}}' * (arity > 1)} \to \mathbb{{R}}"]
+        )
+    symbol = owner[0] if isinstance(owner, tuple) else owner
+    if arity:
+        letters = [letter for letter in "ijklrsab" if letter not in printer.names.values()]
+        if len(letters) < arity:
+            raise ReadError(f"no letter is left for the indices of {name}")
+        name += f"_{{{','.join(letters[:arity])}}}"
+    facts = []
+    if isinstance(symbol, RandomSymbol) and (
+        law_of(symbol)[0] or not ((term := _reading(name, in_latex)) and term.random)
+    ):
+        facts = _randomness(printer, symbol, name)
+    if isinstance(symbol, sp.MatrixSymbol):
+        extent = r" \times ".join(map(printer, symbol.shape[:1] if symbol.cols == 1 else symbol.shape))
+        return [rf"{name} \in \mathbb{{R}}^{{{extent}}}", *facts]
+    plain = symbol.symbol if isinstance(symbol, RandomSymbol) else symbol
+    facts += _assumptions(plain, name)
+    is_left_to_latex = _is_mentioned(printer.names[owner], in_latex) and name not in ("e", "I", r"\pi")
+    return facts if is_left_to_latex or plain.is_integer else [rf"{name} \in \mathbb{{R}}", *facts]
+
+
+def _assumptions(symbol: Any, name: str) -> list[str]:
+    stated = symbol.assumptions0
+    chosen = [next((key for key in group if stated.get(key)), "real") for group in _ASSUMPTIONS]
+    kept = dict.fromkeys(["real", *chosen, *["integer"] * bool(stated.get("integer"))], True)
+    if not stated.items() <= sp.Symbol("x", **kept).assumptions0.items():
+        raise refusal(symbol, "only the assumptions real, integer, even, odd and a sign are understood")
+    facts = [f"{name} {group[key]}" for group, key in zip(_ASSUMPTIONS, chosen, strict=True) if key in group]
+    return [rf"{name} \in \mathbb{{Z}}"] * ("integer" in kept) + facts
+
+
+def _randomness(printer: Printer, symbol: Any, name: str) -> list[str]:
+    kind, arguments = law_of(symbol)
+    if not kind:
+        return [rf"{name} \text{{ random}}"]
+    law, convert = _LAWS.get(kind, ("", lambda *_: None))
+    parameters = convert(*arguments)
+    if parameters is None or any(parameter.has(RandomSymbol) for parameter in parameters):
+        raise refusal(symbol, f"its {kind} is not supported")
+    return [rf"{name} \sim {LAWS[law].latex}({', '.join(map(printer, parameters))})"]
