@@ -12,6 +12,8 @@ _CONSTANTS = {"I", "\\mathbf I", "e", "d", "\\pi"}
 _ZEROS = {"0", "\\mathbf{0}", "\\boldsymbol{0}", "\\bm{0}", "\\vec{0}"}
 # Nearly any false step has one of these repairs, so they are no sign of a slip.
 _SWEEPING_EDITS = ("missing term", "extra term", "extra factor:", "wrong relation", "only one direction")
+# These are likelier than a hypothesis left unsaid, which a missing transpose is not.
+_TYPING_SLIPS = ("wrong sign", "wrong exponent", "wrong constant")
 _EQUATION = Status.ASSUMED, "no identity, so read as a hypothesis or an equation to solve"
 _UNEXPLAINED = Status.UNKNOWN, "fails as read, but the document may say more about its symbols"
 
@@ -35,7 +37,7 @@ def blame(question: Question, failure: Attempt, *, complete: bool) -> tuple[Stat
         return Status.ASSUMED, "differs from the earlier definition, so read as a new one"
     if lopsided and not repair:
         return _EQUATION
-    if condition:
+    if condition and not (repair and any(hint.text.startswith(_TYPING_SLIPS) for hint in result.hints)):
         return Status.CONDITIONAL, condition.text
     message = "this step does not hold" if result.counterexample else result.reason
     # Two spellings of one quantity have the same symbols; a hypothesis or a substitution seldom has.
