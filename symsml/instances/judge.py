@@ -197,8 +197,8 @@ class Judge:
         for number in range(_DELICATE_ROUNDS if delicate else _ROUNDS):
             style = search_style(random, self._setting, number, degree)
             aims = goals[number // 3 % len(goals)] if goals and number % 3 == 1 else ()
-            steps = _STEPS_PER_DRAW if number < 8 or number % 4 == 3 else _STEPS_PER_DRAW // 3
-            self._draw(style, budget, steps, aims, 4 * MORE_BITS if number % 32 == 2 else BITS)
+            steps = _STEPS_PER_DRAW if number < 14 or number % 4 == 3 else _STEPS_PER_DRAW // 3
+            self._draw(style, budget, steps, aims, 4 * MORE_BITS if number % 32 == 0 else BITS)
             if self._is_over() or budget.left < stop:
                 break
         if delicate and not self._is_over():

@@ -49,22 +49,17 @@ class Mover:
     kept: list[tuple[Ground, dict[Slot, None]]]
 
     def changes(self, slots: list[Slot]) -> Iterator[Changes]:
-        """The likeliest first, and irrational values last."""
-        irrational = []
-        for move in self._moves(self._groups(slots)):
-            try:
-                found = move()
-            except NoValue:
-                continue
-            for changes in found:
-                kinds = set(map(type, changes.values()))
-                if kinds == {fmpq}:
-                    yield changes
-                elif kinds and kinds <= {fmpq, Formal}:
-                    irrational.append(changes)
-                    if len(changes) == 1 and isinstance(self.target.statement, Compare):
-                        yield irrational.pop()
-        yield from irrational
+        """Rational solutions, irrational ones, those that only zero an array, and then guesses."""
+        groups, irrational, trivial = self._groups(slots), [], []
+        for changes in _results(self._solvers(groups)):
+            if len(changes) > 1 and all(map(is_zero, changes.values())):
+                trivial.append(changes)
+            elif len(changes) > 1 and any(type(value) is Formal for value in changes.values()):
+                irrational.append(changes)
+            else:
+                yield changes
+        yield from (*irrational, *trivial)
+        yield from _results(self._guesses(groups))
 
     def _groups(self, slots: list[Slot]) -> list[list[Slot]]:
         """The slots of each name, those that the fewest kept equations read coming first."""
@@ -75,14 +70,15 @@ class Mover:
             groups.setdefault(slot[0], []).append(slot)
         return sorted(groups.values(), key=lambda group: (load[group[0]], group[0][0] == CHANCE, len(group)))
 
-    def _moves(self, groups: list[list[Slot]]) -> Iterator[Move]:
+    def _solvers(self, groups: list[list[Slot]]) -> Iterator[Move]:
         statement = self.target.statement
-        is_equation = isinstance(statement, Compare) and statement.relation in "=≈"
-        if isinstance(statement, Compare) and statement.relation != "≠":
-            for group in groups:
-                yield from (
-                    self._solutions(statement, group) if is_equation else [partial(self._newton, self.target, group)]
-                )
+        for group in groups:
+            if isinstance(statement, Compare) and statement.relation in "=≈":
+                yield from self._solutions(statement, group)
+            elif isinstance(statement, Compare) and statement.relation != "≠":
+                yield partial(self._newton, self.target, group)
+
+    def _guesses(self, groups: list[list[Slot]]) -> Iterator[Move]:
         for group in groups:
             yield from (partial(self._scaled, group, factor) for factor in (fmpq(1, 4), fmpq(4), -ONE, fmpq(1, 50)))
         for group in groups:
@@ -248,6 +244,15 @@ class Mover:
         return [
             {slot: entries[slot] if slot in entries else sampler.coefficient() for slot in group if slot[0] != CHANCE}
         ]
+
+
+def _results(moves: Iterator[Move]) -> Iterator[Changes]:
+    for move in moves:
+        try:
+            found = move()
+        except NoValue:
+            continue
+        yield from (changes for changes in found if changes and {*map(type, changes.values())} <= {fmpq, Formal})
 
 
 def _read(evaluator: Evaluator, symbol: Symbol, indices: Indices, scope: Scope, outcome: Outcome) -> Value:

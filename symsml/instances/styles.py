@@ -57,7 +57,15 @@ def witness_styles(setting: Setting) -> Iterator[Style]:
 
 def search_style(random: Random, setting: Setting, round_number: int, degree: int) -> Style:
     """Sizes and supports start small and grow, up to what a remainder of this degree may need."""
-    top = min(2 + round_number // 8, max(6, min(degree + 2, 10)))
+    largest = max(6, min(degree + 2, 10))
+    if round_number < largest:
+        return Style(
+            sizes=(round_number + 1,),
+            outcomes=2,
+            degree=largest - 1,
+            dependence="copies" if setting.samples else "joint",
+        )
+    top = min(2 + round_number // 8, largest)
     is_cheap = round_number > 16 and random.random() < 0.5  # Most failures show at the smallest sizes.
     top = 2 if is_cheap else top
     size = random.randint(1, top)
@@ -68,7 +76,7 @@ def search_style(random: Random, setting: Setting, round_number: int, degree: in
     if len(setting.conflicts) > 1 or any(a == b for a, b in setting.conflicts) or setting.constrains_laws:
         dependences.append("pairwise")
     return Style(
-        numbers=("generic",) if round_number < 4 else random.choice(_MIXES),
+        numbers=("generic",) if round_number < largest + 4 else random.choice(_MIXES),
         sizes=sizes,
         in_order=False,
         structured=random.choice((0, 0, 0.5, 1)),
