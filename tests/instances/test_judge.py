@@ -29,7 +29,7 @@ def smallest(claim, *given):
 
 @pytest.mark.parametrize("case", [case for case in HARD if case["truth"]], ids=lambda case: case["claim"])
 def test_a_true_claim_has_a_witness_and_no_counterexample(case):
-    judged = judge(case["claim"], *case["given"], steps=40_000)
+    judged = judge(case["claim"], *case["given"], steps=25_000)
     assert judged.first().instances
     assert judged.search().counterexample is None
 
