@@ -1,5 +1,6 @@
 """The methods of proof, in the order in which they are tried."""
 
+from symsml.provers.analysis import by_closed_forms
 from symsml.provers.induction import by_induction
 from symsml.provers.logic import by_logic, by_normal_form
 from symsml.provers.order import (
@@ -16,13 +17,14 @@ from symsml.provers.rounding import by_rounding
 METHODS: list[tuple[str, Method, int]] = [
     ("enclosures", by_enclosure, 5_000),
     ("signs", by_structure, 10_000),
+    ("definiteness", by_definiteness, 80_000),
+    ("inequalities", by_inequalities, 70_000),
     ("the normal form", by_normal_form, 200_000),
     ("logic", by_logic, 200_000),
+    ("closed forms", by_closed_forms, 150_000),
     ("rounding", by_rounding, 50_000),
-    ("definiteness", by_definiteness, 120_000),
-    ("inequalities", by_inequalities, 90_000),
     ("real arithmetic", by_real_arithmetic, 20_000),
-    ("cases", by_branches, 80_000),
+    ("cases", by_branches, 60_000),
     ("induction", by_induction, 60_000),
 ]
 

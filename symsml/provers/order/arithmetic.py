@@ -3,13 +3,14 @@
 from collections.abc import Sequence
 
 from symsml.algebra.expectations import MOMENT
-from symsml.algebra.poly import NIL
+from symsml.algebra.poly import NIL, Poly
 from symsml.algebra.signs import Fact
 from symsml.algebra.sums import SUM
 from symsml.provers.order.axioms import Theory
 from symsml.provers.order.functions import monotonicity, points_of, tangents
 from symsml.provers.order.smt import Clause, contradictory
 from symsml.provers.prover import Prover
+from symsml.provers.rewriting import rewrite
 
 
 def follows(prover: Prover, clauses: Sequence[Clause]) -> bool:
@@ -17,7 +18,7 @@ def follows(prover: Prover, clauses: Sequence[Clause]) -> bool:
     algebra = prover.algebra
     theory = Theory(algebra, clauses)
     for atom, guard in list(theory.atoms.items()) if algebra.equations else ():
-        if atom.kind in (SUM, MOMENT) and not guard and (gap := atom.poly - prover.zero.simplify(atom.poly)):
+        if atom.kind in (SUM, MOMENT) and not guard and (gap := atom.poly - rewritten(prover, atom.poly)):
             theory.add((Fact(gap, NIL),))
     facts = [clause[0] for clause in theory.clauses if len(clause) == 1]
     points = points_of(theory.atoms, [fact.poly for fact in facts])
@@ -30,3 +31,8 @@ def follows(prover: Prover, clauses: Sequence[Clause]) -> bool:
     for clause in tangents(points):
         theory.add(clause)
     return contradictory(list(theory.clauses), algebra.budget)
+
+
+def rewritten(prover: Prover, poly: Poly) -> Poly:
+    """An equal form with the hypotheses' equations applied, far more cheaply than by `simplify`."""
+    return rewrite(poly, prover.zero.relations.rule) if prover.algebra.equations else poly

@@ -31,6 +31,7 @@ from symsml.algebra.rebuild import assign
 from symsml.algebra.signs import Fact, negated
 from symsml.algebra.sums import count
 from symsml.errors import attempt
+from symsml.provers.order.arithmetic import rewritten
 from symsml.provers.order.axioms import is_maximum
 from symsml.provers.order.calculus import between, curvature, has_sign, interval_of, value_at
 from symsml.provers.order.measures import Measure, outer_atoms
@@ -110,7 +111,7 @@ def jensen(prover: Prover, measure: Measure, bodies: list[Poly], goal: Poly) -> 
 
 def _mass(prover: Prover, measure: Measure, weight: Poly) -> Poly | None:
     """The total of weights that are not negative, if it is positive."""
-    mass = prover.zero.simplify(measure.of(weight)) if weight.is_surely(NONNEGATIVE) else None
+    mass = rewritten(prover, measure.of(weight)) if weight.is_surely(NONNEGATIVE) else None
     return mass if mass is not None and mass.is_surely(POSITIVE) else None
 
 
@@ -130,7 +131,7 @@ def _for_logarithms(prover: Prover, measure: Measure, weight: Poly, logarithms: 
     if mass is not None and logarithms:
         least = min(abs(fraction(c)) for c in logarithms.terms.values())
         for scaled in (logarithms / least, -logarithms / least):
-            mean = prover.zero.simplify(measure.of(weight * exp(scaled))) / mass
+            mean = rewritten(prover, measure.of(weight * exp(scaled))) / mass
             yield (Fact(mean, POSITIVE),)
             yield (Fact(mass * log(mean) - measure.of(weight * scaled), NONNEGATIVE),)
 
@@ -140,7 +141,7 @@ def _for_function(prover: Prover, measure: Measure, weight: Poly, mass: Poly, ch
     value = from_monomial(ring, chosen)
 
     def mean(poly: Poly) -> Poly:
-        return prover.zero.simplify(measure.of(weight * poly)) / mass
+        return rewritten(prover, measure.of(weight * poly)) / mass
 
     base = atom.operands[0] if atom.kind is GROUP else atom.poly
     if atom.kind is EXP:

@@ -11,7 +11,7 @@ from itertools import product as tuples
 from symsml.algebra import Algebra
 from symsml.algebra.context import SIGNS
 from symsml.algebra.entries import CALL, ENTRY, PI, places
-from symsml.algebra.exponentials import EXP, LOG
+from symsml.algebra.exponentials import EXP, LOG, POW
 from symsml.algebra.folds import FOLD
 from symsml.algebra.guards import GUARD
 from symsml.algebra.indicators import DELTA, STEP
@@ -139,6 +139,9 @@ class Theory:
         elif kind is GUARD:
             yield Fact(atom.operands[0], NONZERO), Fact(value, NIL)
             yield Fact(atom.operands[0], NIL), Fact(value - atom.operands[1], NIL)
+        elif kind in (EXP, POW):
+            for operand in atom.operands:
+                self._visit(operand, guard)
         elif kind is LOG:
             yield (Fact(atom.operands[0], NONZERO),)
         elif kind is FUNCTION:

@@ -7,23 +7,26 @@ Limits: three such steps in a row.
 """
 
 from collections.abc import Iterator, Sequence
+from math import lcm
 
-from symsml.algebra.exponentials import LOG, exp
+from symsml.algebra import Algebra
+from symsml.algebra.exponentials import EXP, LOG, exp, log
 from symsml.algebra.factoring import split_content
 from symsml.algebra.poly import ANY_SIGN, NIL, NONNEGATIVE, POSITIVE, Poly, from_monomial
 from symsml.algebra.powers import ABS
 from symsml.algebra.rebuild import map_atoms
 from symsml.algebra.signs import Fact
+from symsml.errors import attempt
 from symsml.provers.enclosures import constant_sign
 from symsml.provers.order.arithmetic import follows
-from symsml.provers.order.calculus import by_calculus
+from symsml.provers.order.calculus import by_calculus, gain_and_loss
 from symsml.provers.order.measures import measures_of, outer_atoms
 from symsml.provers.order.smt import Clause
 from symsml.provers.order.theorems import Theorems
 from symsml.provers.prover import Prover
 from symsml.terms import Node
 
-_DEEPEST = 3
+_DEEPEST, _HIGHEST_ROOT, _SIMPLIFYING_STEPS = 3, 4, 6_000
 
 
 class Bounds:
@@ -50,37 +53,37 @@ class Bounds:
         return False
 
     def _search(self, goal: Poly, signs: int, depth: int) -> bool:
-        forms = list(dict.fromkeys([self.prover.zero.simplify(goal), goal]))
+        with self.algebra.capped(_SIMPLIFYING_STEPS, "simplifying an inequality"):
+            simple = attempt(self.prover.zero.simplify, goal)
+        forms = list(dict.fromkeys([goal if simple is None else simple, goal]))
         if forms[0].is_surely(signs):
             return True
-        denial: list[Clause] = [(Fact(form, ANY_SIGN & ~signs),) for form in forms]
-        if follows(self.prover, [*denial, *self.given]):
+        known: list[Clause] = [*[(Fact(form, ANY_SIGN & ~signs),) for form in forms], *self.given]
+        known += self.theorems.signs(forms)
+        if follows(self.prover, known) or (signs != NIL and self._by_theorems(forms, known)):
             return True
         if depth >= _DEEPEST:
             return False
         if signs == NIL:
             return self._termwise(forms[0], signs, depth)
+        stronger = _stronger(self.algebra, forms[0], signs)
         return (
-            self._by_theorems(forms, denial)
-            or self._termwise(forms[0], signs, depth)
+            self._termwise(forms[0], signs, depth)
             or self._note("calculus", by_calculus(self.prover, forms[0], signs))
-            or any(all(self.shows(*part, depth + 1) for part in parts) for parts in _stronger(forms[0], signs))
+            or any(all(self.shows(*part, depth + 1) for part in parts) for parts in stronger)
         )
 
     def _note(self, name: str, success: bool) -> bool:
         self.prover.used += [name] * success
         return success
 
-    def _by_theorems(self, forms: list[Poly], denial: list[Clause]) -> bool:
-        known = [*denial, *self.given]
-        basic, tried = self.theorems.signs(forms), []
-        if basic and follows(self.prover, known + basic):
-            return True
+    def _by_theorems(self, forms: list[Poly], known: list[Clause]) -> bool:
+        tried = []
         for name, clauses in self.theorems.instances(forms):
             tried.append((name, clauses))
-            if self._note(name, follows(self.prover, known + basic + clauses)):
+            if self._note(name, follows(self.prover, known + clauses)):
                 return True
-        if len(tried) > 1 and follows(self.prover, known + basic + [c for _, clauses in tried for c in clauses]):
+        if len(tried) > 1 and follows(self.prover, known + [clause for _, clauses in tried for clause in clauses]):
             self.prover.used += [name for name, _ in tried]
             return True
         return False
@@ -97,24 +100,22 @@ class Bounds:
         return False
 
 
-def _stronger(goal: Poly, signs: int) -> Iterator[list[tuple[Poly, int]]]:
-    """Lists of goals that together imply this one."""
-    ring = goal.ring
-    if not measures_of(ring, outer_atoms(goal)) and not any(atom.kind is LOG for atom in goal.atoms):  # type: ignore[arg-type]
-        return
+def _stronger(algebra: Algebra, goal: Poly, signs: int) -> Iterator[list[tuple[Poly, int]]]:
+    """Lists of goals that together imply this one. They help where a sum or a function hides the rest from Z3."""
+    gain, loss = gain_and_loss(goal)
+    if any(len(m) == 1 and m[0][0].kind is LOG and m[0][1] == 1 and m[0][0].head.names for m in goal.terms):
+        yield [(exp(gain) - exp(loss), signs)]
+    elif len(gain.terms) == len(loss.terms) == 1 and any(atom.kind is EXP for atom in goal.atoms):
+        yield from [[(log(gain) - log(loss), signs)]] if gain.sign == loss.sign == POSITIVE else []
     for atom in goal.atoms:
-        if atom.kind is ABS and all(e == 1 for monomial in goal.terms for a, e in monomial if a is atom):
-            if not measures_of(ring, outer_atoms(atom.poly)):  # type: ignore[arg-type]
-                continue
+        linear = all(e == 1 for monomial in goal.terms for a, e in monomial if a is atom)
+        if atom.kind is ABS and linear and measures_of(algebra, outer_atoms(atom.poly)):
             values = (atom.operands[0], -atom.operands[0])
             yield [(map_atoms(goal, lambda a: v if a is atom else a.poly), signs) for v in values]  # noqa: B023
             return
-    gain, loss = (Poly(ring, {m: abs(c) for m, c in goal.terms.items() if c * side > 0}) for side in (1, -1))
-    if any(e.denominator == 2 and atom.head.names for monomial in goal.terms for atom, e in monomial):
-        yield [(gain, NONNEGATIVE), (gain * gain - loss * loss, signs)]
-    elif any(e < 0 for monomial in goal.terms for _, e in monomial):
-        content, rest = split_content(goal)
-        if from_monomial(ring, sorted(content.items())).is_surely(POSITIVE):
-            yield [(rest, signs)]
-    if any(len(m) == 1 and m[0][0].kind is LOG and m[0][1] == 1 and m[0][0].head.names for m in goal.terms):
-        yield [(exp(gain) - exp(loss), signs)]
+    content, rest = split_content(goal)
+    order = lcm(*[e.denominator for m in goal.terms for atom, e in m if atom.head.names and atom.kind is not EXP])
+    if any(e < 0 for e in content.values()) and measures_of(algebra, outer_atoms(goal)):
+        yield from [[(rest, signs)]] * from_monomial(algebra, sorted(content.items())).is_surely(POSITIVE)
+    elif 1 < order <= _HIGHEST_ROOT and 1 in (len(gain.terms), len(loss.terms)):
+        yield [(gain, NONNEGATIVE), (gain**order - loss**order, signs)]

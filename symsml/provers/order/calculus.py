@@ -11,7 +11,7 @@ from fractions import Fraction
 
 from symsml.algebra import Algebra
 from symsml.algebra.entries import ENTRY
-from symsml.algebra.exponentials import EXP, LOG, log
+from symsml.algebra.exponentials import EXP, LOG, exp, log
 from symsml.algebra.factoring import factor
 from symsml.algebra.poly import (
     ANY_SIGN,
@@ -21,6 +21,7 @@ from symsml.algebra.poly import (
     NONZERO,
     POSITIVE,
     Atom,
+    Exponent,
     Poly,
     from_powers,
     product,
@@ -37,7 +38,7 @@ from symsml.provers.order.measures import outer_atoms
 from symsml.provers.prover import Prover
 from symsml.terms import FUNCTIONS, Symbol
 
-_MOST_DERIVATIVES, _MOST_VARIABLES, _STEPS = 5, 3, 25_000
+_MOST_DERIVATIVES, _MOST_VARIABLES, _MOST_ANCHORS, _STEPS = 5, 3, 3, 15_000
 _SMOOTH = ("sin", "cos", "arctan", "erf")
 
 
@@ -99,7 +100,9 @@ def smooth_needs(poly: Poly, x: Atom, closed: bool = False) -> Iterator[Fact]:
 def has_sign(prover: Prover, poly: Poly, signs: int) -> bool:
     if poly.is_surely(signs) or not constant_sign(poly) & ~signs:
         return True
-    return bool(poly.names or poly.indices) and follows(prover, [(Fact(poly, ANY_SIGN & ~signs),)])
+    return bool(poly.sign & signs and (poly.names or poly.indices)) and follows(
+        prover, [(Fact(poly, ANY_SIGN & ~signs),)]
+    )
 
 
 def value_at(prover: Prover, poly: Poly, x: Atom, place: Poly, closed: bool) -> Poly | None:
@@ -110,22 +113,36 @@ def value_at(prover: Prover, poly: Poly, x: Atom, place: Poly, closed: bool) -> 
     return assign(poly, x, place)
 
 
-def _root(poly: Poly, x: Atom) -> tuple[Poly, Poly] | None:
-    """The slope and the zero of a polynomial that is linear in x."""
-    rest = Poly(poly.ring, {m: c for m, c in poly.terms.items() if (x, 1) not in m})
-    slope = Poly(poly.ring, {tuple(f for f in m if f[0] is not x): c for m, c in poly.terms.items() if (x, 1) in m})
-    if _depends(rest, x) or _depends(slope, x) or not slope.is_surely(NONZERO):
+def _solve(poly: Poly, x: Atom, exponent: Exponent = 1) -> Poly | None:
+    """The value of a power of x at which a polynomial that is linear in that power is zero."""
+    rest = Poly(poly.ring, {m: c for m, c in poly.terms.items() if (x, exponent) not in m})
+    slope = Poly(poly.ring, {tuple(f for f in m if f[0] is not x): c for m, c in (poly - rest).terms.items()})
+    return None if _depends(rest, x) or _depends(slope, x) or not slope.is_surely(NONZERO) else -rest / slope
+
+
+def _zero_of(poly: Poly, x: Atom) -> Poly | None:
+    """A likely zero, if x occurs in just one power, exponential or logarithm."""
+    powers = {power for monomial in poly.terms for power in monomial if _depends(power[0].poly, x)}
+    if len(powers) != 1:
         return None
-    return slope, -rest / slope
+    ((atom, exponent),) = powers
+    value = _solve(poly, atom, exponent)
+    if value is None or ((exponent != 1 or atom.kind is EXP) and not value.is_surely(POSITIVE)):
+        return None
+    value = value ** (1 / Fraction(exponent))
+    if atom.kind in (EXP, LOG, GROUP):
+        return _zero_of(
+            atom.operands[0] - (log(value) if atom.kind is EXP else exp(value) if atom.kind is LOG else value), x
+        )
+    return value if atom is x else None
 
 
 def interval_of(algebra: Algebra, x: Atom) -> dict[int, Poly | None]:
     """The tightest known bounds of x, below (−1) and above (1), that have no index and are not random."""
     ends: dict[int, Poly | None] = {-1: None, 1: None}
     for fact in algebra.signs.relevant(x.poly):
-        solved = _root(fact.poly, x)
-        if solved is not None and not (solved[1].indices or solved[1].random):
-            end = solved[1]
+        end = _solve(fact.poly, x)
+        if end is not None and not (end.indices or end.random):
             for side, best in list(ends.items()):
                 if ((end - x.poly) * side).is_surely(NONNEGATIVE) and (
                     best is None or ((best - end) * side).is_surely(NONNEGATIVE)
@@ -145,14 +162,17 @@ def _in_variable(prover: Prover, goal: Poly, signs: int, x: Atom) -> bool:
     ring = prover.algebra
     list(smooth_needs(goal, x))
     ends = interval_of(ring, x)
-    stationary = [root[1] for base, _ in factor(derivative(ring, goal, x))[1] if (root := _root(base, x))]
+    stationary = [root for base, _ in factor(derivative(ring, goal, x))[1] if (root := _zero_of(base, x)) is not None]
     others = [atom.poly for atom in outer_atoms(goal) if atom.kind is ENTRY and atom is not x]
     plain = [ring.zero, ring.one, ring.number(Fraction(1, 2)), -ring.one]
     anchors = [a for a in dict.fromkeys([*stationary, *plain, *others, *ends.values()]) if a is not None]
-    starts = {a: attempt(value_at, prover, goal, x, a, True) for a in anchors if not (a.indices or a.random)}
+    values = {a: attempt(value_at, prover, goal, x, a, True) for a in anchors if not (a.indices or a.random)}
+    starts = {anchor: value for anchor, value in values.items() if value is not None}
+    if any(start and constant_sign(start) == NEGATIVE and _is_inside(a, ends) for a, start in starts.items()):
+        return False
     # A point of equality is the likeliest anchor.
-    for anchor, start in sorted(starts.items(), key=lambda item: item[1] != ring.zero):
-        if start is None or not has_sign(prover, start, NONNEGATIVE):
+    for anchor, start in sorted(starts.items(), key=lambda item: item[1] != ring.zero)[:_MOST_ANCHORS]:
+        if not has_sign(prover, start, NONNEGATIVE):
             continue
         growth = POSITIVE if signs == POSITIVE and not has_sign(prover, start, POSITIVE) else NONNEGATIVE
         if growth == POSITIVE and not has_sign(prover, x.poly - anchor, NONZERO):
@@ -161,6 +181,10 @@ def _in_variable(prover: Prover, goal: Poly, signs: int, x: Atom) -> bool:
         if all(_grows(prover, goal, x, anchor, side, ends[side], growth, signs == POSITIVE) for side in sides):
             return True
     return _is_concave_between(prover, goal, signs, x, ends[-1], ends[1])
+
+
+def _is_inside(place: Poly, ends: dict[int, Poly | None]) -> bool:
+    return all(end is None or ((end - place) * side).is_surely(NONNEGATIVE) for side, end in ends.items())
 
 
 def _grows(
@@ -172,7 +196,7 @@ def _grows(
     if moved is None:
         return False
     # Logarithms can turn a tower of exponentials into something whose derivatives get simpler.
-    gain, loss = (Poly(goal.ring, {m: abs(c) for m, c in moved.terms.items() if c * s > 0}) for s in (1, -1))
+    gain, loss = gain_and_loss(moved)
     forms = [moved]
     # Their ratio says nothing of a strict sign at the end, where both may vanish.
     if (
@@ -183,6 +207,12 @@ def _grows(
     ):
         forms.append(log(gain) - log(loss))
     return any(_rises_from(prover, form, t, anchor, side, signs, _MOST_DERIVATIVES) for form in forms)
+
+
+def gain_and_loss(poly: Poly) -> tuple[Poly, Poly]:
+    """Two polynomials with positive coefficients whose difference is `poly`."""
+    gain = Poly(poly.ring, {monomial: c for monomial, c in poly.terms.items() if c > 0})
+    return gain, gain - poly
 
 
 def _rises_from(prover: Prover, poly: Poly, t: Atom, anchor: Poly, side: int, signs: int, tries: int) -> bool:

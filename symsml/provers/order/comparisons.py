@@ -17,6 +17,7 @@ from symsml.provers.order.arithmetic import follows
 from symsml.provers.order.axioms import clauses_of
 from symsml.provers.order.bounds import Bounds
 from symsml.provers.order.parts import gap_of
+from symsml.provers.order.semidefinite import with_symmetries
 from symsml.provers.prover import Prover
 from symsml.terms import Compare, Iff, Implies, Not, Or, Statement
 from symsml.terms.abbreviations import inner
@@ -25,6 +26,7 @@ from symsml.terms.abbreviations import inner
 def by_inequalities(prover: Prover, statement: Statement) -> bool:
     if not isinstance(statement, Compare) or statement.relation not in "<≤>≥≠":
         return False
+    prover = with_symmetries(prover, statement)
     algebra, gap, signs, bounds = (
         prover.algebra,
         gap_of(statement),

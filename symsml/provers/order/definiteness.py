@@ -15,26 +15,29 @@ from symsml.algebra.signs import Fact
 from symsml.errors import attempt
 from symsml.provers.order.bounds import Bounds
 from symsml.provers.order.parts import gap_of, parts_of
-from symsml.provers.order.semidefinite import schur_complements, semidefinite_matrices
+from symsml.provers.order.semidefinite import schur_complements, semidefinite_matrices, with_symmetries
 from symsml.provers.order.structure import Structure
 from symsml.provers.prover import Prover
-from symsml.terms import ONE, Compare, Number, Shape, Statement, Symbol, Term
+from symsml.terms import ONE, Compare, Identity, MatPow, Number, Shape, Statement, Symbol, Term
 from symsml.terms.abbreviations import inner, zeros
-from symsml.terms.build import matmul, meaning, subtract, transpose
+from symsml.terms.build import add, matmul, meaning, subtract, transpose
 
-_LARGEST_EXPLICIT, _MOST_CONGRUENCES, _STEPS_PER_EQUATION = 6, 12, 8_000
+_LARGEST_EXPLICIT, _MOST_CONGRUENCES, _MOST_EQUATIONS, _STEPS_PER_EQUATION = 6, 30, 5, 4_000
 
 
 def by_definiteness(prover: Prover, statement: Statement) -> bool:
     if not isinstance(statement, Compare) or statement.relation not in "≻⪰":
         return False
-    gap, strict, structure = gap_of(statement), statement.relation == "≻", Structure(prover)
+    gap, strict = gap_of(statement), statement.relation == "≻"
     if gap.shape.is_scalar:
         return prover.proves(Compare(">" if strict else "≥", statement.left, statement.right))
+    prover = with_symmetries(prover, statement)
+    structure = Structure(prover)
+    strict = strict and not attempt(structure.is_invertible, gap)
+    if _by_congruence(structure, gap, strict):
+        return True
     if not _are_equal(prover, gap, transpose(gap)):
         return False
-    if strict and attempt(structure.is_invertible, gap):
-        strict = False
     size = gap.shape.rows
     if (
         isinstance(size, Number)
@@ -45,7 +48,8 @@ def by_definiteness(prover: Prover, statement: Statement) -> bool:
     complements = schur_complements(structure, meaning(gap))
     if any(prover.proves(Compare(statement.relation, part, zeros(part.shape))) for part in complements):
         return True
-    return _by_congruence(structure, gap, strict) or _by_quadratic_form(prover, gap, strict)
+    idempotent = not strict and _are_equal(prover, gap, matmul(gap, gap))
+    return idempotent or _by_quadratic_form(prover, gap, strict)
 
 
 def _are_equal(prover: Prover, left: Term, right: Term) -> bool:
@@ -71,13 +75,17 @@ def _by_congruence(structure: Structure, gap: Term, strict: bool) -> bool:
     prover, parts = structure.prover, parts_of(structure.prover, gap)
     known = semidefinite_matrices(structure, parts)
     candidates = [k for k, definite in known.items() if k.shape == gap.shape and (definite or not strict)]
+    candidates += [add(a, b) for a, b in combinations(candidates, 2) if not isinstance(a, Identity)]
     if not strict:
-        candidates.append(matmul(gap, gap))
         outer = [p for part in parts if isinstance(part, Symbol) for p in (part, transpose(part))]
         fitting = [(p, k) for k in known for p in outer if p.shape == Shape(gap.shape.rows, k.shape.rows)]
         candidates += [matmul(p, k, transpose(p)) for p, k in fitting if not p.shape.is_scalar]
-    related = [c for c in candidates if prover.algebra.equations or c.free == gap.free]
-    return any(_are_equal(prover, gap, candidate) for candidate in related[:_MOST_CONGRUENCES])
+    # The zero test is dear, so it is kept for a few candidates with inverses.
+    related = sorted((c for c in candidates if gap.free <= c.free), key=lambda c: len(c.free))[:_MOST_CONGRUENCES]
+    if any(structure.are_equal(gap, candidate) for candidate in related):
+        return True
+    inverting = [c for c in related if any(isinstance(node, MatPow) for node in c.walk()) and c not in parts]
+    return any(_are_equal(prover, gap, candidate) for candidate in inverting[:_MOST_EQUATIONS])
 
 
 def _by_quadratic_form(prover: Prover, gap: Term, strict: bool) -> bool:

@@ -21,7 +21,6 @@ from symsml.algebra.poly import (
     Atom,
     Poly,
     from_monomial,
-    total,
 )
 from symsml.algebra.powers import absolute
 from symsml.algebra.signs import Fact
@@ -90,11 +89,19 @@ def _in_step(left: Poly, right: Poly, guard: Clause = ()) -> Iterator[Clause]:
 def points_of(atoms: dict[Atom, Clause], goals: list[Poly]) -> list[Point]:
     """Those of the atoms, and those of the products of exponentials in the goals, which have no guard."""
     found = []
+    logged = {
+        a.operands[0].atom
+        for a, guard in atoms.items()
+        if a.kind is LOG and not guard and a.operands[0].sign == POSITIVE
+    }
     for goal in goals:
         for monomial in goal.terms:
-            if factors := [(atom, e) for atom, e in monomial if atom.kind is EXP and not atoms.get(atom)]:
-                argument = total(goal.ring, [atom.operands[0] * e for atom, e in factors])
-                found.append(Point(argument, from_monomial(goal.ring, factors)))
+            growing = [(atom, e) for atom, e in monomial if atom.kind is EXP and not atoms.get(atom)]
+            positive = [(atom, e) for atom, e in monomial if atom in logged or (atom, e) in growing]
+            for factors in [growing] * bool(growing) + [positive] * (len(positive) > 1):
+                value = from_monomial(goal.ring, factors)
+                found.append(Point(log(value), value))
+    found = list(dict.fromkeys(found))
     covered = {atom for point in found for atom in point.value.atoms}
     for atom, guard in atoms.items():
         if atom.kind is EXP and (atom not in covered or len(found) < _MOST_POINTS // 2):

@@ -5,19 +5,24 @@ definite and u ≠ 0. The triangle inequality follows by arithmetic from the for
 """
 
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 from fractions import Fraction
 from itertools import combinations, permutations
 
+from symsml.algebra import Algebra
 from symsml.algebra.poly import NONNEGATIVE, NONPOSITIVE, POSITIVE, Poly
+from symsml.algebra.rebuild import in_range
 from symsml.algebra.signs import Fact
 from symsml.provers.order.parts import chain
 from symsml.provers.order.semidefinite import excess, semidefinite_matrices
 from symsml.provers.order.smt import Clause
 from symsml.provers.order.structure import Structure
 from symsml.terms import (
+    INFINITY,
     ONE,
     Apply,
     Det,
+    Entry,
     Expectation,
     Fold,
     Identity,
@@ -31,7 +36,7 @@ from symsml.terms import (
     Trace,
     substitute,
 )
-from symsml.terms.abbreviations import array, inner
+from symsml.terms.abbreviations import array, inner, norm
 from symsml.terms.build import divide, inverse, matmul, meaning, mul, subtract, transpose
 
 _MOST_VECTORS = 6
@@ -107,12 +112,40 @@ def _arrays(part: Term) -> list[Term]:
             found = [transpose(matmul(*arrays[:k])) for k in cuts if 2 * k <= len(arrays)]
             found += [matmul(*arrays[k:]) for k in cuts if 2 * k >= len(arrays)]
             return [matmul(*chain(vector)[1]) for vector in found if not vector.shape.is_scalar]
-        case Trace(matrix) if len(arrays := chain(matrix)[1]) in (1, 2) and not matrix.shape.is_scalar:
-            return [transpose(arrays[0]), arrays[1] if arrays[1:] else Identity(matrix.shape.rows)]
+        case Trace(matrix) if not matrix.shape.is_scalar and (arrays := chain(matrix)[1]):
+            left, right = arrays[: len(arrays) // 2] or [Identity(matrix.shape.rows)], arrays[len(arrays) // 2 :]
+            return [
+                matmul(*chain(half)[1])
+                for half in (transpose(matmul(*left)), matmul(*right))
+                if not half.shape.is_scalar
+            ]
         case Fold("sum", index, lower, Symbol() as upper, body) if lower == ONE:
             shape = Shape(upper, ONE)
             return [array(shape, lambda i, _: substitute(u, {index: i}), part) for u in _squared(body)]  # noqa: B023
     return []
+
+
+def entry_bounds(algebra: Algebra, parts: list[Term], places: list[Poly]) -> Iterator[Clause]:
+    """The square of an entry is at most the squared norm."""
+    for vector in dict.fromkeys(vector for part in parts for vector in _arrays(part)) if places else ():
+        for place in places if vector.shape.is_column and not isinstance(vector, Symbol) else ():
+            if not place.random and in_range(place, algebra.sort(algebra.one, algebra.scalar(vector.shape.rows))):
+                entry = algebra.scalar(Entry(vector, Symbol("%i", integer=True)), {"%i": place})
+                yield (Fact(algebra.scalar(inner(vector, vector)) - entry * entry, NONNEGATIVE),)
+
+
+def norm_bounds(structure: Structure, parts: list[Term]) -> Iterator[Clause]:
+    """‖PQ‖ ≤ ‖P‖ ‖Q‖, and the norm of a finite sum or a mean is at most the sum or mean of the norms."""
+    scalar = structure.algebra.scalar
+    for whole in dict.fromkeys(vector for part in parts for vector in _arrays(part)):
+        match meaning(whole):
+            case MatMul(factors):
+                for cut in range(1, len(factors)):
+                    most = mul(norm(matmul(*factors[:cut])), norm(matmul(*factors[cut:])))
+                    yield (Fact(scalar(most) - scalar(norm(whole)), NONNEGATIVE),)
+                    yield (Fact(scalar(most) ** 2 - scalar(inner(whole, whole)), NONNEGATIVE),)
+            case Fold() | Expectation() as linear if getattr(linear, "upper", None) != INFINITY:
+                yield (Fact(scalar(subtract(replace(linear, body=norm(linear.body)), norm(whole))), NONNEGATIVE),)
 
 
 def determinant_bounds(structure: Structure, parts: list[Term]) -> Iterator[Clause]:

@@ -10,7 +10,9 @@ from itertools import permutations
 
 from symsml.provers.order.parts import chain, gap_of, inverted
 from symsml.provers.order.structure import Structure
-from symsml.terms import Add, Blocks, Compare, Identity, Term
+from symsml.provers.prover import Prover
+from symsml.terms import Add, Blocks, Compare, Expectation, Identity, Node, Symbol, Term, Transpose
+from symsml.terms.abbreviations import variance
 from symsml.terms.build import add, conjuncts, inverse, matmul, meaning, mul, subtract, transpose
 
 
@@ -21,7 +23,10 @@ def semidefinite_matrices(structure: Structure, parts: list[Term]) -> dict[Term,
     squares = [meaning(t) for t in (*stated, *parts) if t.shape.is_square and not t.shape.is_scalar]
     found = {t: structure.is_definite(t, True) for t in dict.fromkeys(squares) if structure.is_definite(t, False)}
     for matrix, strict in list(found.items()):
-        found |= dict.fromkeys(_within_blocks(structure, matrix), strict)
+        found |= dict.fromkeys(_within_blocks(structure, matrix, strict), strict)
+    for part in parts:
+        if isinstance(part, Expectation) and part.shape.is_column and not part.shape.is_scalar:
+            found.setdefault(variance(part.body, part.given), False)
     inverses = [inner for part in parts if (inner := inverted(part)) is not None]
     for matrix in inverses:
         found |= {inverse(matrix): True} if matrix in found else {}
@@ -57,14 +62,14 @@ def schur_complements(structure: Structure, matrix: Term) -> Iterator[Term]:
                     yield subtract(other, matmul(transpose(link), inverse(corner), link))
 
 
-def _within_blocks(structure: Structure, matrix: Term) -> Iterator[Term]:
+def _within_blocks(structure: Structure, matrix: Term, strict: bool) -> Iterator[Term]:
     """The diagonal blocks and their complements, which are as definite as the whole."""
     if isinstance(matrix, Blocks) and len(matrix.rows) == len(matrix.rows[0]) == 2:
         (a, b), (c, d) = matrix.rows
         if a.shape.is_square:
             yield from (a, d)
             for corner, other, link in ((a, d, b), (d, a, c)):
-                if structure.is_invertible(corner):
+                if strict or structure.is_invertible(corner):
                     yield subtract(other, matmul(transpose(link), inverse(corner), link))
 
 
@@ -78,3 +83,16 @@ def _complements(structure: Structure, matrix: Term) -> Iterator[Term]:
             middle = mul(*scalars, matmul(*arrays[1:-1] or [Identity(outer.shape.rows)]))
             if structure.is_definite(middle, False):
                 yield subtract(middle, matmul(middle, outer, inverse(matrix), transpose(outer), middle))
+
+
+def with_symmetries(prover: Prover, claim: Node) -> Prover:
+    """A prover whose normal forms know that A is symmetric if A ⪰ B or B ⪰ A for a B that is."""
+    structure, found = Structure(prover), []
+    for item in prover.algebra.assumptions if prover.algebra.equations else ():
+        match item.statement:
+            case Compare("≻" | "⪰", left, right) if not (item.scope or item.guards or left.shape.is_scalar):
+                symmetric = {side: structure.are_equal(side, transpose(side)) for side in (left, right)}
+                if any(symmetric.values()):
+                    found += [side for side, known in symmetric.items() if isinstance(side, Symbol) and not known]
+    relevant = [Compare("=", matrix, Transpose(matrix)) for matrix in found if matrix.name in claim.free]
+    return prover.assuming(*relevant) if relevant else prover

@@ -9,8 +9,9 @@ from collections.abc import Sequence
 from math import lcm
 
 from symsml.algebra.factoring import divide_out
-from symsml.algebra.poly import ANY_SIGN, NEGATIVE, NIL, NONZERO, POSITIVE, Atom, Exponent, Monomial, Poly
+from symsml.algebra.poly import ANY_SIGN, NEGATIVE, NIL, NONNEGATIVE, NONZERO, POSITIVE, Atom, Exponent, Monomial, Poly
 from symsml.algebra.powers import GROUP, PRIME
+from symsml.algebra.rebuild import is_total
 from symsml.algebra.signs import Fact
 from symsml.budget import Budget
 
@@ -71,7 +72,8 @@ class _Script:
         for atom, order in self.roots.items():
             if 1 < order <= _HIGHEST_DEGREE and self._degree_of(atom) <= _HIGHEST_DEGREE:
                 root, whole = self._variable(f"r{int(atom)}"), self._atom(atom)
-                lines += [f"(>= {root} 0.0)", f"(or (< {whole} 0.0) (= (* {' '.join([root] * order)}) {whole}))"]
+                elsewhere = "false" if atom.poly.is_surely(NONNEGATIVE) and is_total(atom.poly) else f"(< {whole} 0.0)"
+                lines += [f"(>= {root} 0.0)", f"(or {elsewhere} (= (* {' '.join([root] * order)}) {whole}))"]
         declarations = [f"(declare-const {name} Real)" for name in self.variables]
         self.text = "\n".join([*declarations, *[f"(assert {line})" for line in lines]])
 

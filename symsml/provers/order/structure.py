@@ -251,6 +251,11 @@ class Structure:
         if stated.relation == "=" and not item.scope and term.free.isdisjoint(self.scope):
             sides = ((stated.left, stated.right), (stated.right, stated.left))
             return any(a == term and b.free.isdisjoint(self.scope) and self.is_definite(b, strict) for a, b in sides)
+        above = (
+            stated.relation in "≻⪰" and stated.left == term and not item.scope and stated.free.isdisjoint(self.scope)
+        )
+        if above and self.is_definite(stated.right, strict and stated.relation == "⪰"):
+            return True
         if stated.relation not in ("≻" if strict else "≻⪰") or not stated.free - set(item.scope) <= term.free:
             return False
         members = [node for node in term.walk() if isinstance(node, Symbol) and node.free <= term.free]

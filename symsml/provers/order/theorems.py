@@ -1,27 +1,38 @@
 """The instances of named theorems that bear on a goal. Each one holds almost surely, whatever the goal."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 
+from symsml.algebra.entries import places
 from symsml.algebra.poly import ANY_SIGN, Atom, Poly
 from symsml.algebra.signs import Fact
 from symsml.errors import attempt
+from symsml.provers.order.arithmetic import rewritten
 from symsml.provers.order.averages import bounded_terms, cauchy_schwarz, jensen
-from symsml.provers.order.inner_products import determinant_bounds, inner_products
+from symsml.provers.order.inner_products import determinant_bounds, entry_bounds, inner_products, norm_bounds
 from symsml.provers.order.measures import measures_of, outer_atoms
 from symsml.provers.order.parts import parts_of
 from symsml.provers.order.smt import Clause
 from symsml.provers.order.structure import Structure
-from symsml.provers.order.tails import tail_bounds
+from symsml.provers.order.tails import sub_gaussian_bounds, tail_bounds
 from symsml.provers.prover import Prover
 from symsml.terms import Det, Expectation, Fold, MatMul, Node, Term, Trace
 from symsml.terms.base import cached
 
+Theorem = Callable[[Structure, list[Term]], Iterator[Clause]]
 _STEPS = 12_000
+_ON_TERMS: list[tuple[str, Theorem, int]] = [
+    ("Cauchy-Schwarz", inner_products, 0),
+    ("bounds on norms", norm_bounds, 0),
+    ("tail bounds", tail_bounds, 2),
+    ("Hoeffding's bounds", sub_gaussian_bounds, 1),
+    ("bounds on determinants", determinant_bounds, 2),
+]
 
 
 class Theorems:
     def __init__(self, prover: Prover, claim: Node) -> None:
         self.prover, self.algebra, self.claim, self.structure = prover, prover.algebra, claim, Structure(prover)
+        self._on_terms: dict[Theorem, list[Clause]] = {}
 
     @cached
     def parts(self) -> list[Term]:
@@ -29,24 +40,26 @@ class Theorems:
 
     def signs(self, goals: list[Poly]) -> list[Clause]:
         """The signs of the norms, variances and determinants in the problem, which expanding them hides."""
-        return self._relevant(self._signs, self._atoms(goals))
+        entries = self._collect(entry_bounds(self.algebra, self.parts, places(goals[-1])))
+        return self._relevant(self._signs + entries, self._atoms(goals))
 
     def instances(self, goals: list[Poly]) -> Iterator[tuple[str, list[Clause]]]:
         atoms = self._atoms(goals)
         measures = measures_of(self.algebra, outer_atoms(goals[0]))
         bodies = {m: [body for atom in atoms for body in m.bodies(atom)] for m in measures}
-        theorems: list[tuple[str, Iterable[Clause]]] = [
-            ("bounds on the terms", (c for m in measures for c in bounded_terms(m, bodies[m], atoms))),
-            ("Cauchy-Schwarz", (c for m in measures for c in cauchy_schwarz(m, bodies[m]))),
-            ("Jensen's inequality", (c for m in measures for c in jensen(self.prover, m, bodies[m], goals[-1]))),
+        # With each theorem: how many sums and means an instance may bring in.
+        theorems: list[tuple[str, Iterable[Clause], int]] = [
+            ("bounds on the terms", (c for m in measures for c in bounded_terms(m, bodies[m], atoms)), 0),
+            ("Cauchy-Schwarz", (c for m in measures for c in cauchy_schwarz(m, bodies[m])), 1),
+            ("Jensen's inequality", (c for m in measures for c in jensen(self.prover, m, bodies[m], goals[-1])), 0),
         ]
-        for name, clauses in theorems:
-            if found := self._relevant(self._collect(clauses), atoms):
+        for name, clauses, spare in theorems:
+            if found := self._relevant(self._collect(clauses), atoms, spare):
                 yield name, found
-        if measures and (found := self._relevant(self._inner_products, atoms)):
-            yield "Cauchy-Schwarz", found
-        for name, clauses in self._others:
-            if found := self._relevant(clauses, atoms, spare=2):
+        for name, theorem, spare in _ON_TERMS if any(a.head.private or a.kind.averages for a in atoms) else ():
+            if theorem not in self._on_terms:
+                self._on_terms[theorem] = self._collect(theorem(self.structure, self.parts))
+            if found := self._relevant(self._on_terms[theorem], atoms, spare):
                 yield name, found
 
     @cached
@@ -56,23 +69,11 @@ class Theorems:
         signed = ((part, self.structure.sign(part)) for part in parts)
         return self._collect((Fact(self.algebra.scalar(part), signs),) for part, signs in signed if signs != ANY_SIGN)
 
-    @cached
-    def _inner_products(self) -> list[Clause]:
-        return self._collect(inner_products(self.structure, self.parts))
-
-    @cached
-    def _others(self) -> list[tuple[str, list[Clause]]]:
-        return [
-            ("tail bounds", self._collect(tail_bounds(self.structure, self.parts))),
-            ("bounds on determinants", self._collect(determinant_bounds(self.structure, self.parts))),
-        ]
-
     def _collect(self, clauses: Iterable[Clause]) -> list[Clause]:
         """As many as come within the budget for one theorem, with the hypotheses' equations applied."""
         found: list[Clause] = []
-        simplify = self.prover.zero.simplify if self.algebra.equations else lambda poly: poly
         with self.algebra.capped(_STEPS, "a named theorem"):
-            attempt(found.extend, (tuple(Fact(simplify(f.poly), f.signs) for f in clause) for clause in clauses))
+            attempt(found.extend, (tuple(Fact(rewritten(self.prover, f.poly), f.signs) for f in c) for c in clauses))
         return list(dict.fromkeys(found))
 
     def _atoms(self, goals: list[Poly]) -> dict[Atom, None]:
