@@ -130,7 +130,7 @@ class Algebra(Ring):
         return False
 
     def _note_structure(self, item: Quantified) -> bool:
-        """Note a symmetric or diagonal matrix, or an entry with few values. The result says whether that was all it says."""
+        """Note a symmetric or diagonal matrix, or an entry with few values. True if it says no more than that."""
         if item.guards:
             return self._note_diagonal(item)
         match item.statement:

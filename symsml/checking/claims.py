@@ -6,15 +6,15 @@ from functools import partial
 from typing import Any
 
 from symsml.checking.result import Hint, Result, Verdict
-from symsml.checking.verdicts import check_problem
+from symsml.checking.verdicts import PROOF_STEPS, check_problem
 from symsml.errors import ShapeError, Undecided
 from symsml.instances import Counterexample
 from symsml.notation import read
 
 
-def check_latex(claim: str, given: tuple[str, ...], search: bool = True) -> Result:
+def check_latex(claim: str, given: tuple[str, ...], search: bool = True, steps: int = PROOF_STEPS) -> Result:
     try:
-        result = check_problem(read(claim, given), search)
+        result = check_problem(read(claim, given), search, steps)
     except ShapeError as clash:
         place = f" in {claim[slice(*clash.span)].strip()}" if clash.span else ""
         result = Result(Verdict.REFUTED, f"ill-shaped: {clash}{place}", claim)

@@ -9,6 +9,7 @@ from dataclasses import replace
 from symsml.algebra.context import UNROLL
 from symsml.algebra.rebuild import degree
 from symsml.budget import Budget
+from symsml.checking.closed_forms import NOTE, in_closed_form, passes_to_a_limit
 from symsml.checking.restating import for_instances, neither_side_vanishes, without_proportions
 from symsml.checking.result import Result, Verdict
 from symsml.checking.ties import refuse_tied_derivatives
@@ -45,12 +46,14 @@ class _Check:
             if part is not self.problem.claim and loose:
                 raise Undecided("a given can't use ∝ or ≈")
         self.conditions: list[Statement] = []
-        self.obstacle = ""
+        self.obstacle = self.note = ""
 
     def run(self, search: bool) -> Result:
         prover = self._prover(UNROLL)
         judge = Judge(for_instances(self.problem), self.instance_budget)
         finding = judge.first()
+        if finding.counterexample is None and (not finding.instances or passes_to_a_limit(self.problem.claim)):
+            judge, finding = self._with_closed_forms(judge, finding)
         if finding.counterexample is None:
             prover = self._prove(prover) if prover else None
             if prover is not None and prover.used:
@@ -68,6 +71,20 @@ class _Check:
             )
             return self._result(Verdict.TESTED, reason, finding.instances)
         return self._result(Verdict.UNKNOWN, finding.reason or self.obstacle or "no proof was found")
+
+    def _with_closed_forms(self, judge: Judge, finding: Finding) -> tuple[Judge, Finding]:
+        """They give the conditions for convergence, and are judged only if the claim itself can't be."""
+        closed = attempt(in_closed_form, self.problem)
+        if closed is None:
+            return judge, finding
+        problem, self.conditions = closed
+        if finding.instances:
+            return judge, finding
+        other = Judge(for_instances(problem), Budget(INSTANCE_STEPS))
+        if other.first().counterexample is None and not other.first().instances:
+            return judge, other.first()
+        self.note = f"; instances were judged {NOTE}"
+        return other, other.first()
 
     def _prover(self, unroll: int) -> Prover | None:
         try:
@@ -116,7 +133,7 @@ class _Check:
 
     def _result(self, verdict: Verdict, reason: str, instances: int = 0) -> Result:
         conditions = tuple(dict.fromkeys(map(latex, self.conditions)))
-        return Result(verdict, reason, conditions=conditions, instances=instances)
+        return Result(verdict, reason + self.note, conditions=conditions, instances=instances)
 
 
 def _degree(prover: Prover | None) -> int:

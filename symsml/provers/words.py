@@ -1,7 +1,8 @@
 """Matrix identities with inverses and equations as hypotheses: push-through, Woodbury, projections.
 
-Each inverse gives the relations M M⁻¹ = M⁻¹ M = I, and a symbolic power commutes with its base. With the hypotheses, and all their transposes, these are completed
-to rules on words. One further rule is no algebraic consequence: if U V = I and U is square, then V U = I.
+Each inverse gives the relations M M⁻¹ = M⁻¹ M = I, and a symbolic power commutes with its base. With the
+hypotheses, and all their transposes, these are completed to rules on words.
+One further rule is no algebraic consequence: if U V = I and U is square, then V U = I.
 """
 
 from collections.abc import Iterator

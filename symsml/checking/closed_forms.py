@@ -1,0 +1,38 @@
+"""For instances, what can't be evaluated is replaced by a closed form that is proved equal to it."""
+
+from dataclasses import replace
+
+from symsml.budget import Budget
+from symsml.provers import METHODS, Prover
+from symsml.provers.analysis import closed_forms, closed_hypotheses, has_candidates, is_transcendent, is_unbounded
+from symsml.terms import Expectation, Node, Problem, Statement
+from symsml.terms.conditions import conditions
+
+NOTE = "with proved closed forms in place of what can't be evaluated"
+_STEPS = 120_000
+
+
+def passes_to_a_limit(node: Node) -> bool:
+    return any(map(is_transcendent, node.walk()))
+
+
+def in_closed_form(problem: Problem) -> tuple[Problem, list[Statement]] | None:
+    """A problem with the same instances, and the conditions for being defined that the hypotheses leave open."""
+    if not any(has_candidates(problem.hypotheses, part) for part in (problem.claim, *problem.hypotheses)):
+        return None
+    prover = Prover(problem.hypotheses, METHODS, Budget(_STEPS, "the search for closed forms"))
+    hypotheses = closed_hypotheses(prover)
+    prover = prover.under(hypotheses)
+    # A closed form may rely on the claim's being defined, so instances must meet those conditions.
+    usable = [need for need in conditions(problem.claim) if _can_be_evaluated(need)]
+    needs = [need for need in usable if not prover.algebra.assume(need)]
+    prover.hypotheses += needs
+    claim = closed_forms(prover, problem.claim)
+    if claim == problem.claim and hypotheses == list(problem.hypotheses):
+        return None
+    closed = replace(problem, claim=claim, hypotheses=(*hypotheses, *needs))
+    return closed, needs + prover.assume_defined(claim)
+
+
+def _can_be_evaluated(need: Statement) -> bool:
+    return not (is_unbounded(need) or passes_to_a_limit(need) or any(isinstance(n, Expectation) for n in need.walk()))

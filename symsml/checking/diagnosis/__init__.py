@@ -1,0 +1,5 @@
+"""Why a claim fails: the smallest edit, or the missing hypothesis, that makes it provable."""
+
+from symsml.checking.diagnosis.search import diagnose
+
+__all__ = ["diagnose"]

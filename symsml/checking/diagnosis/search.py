@@ -1,0 +1,107 @@
+"""Finding the repairs of a refuted claim. A repair is offered only once it is itself proved."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import suppress
+from itertools import chain, islice
+
+from symsml.budget import Budget
+from symsml.checking.diagnosis import remainders
+from symsml.checking.diagnosis.edits import GROUPS
+from symsml.checking.diagnosis.hypotheses import missing_hypotheses, missing_sizes
+from symsml.checking.diagnosis.source import LEFT, Edit, Source
+from symsml.checking.restating import for_instances
+from symsml.checking.result import Hint
+from symsml.checking.verdicts import check_problem
+from symsml.errors import ReadError, ShapeError, Span, Undecided
+from symsml.instances import Counterexample, Judge
+from symsml.notation import Syntax, read
+from symsml.provers import METHODS, Prover
+from symsml.terms import Problem, Statement
+
+MOST_EDITS, MOST_PROOFS = 900, 16
+_MOST_HYPOTHESES = 40
+_STEPS, _STEPS_PER_PROOF, _STEPS_PER_READING = 350_000, 25_000, 150
+
+
+def diagnose(claim: str, given: Sequence[str], counterexample: Counterexample | None) -> tuple[Hint, ...]:
+    """The smallest edits that make the claim provable, then a missing hypothesis that does."""
+    try:
+        search = _Search(claim, tuple(given))
+    except (ReadError, Undecided):
+        return ()
+    assumed = list(islice(search.by_hypothesis(), 1))
+    return tuple(search.by_edit(counterexample) + assumed or search.by_difference())
+
+
+class _Search:
+    def __init__(self, claim: str, given: tuple[str, ...]) -> None:
+        self.source, self.given, self.budget = Source(claim), given, Budget(_STEPS, "the diagnosis")
+        self.problem: Problem | None = None
+        self.judge: Judge | None = None
+        self.tried: set[object] = {claim}
+        self.edits = self.proofs = 0
+        with suppress(ShapeError):
+            self.problem = read(claim, given)
+            self.judge = Judge(for_instances(self.problem), self.budget)
+            self.judge.search()
+
+    def by_hypothesis(self) -> Iterator[Hint]:
+        problem = self.problem
+        options = missing_hypotheses(problem) if problem else missing_sizes(self.source.symbols(), self.given)
+        for words, extra in islice(options, _MOST_HYPOTHESES):
+            if self._holds(self.source.latex, (*self.given, *extra)):
+                yield Hint(f"it holds if {words}", self.source.latex, (*self.given, *extra))
+
+    def by_edit(self, counterexample: Counterexample | None) -> list[Hint]:
+        """Authors mostly slip in the side that they have just written, so a repair of the other side is second best."""
+        source = self.source
+        found: list[Hint] = []
+        first, second, third = (chain.from_iterable(make(source) for make in group) for group in GROUPS)
+        first = chain(remainders.right_digits(source, counterexample), first)
+        second = chain(second, self._computed(remainders.ratio))
+        for edits in map(list, (first, second, third)):
+            if hint := self._repair(edit for edit in edits if source.side(edit.node) != LEFT):
+                return [*found, hint]
+            if not found and (hint := self._repair(edit for edit in edits if source.side(edit.node) == LEFT)):
+                found.append(hint)
+        return found
+
+    def by_difference(self) -> list[Hint]:
+        return [hint] if (hint := self._repair(self._computed(remainders.difference))) else []
+
+    def _computed(self, compute: Callable[[Source, Prover, Statement], Iterator[Edit]]) -> Iterator[Edit]:
+        with suppress(Undecided):
+            if self.problem is not None:
+                prover = Prover(self.problem.hypotheses, METHODS, self.budget.share(_STEPS_PER_PROOF, "the diagnosis"))
+                prover.assume_defined(self.problem.claim)
+                yield from compute(self.source, prover, self.problem.claim)
+
+    def _repair(self, edits: Iterable[Edit]) -> Hint | None:
+        """Try each edit alone, and then the same edit wherever the same text is repeated."""
+        alike: dict[tuple[Syntax, str], dict[Span, Edit]] = {}
+        for edit in edits:
+            alike.setdefault((edit.node, "".join(edit.text.split())), {})[edit.node.span] = edit
+        repeated = [list(group.values()) for group in alike.values()]
+        for group in [[edit] for same in repeated for edit in same] + [same for same in repeated if same[1:]]:
+            claim = self.source.apply(group)
+            if claim not in self.tried and self.edits < MOST_EDITS:
+                self.edits += 1
+                self.tried.add(claim)
+                if self._holds(claim, self.given):
+                    return Hint(self.source.describe(group), claim, self.given)
+        return None
+
+    def _holds(self, claim: str, given: tuple[str, ...]) -> bool:
+        try:
+            self.budget.spend(_STEPS_PER_READING)
+            problem = read(claim, given)
+            if problem in self.tried or self.proofs >= MOST_PROOFS:
+                return False
+            self.tried.add(problem)
+            if self.judge is not None and not self.judge.survives(for_instances(problem)):
+                return False
+        except (ReadError, ShapeError, Undecided):
+            return False
+        result = check_problem(problem, search=False, steps=_STEPS_PER_PROOF)
+        self.proofs += result.counterexample is None
+        return bool(result) and "all sizes 1" not in result.reason

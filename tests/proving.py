@@ -1,0 +1,18 @@
+"""The provers alone. In `check`, a counterexample would hide a proof of a false claim."""
+
+from symsml.budget import Budget
+from symsml.checking.restating import without_proportions
+from symsml.checking.verdicts import PROOF_STEPS
+from symsml.errors import Undecided
+from symsml.notation import read
+from symsml.provers import METHODS, Prover
+
+
+def proves(claim, given=(), steps=PROOF_STEPS):
+    problem = without_proportions(read(claim, given))
+    try:
+        prover = Prover(problem.hypotheses, METHODS, Budget(steps))
+        prover.assume_defined(problem.claim)
+    except Undecided:
+        return False
+    return prover.proves(problem.claim)
