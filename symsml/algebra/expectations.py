@@ -139,7 +139,7 @@ class Expectations:
         return None
 
     def _sample_of(self, sources: list[Source]) -> _Sample | None:
-        for sample in self._samples:
+        for sample in sorted(self._samples, key=lambda sample: not sample.identical):
             if all(n in sample.names and member and in_range(member[0], sample.sort) for n, member in sources):
                 return sample
         return None

@@ -22,7 +22,7 @@ from symsml.algebra.poly import (
 from symsml.algebra.rebuild import in_range, substitute
 from symsml.algebra.ring import Ring, as_index
 
-# How many facts one answer may combine.
+# How many facts one answer may combine, and how deeply the questions that they raise may nest.
 _DEPTH = 2
 _MOST_INSTANCES = 64
 
@@ -63,7 +63,8 @@ class Signs:
     def __init__(self, ring: Ring) -> None:
         self.ring = ring
         self.facts: list[Fact] = []
-        self._known: dict[tuple[Poly, int], int] = {}
+        self._known: dict[tuple[Poly, int, int], int] = {}
+        self._nesting = 0
         self._instances: dict[tuple[Fact, tuple[Poly, ...]], Fact | None] = {}
 
     def learn(self, poly: Poly, signs: int) -> None:
@@ -97,20 +98,31 @@ class Signs:
     def of(self, poly: Poly, depth: int = _DEPTH) -> int:
         if poly.is_constant:
             return NIL if not poly else POSITIVE if poly.terms[()] > 0 else NEGATIVE
-        key = (poly, depth)
+        key = (poly, depth, self._nesting)
         if key not in self._known:
-            # Instantiating a fact can ask the same question again.
+            # An irreducible polynomial is its own factor, so the same question can come up again.
             self._known[key] = ANY_SIGN
             # Contradictory facts leave no sign; such givens have no witness, so they prove nothing.
-            self._known[key] = self._work_out(poly, depth) or NIL
+            signs = self._known[key] = self._work_out(poly, depth) or NIL
+            return signs
         return self._known[key]
 
     def _work_out(self, poly: Poly, depth: int) -> int:
         self.ring.budget.spend(len(poly.terms))
         atom = poly.atom
         signs = self._of_atom(atom) if atom is not None else self._by_form(poly)
-        if signs in (POSITIVE, NEGATIVE) or not depth:
+        if signs in (POSITIVE, NEGATIVE) or not depth or self._nesting > _DEPTH:
             return signs
+        self._nesting += 1
+        try:
+            signs = self._by_facts(poly, signs, depth)
+        finally:
+            self._nesting -= 1
+        if signs not in (POSITIVE, NEGATIVE) and depth == _DEPTH and len(poly.terms) > 1 and not _is_linear(poly):
+            signs &= self._by_factors(poly)
+        return signs
+
+    def _by_facts(self, poly: Poly, signs: int, depth: int) -> int:
         for fact in self.relevant(poly):
             for monomial in fact.poly.terms:
                 if monomial and monomial in poly.terms:
@@ -119,9 +131,7 @@ class Signs:
                     if not rest or fact.signs != NONZERO:
                         signs &= plus(fact.signs if ratio > 0 else negated(fact.signs), self.of(rest, depth - 1))
             if signs in (POSITIVE, NEGATIVE):
-                return signs
-        if depth == _DEPTH and len(poly.terms) > 1 and not _is_linear(poly):
-            signs &= self._by_factors(poly)
+                break
         return signs
 
     def _of_atom(self, atom: Atom) -> int:

@@ -10,7 +10,8 @@ RANDOM = [r"X, Y \text{ random}"]
 # fmt: off
 REPAIRS = [
     ("wrong sign", "(a-b)^2 = a^2 + 2ab + b^2", "(a-b)^2 = a^2 - 2ab + b^2", []),
-    ("missing factor 2", r"\nabla_w \|y - Xw\|^2 = X^\top (Xw - y)", r"\nabla_w \|y - Xw\|^2 = 2 X^\top (Xw - y)", DATA),
+    ("missing factor 2", r"\nabla_w \|y - Xw\|^2 = X^\top (Xw - y)",
+     r"\nabla_w \|y - Xw\|^2 = 2 X^\top (Xw - y)", DATA),
     ("missing factor 7", "7a + 7b = a + b", r"7a + 7b = 7 (a + b)", []),
     ("missing square", "(2a)^2 = 4a", "(2a)^2 = 4a^2", []),
     ("missing transpose", r"\nabla_w (y^\top X w) = X y", r"\nabla_w (y^\top X w) = X^\top y", DATA),
