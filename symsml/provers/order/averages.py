@@ -100,6 +100,10 @@ def jensen(prover: Prover, measure: Measure, bodies: list[Poly], goal: Poly) -> 
     for body in [*[body for body, _ in measure.openings(goal)][:1], *bodies]:
         for weight, logarithms in _logarithms(measure, body).items():
             yield from _for_logarithms(prover, measure, weight, logarithms)
+            # Other terms with the same weight join the logarithms, as in Σ p (z − log p).
+            whole = Poly(ring, {m: c for m, c in body.terms.items() if set(weight.atoms) <= set(dict(m))})
+            if weight.atoms and weight.is_surely(POSITIVE) and whole != weight * logarithms:
+                yield from _for_logarithms(prover, measure, weight, whole / weight)
     for monomial in dict.fromkeys(monomial for body in bodies for monomial in body.terms):
         choices = [tuple(f for f in monomial if f[0].kind is EXP), *[(factor,) for factor in monomial]]
         for chosen in dict.fromkeys(filter(None, choices)):

@@ -12,13 +12,14 @@ from math import lcm
 from symsml.algebra import Algebra
 from symsml.algebra.exponentials import EXP, LOG, exp, log
 from symsml.algebra.factoring import split_content
-from symsml.algebra.poly import ANY_SIGN, NIL, NONNEGATIVE, POSITIVE, Poly, from_monomial
+from symsml.algebra.poly import ANY_SIGN, NIL, NONNEGATIVE, POSITIVE, Atom, Poly, from_monomial
 from symsml.algebra.powers import ABS
 from symsml.algebra.rebuild import map_atoms
 from symsml.algebra.signs import Fact
 from symsml.errors import attempt
 from symsml.provers.enclosures import constant_sign
 from symsml.provers.order.arithmetic import follows
+from symsml.provers.order.axioms import is_maximum
 from symsml.provers.order.calculus import by_calculus, gain_and_loss
 from symsml.provers.order.measures import measures_of, outer_atoms
 from symsml.provers.order.smt import Clause
@@ -89,14 +90,18 @@ class Bounds:
         return False
 
     def _termwise(self, goal: Poly, signs: int, depth: int) -> bool:
+        def holds(part: Poly, wanted: int = signs) -> bool:
+            return self.shows(part, wanted, depth + 1)
+
         for measure in measures_of(self.algebra, goal.atoms):
             for body, rest in measure.openings(goal):
-                weak = signs | NIL
-                if rest and self.shows(rest, signs, depth + 1) and self.shows(body, weak, depth + 1):
+                if (rest or signs != POSITIVE) and holds(rest) and holds(body, signs | NIL):
                     return self._note("comparing term by term", True)
-                spread = measure.spread(rest) if rest or signs == POSITIVE else rest
-                if spread is not None and self.shows(body + spread, signs, depth + 1):
+                spreads = measure.spreads(rest, signs == POSITIVE) if rest or signs == POSITIVE else []
+                if any(holds(body + spread) for spread in spreads):
                     return self._note("comparing term by term", True)
+            if signs != POSITIVE and (pair := measure.symmetrised(goal)) is not None and holds(pair):
+                return self._note("comparing pair by pair", True)
         return False
 
 
@@ -107,11 +112,12 @@ def _stronger(algebra: Algebra, goal: Poly, signs: int) -> Iterator[list[tuple[P
         yield [(exp(gain) - exp(loss), signs)]
     elif len(gain.terms) == len(loss.terms) == 1 and any(atom.kind is EXP for atom in goal.atoms):
         yield from [[(log(gain) - log(loss), signs)]] if gain.sign == loss.sign == POSITIVE else []
-    for atom in goal.atoms:
-        linear = all(e == 1 for monomial in goal.terms for a, e in monomial if a is atom)
-        if atom.kind is ABS and linear and measures_of(algebra, outer_atoms(atom.poly)):
-            values = (atom.operands[0], -atom.operands[0])
-            yield [(map_atoms(goal, lambda a: v if a is atom else a.poly), signs) for v in values]  # noqa: B023
+    for atom in [atom for atom in goal.atoms if all(dict(monomial).get(atom, 1) == 1 for monomial in goal.terms)]:
+        # A maximum is one of its terms and |x| is one of ±x, so it is enough that the goal holds for each.
+        if is_maximum(atom) and atom in loss.atoms and measures_of(algebra, goal.atoms):
+            yield [(_with_value(goal, atom, atom.open()[0][0]), signs)]
+        if atom.kind is ABS and measures_of(algebra, outer_atoms(atom.poly)):
+            yield [(_with_value(goal, atom, atom.operands[0] * side), signs) for side in (1, -1)]
             return
     content, rest = split_content(goal)
     order = lcm(*[e.denominator for m in goal.terms for atom, e in m if atom.head.names and atom.kind is not EXP])
@@ -119,3 +125,7 @@ def _stronger(algebra: Algebra, goal: Poly, signs: int) -> Iterator[list[tuple[P
         yield from [[(rest, signs)]] * from_monomial(algebra, sorted(content.items())).is_surely(POSITIVE)
     elif 1 < order <= _HIGHEST_ROOT and 1 in (len(gain.terms), len(loss.terms)):
         yield [(gain, NONNEGATIVE), (gain**order - loss**order, signs)]
+
+
+def _with_value(goal: Poly, atom: Atom, value: Poly) -> Poly:
+    return map_atoms(goal, lambda other: value if other is atom else other.poly)

@@ -1,6 +1,6 @@
 """Case distinctions on terms, so that each branch has its guard as a hypothesis.
 
-Accepts: a comparison with a case distinction, an absolute value, or a power whose base may be zero, outside any sum.
+Accepts: a comparison with a case distinction, an absolute value, or a power in which 0 may occur, outside any sum.
 Side condition: the guard is not random, since a hypothesis also holds inside means.
 Limits: three distinctions in a row; an equation is split only if one of its branches may be undefined.
 """
@@ -54,5 +54,8 @@ def _guard(prover: Prover, part: Term) -> Statement | None:
             value = algebra.scalar(argument)
             return None if value.is_surely(NONNEGATIVE) or value.is_surely(NONPOSITIVE) else compare(argument, "≥", 0)
         case Pow(base, exponent) if base.shape.is_scalar and not isinstance(exponent, Number):
-            return compare(base, ">", 0) if algebra.scalar(base).sign == NONNEGATIVE else None
+            if algebra.scalar(base).sign == NONNEGATIVE:
+                return compare(base, ">", 0)
+            count = algebra.scalar(exponent)
+            return compare(exponent, ">", 0) if count.is_integer and count.sign == NONNEGATIVE else None
     return None

@@ -15,14 +15,19 @@ from symsml.algebra.signs import Fact
 from symsml.errors import attempt
 from symsml.provers.order.bounds import Bounds
 from symsml.provers.order.parts import gap_of, parts_of
-from symsml.provers.order.semidefinite import schur_complements, semidefinite_matrices, with_symmetries
+from symsml.provers.order.semidefinite import (
+    are_provably_equal,
+    schur_complements,
+    semidefinite_matrices,
+    with_symmetries,
+)
 from symsml.provers.order.structure import Structure
 from symsml.provers.prover import Prover
 from symsml.terms import ONE, Compare, Identity, MatPow, Number, Shape, Statement, Symbol, Term
 from symsml.terms.abbreviations import inner, zeros
-from symsml.terms.build import add, matmul, meaning, subtract, transpose
+from symsml.terms.build import add, matmul, meaning, transpose
 
-_LARGEST_EXPLICIT, _MOST_CONGRUENCES, _MOST_EQUATIONS, _STEPS_PER_EQUATION = 6, 30, 5, 4_000
+_LARGEST_EXPLICIT, _MOST_CONGRUENCES, _MOST_EQUATIONS = 6, 30, 5
 
 
 def by_definiteness(prover: Prover, statement: Statement) -> bool:
@@ -36,7 +41,7 @@ def by_definiteness(prover: Prover, statement: Statement) -> bool:
     strict = strict and not attempt(structure.is_invertible, gap)
     if _by_congruence(structure, gap, strict):
         return True
-    if not _are_equal(prover, gap, transpose(gap)):
+    if not are_provably_equal(prover, gap, transpose(gap)):
         return False
     size = gap.shape.rows
     if (
@@ -48,13 +53,8 @@ def by_definiteness(prover: Prover, statement: Statement) -> bool:
     complements = schur_complements(structure, meaning(gap))
     if any(prover.proves(Compare(statement.relation, part, zeros(part.shape))) for part in complements):
         return True
-    idempotent = not strict and _are_equal(prover, gap, matmul(gap, gap))
+    idempotent = not strict and are_provably_equal(prover, gap, matmul(gap, gap))
     return idempotent or _by_quadratic_form(prover, gap, strict)
-
-
-def _are_equal(prover: Prover, left: Term, right: Term) -> bool:
-    with prover.algebra.capped(_STEPS_PER_EQUATION, "comparing two matrices"):
-        return bool(attempt(lambda: all(map(prover.zero.vanishes, prover.algebra.entries(subtract(left, right))))))
 
 
 def _by_minors(prover: Prover, gap: Term, size: int, strict: bool) -> bool:
@@ -85,7 +85,7 @@ def _by_congruence(structure: Structure, gap: Term, strict: bool) -> bool:
     if any(structure.are_equal(gap, candidate) for candidate in related):
         return True
     inverting = [c for c in related if any(isinstance(node, MatPow) for node in c.walk()) and c not in parts]
-    return any(_are_equal(prover, gap, candidate) for candidate in inverting[:_MOST_EQUATIONS])
+    return any(are_provably_equal(prover, gap, candidate) for candidate in inverting[:_MOST_EQUATIONS])
 
 
 def _by_quadratic_form(prover: Prover, gap: Term, strict: bool) -> bool:

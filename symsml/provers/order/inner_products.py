@@ -1,4 +1,4 @@
-"""Cauchy-Schwarz for the vectors, matrices and random variables in a problem, and bounds on determinants.
+"""Cauchy-Schwarz for the vectors, matrices and random variables in a problem.
 
 An inner product is uᵀKv for a semidefinite K, the trace of UᵀV, or a mean E[uv]. The square of u is positive if K is
 definite and u ≠ 0. The triangle inequality follows by arithmetic from the form with roots.
@@ -7,21 +7,21 @@ definite and u ≠ 0. The triangle inequality follows by arithmetic from the for
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 from fractions import Fraction
-from itertools import combinations, permutations
+from itertools import combinations
+from typing import TypeVar
 
 from symsml.algebra import Algebra
-from symsml.algebra.poly import NONNEGATIVE, NONPOSITIVE, POSITIVE, Poly
+from symsml.algebra.poly import NIL, NONNEGATIVE, NONPOSITIVE, POSITIVE, Poly
 from symsml.algebra.rebuild import in_range
 from symsml.algebra.signs import Fact
-from symsml.provers.order.parts import chain
-from symsml.provers.order.semidefinite import excess, semidefinite_matrices
+from symsml.provers.order.parts import chain, inverted
+from symsml.provers.order.semidefinite import semidefinite_matrices
 from symsml.provers.order.smt import Clause
 from symsml.provers.order.structure import Structure
 from symsml.terms import (
     INFINITY,
     ONE,
-    Apply,
-    Det,
+    Add,
     Entry,
     Expectation,
     Fold,
@@ -37,8 +37,9 @@ from symsml.terms import (
     substitute,
 )
 from symsml.terms.abbreviations import array, inner, norm
-from symsml.terms.build import divide, inverse, matmul, meaning, mul, subtract, transpose
+from symsml.terms.build import inverse, matmul, meaning, mul, subtract, transpose
 
+V = TypeVar("V")
 _MOST_VECTORS = 6
 HALF = Fraction(1, 2)
 
@@ -47,12 +48,16 @@ def inner_products(structure: Structure, parts: list[Term]) -> Iterator[Clause]:
     algebra = structure.algebra
     roots = any(isinstance(part, Pow) and part.exponent == Number(HALF) for part in parts)
     arrays = list(dict.fromkeys(vector for part in parts for vector in _arrays(part)))
+    arrays += [
+        transpose(a) for a in arrays if isinstance(a, Symbol) and a.shape.is_square and transpose(a) not in arrays
+    ]
+    yield from _right_angles(structure, arrays)
     for shape in dict.fromkeys(vector.shape for vector in arrays):
-        yield from _gram([a for a in arrays if a.shape == shape], lambda u, v: algebra.scalar(inner(u, v)), roots)
+        yield from gram([a for a in arrays if a.shape == shape], lambda u, v: algebra.scalar(inner(u, v)), roots)
     means = [part for part in parts if isinstance(part, Expectation)]
     for given in dict.fromkeys(mean.given for mean in means):
         variables = list(dict.fromkeys(u for mean in means if mean.given == given for u in _squared(mean.body)))
-        yield from _gram(variables, lambda u, v: algebra.scalar(Expectation(mul(u, v), given)), roots)  # noqa: B023
+        yield from gram(variables, lambda u, v: algebra.scalar(Expectation(mul(u, v), given)), roots)  # noqa: B023
     columns = [vector for vector in arrays if vector.shape.is_column]
     matrices = [
         m for part in parts if isinstance(part, Symbol) and ONE not in part.shape for m in (part, transpose(part))
@@ -67,7 +72,7 @@ def inner_products(structure: Structure, parts: list[Term]) -> Iterator[Clause]:
         def form(u: Term, v: Term, kernel: Term = kernel) -> Poly:
             return algebra.scalar(matmul(transpose(u), kernel, v))
 
-        yield from _gram(fitting, form, roots)
+        yield from gram(fitting, form, roots)
         yield (Fact(algebra.scalar(Trace(kernel)), POSITIVE if strict else NONNEGATIVE),)
         for u in fitting + [image for image in images if image.shape.rows == kernel.shape.rows]:
             length = algebra.scalar(inner(u, u))
@@ -81,7 +86,16 @@ def inner_products(structure: Structure, parts: list[Term]) -> Iterator[Clause]:
                     yield (Fact(form(u, u) * dual - algebra.scalar(inner(u, v)) ** 2, NONNEGATIVE),)
 
 
-def _gram(vectors: list[Term], product: Callable[[Term, Term], Poly], roots: bool) -> Iterator[Clause]:
+def _right_angles(structure: Structure, arrays: list[Term]) -> Iterator[Clause]:
+    """A residual may be orthogonal to its difference from another, which only the rules for inverses show."""
+    residuals = [v for v in arrays if isinstance(meaning(v), Add) and any(map(inverted, v.walk()))]
+    for u, v in [(u, v) for v in residuals for u in arrays if u != v and u.shape == v.shape][:2]:
+        angle = structure.algebra.scalar(inner(subtract(u, v), v))
+        if structure.prover.zero.vanishes(angle):
+            yield (Fact(angle, NIL),)
+
+
+def gram(vectors: list[V], product: Callable[[V, V], Poly], roots: bool) -> Iterator[Clause]:
     squares = {u: product(u, u) for u in vectors[:_MOST_VECTORS]}
     yield from ((Fact(square, NONNEGATIVE),) for square in squares.values())
     for (u, a), (v, b) in combinations(squares.items(), 2):
@@ -146,22 +160,3 @@ def norm_bounds(structure: Structure, parts: list[Term]) -> Iterator[Clause]:
                     yield (Fact(scalar(most) ** 2 - scalar(inner(whole, whole)), NONNEGATIVE),)
             case Fold() | Expectation() as linear if getattr(linear, "upper", None) != INFINITY:
                 yield (Fact(scalar(subtract(replace(linear, body=norm(linear.body)), norm(whole))), NONNEGATIVE),)
-
-
-def determinant_bounds(structure: Structure, parts: list[Term]) -> Iterator[Clause]:
-    """For semidefinite matrices: det grows with the matrix, and log det A ≤ tr(B⁻¹A) − n + log det B if both are
-    definite."""
-    algebra = structure.algebra
-    matrices = list(
-        dict.fromkeys(p.matrix for p in parts if isinstance(p, Det) and structure.is_definite(p.matrix, False))
-    )
-    identities = [Identity(size) for size in dict.fromkeys(matrix.shape.rows for matrix in matrices)]
-    for a, b in permutations([*matrices, *identities], 2):
-        if a.shape != b.shape:
-            continue
-        if excess(structure, a, b) is not None:
-            yield (Fact(algebra.scalar(subtract(Det(a), Det(b))), NONNEGATIVE),)
-        if structure.is_definite(a, True) and structure.is_definite(b, True):
-            ratio = Apply("log", divide(Det(a), Det(b)))
-            slack = subtract(subtract(Trace(matmul(inverse(b), a)), a.shape.rows), ratio)
-            yield (Fact(algebra.scalar(slack), NONNEGATIVE),)

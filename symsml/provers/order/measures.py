@@ -10,7 +10,18 @@ from symsml.algebra.expectations import CONDITIONAL, MOMENT
 from symsml.algebra.exponentials import EXP, LOG, POW
 from symsml.algebra.factoring import is_zero
 from symsml.algebra.indicators import DELTA, STEP
-from symsml.algebra.poly import NONNEGATIVE, POSITIVE, Atom, Index, Monomial, Poly, from_monomial, from_powers, total
+from symsml.algebra.poly import (
+    NONNEGATIVE,
+    POSITIVE,
+    Atom,
+    Index,
+    Monomial,
+    Poly,
+    fraction,
+    from_monomial,
+    from_powers,
+    total,
+)
 from symsml.algebra.powers import ABS, GROUP
 from symsml.algebra.special import FUNCTION
 from symsml.algebra.sums import SUM, sum_over
@@ -67,10 +78,35 @@ class Measure:
             if self.index is not None or is_zero(self.of(body) + rest - poly):
                 yield body, rest
 
-    def spread(self, constant: Poly) -> Poly | None:
-        """A body whose measure is `constant`."""
-        mass = self.of(self.algebra.one)
-        return constant / mass if mass.is_surely(POSITIVE) and self.of(constant) == constant * mass else None
+    def spreads(self, constant: Poly, strict: bool) -> list[Poly]:
+        """Bodies whose measure is `constant`: an even one, and those that a hypothesis such as Σp = 1 gives."""
+        ring, mass = self.algebra, self.of(self.algebra.one)
+        if self.of(constant) != constant * mass or (strict and not mass.is_surely(POSITIVE)):
+            return []
+        units = [
+            body / -(equation.constant / fraction(equation.terms[((atom, 1),)]))
+            for equation in (ring.equations if self.index is not None and constant else ())
+            if len(equation.terms) == 2 and equation.constant and not equation.indices
+            for atom in equation.atoms
+            if ((atom, 1),) in equation.terms
+            for body in self.bodies(atom)
+        ]
+        units += [total(ring, units) / len(units)] if len(units) > 1 else []
+        units += [mass**-1] if mass.is_surely(POSITIVE) else []
+        return [constant * unit for unit in units]
+
+    def symmetrised(self, poly: Poly) -> Poly | None:
+        """f(i, j) + f(j, i), if `poly` is the sum of f over all pairs."""
+        if self.index is None:
+            return None
+        second = Measure(self.algebra, self.algebra.index(self.index.sort))
+        assert second.index is not None
+        for measure in (self, second):
+            opened = next(measure.openings(poly), None)
+            if opened is None or opened[1]:
+                return None
+            poly = opened[0]
+        return poly + poly.rename({self.index: second.index, second.index: self.index})
 
     def _options(self, monomial: Monomial) -> list[Poly]:
         found = []

@@ -70,7 +70,9 @@ def _joined(chains: Iterable[tuple[list[Term], list[Term]]]) -> tuple[list[Term]
     return [s for scalars, _ in found for s in scalars], [a for _, arrays in found for a in arrays]
 
 
-def inverted(term: Term) -> Term | None:
+def inverted(term: Node) -> Term | None:
     """The matrix of which `term` is the inverse."""
-    is_inverse = isinstance(term, MatPow) and isinstance(term.exponent, Number) and term.exponent.value == -1
-    return term.matrix if is_inverse and isinstance(term, MatPow) else None
+    match term:
+        case MatPow(matrix, Number(exponent)) if exponent == -1:
+            return matrix
+    return None

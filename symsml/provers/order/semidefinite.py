@@ -8,12 +8,15 @@ from collections import Counter
 from collections.abc import Iterator
 from itertools import permutations
 
+from symsml.errors import attempt
 from symsml.provers.order.parts import chain, gap_of, inverted
 from symsml.provers.order.structure import Structure
 from symsml.provers.prover import Prover
-from symsml.terms import Add, Blocks, Compare, Expectation, Identity, Node, Symbol, Term, Transpose
+from symsml.terms import ONE, Add, Blocks, Compare, Expectation, Identity, Node, Symbol, Term, Transpose
 from symsml.terms.abbreviations import variance
 from symsml.terms.build import add, conjuncts, inverse, matmul, meaning, mul, subtract, transpose
+
+_STEPS_PER_EQUATION = 4_000
 
 
 def semidefinite_matrices(structure: Structure, parts: list[Term]) -> dict[Term, bool]:
@@ -27,6 +30,7 @@ def semidefinite_matrices(structure: Structure, parts: list[Term]) -> dict[Term,
     for part in parts:
         if isinstance(part, Expectation) and part.shape.is_column and not part.shape.is_scalar:
             found.setdefault(variance(part.body, part.given), False)
+    found = dict.fromkeys(_projections(structure, parts), False) | found
     inverses = [inner for part in parts if (inner := inverted(part)) is not None]
     for matrix in inverses:
         found |= {inverse(matrix): True} if matrix in found else {}
@@ -35,6 +39,29 @@ def semidefinite_matrices(structure: Structure, parts: list[Term]) -> dict[Term,
         if small in found and (strict_gap := excess(structure, large, small)) is not None:
             found[subtract(inverse(small), inverse(large))] = strict_gap
     return found
+
+
+def _projections(structure: Structure, parts: list[Term]) -> Iterator[Term]:
+    """I − QQᵀ, where the hypotheses make it equal to its square."""
+    algebra = structure.algebra
+    tied = {name for equation in algebra.equations for name in equation.names}
+    stated = {
+        name
+        for item in algebra.assumptions
+        if getattr(item.statement, "relation", "") == "="
+        for name in item.statement.free
+    }
+    for part in parts:
+        if isinstance(part, Symbol) and part.name in tied & stated and ONE not in part.shape:
+            for q in (part, transpose(part)):
+                outer = matmul(q, transpose(q))
+                if are_provably_equal(structure.prover, outer, matmul(outer, outer)):
+                    yield subtract(Identity(q.shape.rows), outer)
+
+
+def are_provably_equal(prover: Prover, left: Term, right: Term) -> bool:
+    with prover.algebra.capped(_STEPS_PER_EQUATION, "comparing two matrices"):
+        return bool(attempt(lambda: all(map(prover.zero.vanishes, prover.algebra.entries(subtract(left, right))))))
 
 
 def excess(structure: Structure, large: Term, small: Term) -> bool | None:

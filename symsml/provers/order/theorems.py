@@ -8,7 +8,9 @@ from symsml.algebra.signs import Fact
 from symsml.errors import attempt
 from symsml.provers.order.arithmetic import rewritten
 from symsml.provers.order.averages import bounded_terms, cauchy_schwarz, jensen
-from symsml.provers.order.inner_products import determinant_bounds, entry_bounds, inner_products, norm_bounds
+from symsml.provers.order.axioms import is_maximum
+from symsml.provers.order.inner_products import entry_bounds, inner_products, norm_bounds
+from symsml.provers.order.matrix_bounds import kernel_forms, spectral_bounds
 from symsml.provers.order.measures import measures_of, outer_atoms
 from symsml.provers.order.parts import parts_of
 from symsml.provers.order.smt import Clause
@@ -25,7 +27,7 @@ _ON_TERMS: list[tuple[str, Theorem, int]] = [
     ("bounds on norms", norm_bounds, 0),
     ("tail bounds", tail_bounds, 2),
     ("Hoeffding's bounds", sub_gaussian_bounds, 1),
-    ("bounds on determinants", determinant_bounds, 2),
+    ("bounds on traces and determinants", spectral_bounds, 2),
 ]
 
 
@@ -45,13 +47,16 @@ class Theorems:
 
     def instances(self, goals: list[Poly]) -> Iterator[tuple[str, list[Clause]]]:
         atoms = self._atoms(goals)
-        measures = measures_of(self.algebra, outer_atoms(goals[0]))
+        measures = measures_of(self.algebra, outer_atoms(goals[0])) or measures_of(
+            self.algebra, atoms if any(map(is_maximum, atoms)) else ()
+        )
         bodies = {m: [body for atom in atoms for body in m.bodies(atom)] for m in measures}
         # With each theorem: how many sums and means an instance may bring in.
         theorems: list[tuple[str, Iterable[Clause], int]] = [
             ("bounds on the terms", (c for m in measures for c in bounded_terms(m, bodies[m], atoms)), 0),
             ("Cauchy-Schwarz", (c for m in measures for c in cauchy_schwarz(m, bodies[m])), 1),
             ("Jensen's inequality", (c for m in measures for c in jensen(self.prover, m, bodies[m], goals[-1])), 0),
+            ("definiteness", kernel_forms(self.structure, self.parts, goals[-1]), 0),
         ]
         for name, clauses, spare in theorems:
             if found := self._relevant(self._collect(clauses), atoms, spare):
