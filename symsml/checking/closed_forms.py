@@ -17,7 +17,7 @@ def passes_to_a_limit(node: Node) -> bool:
 
 
 def in_closed_form(problem: Problem) -> tuple[Problem, list[Statement]] | None:
-    """A problem with the same instances, and the conditions for being defined that the hypotheses leave open."""
+    """A problem whose instances are this one's too, and the conditions for being defined beyond the hypotheses."""
     if not any(has_candidates(problem.hypotheses, part) for part in (problem.claim, *problem.hypotheses)):
         return None
     prover = Prover(problem.hypotheses, METHODS, Budget(_STEPS, "the search for closed forms"))
@@ -28,10 +28,13 @@ def in_closed_form(problem: Problem) -> tuple[Problem, list[Statement]] | None:
     needs = [need for need in usable if not prover.algebra.assume(need)]
     prover.hypotheses += needs
     claim = closed_forms(prover, problem.claim)
+    shown = needs + prover.assuming().assume_defined(claim)
+    if passes_to_a_limit(claim):
+        claim = closed_forms(prover, claim, partly=True)
     if claim == problem.claim and hypotheses == list(problem.hypotheses):
         return None
     closed = replace(problem, claim=claim, hypotheses=(*hypotheses, *needs))
-    return closed, needs + prover.assume_defined(claim)
+    return closed, shown
 
 
 def _can_be_evaluated(need: Statement) -> bool:
