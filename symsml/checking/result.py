@@ -4,8 +4,11 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from enum import StrEnum
 from functools import cached_property
+from typing import Literal
 
 from symsml.instances import Counterexample
+
+HintKind = Literal["typo", "edit", "rewrite", "hypothesis"]
 
 
 class Verdict(StrEnum):
@@ -17,11 +20,16 @@ class Verdict(StrEnum):
 
 @dataclass(frozen=True)
 class Hint:
-    """A repair that is itself proved: `claim` holds under `given`, both in LaTeX, and `text` says what changed."""
+    """A repair that is itself proved: `claim` holds under `given`, both in LaTeX, and `text` says what changed.
+
+    `kind` is `typo` for a sign, an exponent or a constant; `edit` for another small change; `rewrite` for a change
+    that would repair many false claims, such as one more term; and `hypothesis` for one more given.
+    """
 
     text: str
     claim: str
     given: tuple[str, ...]
+    kind: HintKind
 
 
 @dataclass(frozen=True)

@@ -1,6 +1,7 @@
 """`symsml check`: documents, or one claim."""
 
 import argparse
+import os
 import sys
 from collections.abc import Iterator
 from pathlib import Path
@@ -25,6 +26,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--strict", action="store_true", help="fail unless every step is proved or assumed")
     add("--all", action="store_true", help="show every step, not only those that need attention")
     add("--explain", metavar="PATH:LINE", help="show how the steps on this line were read, and with which context")
+    add("--jobs", metavar="N", type=_positive, help="how many processes check steps (default: one for each core)")
     add("--format", choices=["text", "json"], default="text", help="the report's format (default: text)")
 
 
@@ -40,9 +42,7 @@ def run(arguments: argparse.Namespace) -> int:
         asked = arguments.all or arguments.explain is not None
         return asked or needs_attention(finding) or _fails(finding.judgement.status, strict=arguments.strict)
 
-    report = (
-        _explain(arguments) if arguments.explain is not None else proofread(_read(arguments.paths), arguments.given)
-    )
+    report = _explain(arguments) if arguments.explain is not None else _proofread(arguments)
     for notice in report.notices:
         print(notice_text(notice), file=sys.stderr)
     print(report_json(report) if arguments.format == "json" else report_text(report, shown))
@@ -50,6 +50,22 @@ def run(arguments: argparse.Namespace) -> int:
         return WRONG_CALL
     failed = any(_fails(finding.judgement.status, strict=arguments.strict) for finding in report.findings)
     return int(failed or (arguments.strict and bool(report.notices)))
+
+
+def _positive(text: str) -> int:
+    if not text.isdecimal() or not int(text):
+        raise argparse.ArgumentTypeError("expected a positive whole number")
+    return int(text)
+
+
+def _proofread(arguments: argparse.Namespace) -> Report:
+    jobs, progress = arguments.jobs or os.cpu_count() or 1, _show_progress if sys.stderr.isatty() else None
+    return proofread(_read(arguments.paths), arguments.given, jobs=jobs, progress=progress)
+
+
+def _show_progress(done: int, total: int) -> None:
+    text = f"{done} of {total} steps"
+    print(text if done < total else " " * len(text), end="\r", file=sys.stderr, flush=True)
 
 
 def _read(paths: list[str]) -> Iterator[list[Element]]:

@@ -28,7 +28,7 @@ def _signs(source: Source) -> Edits:
         if isinstance(node, Infix) and not source.is_index(node):
             for sign in node.signs:
                 if sign.text in ("+", "-"):
-                    yield Edit("wrong sign", node, source.within(node, sign, "+" if sign.text == "-" else "-"))
+                    yield Edit("wrong sign", node, source.within(node, sign, "+" if sign.text == "-" else "-"), "typo")
         elif isinstance(node, Command) and node.name == "-":
             yield Edit("extra minus sign", node, source.text(node.arguments[0]))
     for node in [*source.terms(), *filter(source.is_exponent, source.nodes)]:
@@ -61,7 +61,7 @@ def _exponents(source: Source) -> Edits:
         elif not is_name(node.sup, *TRANSPOSES):
             yield Edit("extra exponent", node, bare)
             for changed in _neighbours(source, node.sup):
-                yield Edit("wrong exponent", node, source.within(node, node.sup, changed))
+                yield Edit("wrong exponent", node, source.within(node, node.sup, changed), "typo")
 
 
 def _neighbours(source: Source, node: Syntax) -> list[str]:
@@ -139,7 +139,7 @@ def _numbers(source: Source) -> Edits:
             for other in dict.fromkeys([value * 2, value // 2, value + 1, value - 1]):
                 whole = parent if isinstance(parent, Row | Command) else node
                 if other > 0:
-                    yield Edit("wrong constant", whole, source.within(whole, node, str(other)))
+                    yield Edit("wrong constant", whole, source.within(whole, node, str(other)), "typo")
 
 
 def _constant_factors(source: Source) -> Edits:
@@ -161,9 +161,11 @@ def _relations(source: Source) -> Edits:
             if sign.text == "=" and any(isinstance(part, Numeral) and "." in part.text for part in node.walk()):
                 yield Edit("a rounded value is not exact", sign, r"\approx")
             for other in _RELATIONS.get(sign.text, ()):
-                yield Edit("wrong relation", sign, other)
+                yield Edit("wrong relation", sign, other, "rewrite")
             if sign.text == r"\iff":
-                yield from (Edit("only one direction holds", sign, other) for other in (r"\implies", r"\impliedby"))
+                yield from (
+                    Edit("only one direction holds", sign, other, "rewrite") for other in (r"\implies", r"\impliedby")
+                )
 
 
 def _order(source: Source) -> Edits:
@@ -223,12 +225,15 @@ def _extra_parts(source: Source) -> Edits:
     for node in source.nodes:
         if isinstance(node, Row) and not source.is_index(node):
             for factor in node.factors:
-                yield Edit("extra factor", node, source.within(node, factor, "").strip())
+                yield Edit("extra factor", node, source.within(node, factor, "").strip(), "rewrite")
         elif isinstance(node, Infix) and joined(node, "+", "-") and not source.is_index(node):
             text, start = source.text(node), node.span.start
             for sign, operand in zip(node.signs, node.operands[1:], strict=True):
                 yield Edit(
-                    "extra term", node, (text[: sign.span.start - start] + text[operand.span.end - start :]).strip()
+                    "extra term",
+                    node,
+                    (text[: sign.span.start - start] + text[operand.span.end - start :]).strip(),
+                    "rewrite",
                 )
 
 
@@ -249,9 +254,14 @@ def _missing_terms(source: Source) -> Edits:
     for node in source.nodes:
         if isinstance(source.parent(node), Bracket) and not source.is_index(node) and not joined(node, ","):
             for term in ["1", *source.symbols()]:
-                yield from (Edit(f"missing term {term}", node, f"{source.text(node)} {sign} {term}") for sign in "+-")
+                yield from (
+                    Edit(f"missing term {term}", node, f"{source.text(node)} {sign} {term}", "rewrite") for sign in "+-"
+                )
 
 
+# The cheap edits that are a sign of a slip, by how sure one must be that the text makes a claim at all.
+SLIPS: list[Callable[[Source], Edits]] = [_signs]
+SLIPS_IN_CLAIMS = [*SLIPS, _exponents, _numbers, _limits, _transposes, _indices, _constant_factors, _symbols, _order]
 # Within one group, every repair is worth showing; a later group is tried only if no earlier one has any.
 GROUPS: list[list[Callable[[Source], Edits]]] = [
     [_signs, _transposes, _limits, _exponents, _numbers, _indices, _swapped_indices, _relations],

@@ -70,4 +70,4 @@ def difference(source: Source, prover: Prover, claim: Statement) -> Iterator[Edi
     # A difference that holds a whole side only restates the claim.
     if len(text) <= _LONGEST_TERM and not any(latex(whole) in text for whole in (claim.left, claim.right)):
         signed = f"- {text[1:].strip()}" if text.startswith("-") else f"+ {text}"
-        yield Edit("missing term", side, f"{source.text(side)} {signed}")
+        yield Edit("missing term", side, f"{source.text(side)} {signed}", "rewrite")

@@ -6,7 +6,7 @@ from itertools import chain, islice
 
 from symsml.budget import Budget
 from symsml.checking.diagnosis import remainders
-from symsml.checking.diagnosis.edits import GROUPS
+from symsml.checking.diagnosis.edits import GROUPS, SLIPS, SLIPS_IN_CLAIMS
 from symsml.checking.diagnosis.hypotheses import missing_hypotheses, missing_sizes
 from symsml.checking.diagnosis.source import LEFT, Edit, Source
 from symsml.checking.restating import for_instances
@@ -21,21 +21,33 @@ from symsml.terms import Problem, Statement
 MOST_EDITS, MOST_PROOFS = 900, 16
 _MOST_HYPOTHESES = 40
 _STEPS, _STEPS_PER_PROOF, _STEPS_PER_READING = 350_000, 25_000, 150
+_QUICK_STEPS = 50_000
 
 
 def diagnose(claim: str, given: Sequence[str], counterexample: Counterexample | None) -> tuple[Hint, ...]:
     """The smallest edits that make the claim provable, then a missing hypothesis that does."""
     try:
-        search = _Search(claim, tuple(given))
+        search = _Search(claim, tuple(given), _STEPS)
     except (ReadError, Undecided):
         return ()
     assumed = list(islice(search.by_hypothesis(), 1))
     return tuple(search.by_edit(counterexample) + assumed or search.by_difference())
 
 
+def find_slip(claim: str, given: Sequence[str], *, thorough: bool) -> tuple[Hint, ...]:
+    """A quick diagnosis: only of signs, or if `thorough` of the commonest slips and a missing hypothesis too."""
+    try:
+        search = _Search(claim, tuple(given), _QUICK_STEPS)
+    except (ReadError, Undecided):
+        return ()
+    slips = search.by_slip(SLIPS_IN_CLAIMS if thorough else SLIPS)
+    needs_hypothesis = thorough and not any(hint.kind == "typo" for hint in slips)
+    return (*slips, *islice(search.by_hypothesis(), int(needs_hypothesis)))
+
+
 class _Search:
-    def __init__(self, claim: str, given: tuple[str, ...]) -> None:
-        self.source, self.given, self.budget = Source(claim), given, Budget(_STEPS, "the diagnosis")
+    def __init__(self, claim: str, given: tuple[str, ...], steps: int) -> None:
+        self.source, self.given, self.budget = Source(claim), given, Budget(steps, "the diagnosis")
         self.problem: Problem | None = None
         self.judge: Judge | None = None
         self.tried: set[object] = {claim}
@@ -50,7 +62,7 @@ class _Search:
         options = missing_hypotheses(problem) if problem else missing_sizes(self.source.symbols(), self.given)
         for words, extra in islice(options, _MOST_HYPOTHESES):
             if self._holds(self.source.latex, (*self.given, *extra)):
-                yield Hint(f"it holds if {words}", self.source.latex, (*self.given, *extra))
+                yield Hint(f"it holds if {words}", self.source.latex, (*self.given, *extra), "hypothesis")
 
     def by_edit(self, counterexample: Counterexample | None) -> list[Hint]:
         """Authors mostly slip in the side that they have just written, so a repair of the other side is second best."""
@@ -65,6 +77,17 @@ class _Search:
             if not found and (hint := self._repair(edit for edit in edits if source.side(edit.node) == LEFT)):
                 found.append(hint)
         return found
+
+    def by_slip(self, makers: Sequence[Callable[[Source], Iterator[Edit]]]) -> list[Hint]:
+        """What the two sides have in common is hardly the place of the slip, unless it is a sign."""
+        source = self.source
+        shared = set(source.sides[0].walk()) & set(source.sides[-1].walk())
+        for make in makers:
+            edits = [edit for edit in make(source) if make in SLIPS or source.parent(edit.node) not in shared]
+            edits.sort(key=lambda edit: source.side(edit.node) == LEFT)
+            if hint := self._repair(edits):
+                return [hint]
+        return []
 
     def by_difference(self) -> list[Hint]:
         return [hint] if (hint := self._repair(self._computed(remainders.difference))) else []
@@ -88,7 +111,7 @@ class _Search:
                 self.edits += 1
                 self.tried.add(claim)
                 if self._holds(claim, self.given):
-                    return Hint(self.source.describe(group), claim, self.given)
+                    return Hint(self.source.describe(group), claim, self.given, group[0].kind)
         return None
 
     def _holds(self, claim: str, given: tuple[str, ...]) -> bool:

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
+from symsml.checking.result import HintKind
 from symsml.errors import Span
 from symsml.notation import Syntax, parse
 from symsml.notation.syntax import Bracket, Command, Infix, Name, Numeral, Operator, Row, Script, Table, joined
@@ -22,6 +23,7 @@ class Edit:
     mistake: str
     node: Syntax
     text: str
+    kind: HintKind = "edit"
 
 
 class Source:
