@@ -23,7 +23,7 @@ METHODS: list[tuple[str, Method, int]] = [
     ("logic", by_logic, 200_000),
     ("closed forms", by_closed_forms, 150_000),
     ("rounding", by_rounding, 50_000),
-    ("real arithmetic", by_real_arithmetic, 20_000),
+    ("real arithmetic", by_real_arithmetic, 10_000),
     ("cases", by_branches, 60_000),
     ("induction", by_induction, 60_000),
 ]

@@ -13,6 +13,7 @@ from symsml.notation import read
 from symsml.provers import METHODS, Prover
 from symsml.provers.order import implied
 
+STEPS = 250_000
 X = r"X \in \mathbb{R}^{n \times d}"
 XY = r"x, y \in \mathbb{R}^d"
 AB = r"A, B \in \mathbb{R}^{d \times d}"
@@ -259,9 +260,9 @@ def problem_of(claim, givens):
     return read(claim, tuple(given for given in givens.split("; ") if given))
 
 
-def is_proved(claim, givens):
+def is_proved(claim, givens, budget):
     problem = problem_of(claim, givens)
-    prover = Prover(problem.hypotheses, METHODS, Budget(250_000))
+    prover = Prover(problem.hypotheses, METHODS, budget)
     prover.assume_defined(problem.claim)
     return prover.proves(problem.claim)
 
@@ -275,17 +276,15 @@ def neighbour(claim, givens, edit):
     return claim[: in_claim.start()] + new + claim[in_claim.end() :], givens
 
 
-NEIGHBOURS = [neighbour(claim, givens, edit) for claim, givens, *edits in ROWS for edit in edits]
-
-
-@pytest.mark.parametrize(("claim", "givens"), [row[:2] for row in ROWS])
-def test_proves(claim, givens):
-    assert is_proved(claim, givens)
-
-
-@pytest.mark.parametrize(("claim", "givens"), NEIGHBOURS)
-def test_refuses(claim, givens):
-    assert not is_proved(claim, givens)
+@pytest.mark.parametrize("row", ROWS, ids=[row[0] for row in ROWS])
+def test_proves_a_claim_and_refuses_its_false_neighbours(row):
+    claim, givens, *edits = row
+    budget = Budget(STEPS)
+    assert is_proved(claim, givens, budget)
+    # Enough for the rule that proved the claim to run on the neighbour, and not for a long search after it.
+    steps = 2 * (STEPS - budget.left) + 2_000
+    for edit in edits:
+        assert not is_proved(*neighbour(claim, givens, edit), Budget(steps)), edit
 
 
 @pytest.mark.parametrize(

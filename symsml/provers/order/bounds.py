@@ -18,7 +18,7 @@ from symsml.algebra.rebuild import map_atoms
 from symsml.algebra.signs import Fact
 from symsml.errors import attempt
 from symsml.provers.enclosures import constant_sign
-from symsml.provers.order.arithmetic import follows
+from symsml.provers.order.arithmetic import follows, rewritten
 from symsml.provers.order.axioms import is_maximum
 from symsml.provers.order.calculus import by_calculus, gain_and_loss
 from symsml.provers.order.measures import measures_of, outer_atoms
@@ -55,7 +55,8 @@ class Bounds:
 
     def _search(self, goal: Poly, signs: int, depth: int) -> bool:
         with self.algebra.capped(_SIMPLIFYING_STEPS, "simplifying an inequality"):
-            simple = attempt(self.prover.zero.simplify, goal)
+            # For an equation, the zero test has just tried this.
+            simple = attempt(rewritten, self.prover, goal) if signs == NIL else attempt(self.prover.zero.simplify, goal)
         forms = list(dict.fromkeys([goal if simple is None else simple, goal]))
         if forms[0].is_surely(signs):
             return True

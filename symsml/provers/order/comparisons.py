@@ -62,11 +62,15 @@ def _may_be_forced(prover: Prover, gap: Poly) -> bool:
             return True
         if atom.head.data in (("max",), ("floor",)) or (atom.kind in (STEP, DELTA, FOLD) and not atom.indices):
             return True
+    # Equations about sums and means are the algebra's, and Z3 could add nothing to what it did with them.
+    if any(atom.head.private or atom.kind.averages for atom in nested_atoms(gap)):
+        return False
     compound = [i for i in algebra.assumptions if i.guards or isinstance(i.statement, Or | Not | Iff)]
     if any(not item.statement.free.isdisjoint(gap.names) for item in compound):
         return True
-    # Strict inequalities leave room, and so do bounds that their terms can't make tight in both directions.
-    tight = [f for f in algebra.signs.facts if f.signs & NIL and not f.poly.names.isdisjoint(gap.names)]
+    # Strict inequalities leave room, and so does a plain bound on one symbol.
+    real = {name for name in gap.names if not algebra.symbols[name].integer} or gap.names
+    tight = [f for f in algebra.signs.facts if f.signs & NIL and not f.poly.names.isdisjoint(real)]
     return any(
         f.signs == NIL or len(f.poly.names) > 1 or any(e != 1 or a.head.operands for m in f.poly.terms for a, e in m)
         for f in tight
