@@ -230,11 +230,12 @@ PROBABILITY = [
     (r"P(A \cap B) \ge P(A) + P(B) - 1", EVENTS, "- 1 => - 1/2"),
     (r"P(A \cap B) \le \min(P(A), P(B))", EVENTS, r"\min(P(A), P(B)) => P(A) P(B)"),
     (r"P(A \mid B) \le 1", EVENTS, r"\le 1 => \le P(A)"),
-    (r"X > 1 \implies X^2 > 1", RANDOM, "X^2 > 1 => E[X^2] > 1"),
+    (r"X > 1 \implies X^2 > 1", RANDOM, "X^2 > 1 => X E[X] > 0"),
     (r"E[|X|] \ge E[X]", RANDOM, r"E[|X|] \ge E[X] => |X| \ge E[X]"),
 ]
 
 MORE_THEOREMS = [
+    (r"\|b - Xx\|^2 \ge \|b - X (X^\top X)^{-1} X^\top b\|^2", rf"{X}; {XY}; b \in \mathbb{{R}}^n", r"(X^\top X) => (2 X^\top X)"),
     (r"\operatorname{diag}(W \mathbf{1}) - W \succeq 0", r"W \in \mathbb{R}^{n \times n}; W_{ij} \ge 0; W = W^\top", r"W_{ij} \ge 0 => W_{ii} \ge 0"),
     (r"I - QQ^\top \succeq 0", r"Q \in \mathbb{R}^{d \times k}; Q^\top Q = I", "= I => = 2I"),
     (r"\|Q^\top x\|^2 \le \|x\|^2", rf"{XY}; Q \in \mathbb{{R}}^{{d \times k}}; Q^\top Q = I", "= I => = 2I"),

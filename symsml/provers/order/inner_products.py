@@ -11,7 +11,7 @@ from itertools import combinations
 from typing import TypeVar
 
 from symsml.algebra import Algebra
-from symsml.algebra.poly import NIL, NONNEGATIVE, NONPOSITIVE, POSITIVE, Poly
+from symsml.algebra.poly import NONNEGATIVE, NONPOSITIVE, POSITIVE, Poly
 from symsml.algebra.rebuild import in_range
 from symsml.algebra.signs import Fact
 from symsml.provers.order.parts import chain, inverted
@@ -51,7 +51,6 @@ def inner_products(structure: Structure, parts: list[Term]) -> Iterator[Clause]:
     arrays += [
         transpose(a) for a in arrays if isinstance(a, Symbol) and a.shape.is_square and transpose(a) not in arrays
     ]
-    yield from _right_angles(structure, arrays)
     for shape in dict.fromkeys(vector.shape for vector in arrays):
         yield from gram([a for a in arrays if a.shape == shape], lambda u, v: algebra.scalar(inner(u, v)), roots)
     means = [part for part in parts if isinstance(part, Expectation)]
@@ -86,13 +85,13 @@ def inner_products(structure: Structure, parts: list[Term]) -> Iterator[Clause]:
                     yield (Fact(form(u, u) * dual - algebra.scalar(inner(u, v)) ** 2, NONNEGATIVE),)
 
 
-def _right_angles(structure: Structure, arrays: list[Term]) -> Iterator[Clause]:
-    """A residual may be orthogonal to its difference from another, which only the rules for inverses show."""
+def right_angles(structure: Structure, parts: list[Term]) -> Iterator[Clause]:
+    """‖u‖ ≥ ‖v‖ if v is orthogonal to u − v, as a residual of least squares is. Only the rules for inverses show it."""
+    scalar, arrays = structure.algebra.scalar, dict.fromkeys(vector for part in parts for vector in _arrays(part))
     residuals = [v for v in arrays if isinstance(meaning(v), Add) and any(map(inverted, v.walk()))]
     for u, v in [(u, v) for v in residuals for u in arrays if u != v and u.shape == v.shape][:2]:
-        angle = structure.algebra.scalar(inner(subtract(u, v), v))
-        if structure.prover.zero.vanishes(angle):
-            yield (Fact(angle, NIL),)
+        if structure.prover.zero.vanishes(scalar(inner(subtract(u, v), v))):
+            yield (Fact(scalar(inner(u, u)) - scalar(inner(v, v)), NONNEGATIVE),)
 
 
 def gram(vectors: list[V], product: Callable[[V, V], Poly], roots: bool) -> Iterator[Clause]:

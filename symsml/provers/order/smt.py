@@ -18,9 +18,10 @@ from symsml.budget import Budget
 Clause = tuple[Fact, ...]
 
 _HIGHEST_DEGREE = 12
-_STEPS_PER_CALL, _RESOURCES_PER_STEP = 600, 20
-# Z3's procedures, each with its limit on resources: a complete one, then one that copes with more variables.
-_TACTICS = (("qfnra-nlsat", 30_000), ("smt", 30_000))
+_STEPS_PER_CALL, _RESOURCES_PER_STEP = 700, 15
+# Z3's procedures, each with the highest degree at which it keeps to the limit on resources: a complete one, and then
+# one that copes with more variables.
+_TACTICS, _RESOURCE_LIMIT = (("qfnra-nlsat", _HIGHEST_DEGREE), ("smt", 8)), 30_000
 _TESTS = {NIL: "(= {0} 0.0)", POSITIVE: "(> {0} 0.0)", NEGATIVE: "(< {0} 0.0)"}
 _INTEGER_TESTS = {NIL: "(= {0} 0.0)", POSITIVE: "(>= {0} 1.0)", NEGATIVE: "(<= {0} (- 1.0))"}
 _TESTS |= {ANY_SIGN & ~signs: f"(not {test})" for signs, test in _TESTS.items()} | {0: "false", ANY_SIGN: "true"}
@@ -30,18 +31,18 @@ _INTEGER_TESTS = _TESTS | _INTEGER_TESTS | {NONZERO: "(or (>= {0} 1.0) (<= {0} (
 def contradictory(clauses: Sequence[Clause], budget: Budget) -> bool:
     import z3
 
-    script = _Script([tuple(map(_cleared, clause)) for clause in dict.fromkeys(clauses)]).text
-    budget.spend(_STEPS_PER_CALL + len(script) // 50)
+    script = _Script([tuple(map(_cleared, clause)) for clause in dict.fromkeys(clauses)])
+    budget.spend(_STEPS_PER_CALL + len(script.text) // 50)
     context = z3.Context()
-    formulas = z3.parse_smt2_string(script, ctx=context)
-    for tactic, limit in _TACTICS:
+    formulas = z3.parse_smt2_string(script.text, ctx=context)
+    for tactic in [tactic for tactic, degree in _TACTICS if script.degree <= degree]:
         solver = z3.Tactic(tactic, context).solver()
-        solver.set("rlimit", limit)
+        solver.set("rlimit", _RESOURCE_LIMIT)
         solver.add(formulas)
         answer = solver.check()
         if answer != z3.unknown:
             return bool(answer == z3.unsat)
-        budget.spend(limit // _RESOURCES_PER_STEP)
+        budget.spend(_RESOURCE_LIMIT // _RESOURCES_PER_STEP)
     return False
 
 
@@ -67,7 +68,9 @@ class _Script:
         for clause in clauses:
             for literal in clause:
                 self._note_roots(literal.poly)
-        kept = [c for c in clauses if all(self._degree(m) <= _HIGHEST_DEGREE for f in c for m in f.poly.terms)]
+        degrees = {c: max((self._degree(m) for f in c for m in f.poly.terms), default=0) for c in clauses}
+        kept = [clause for clause, degree in degrees.items() if degree <= _HIGHEST_DEGREE]
+        self.degree = max((degrees[clause] for clause in kept), default=0)
         lines = [f"(or false {' '.join(map(self._literal, clause))})" for clause in kept]
         for atom, order in self.roots.items():
             if 1 < order <= _HIGHEST_DEGREE and self._degree_of(atom) <= _HIGHEST_DEGREE:

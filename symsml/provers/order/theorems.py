@@ -9,7 +9,7 @@ from symsml.errors import attempt
 from symsml.provers.order.arithmetic import rewritten
 from symsml.provers.order.averages import bounded_terms, cauchy_schwarz, jensen
 from symsml.provers.order.axioms import is_maximum
-from symsml.provers.order.inner_products import entry_bounds, inner_products, norm_bounds
+from symsml.provers.order.inner_products import entry_bounds, inner_products, norm_bounds, right_angles
 from symsml.provers.order.matrix_bounds import kernel_forms, spectral_bounds
 from symsml.provers.order.measures import measures_of, outer_atoms
 from symsml.provers.order.parts import parts_of
@@ -23,6 +23,7 @@ from symsml.terms.base import cached
 Theorem = Callable[[Structure, list[Term]], Iterator[Clause]]
 _STEPS = 12_000
 _ON_TERMS: list[tuple[str, Theorem, int]] = [
+    ("Pythagoras", right_angles, 0),
     ("Cauchy-Schwarz", inner_products, 0),
     ("bounds on norms", norm_bounds, 0),
     ("tail bounds", tail_bounds, 2),
