@@ -1,7 +1,7 @@
 """The provers alone. In `check`, a counterexample would hide a proof of a false claim."""
 
 from symsml.budget import Budget
-from symsml.checking.restating import without_proportions
+from symsml.checking.restating import restated
 from symsml.checking.verdicts import PROOF_STEPS
 from symsml.errors import Undecided
 from symsml.notation import read
@@ -9,7 +9,7 @@ from symsml.provers import METHODS, Prover
 
 
 def proves(claim, given=(), steps=PROOF_STEPS):
-    problem = without_proportions(read(claim, given))
+    problem = restated(read(claim, given))
     try:
         prover = Prover(problem.hypotheses, METHODS, Budget(steps))
         prover.assume_defined(problem.claim)

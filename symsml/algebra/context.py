@@ -82,12 +82,17 @@ class Algebra(Ring):
         term, scope = self.differentiate(term), scope or {}
         return [self.lowering.entry(term, row, column, scope) for row, column, _ in self.lowering.cells(term, scope)]
 
-    def assume(self, statement: Statement) -> bool:
-        """Learn one more fact. The result says whether the signs known before already implied it."""
+    def is_evident(self, statement: Statement) -> bool:
+        """Whether the known signs alone imply it."""
         items = self._simple_parts(statement)
         evident = attempt(lambda: all(self._is_evident(item.statement, item.scope) for item in items))
-        if items and evident:
+        return bool(items and evident)
+
+    def assume(self, statement: Statement) -> bool:
+        """Learn one more fact. The result says whether it was evident already."""
+        if self.is_evident(statement):
             return True
+        items = self._simple_parts(statement)
         for item in items:
             self._learn(item)
         self.assumptions += items

@@ -104,6 +104,8 @@ def _polygamma(function: str, order: int) -> Callable[[Poly], Poly | None]:
     def rule(argument: Poly) -> Poly | None:
         if _can_step_down(argument):
             return apply(function, argument - 1) + (argument - 1) ** -order * (1 if order == 1 else -1)
+        if order == 2 and argument.is_constant and argument.constant in (1, HALF):
+            return argument.ring.atom(PI) ** 2 / (6 if argument.constant == 1 else 2)
         return None
 
     return rule

@@ -3,15 +3,18 @@
 from dataclasses import replace
 
 from symsml.errors import Undecided
+from symsml.instances import Counterexample, Real
 from symsml.terms import (
     Add,
     And,
     Apply,
     Blocks,
     Compare,
+    Implies,
     MatMul,
     Mul,
     Node,
+    Number,
     Problem,
     Proportional,
     Statement,
@@ -22,6 +25,20 @@ from symsml.terms import (
 from symsml.terms.abbreviations import inner
 from symsml.terms.build import add, compare, conjuncts, fresh_name, matmul, mul, subtract, transpose
 from symsml.terms.decimals import half_unit, with_unknown_decimals
+from symsml.terms.latex import latex
+
+
+def restated(problem: Problem) -> Problem:
+    """The same problem as the provers take it. A random premise, like a given, holds almost surely."""
+    loose = (Proportional, "≈")
+    if any(
+        type(node) in loose or getattr(node, "relation", "") in loose for h in problem.hypotheses for node in h.walk()
+    ):
+        raise Undecided("a given can't use ∝ or ≈")
+    match problem.claim:
+        case Implies(premise, conclusion) if premise.random and not conclusion.random:
+            problem = replace(problem, claim=conclusion, hypotheses=(*problem.hypotheses, premise))
+    return without_proportions(problem)
 
 
 def without_proportions(problem: Problem) -> Problem:
@@ -58,9 +75,17 @@ def _outer(left: Term, right: Term) -> Term:
 
 def for_instances(problem: Problem) -> Problem:
     """What follows from the claim in terms that can be evaluated: for ≈, that rounding explains the difference."""
-    problem = without_proportions(problem)
+    problem = restated(problem)
     parts = [_bounded(p) if isinstance(p, Compare) and p.relation == "≈" else p for p in conjuncts(problem.claim)]
     return problem if parts == conjuncts(problem.claim) else replace(problem, claim=_joined(parts))
+
+
+def as_printed(counterexample: Counterexample, claim: Statement) -> Counterexample:
+    """Show the author's decimal as the right side, not the bound that stood in for it."""
+    match claim:
+        case Compare("≈", left, Number() as decimal) if not left.random:
+            return replace(counterexample, right=Real(latex(decimal), latex(decimal)))
+    return counterexample
 
 
 def _bounded(claim: Compare) -> Statement:

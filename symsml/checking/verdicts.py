@@ -10,13 +10,14 @@ from symsml.algebra.context import UNROLL
 from symsml.algebra.rebuild import degree
 from symsml.budget import Budget
 from symsml.checking.closed_forms import NOTE, in_closed_form, passes_to_a_limit
-from symsml.checking.restating import for_instances, neither_side_vanishes, without_proportions
+from symsml.checking.restating import as_printed, for_instances, neither_side_vanishes, restated
 from symsml.checking.result import Result, Verdict
 from symsml.checking.ties import refuse_tied_derivatives
 from symsml.errors import Undecided, attempt
 from symsml.instances import Finding, Judge
 from symsml.provers import METHODS, Prover
-from symsml.terms import Compare, Derivative, Problem, Proportional, Statement
+from symsml.provers.order import implied
+from symsml.terms import Compare, Derivative, Problem, Statement
 from symsml.terms.build import subtract
 from symsml.terms.latex import latex
 
@@ -39,12 +40,8 @@ def check_problem(problem: Problem, search: bool = True, steps: int = PROOF_STEP
 class _Check:
     def __init__(self, stated: Problem, steps: int) -> None:
         refuse_tied_derivatives(stated)
-        self.stated, self.problem = stated, without_proportions(stated)
+        self.stated, self.problem = stated, restated(stated)
         self.budget, self.instance_budget = Budget(steps, "the search for a proof"), Budget(INSTANCE_STEPS)
-        for part in (self.problem.claim, *self.problem.hypotheses):
-            loose = [n for n in part.walk() if isinstance(n, Proportional) or getattr(n, "relation", "") == "≈"]
-            if part is not self.problem.claim and loose:
-                raise Undecided("a given can't use ∝ or ≈")
         self.conditions: list[Statement] = []
         self.obstacle = self.note = ""
 
@@ -63,7 +60,7 @@ class _Check:
         if finding.counterexample is not None:
             if prover is not None and attempt(self._is_identity, prover):
                 return self._result(Verdict.UNKNOWN, "a proof and a counterexample disagree; this is a bug in symsml")
-            counterexample = judge.shrink(finding.counterexample)
+            counterexample = as_printed(judge.shrink(finding.counterexample), self.problem.claim)
             return replace(self._result(Verdict.REFUTED, "there is a counterexample"), counterexample=counterexample)
         if finding.instances and search:
             reason = (
@@ -89,7 +86,7 @@ class _Check:
     def _prover(self, unroll: int) -> Prover | None:
         try:
             prover = Prover(self.problem.hypotheses, METHODS, self.budget, unroll)
-            self.conditions = prover.assume_defined(self.problem.claim)
+            self.conditions = prover.assume_defined(self.problem.claim, implied)
         except Undecided as stop:
             self.obstacle = str(stop)
             return None

@@ -39,10 +39,14 @@ class Prover:
         self.algebra = Algebra([*self.hypotheses, *dict.fromkeys(implicit)], budget, unroll)
         self.zero = ZeroTest(self.algebra, self.used)
 
-    def assume_defined(self, statement: Statement) -> list[Statement]:
-        """Assume the conditions for being defined, and give those that are not plain from the hypotheses."""
-        needed = [condition for condition in conditions(statement) if not self.algebra.assume(condition)]
-        self.hypotheses += needed
+    def assume_defined(self, statement: Statement, follows: Method = lambda *_: False) -> list[Statement]:
+        """Assume the conditions for being defined. Give those that are neither evident nor shown by `follows`."""
+        needed = []
+        for condition in conditions(statement):
+            if not self.algebra.is_evident(condition):
+                needed += [] if follows(self, condition) else [condition]
+                self.algebra.assume(condition)
+                self.hypotheses.append(condition)
         return needed
 
     def under(self, hypotheses: Iterable[Statement], without: Method | None = None) -> Prover:

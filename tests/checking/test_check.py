@@ -30,6 +30,9 @@ def test_the_counterexample_is_smallest_and_real():
 def test_conditions_are_those_beyond_the_givens():
     assert symsml.check(r"e^{\log x} = x").conditions == ("x > 0",)
     assert symsml.check(r"e^{\log x} = x", ["x > 2"]).conditions == ()
+    ridge = r"(X^\top X + c I) (X^\top X + c I)^{-1} w = w"
+    assert symsml.check(ridge, [*DATA, "c > 0"]).conditions == ()
+    assert len(symsml.check(ridge, DATA).conditions) == 1
     assert symsml.check(r"\frac{1 + x^2}{1 + x^2} = 1").conditions == ()
 
 

@@ -30,6 +30,7 @@ EDITED = {
     "addition formula": (r"\cos(x+y) = \cos x \cos y - \sin x \sin y", r"- \sin", r"+ \sin", []),
     "exact angles": (r"\sin(7\pi/6) + \arctan 1 = \frac{\pi}{4} - \frac12", r"- \frac12", r"+ \frac12", []),
     "gamma": (r"\Gamma(a+2) = a(a+1)\Gamma(a)", "(a+1)", "(a+2)", ["a > 0"]),
+    "trigamma": (r"\frac{d^2}{dx^2} \log \Gamma(x) = \pi^2 / 6", "6", "2", ["x = 1"]),
     "Pascal": (r"\binom{n+1}{k+1} = \binom{n}{k} + \binom{n}{k+1}", "+ ", "- ", [r"n, k \in \mathbb{N}"]),
     "pairs": (r"\sum_{1 \le i < j \le n} (x_i - x_j)^2 = n \sum_{i=1}^n (x_i - \bar x)^2", "= n", "= 2n", MEAN),
     "triangle": (r"\sum_{i=1}^n \sum_{j=1}^i x_j = \sum_{j=1}^n (n-j+1) x_j", "-j+1", "-j", []),
