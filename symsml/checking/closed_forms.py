@@ -5,7 +5,7 @@ from dataclasses import replace
 from symsml.budget import Budget
 from symsml.provers import METHODS, Prover
 from symsml.provers.analysis import closed_forms, closed_hypotheses, has_candidates, is_transcendent, is_unbounded
-from symsml.terms import Expectation, Node, Problem, Statement
+from symsml.terms import Expectation, Implies, Node, Problem, Statement
 from symsml.terms.conditions import conditions
 
 NOTE = "with proved closed forms in place of what can't be evaluated"
@@ -28,7 +28,8 @@ def in_closed_form(problem: Problem) -> tuple[Problem, list[Statement]] | None:
     needs = [need for need in usable if not prover.algebra.assume(need)]
     prover.hypotheses += needs
     claim = closed_forms(prover, problem.claim)
-    shown = needs + prover.assuming().assume_defined(claim)
+    # Each branch of a closed form is known to be defined; what matters is that one of them applies.
+    shown = needs + [need for need in prover.assuming().assume_defined(claim) if not isinstance(need, Implies)]
     if passes_to_a_limit(claim):
         claim = closed_forms(prover, claim, partly=True)
     if claim == problem.claim and hypotheses == list(problem.hypotheses):

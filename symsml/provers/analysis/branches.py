@@ -13,7 +13,7 @@ from symsml.provers.analysis.series import series
 from symsml.terms import And, Compare, Fold, Integral, Limit, Optimum, Statement, Term
 from symsml.terms.conditions import conditions
 
-# Conditions that exclude each other, each with a value that may be infinite, or None if there is none.
+# The first condition that holds gives a value that may be infinite, or None if there is none.
 Branches = list[tuple[Statement, Term | None]]
 _Leaf = tuple[tuple[Statement, ...], Case, Term | None]
 
@@ -36,6 +36,8 @@ def branches_of(case: Case, node: Term, hint: Term | None, partly: bool) -> Bran
 
     leaves = _merged(list(exhaust(case.assuming(*needs) if needs else case, node, rule)))
     paths = [((*needs, *path), value) for path, _, value in leaves]
+    if not needs and all(value is not None and value not in INFINITIES for _, value in paths):
+        paths[-1] = ((), paths[-1][1])
     return [(tests[0] if len(tests) == 1 else And(tests), value) for tests, value in paths]
 
 

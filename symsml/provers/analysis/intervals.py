@@ -119,6 +119,9 @@ class Interval(Case):
                 return a, []
             return a, [(spread**HALF * side - b) / a / 2 for side in (1, -1)]
         parts = parts_by(base, self.name)
+        if len(parts) == 2 and () not in parts and self.has(self.x, POSITIVE):
+            common = from_monomial(self.algebra, next(iter(parts)))
+            parts = parts_by(base / common, self.name) if common.is_surely(POSITIVE) else parts
         constant = parts.pop((), self.algebra.zero)
         if len(parts) != 1:
             return None

@@ -43,6 +43,10 @@ def series(case: Case, node: Fold) -> Term:
     ends = [end for end in (node.lower, node.upper) if end != INFINITY]
     if not node.shape.is_scalar or not all(case.poly(end).is_integer for end in ends):
         raise Undecided("a series must be of scalars, between integers")
+    extents = [part.lower.free | part.upper.free for part in node.body.walk() if isinstance(part, Fold)]
+    extents += [extent.free for part in node.body.walk() if isinstance(part, Term) for extent in part.shape]
+    if any(node.index.name in names for names in extents):
+        raise Undecided("no rule sums terms whose own length varies")
     k = unused(case, node.index, node)
     return _between(case, k, node.lower, node.upper, substitute(node.body, {node.index: k}), 0)
 

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from itertools import product as choices
 
 from symsml.algebra import Poly
-from symsml.algebra.poly import NEGATIVE
+from symsml.algebra.poly import NEGATIVE, product
 from symsml.errors import Undecided
 from symsml.provers.analysis.intervals import Interval
 from symsml.provers.analysis.kernels import cancelled
@@ -33,10 +33,13 @@ def summands(on: Interval, body: Term) -> list[Summand]:
         summand = Summand(on.algebra.one, on.algebra.one, on.algebra.one)
         for factor, count in factors:
             _include(on, summand, factor, count)
-        for gamma in list(summand.above):
-            if gamma in summand.below:
-                summand.above.remove(gamma)
-                summand.below.remove(gamma)
+        for slope, top in list(summand.above):
+            gaps = [top - start for own, start in summand.below if own == slope]
+            gap = next((k for k in range(_HIGHEST_POWER + 1) if on.algebra.number(k) in gaps), None)
+            if gap is not None:
+                summand.above.remove((slope, top))
+                summand.below.remove((slope, top - gap))
+                summand.rational *= product(on.algebra, [on.x * slope + top - j for j in range(1, gap + 1)])
         summand.rational = cancelled(summand.rational)
         found.append(summand)
     return found
