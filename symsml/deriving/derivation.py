@@ -98,11 +98,11 @@ class Derivation:
     def _conventions(self) -> list[str]:
         """What the links take for granted and the conclusion does not, as that a sum's upper limit is a size."""
         summary, chain = self._summary()
-        try:
-            whole, *links = [read(line.claim, self.given) for line in (summary, *chain)] if chain[1:] else [None]
-        except (ShapeError, Undecided):
+        if len(chain) == 1:
             return []
-        if whole is None:
+        try:
+            whole, *links = [read(line.claim, self.given) for line in (summary, *chain)]
+        except (ShapeError, Undecided):
             return []
         extra = [
             h for link in links for h in link.hypotheses if h not in whole.hypotheses and h.free & whole.claim.free

@@ -109,7 +109,8 @@ def _of_matrix(space: Workspace, slope: Term, gradient: Term, variable: Symbol) 
         )
     rows = product(algebra, [base**e for base, e in factors if (base, e) not in on_right]) * number
     columns = product(algebra, [base**e for base, e in on_right])
-    first = read_back(algebra, rows, *((i, k) if sizes[0] != ONE else ()), written=space.terms[0])
+    row, column = (i, k) if sizes[0] != ONE else (None, None)
+    first = read_back(algebra, rows, row, column, written=space.terms[0])
     right = read_back(algebra, columns, m, j, written=space.terms[0])
     scale, left = split_scalars(first) if sizes[0] != ONE else (first, Identity(ONE))
     steps = [

@@ -57,7 +57,7 @@ def lines_of(steps: Sequence[Step]) -> list[tuple[Line, Step]]:
     texts = [_linked(step) for step in steps]
     found: list[tuple[Line, Step]] = []
     equation = side = ""
-    for step, (link, text), (following, _) in zip(steps, texts, [*texts[1:], ("", "")], strict=True):
+    for step, (link, text), (following, _) in zip(steps, texts, [*texts, ("", "")][1:], strict=True):
         if link and not (equation if link in LOGICAL else side):
             raise ReadError(f"nothing comes before {link}", step.statement)
         parts, signs = _split(text, LOGICAL)

@@ -5,19 +5,20 @@ from contextlib import contextmanager
 
 from symsml.algebra import Algebra
 from symsml.algebra.readback import readings
+from symsml.algebra.readback.assembly import length
 from symsml.budget import Budget
 from symsml.checking import check_latex
 from symsml.checking.claims import listed
 from symsml.deriving.derivation import Derivation
 from symsml.deriving.steps import DerivationError
-from symsml.errors import ShapeError, Undecided
+from symsml.errors import ShapeError, Undecided, attempt
 from symsml.notation import read_terms
 from symsml.symbolic import transcribe
 from symsml.terms import Compare, Term
 from symsml.terms.conditions import conditions
 from symsml.terms.latex import latex
 
-_STEPS = 1_000_000
+_STEPS, _LONGEST_WRITTEN_OUT = 1_000_000, 12
 
 
 @contextmanager
@@ -38,16 +39,21 @@ class Workspace:
         self.terms, self.hypotheses = read_terms(texts, self.given)
         self.budget = Budget(_STEPS, "working it out")
 
-    def algebra(self, term: Term) -> Algebra:
-        """One in which the term is defined, and matrices of a fixed size stay matrices."""
-        algebra = Algebra(self.hypotheses, self.budget, unroll=1)
+    def algebra(self, term: Term, unroll: int = 1) -> Algebra:
+        """One in which the term is defined. Sums and matrices of a fixed size up to `unroll` are written out."""
+        algebra = Algebra(self.hypotheses, self.budget, unroll)
         for condition in conditions(term):
             algebra.assume(condition)
         return algebra
 
     def worked_out(self, term: Term) -> Term:
         """The shortest form that is proved equal under no more conditions than the plainest; failing that, that one."""
-        *prettier, plainest = readings(self.algebra(term), term, self.terms[0])
+        algebra = self.algebra(term)
+        forms = readings(algebra, term, self.terms[0])
+        if any(1 < count <= _LONGEST_WRITTEN_OUT for count in algebra.concrete_ranges):
+            written_out = attempt(lambda: readings(self.algebra(term, _LONGEST_WRITTEN_OUT), term, self.terms[0]))
+            forms = min(written_out or forms, forms, key=lambda found: length(found[0]))
+        *prettier, plainest = forms
         if prettier:
             allowed = set(check_latex(equation(term, plainest), self.given, search=False).conditions)
             for form in prettier:

@@ -23,16 +23,15 @@ def _subscripted(printer: Any, base: Any, indices: Any) -> str:
     return f"{{{printer._print(base)}}}_{{{','.join(map(printer._print, indices))}}}"
 
 
-class RandomIndexed(Expr):
+class RandomIndexed(Expr):  # type: ignore[misc]
     """`RandomIndexed(Symbol("Z"), i)` is member i of a family of random variables, with any joint law."""
 
     is_commutative = True
 
     def __new__(cls, name: Symbol, *indices: Any) -> Any:
         # SymPy takes an expression for random if one of its free symbols is.
-        return Expr.__new__(
-            cls, name if isinstance(name, RandomSymbol) else RandomSymbol(name), *_expressions(*indices)
-        )
+        label = name if isinstance(name, RandomSymbol) else RandomSymbol(name)
+        return Expr.__new__(cls, label, *_expressions(*indices))
 
     def _sympystr(self, printer: Any) -> str:
         return f"{self.args[0]}[{', '.join(map(printer._print, self.args[1:]))}]"
@@ -41,7 +40,7 @@ class RandomIndexed(Expr):
         return _subscripted(printer, self.args[0], self.args[1:])
 
 
-class IndexedMatrix(MatrixExpr):
+class IndexedMatrix(MatrixExpr):  # type: ignore[misc]
     """`IndexedMatrix(x, i)` is member i of a family of vectors or matrices with the name and shape of the symbol x."""
 
     def __new__(cls, symbol: MatrixSymbol | RandomMatrixSymbol, *indices: Any) -> Any:
@@ -57,7 +56,7 @@ class IndexedMatrix(MatrixExpr):
     _sympystr, _latex = RandomIndexed._sympystr, RandomIndexed._latex
 
 
-class MatrixSum(MatrixExpr):
+class MatrixSum(MatrixExpr):  # type: ignore[misc]
     """`MatrixSum(body, (i, 1, n))` is a sum of matrices that, unlike a `Sum`, is itself a matrix."""
 
     def __new__(cls, body: MatrixExpr, limits: Any) -> Any:
@@ -80,7 +79,7 @@ class MatrixSum(MatrixExpr):
         return rf"\left(\sum_{{{index}={lower}}}^{{{upper}}} \left({printer._print(self.args[0])}\right)\right)"
 
 
-class Gradient(MatrixExpr):
+class Gradient(MatrixExpr):  # type: ignore[misc]
     """`Gradient(f, w)`: a scalar's derivative in the shape of w, or a vector's Jacobian, whose rows are outputs."""
 
     def __new__(cls, body: Any, variable: Any) -> Any:
@@ -98,7 +97,7 @@ class Gradient(MatrixExpr):
         return rf"\nabla_{{{printer._print(self.args[1])}}} \left({printer._print(self.args[0])}\right)"
 
 
-class Relation(Boolean):
+class Relation(Boolean):  # type: ignore[misc]
     """`Relation(A, "≻", B)`, and likewise ⪰, ≈ and the entrywise orders of matrices."""
 
     def __new__(cls, lhs: Any, sign: str | Str, rhs: Any) -> Any:

@@ -12,6 +12,7 @@ from sympy.stats.rv import RandomMatrixSymbol, RandomSymbol
 from symsml import terms
 from symsml.errors import Undecided
 from symsml.symbolic.classes import Gradient, IndexedMatrix, MatrixSum, RandomIndexed, Relation
+from symsml.symbolic.entrywise import entrywise
 from symsml.symbolic.names import sympy_name
 from symsml.terms import FUNCTIONS, ONE, TRUE, Node, Term
 from symsml.terms import abbreviations as short
@@ -113,7 +114,8 @@ class _Exporter:
                 if "#" not in head:
                     return self.symbols.get(head + "(", sp.Function(sympy_name(head)))(*map(self, arguments))
             case terms.Add(parts):
-                return (sp.Add if node.shape.is_scalar else sp.MatAdd)(*map(self, parts))
+                values = map(self, parts)
+                return sp.Add(*values) if node.shape.is_scalar else sp.MatAdd(*values).doit(deep=False)
             case terms.Mul(factors):
                 scalar = sp.Mul(*[self(factor) for factor in factors if factor.shape.is_scalar])
                 arrays = [self(factor) for factor in factors if not factor.shape.is_scalar]
@@ -155,10 +157,18 @@ class _Exporter:
             case terms.Kronecker(left, right):
                 return sp.KroneckerProduct(_array(self(left)), _array(self(right)))
             case terms.Array(row, column, shape, body):
-                places = self(row), self(column)
-                entry = self(body).xreplace({place: place + 1 for place in places})
-                return sp.FunctionMatrix(*map(self, shape), sp.Lambda(places, entry))
+                return self._array(self(body), (self(row), self(column)), tuple(map(self, shape)))
         return None
+
+    def _array(self, entry: Any, places: tuple[Any, Any], shape: Any) -> Any:
+        entry = entry.xreplace({place: place + 1 for place in places})
+        own = tuple(0 if size == 1 else place for place, size in zip(places, shape, strict=True))
+        elements = sp.ordered(entry.atoms(MatrixElement))
+        cells = {cell: sp.Dummy() for cell in elements if (cell.i, cell.j) == own}
+        formula, arrays = entry.xreplace(cells), {dummy: cell.parent for cell, dummy in cells.items()}
+        fits = all(array.shape == shape and not array.has(*places) for array in arrays.values())
+        whole = entrywise(formula, arrays, shape) if fits and not formula.has(*places) else None
+        return sp.FunctionMatrix(*shape, sp.Lambda(places, entry)) if whole is None else whole
 
     def _operator(self, node: Node) -> Any:
         match node:

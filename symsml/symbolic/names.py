@@ -7,7 +7,7 @@ from string import ascii_uppercase
 from typing import Any
 
 from sympy import Dummy, IndexedBase, MatrixSymbol, Symbol
-from sympy.core.function import AppliedUndef
+from sympy.core.function import AppliedUndef, UndefinedFunction
 from sympy.stats.rv import RandomSymbol
 
 from symsml import terms
@@ -54,7 +54,7 @@ def latex_names(found: list[Owner]) -> dict[Owner, str]:
     # `x_1` would be an entry of the vector or a member of the family x.
     holders = {_natural(_name(o)) for o in found if isinstance(o, tuple | MatrixSymbol)}
     for owner in sorted(dict.fromkeys(found), key=lambda owner: isinstance(owner, Dummy)):
-        takes_more = isinstance(owner, tuple) or not hasattr(owner, "is_Atom") or isinstance(owner, type)
+        takes_more = isinstance(owner, tuple | UndefinedFunction)
         for name in _candidates(_name(owner)):
             base, scripted, _ = name.partition("_")
             is_clear = not (scripted and base in holders) and not (takes_more and re.search("[_^]", name))

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from decimal import Decimal
+from itertools import pairwise
 from typing import Any
 
 import sympy as sp
@@ -17,6 +18,7 @@ from sympy.stats.rv import RandomSymbol
 
 from symsml.errors import ReadError
 from symsml.symbolic.classes import Gradient, IndexedMatrix, MatrixSum, RandomIndexed, Relation
+from symsml.symbolic.entrywise import entrywise
 from symsml.symbolic.names import Owner
 from symsml.terms import FUNCTIONS
 
@@ -35,6 +37,7 @@ _MOMENTS = (
     (stats.Probability, r"\Pr", 1),
 )
 _NAMED = (r"\operatorname", r"\mathbb{E}", r"\sqrt")
+_SYMBOLS = (sp.Symbol, sp.MatrixSymbol, RandomSymbol, IndexedMatrix)
 _DOUBLE_BITS = 53
 
 
@@ -53,13 +56,14 @@ def _is_array(node: Any) -> bool:
 class Printer:
     """`free` collects what was named outside any binder, with the number of its indices or arguments.
 
-    `from_zero` collects the free symbols that pick an entry of a matrix, as SymPy does from 0.
+    `indices` collects the symbols in subscripts, and `from_zero` those that pick a matrix's entry, counting from 0.
     """
 
     def __init__(self, names: dict[Owner, str]) -> None:
         self.names = names
         self.free: dict[Owner, int] = {}
         self.from_zero: dict[Any, None] = {}
+        self.indices: set[Any] = set()
         self._bound: list[Any] = []
 
     def __call__(self, node: Any) -> str:
@@ -77,17 +81,19 @@ class Printer:
 
     def _name(self, owner: Owner, arity: int = 0) -> str:
         if owner not in self._bound and self.free.setdefault(owner, arity) != arity:
-            raise ReadError(
-                f"{self.names[owner]} is used with both {self.free[owner]} and {arity} arguments or indices"
-            )
+            raise ReadError(f"{self.names[owner]} is used with different numbers of arguments or indices")
         return self.names[owner]
 
     def _list(self, nodes: Any) -> str:
         return ", ".join(map(self, nodes))
 
+    def _subscripts(self, places: Any) -> str:
+        self.indices.update(*[place.free_symbols for place in places])
+        return self._list(places)
+
     def _atom(self, node: Any) -> str:
         """In brackets, unless it can take a script as it is."""
-        is_plain = isinstance(node, sp.Symbol | sp.MatrixSymbol | RandomSymbol) or (node.is_Integer and node >= 0)
+        is_plain = isinstance(node, _SYMBOLS) or (node.is_Integer and node >= 0)
         return self(node) if is_plain and "^" not in self(node) else _bracketed(self(node))
 
     def _factor(self, node: Any) -> str:
@@ -109,13 +115,14 @@ class Printer:
             case sp.Integer():
                 return str(Decimal(node.p))
             case sp.Rational():
-                return "-" * (node.p < 0) + rf"\frac{{{Decimal(abs(node.p))}}}{{{Decimal(node.q)}}}"
+                return ("-" if node.p < 0 else "") + rf"\frac{{{Decimal(abs(node.p))}}}{{{Decimal(node.q)}}}"
             case sp.Float():
-                return format(Decimal(repr(float(node)) if node._prec == _DOUBLE_BITS else str(node)), "f")
+                digits = Decimal(str(node))
+                return format(digits.normalize() if node._prec == _DOUBLE_BITS else digits, "f")
             case sp.Symbol() | sp.MatrixSymbol() | RandomSymbol():
                 return self._name(node)
             case sp.Indexed() | RandomIndexed() | IndexedMatrix():
-                return f"{self._name((node.args[0],), len(node.args) - 1)}_{{{self._list(node.args[1:])}}}"
+                return f"{self._name((node.args[0],), len(node.args) - 1)}_{{{self._subscripts(node.args[1:])}}}"
             case AppliedUndef():
                 return f"{self._name(node.func, len(node.args))}({self._list(node.args)})"
         return None
@@ -152,8 +159,11 @@ class Printer:
                 return self._atom(node.arg) + r"^\top"
             case sp.MatMul():
                 scalars, arrays = ([a for a in node.args if bool(a.is_Matrix) is side] for side in (False, True))
-                plain = (sp.MatrixSymbol, sp.Transpose, sp.MatPow)
-                word = " ".join(self(a) if isinstance(a, plain) else _bracketed(self(a)) for a in arrays)
+                word = self._factor(arrays[0])
+                for before, array in pairwise(arrays):
+                    # A (x) could be a call, and between two vectors a dot is an inner product.
+                    text = self._factor(array)
+                    word += (r" \cdot " if text.startswith(r"\left(") and before.cols == array.rows else " ") + text
                 return word if not scalars else rf"{self._product(scalars)} \cdot {word}"
             case sp.HadamardProduct() | sp.KroneckerProduct():
                 sign = r" \odot " if isinstance(node, sp.HadamardProduct) else r" \otimes "
@@ -162,9 +172,13 @@ class Printer:
                 return rf"{self._atom(node.base)}^{{\odot {_bracketed(self(node.exp))}}}"
             case sp.MatPow():
                 return self._power(node.base, node.exp)
-            case ElementwiseApplyFunction() if node.function.expr.args == node.function.variables:
-                name = _ENTRYWISE.get(node.function.expr.func)
-                return name and name + _bracketed(self(node.expr))
+            case ElementwiseApplyFunction():
+                formula, (variable,) = node.function.expr, node.function.variables
+                if formula.args == (variable,):
+                    name = _ENTRYWISE.get(formula.func)
+                    return name and name + _bracketed(self(node.expr))
+                spelled = entrywise(formula, {variable: node.expr}, node.shape)
+                return None if spelled is None else _bracketed(self(spelled))
             case sp.DiagMatrix() | matrices.DiagonalOf():
                 return r"\operatorname{diag}" + _bracketed(self(node.args[0]))
             case sp.Trace() | sp.Determinant():
@@ -179,7 +193,7 @@ class Printer:
         self.from_zero |= {index: None for index in places if index.is_Symbol and index not in self._bound}
         whole = self._atom(node.parent)
         whole = _bracketed(whole) if "_" in whole and whole[-1] != ")" else whole
-        return f"{whole}_{{{self._list([index + 1 for index in places])}}}" if places else whole
+        return f"{whole}_{{{self._subscripts([index + 1 for index in places])}}}" if places else whole
 
     def _operator(self, node: Any) -> str | None:
         for kind, name, arity in _MOMENTS:
@@ -247,7 +261,7 @@ class Printer:
             raise refusal(node, "a function of a matrix is not entrywise; for that, use applyfunc")
         if node.func in _OF_SCALARS and (len(node.args) == 1 or node.func in (sp.Max, sp.Min)):
             inside = self._list(node.args)
-            return _OF_SCALARS[node.func] + (f"({inside})" if inside.isalnum() else _bracketed(inside))
+            return _OF_SCALARS[node.func] + (f"({inside})" if inside.lstrip("\\").isalnum() else _bracketed(inside))
         special: dict[Any, Callable[..., str]] = {
             sp.Pow: self._power,
             sp.factorial: lambda n: self._atom(n) + "!",

@@ -5,6 +5,7 @@ from contextlib import suppress
 from typing import Any, NamedTuple
 
 import sympy as sp
+from sympy.core.function import UndefinedFunction
 from sympy.stats.rv import RandomSymbol
 
 from symsml.errors import ReadError, ShapeError, Undecided
@@ -13,6 +14,7 @@ from symsml.symbolic.names import Owner, latex_names, law_of, owners
 from symsml.symbolic.printing import Printer, refusal
 from symsml.terms import LAWS, Term
 
+_CONSTANTS = ("e", "I", r"\pi")
 # In each group, the first assumption that holds says it all.
 _ASSUMPTIONS = (
     {"zero": "= 0", "positive": "> 0", "negative": "< 0", "nonnegative": r"\ge 0", "nonpositive": r"\le 0"}
@@ -58,7 +60,7 @@ def transcribe(items: Sequence[object], given: Iterable[object]) -> Transcript:
     facts = [fact for found in declarations.values() for fact in found]
     facts += [rf"{names[index]} \ge 0" for index in printer.from_zero]
     symbols = {
-        name + ("_" if isinstance(owner, tuple) else "(" if isinstance(owner, type) else ""): owner
+        name + ("_" if isinstance(owner, tuple) else "(" if isinstance(owner, UndefinedFunction) else ""): owner
         for owner, name in names.items()
     }
     return Transcript(tuple(texts[: len(items)]), tuple(dict.fromkeys([*facts, *texts[len(items) :]])), symbols)
@@ -90,7 +92,7 @@ def _is_mentioned(name: str, given: list[str]) -> bool:
 
 def _declare(printer: Printer, owner: Owner, in_latex: list[str]) -> list[str]:
     name, arity = printer.names[owner], printer.free[owner]
-    if isinstance(owner, type):
+    if isinstance(owner, UndefinedFunction):
         if set(owner.default_assumptions.items()) - set(sp.Symbol("x", real=True).assumptions0.items()):
             raise ReadError(f"can't read the assumptions of the function {owner}")
         return (
@@ -114,8 +116,10 @@ def _declare(printer: Printer, owner: Owner, in_latex: list[str]) -> list[str]:
         return [rf"{name} \in \mathbb{{R}}^{{{extent}}}", *facts]
     plain = symbol.symbol if isinstance(symbol, RandomSymbol) else symbol
     facts += _assumptions(plain, name)
-    is_left_to_latex = _is_mentioned(printer.names[owner], in_latex) and name not in ("e", "I", r"\pi")
-    return facts if is_left_to_latex or plain.is_integer else [rf"{name} \in \mathbb{{R}}", *facts]
+    is_left_to_latex = _is_mentioned(printer.names[owner], in_latex) and name not in _CONSTANTS
+    if is_left_to_latex or plain.is_integer or owner in printer.indices:
+        return facts
+    return [rf"{name} \in \mathbb{{R}}", *facts]
 
 
 def _assumptions(symbol: Any, name: str) -> list[str]:

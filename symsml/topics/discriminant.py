@@ -5,7 +5,7 @@ from typing import Any
 
 import sympy as sp
 
-from symsml import Derivation, DerivationError, Step
+from symsml import Derivation, DerivationError, Step, check
 from symsml.topics.inputs import exact, exact_matrix
 from symsml.topics.sections import Section
 
@@ -18,13 +18,13 @@ def boundary(means: Sequence[Any], covariances: Sequence[Any], priors: Sequence[
 
     It is solved for the last coordinate if that appears linearly with a coefficient that can't be zero.
     """
-    classes, given = _classes(means, covariances, (sp.S.Half,) * 2 if priors is None else priors)
+    classes, assumed = _classes(means, covariances, (sp.S.Half,) * 2 if priors is None else priors)
     dimension = classes[0][0].rows
     point = sp.ImmutableMatrix(sp.symbols(f"x1:{dimension + 1}"))
     taken = {symbol.name.replace("_", "") for parts in classes for part in parts for symbol in part.free_symbols}
     if clash := sorted(taken & {*map(str, point), "g1", "g2", "p1", "p2", "pi1", "pi2"}):
         raise DerivationError(f"the derivation needs the name {clash[0]}: call that symbol something else")
-    given.append(sp.Eq(sp.MatrixSymbol(_POINT, dimension, 1), point, evaluate=False))
+    given = [*assumed, sp.Eq(sp.MatrixSymbol(_POINT, dimension, 1), point, evaluate=False)]
     steps: list[Any] = []
     discriminants = []
     for k, (mean, covariance, prior) in enumerate(classes, 1):
@@ -43,7 +43,7 @@ def boundary(means: Sequence[Any], covariances: Sequence[Any], priors: Sequence[
             (rf"g_{k} = -{distance} - \frac{{1}}{{2}} \log {volume} + \log \pi_{k}", "take the logarithm"),
             (discriminants[-1], "put in the values"),
         ]
-    return Derivation([*steps, "g_1 = g_2", *_solution(discriminants[0] - discriminants[1], point)], given)
+    return Derivation([*steps, "g_1 = g_2", *_solution(discriminants[0] - discriminants[1], point, assumed)], given)
 
 
 def _classes(means: Any, covariances: Any, priors: Any) -> tuple[list[tuple[Any, Any, Any]], list[Any]]:
@@ -72,13 +72,10 @@ def _classes(means: Any, covariances: Any, priors: Any) -> tuple[list[tuple[Any,
 
 
 def _positive(value: Any, complaint: str) -> list[Any]:
-    if _over_reals(value).is_positive is False:
+    over_reals = value.xreplace({symbol: sp.Dummy(real=True) for symbol in value.free_symbols if not symbol.is_real})
+    if over_reals.is_positive is False:
         raise DerivationError(f"{complaint} is {value}")
     return [] if value.is_positive else [sp.Gt(value, 0, evaluate=False)]
-
-
-def _over_reals(value: Any) -> Any:
-    return value.xreplace({symbol: sp.Dummy(real=True) for symbol in value.free_symbols if not symbol.is_real})
 
 
 def _discriminant(point: Any, mean: Any, covariance: Any, prior: Any) -> Any:
@@ -94,13 +91,13 @@ def _collected(value: Any, point: Any) -> Any:
     return sp.Add(*[(c if c.is_number or c.has(sp.log) else sp.factor(c)) * power for power, c in terms])
 
 
-def _solution(difference: Any, point: Any) -> list[Step]:
+def _solution(difference: Any, point: Any, assumed: list[Any]) -> list[Step]:
     gap, last = _collected(difference, point), point[-1]
     if not gap.has(*point):
         raise DerivationError("the classes have the same mean and covariance, so no boundary parts them")
     steps = [Step(sp.Eq(gap, 0, evaluate=False), "subtract", link=r"\iff")]
     slope = sp.expand(gap.diff(last))
-    if slope.has(last) or not _over_reals(slope).is_nonzero:
+    if slope.has(last) or not check(sp.Ne(slope, 0, evaluate=False), assumed):
         return steps
     solved = _collected(-gap.subs(last, 0) / slope, point)
     steps.append(Step(sp.Eq(last, solved, evaluate=False), "solve", link=r"\iff"))
@@ -108,12 +105,13 @@ def _solution(difference: Any, point: Any) -> list[Step]:
         polynomial = sp.Poly(solved, *point)
         if not all(coefficient.is_Integer for coefficient in polynomial.coeffs()):
             parts = [_rounded(c) * sp.prod(map(pow, point, powers)) for powers, c in polynomial.terms()]
-            steps.append(Step(sp.Add(*parts), f"round to {DIGITS} digits", link=r"\approx"))
+            steps.append(Step(sp.Add(*parts), "round", link=r"\approx"))
     return steps
 
 
 def _rounded(number: Any) -> Any:
-    return number if number.is_Integer else sp.Float(f"{float(number):.{DIGITS - 1}e}", DIGITS)
+    """A large number keeps one decimal place, without which it would be read as exact."""
+    return number if number.is_Integer else number.evalf(max(DIGITS, len(str(int(abs(number)) + 1)) + 1))
 
 
 def example() -> Iterator[Section]:

@@ -10,15 +10,15 @@ _ONE_VARIABLE = (r"Z \text{ random}",)
 
 def affine() -> Derivation:
     """The variance of aZ + b."""
-    variance = r"\operatorname{Var}[aZ + b]"
+    variance, given = r"\operatorname{Var}[aZ + b]", [*_ONE_VARIABLE, r"a, b \text{ constant}"]
     return Derivation(
         [
             (rf"{variance} = \mathbb{{E}}[(aZ + b - \mathbb{{E}}[aZ + b])^2]", "the definition of variance"),
             (r"= \mathbb{E}[(aZ - a \mathbb{E}[Z])^2]", "the shift cancels"),
             (r"= a^2 \mathbb{E}[(Z - \mathbb{E}[Z])^2]", "linearity"),
-            (derive(variance, _ONE_VARIABLE).result, "the definition of variance"),
+            (derive(variance, given).result, "the definition of variance"),
         ],
-        _ONE_VARIABLE,
+        given,
     )
 
 

@@ -1,0 +1,136 @@
+import pickle
+
+import numpy as np
+import pytest
+import sympy as sp
+from sympy import stats
+from sympy.stats.rv import RandomSymbol
+
+import symsml
+from symsml import DerivationError, derive, minimize
+
+GIVEN = [
+    r"X \in \mathbb{R}^{n \times d}",
+    r"y \in \mathbb{R}^n",
+    r"w, b, r \in \mathbb{R}^d",
+    r"A \in \mathbb{R}^{d \times d}",
+    r"W \in \mathbb{R}^{d \times m}",
+    r"Y \in \mathbb{R}^{n \times m}",
+    r"v_i \in \mathbb{R}^d",
+    r"U, r \text{ random}",
+    r"Z_1, \dots, Z_n \text{ independent}",
+    r"\lambda > 0",
+    r"\sigma(t) := \frac{1}{1 + e^{-t}}",
+    r"f: \mathbb{R} \to \mathbb{R}",
+]
+EXPRESSIONS = [
+    r"\nabla_w \|y - Xw\|^2",
+    r"\nabla_w^2 \|y - Xw\|^2",
+    r"\nabla_w \|w\|",
+    r"A w - A b",
+    r"\sum_{i=1}^n A v_i",
+    r"\nabla_A \log \det A",
+    r"\nabla_A w^\top A^{-1} b",
+    r"\nabla_W \|Y - XW\|_F^2",
+    r"\nabla_w \sum_{i=1}^n (w^\top v_i - y_i)^2",
+    r"\nabla_w y^\top \log \sigma(Xw)",
+    r"\nabla_w^2 y^\top \log \sigma(Xw)",
+    r"\frac{\partial}{\partial w} (A w)",
+    r"\frac{\partial}{\partial w_j} w^\top A w",
+    r"\frac{d}{dx} \sigma(x)",
+    r"\frac{d}{dx} f(x^2)",
+    r"\frac{d}{dx} x^x",
+    r"\operatorname{Var}[aU + c]",
+    r"\operatorname{Var}[A r]",
+    r"\mathbb{E}[r^\top A r]",
+    r"\operatorname{Var}\left[\sum_{i=1}^n Z_i\right]",
+    r"\mathbb{E}[(U - c)^2]",
+    r"\sum_{i=1}^n i^2",
+    r"\begin{pmatrix} a & 1 \\ 0 & c \end{pmatrix}^{-1}",
+]
+
+
+@pytest.mark.parametrize("expression", EXPRESSIONS)
+def test_a_conclusion_survives_pickling_and_is_proved_when_fed_back(expression):
+    derivation = pickle.loads(pickle.dumps(derive(expression, GIVEN)))
+    assert derivation
+    conclusion = derivation.conclusion
+    assert pickle.loads(pickle.dumps(conclusion.args)) == conclusion.args
+    assert isinstance(conclusion, sp.Eq) and sp.latex(conclusion) and str(conclusion)
+    assert symsml.check(conclusion, GIVEN).verdict == "proved"
+
+
+def test_results_are_ordinary_sympy():
+    n, d, a, weight, x1 = sp.symbols("n d a lambda x1")
+    X, y, w = sp.MatrixSymbol("X", n, d), sp.MatrixSymbol("y", n, 1), sp.MatrixSymbol("w", d, 1)
+    assert derive(r"\nabla_w \|y - Xw\|^2", GIVEN).result.expand() == 2 * X.T * X * w - 2 * X.T * y
+    assert derive(r"\operatorname{Var}[aU + c]", GIVEN).result == a**2 * stats.Variance(RandomSymbol(sp.Symbol("U")))
+    assert derive(r"\frac{d}{d x_1} \lambda x_1^2").result == 2 * weight * x1
+
+
+def test_sympy_input_gets_its_own_symbols_back():
+    n, scale = sp.Symbol("n", integer=True, positive=True), sp.Symbol("step_size", positive=True)
+    A, w = sp.MatrixSymbol("A", n, n), sp.MatrixSymbol("w", n, 1)
+    assert derive(symsml.Gradient(scale * w.T * A * w, w)).result.free_symbols == {scale, A, w}
+    assert minimize(scale * w.T * w - 2 * w.T * A * sp.OneMatrix(n, 1), wrt=w).result.free_symbols == {scale, A, n}
+
+
+def numeric(expression, **values):
+    sizes = {sp.Symbol(name): value for name, value in values.items() if np.ndim(value) == 0}
+    sized = expression.xreplace({symbol: sp.sympify(value) for symbol, value in sizes.items()})
+    arrays = {symbol: sp.ImmutableMatrix(values[symbol.name]) for symbol in sized.atoms(sp.MatrixSymbol)}
+    return np.array(sized.xreplace(arrays).doit().as_explicit(), dtype=float)
+
+
+def test_a_matrix_minimiser_agrees_with_numpy():
+    X, Y = np.array([[1, 2], [0, 1], [3, -1]]), np.array([[1, 0], [2, 5], [-1, 1]])
+    found = minimize(r"\|Y - XW\|_F^2 + \lambda \|W\|_F^2", "W", GIVEN).result
+    expected = np.linalg.solve(X.T @ X + 3 * np.eye(2), X.T @ Y)
+    assert np.allclose(numeric(found, X=X, Y=Y, n=3, d=2, m=2, **{"lambda": 3}), expected)
+
+
+@pytest.mark.parametrize(
+    ("objective", "wrt", "extra", "minimiser"),
+    [
+        (r"a x^2 + c x", "x", ["a > 0"], r"-\frac{c}{2a}"),
+        (r"(x - 3)^2", "x", [], "3"),
+        (r"\sum_{i=1}^n (y_i - \mu)^2", r"\mu", [], r"\frac{1}{n} \sum_{i=1}^n y_i"),
+        (r"\mathbb{E}[(U - c)^2]", "c", [], r"\mathbb{E}[U]"),
+        (r"\frac{1}{2} w^\top A w - b^\top w", "w", [r"A \succ 0"], "A^{-1} b"),
+        (r"\|w - b\|^2 + \lambda \|w\|^2", "w", [], r"\frac{1}{1 + \lambda} b"),
+        (r"\sum_{i=1}^n \|v_i - w\|^2", "w", [], r"\frac{1}{n} \sum_{i=1}^n v_i"),
+        (r"\|y - Xw\|^2", "w", [r"X^\top X \succ 0"], r"(X^\top X)^{-1} X^\top y"),
+        (r"\frac{1}{n} \|y - Xw\|^2 + \lambda \|w\|^2", "w", [], r"(X^\top X + n \lambda I)^{-1} X^\top y"),
+        (r"\|X - Y Q\|_F^2", "Q", [r"Q \in \mathbb{R}^{m \times d}", r"Y^\top Y \succ 0"], r"(Y^\top Y)^{-1} Y^\top X"),
+        (r"\|Y - Q W\|_F^2", "Q", [r"Q \in \mathbb{R}^{n \times d}", r"W W^\top \succ 0"], r"Y W^\top (W W^\top)^{-1}"),
+        (r"q_1^2 + q_1 q_2 + q_2^2 - 3 q_1", "q", [r"q \in \mathbb{R}^2"], r"\begin{pmatrix} 2 \\ -1 \end{pmatrix}"),
+    ],
+)
+def test_minimisers(objective, wrt, extra, minimiser):
+    derivation = minimize(objective, wrt, GIVEN + extra)
+    assert all(step.result for step in derivation.steps) and not derivation.conditions
+    assert symsml.check(f"{wrt} = {minimiser}", [*GIVEN, *extra, derivation.conclusion])
+
+
+@pytest.mark.parametrize(
+    ("objective", "wrt", "extra", "message"),
+    [
+        ("x^4", "x", [], "not quadratic"),
+        ("x^2 + |x|", "x", [], "not quadratic"),
+        (r"\|w\|^4", "w", [], "not quadratic"),
+        (r"\|W\|_F^4", "W", [], "not quadratic"),
+        ("-x^2", "x", [], "not always positive"),
+        ("3 x", "x", [], "not always positive"),
+        ("a x^2", "x", [], "not always positive"),
+        (r"\|y - Xw\|^2", "w", [], "not always positive definite"),
+        ("x^2", "x", ["x > 1"], "constrains x"),
+        ("x^2", "c", [], "does not depend"),
+        ("x^2", "2 x", [], "symbol"),
+        ("A w", "w", [], "scalar"),
+        ("(U - c)^2", "c", [], "random"),
+        (r"\|X y\|^2", "y", [], "can't multiply"),
+    ],
+)
+def test_minimize_says_why_it_cannot(objective, wrt, extra, message):
+    with pytest.raises(DerivationError, match=message):
+        minimize(objective, wrt, GIVEN + extra)
