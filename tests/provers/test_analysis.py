@@ -236,6 +236,8 @@ P(X > t) \le e^{-t^2/2} ;; t > 0 ;; X \sim \mathcal{N}(0, 1)
 """
 
 FALSE = r"""
+\int_0^1 \mathbb{1}[x^2 < a] \, dx = \min(1, \sqrt{|a|})
+\int_{-\infty}^\infty \mathbb{1}[x^2 < a] \mathbb{1}[x < 1] \, dx = \sqrt{|a|} + \min(1, \sqrt{|a|})
 \int_{-\infty}^{+\infty} \exp(-ax^2 + bx) \, \mathrm{d}x = \sqrt{\pi/a} \, \exp\left(\frac{b^2}{2a}\right) ;; a > 0
 \frac{1}{\sigma\sqrt{2\pi}} \int_{-\infty}^{\infty} x^4 \exp\left(-\frac{x^2}{2\sigma^2}\right) dx = 2\sigma^4 ;; \sigma > 0
 \lim_{\beta \rightarrow +\infty} \sigma(\beta x) = 1 ;; \sigma(t) := \frac{1}{1+e^{-t}} ;; x \ge 0
