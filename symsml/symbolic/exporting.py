@@ -72,7 +72,7 @@ class _Exporter:
         if base is None or (node.is_random and not isinstance(base, RandomSymbol)):
             label = sp.Symbol(sympy_name(name))
             if not node.shape.is_scalar:
-                base = (RandomMatrixSymbol if node.is_random else sp.MatrixSymbol)(label, *map(self, node.shape))
+                base = (RandomMatrixSymbol if node.is_random else sp.MatrixSymbol)(label.name, *map(self, node.shape))
             else:
                 base = RandomSymbol(label) if node.is_random else sp.IndexedBase(label) if node.indices else label
         elif not (node.shape.is_scalar or base.is_Matrix):

@@ -63,7 +63,7 @@ def test_a_conclusion_survives_pickling_and_is_proved_when_fed_back(expression):
 def test_results_are_ordinary_sympy():
     n, d, a, weight, x1 = sp.symbols("n d a lambda x1")
     X, y, w = sp.MatrixSymbol("X", n, d), sp.MatrixSymbol("y", n, 1), sp.MatrixSymbol("w", d, 1)
-    assert derive(r"\nabla_w \|y - Xw\|^2", GIVEN).result.expand() == 2 * X.T * X * w - 2 * X.T * y
+    assert derive(r"\nabla_w \|y - Xw\|^2", GIVEN).result == 2 * X.T * (X * w - y)
     assert derive(r"\operatorname{Var}[aU + c]", GIVEN).result == a**2 * stats.Variance(RandomSymbol(sp.Symbol("U")))
     assert derive(r"\frac{d}{d x_1} \lambda x_1^2").result == 2 * weight * x1
 
