@@ -74,7 +74,7 @@ class Differentiator:
         self._serial = count()
 
     def __call__(self, node: N) -> N:
-        if not node.children or isinstance(node, Symbol):
+        if Derivative not in node.kinds and At not in node.kinds:
             return node
         if node not in self._done:
             self.budget.spend()

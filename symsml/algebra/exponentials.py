@@ -68,7 +68,8 @@ def _log_of_factor(base: Poly) -> Poly:
 def general_power(base: Poly, exponent: Poly) -> Poly:
     ring = base.ring
     if exponent.is_constant:
-        return base**exponent.constant
+        number = exponent.constant
+        return base ** (number.numerator if number.denominator == 1 else number)
     if base.is_surely(POSITIVE):
         return exp(exponent * log(base))
     if not base and exponent.is_surely(POSITIVE):

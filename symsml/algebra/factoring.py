@@ -60,6 +60,9 @@ def primitive(poly: Poly) -> tuple[Fraction, Poly]:
 
 def factor(poly: Poly) -> tuple[Fraction, list[tuple[Poly, Exponent]]]:
     """A number, and powers of atoms and of primitive polynomials, whose product is `poly`."""
+    if len(poly.terms) == 1:
+        ((monomial, c),) = poly.terms.items()
+        return fraction(c), [(atom.poly, exponent) for atom, exponent in monomial]
     content, rest = split_content(poly)
     factors = [(atom.poly, exponent) for atom, exponent in content.items()]
     if rest.is_constant:

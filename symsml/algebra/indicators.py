@@ -5,18 +5,33 @@ from fractions import Fraction
 
 from symsml.algebra.entries import ENTRY
 from symsml.algebra.factoring import primitive, rank
-from symsml.algebra.poly import NIL, NONNEGATIVE, POSITIVE, Kind, Poly, product, total
+from symsml.algebra.poly import NIL, NONNEGATIVE, POSITIVE, Head, Kind, Poly, Sort, product, total
 from symsml.algebra.rebuild import assign
+from symsml.algebra.ring import Ring
 
 _FARTHEST_OFFSET = 4
 
 
 def delta(poly: Poly) -> Poly:
-    ring = poly.ring
+    ring, indices = poly.ring, poly.indices
+    if (
+        len(indices) == 2
+        and indices[0].sort is indices[1].sort
+        and poly == ring.value(indices[0]) - ring.value(indices[1])
+    ):
+        # By far the commonest case, and no fact can bear on it.
+        return ring.apply(_plain_delta(ring, indices[0].sort), indices).poly
     if not poly or not poly.sign & NIL:
         return ring.zero if poly else ring.one
     poly = primitive(poly)[1]
     return _by_values(poly, delta) or ring.atom(DELTA, None, (poly,), same=[(-poly,)])
+
+
+def _plain_delta(ring: Ring, sort: Sort) -> Head:
+    if sort not in ring.deltas:
+        gap = ring.value(ring.index(sort)) - ring.value(ring.index(sort))
+        ring.deltas[sort] = ring.atom(DELTA, None, (gap,), same=[(-gap,)]).atoms[0].head
+    return ring.deltas[sort]
 
 
 def step(poly: Poly) -> Poly:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from symsml.algebra.indicators import delta
 from symsml.algebra.poly import Index, Poly, product
@@ -26,8 +27,7 @@ class Grid:
 Layout = Term | Stack | Grid
 
 
-@dataclass(frozen=True)
-class Position:
+class Position(NamedTuple):
     """`value` counts from 1. `parts` is the position within `block` of a stack, or the two in a grid."""
 
     value: Poly

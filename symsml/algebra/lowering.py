@@ -102,22 +102,25 @@ class Lowering:
         """A scalar is its own entry everywhere."""
         if isinstance(term, Number):
             return self.ring.number(term.value)
+        bound = tuple([(name, value) for name, value in scope.items() if name in term.free]) if scope else ()
+        key: tuple[object, ...] = (term, bound)
+        indices: list[Index] = []
         if term.shape.is_scalar:
             row = column = self.first
-        bound = tuple([(name, value) for name, value in scope.items() if name in term.free]) if scope else ()
-        # What is remembered holds for any distinct indices of the same sorts.
-        places = [as_index(p.value) if p.layout is None else None for p in (row, column)]
-        indices = [index for index in places if index is not None]
-        if (
-            len(set(indices)) < len(indices)
-            or any(i in v.indices for i in indices for _, v in bound)
-            or any(place is None and p.value.indices for place, p in zip(places, (row, column), strict=True))
-        ):
-            places, indices = [None, None], []
-        key = (term, bound, *[p if i is None else i.sort for i, p in zip(places, (row, column), strict=True)])
+        else:
+            # What is remembered holds for any distinct indices of the same sorts.
+            used = [index for _, value in bound for index in value.indices] + [
+                *row.value.indices,
+                *column.value.indices,
+            ]
+            places = [as_index(p.value) if p.layout is None else None for p in (row, column)]
+            indices = [index for index in places if index is not None and used.count(index) == 1]
+            key += tuple(
+                [i.sort if i is not None and i in indices else p for i, p in zip(places, (row, column), strict=True)]
+            )
         known = self._done.get(key)
         if known is not None:
-            return known[0].rename(dict(zip(known[1], indices, strict=True)))
+            return known[0].rename(dict(zip(known[1], indices, strict=True))) if known[1] != indices else known[0]
         self.ring.budget.spend()
         result = self._rule(term, row, column, scope)
         self._done[key] = result, indices

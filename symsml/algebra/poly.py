@@ -24,6 +24,8 @@ if TYPE_CHECKING:
 NEGATIVE, NIL, POSITIVE = 1, 2, 4
 NONPOSITIVE, NONZERO, NONNEGATIVE, ANY_SIGN = 3, 5, 6, 7
 
+_ONE = fmpq(1)
+
 Exponent = int | Fraction
 Monomial = tuple[tuple["Atom", Exponent], ...]
 
@@ -85,15 +87,12 @@ class Atom(int):
 
     ring: Ring
     head: Head
+    kind: Kind
     indices: tuple[Index, ...]
-
-    @property
-    def kind(self) -> Kind:
-        return self.head.kind
 
     @cached
     def poly(self) -> Poly:
-        return Poly(self.ring, {((self, 1),): fmpq(1)})
+        return Poly(self.ring, {((self, 1),): _ONE})
 
     @cached
     def reduction(self) -> tuple[int, Poly] | None:
@@ -157,7 +156,7 @@ class Poly:
     def is_constant(self) -> bool:
         return not self.atoms
 
-    @property
+    @cached
     def is_integer(self) -> bool:
         return all(
             c.q == 1 and all(e > 0 and e.denominator == 1 and atom.kind.integer(atom) for atom, e in monomial)
@@ -202,17 +201,21 @@ class Poly:
         return Poly(self.ring, {monomial: -c for monomial, c in self.terms.items()})
 
     def __sub__(self, other: Poly | int | Fraction) -> Poly:
-        return self + -other
+        return self + -other if other else self
 
     def __rsub__(self, other: int | Fraction) -> Poly:
         return -self + other
 
     def scaled(self, factor: fmpq) -> Poly:
+        if factor == _ONE:
+            return self
         return Poly(self.ring, {monomial: c * factor for monomial, c in self.terms.items()} if factor else {})
 
     def __mul__(self, other: Poly | int | Fraction) -> Poly:
         if not isinstance(other, Poly):
             return self.scaled(fmpq(other.numerator, other.denominator))
+        if other is self.ring.one or self is self.ring.one:
+            return self if other is self.ring.one else other
         self.ring.budget.spend(len(self.terms) * len(other.terms) // 3 + 1)
         terms: dict[Monomial, fmpq] = {}
         overflowing = []
@@ -250,9 +253,11 @@ class Poly:
 
     def rename(self, renaming: dict[Index, Index]) -> Poly:
         """Rename indices. The new ones have the same sorts, and no two indices may end up the same."""
-        if not any(index in renaming for index in self.indices):
+        if renaming.keys().isdisjoint(self.indices):
             return self
-        apply = self.ring.apply
+        apply, atom = self.ring.apply, self.atom
+        if atom is not None:
+            return apply(atom.head, tuple([renaming.get(i, i) for i in atom.indices])).poly
         renamed = {a: apply(a.head, tuple([renaming.get(i, i) for i in a.indices])) for a in self.atoms if a.indices}
         terms = {tuple(sorted([(renamed.get(a, a), e) for a, e in m])): c for m, c in self.terms.items()}
         return Poly(self.ring, terms)
@@ -267,6 +272,9 @@ def fraction(value: fmpq) -> Fraction:
 
 
 def total(ring: Ring, parts: Iterable[Poly]) -> Poly:
+    parts = list(parts)
+    if len(parts) == 1:
+        return parts[0]
     terms: dict[Monomial, fmpq] = {}
     for part in parts:
         if not terms:
@@ -291,7 +299,7 @@ def product(ring: Ring, parts: Iterable[Poly]) -> Poly:
 
 def from_monomial(ring: Ring, powers: Iterable[tuple[Atom, Exponent]]) -> Poly:
     """A product of some of the factors of a monomial, in their order."""
-    return Poly(ring, {tuple(powers): fmpq(1)})
+    return Poly(ring, {tuple(powers): _ONE})
 
 
 def from_powers(ring: Ring, powers: Iterable[tuple[Atom, Exponent]]) -> Poly:

@@ -36,6 +36,8 @@ def power(poly: Poly, exponent: Exponent) -> Poly:
         return poly
     if exponent.denominator == 1 and exponent >= 0 and len(poly.terms) != 1:
         return _repeated(poly, int(exponent))
+    if exponent.denominator == 1 and poly.atom is not None:
+        return _atom_power(poly, exponent)
     scale, factors = factor(poly)
     if not scale and exponent > 0:
         return ring.zero

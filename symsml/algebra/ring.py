@@ -26,8 +26,10 @@ class Ring(ABC):
         self.budget, self.unroll = budget, unroll
         self.concrete_ranges: set[int] = set()
         self.symbols: dict[str, Symbol] = {}
+        self.deltas: dict[Sort, Head] = {}
         self.zero, self.one = Poly(self, {}), Poly(self, {(): fmpq(1)})
         self._indices = 0
+        self._values: dict[Index, Poly] = {}
         self._sorts: dict[tuple[Poly | None, Poly | None, bool], Sort] = {}
         self._slots: dict[tuple[int, Sort], Index] = {}
         self._heads: dict[Any, Head] = {}
@@ -80,13 +82,15 @@ class Ring(ABC):
         return index
 
     def value(self, index: Index) -> Poly:
+        if index in self._values:
+            return self._values[index]
         head = self._heads.get(index.sort)
         if head is None:
             head = Head(
                 len(self._heads), VALUE, None, (), (self._slot(0, index.sort),), (), ((0,),), frozenset(), False
             )
             self._heads[index.sort] = head
-        return self.apply(head, (index,)).poly
+        return self._values.setdefault(index, self.apply(head, (index,)).poly)
 
     def apply(self, head: Head, indices: tuple[Index, ...]) -> Atom:
         if len(head.symmetries) > 1:
@@ -94,7 +98,7 @@ class Ring(ABC):
         atom = self._atoms.get((head, indices))
         if atom is None:
             atom = self._atoms[head, indices] = Atom(len(self._atoms) + 1)
-            atom.ring, atom.head, atom.indices = self, head, indices
+            atom.ring, atom.head, atom.kind, atom.indices = self, head, head.kind, indices
         return atom
 
     def atom(
@@ -106,7 +110,7 @@ class Ring(ABC):
         same: Sequence[tuple[Poly, ...]] = (),
     ) -> Poly:
         """The atom with these operands, as it stands. `same` lists other operands that give the same value."""
-        self.budget.spend(2)
+        self.budget.spend(4 + 2 * len(private))
         free = list({index: None for operand in operands for index in operand.indices if index not in private})
         candidates = [
             (self._relabel(variant, order), order)

@@ -30,10 +30,8 @@ from symsml.terms.latex import latex
 
 def restated(problem: Problem) -> Problem:
     """The same problem as the provers take it. A random premise, like a given, holds almost surely."""
-    loose = (Proportional, "≈")
-    if any(
-        type(node) in loose or getattr(node, "relation", "") in loose for h in problem.hypotheses for node in h.walk()
-    ):
+    parts = [part for hypothesis in problem.hypotheses for part in conjuncts(hypothesis)]
+    if any(Proportional in part.kinds or (isinstance(part, Compare) and part.relation == "≈") for part in parts):
         raise Undecided("a given can't use ∝ or ≈")
     match problem.claim:
         case Implies(premise, conclusion) if premise.random and not conclusion.random:

@@ -7,6 +7,8 @@ from functools import cached_property
 from typing import Literal
 
 from symsml.instances import Counterexample
+from symsml.terms import Statement
+from symsml.terms.latex import latex
 
 HintKind = Literal["typo", "edit", "rewrite", "hypothesis"]
 
@@ -43,11 +45,15 @@ class Result:
 
     verdict: Verdict
     reason: str = ""
-    reading: str = ""
+    _read: Statement | str = field(default="", repr=False)
     conditions: tuple[str, ...] = ()
     counterexample: Counterexample | None = None
     instances: int = 0
     _diagnose: Callable[[], tuple[Hint, ...]] = field(default=tuple, repr=False, compare=False)
+
+    @cached_property
+    def reading(self) -> str:
+        return self._read if isinstance(self._read, str) else latex(self._read)
 
     @cached_property
     def hints(self) -> tuple[Hint, ...]:

@@ -5,12 +5,9 @@ from symsml.terms import Compare, Derivative, Distributed, Expectation, Node, Pr
 
 
 def refuse_tied_derivatives(problem: Problem) -> None:
-    derivatives = [
-        node for part in (problem.claim, *problem.hypotheses) for node in part.walk() if isinstance(node, Derivative)
-    ]
-    if not derivatives:
-        return
-    links = [node for hypothesis in problem.hypotheses for node in hypothesis.walk() if _is_link(node)]
+    parts = [part for part in (problem.claim, *problem.hypotheses) if Derivative in part.kinds]
+    links = [node for hypothesis in problem.hypotheses if parts for node in hypothesis.walk() if _is_link(node)]
+    derivatives = [node for part in parts if links for node in part.walk() if isinstance(node, Derivative)]
     equations = [_names(link) for link in links if not _random_names(link)]
     for derivative in derivatives:
         variable = derivative.symbol.name

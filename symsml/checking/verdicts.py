@@ -28,9 +28,9 @@ _LONGEST_UNROLLED = 1_000
 
 def check_problem(problem: Problem, search: bool = True, steps: int = PROOF_STEPS) -> Result:
     """Without `search`, a claim that is not proved is only tried on one instance, and is never `tested`."""
-    reading = latex(problem.claim)
+    reading = problem.claim
     try:
-        return replace(_Check(problem, steps).run(search), reading=reading)
+        return replace(_Check(problem, steps).run(search), _read=reading)
     except Undecided as stop:
         return Result(Verdict.UNKNOWN, str(stop), reading)
     except RecursionError:
@@ -113,7 +113,7 @@ class _Check:
 
     def _narrowing(self) -> list[Statement]:
         """The conditions, if they may ask for more than the evaluator needs: that each piece has a derivative."""
-        return self.conditions if any(isinstance(node, Derivative) for node in self.problem.claim.walk()) else []
+        return self.conditions if Derivative in self.problem.claim.kinds else []
 
     def _proved(self, prover: Prover, judged: Problem, witness: Finding) -> Result:
         extra = (*self._narrowing(), *neither_side_vanishes(self.stated.claim))

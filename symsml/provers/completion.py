@@ -25,14 +25,11 @@ class Completion:
         self.rules: dict[Word, Combination] = {}
         self._waiting: list[tuple[int, int, Combination]] = []
         self._serial = count()
+        self.has_set_aside = False
 
     def add(self, relation: Combination) -> None:
         if relation:
             heapq.heappush(self._waiting, (max(map(len, relation)), next(self._serial), relation))
-
-    @property
-    def is_complete(self) -> bool:
-        return not self._waiting
 
     def complete(self, longest: int) -> bool:
         """Work through the consequences up to this length. The result says whether a rule was found."""
@@ -44,6 +41,8 @@ class Completion:
                 scale = -(relation.pop(lead) ** -1)
                 self._adopt(lead, {word: c * scale for word, c in relation.items()})
                 found = True
+            elif lead:
+                self.has_set_aside = True
         return found
 
     def _adopt(self, lead: Word, value: Combination) -> None:
@@ -59,6 +58,11 @@ class Completion:
                         second = {left[:-size] + word: c for word, c in self.rules[right].items()}
                         self.add(_difference(first, second))
 
+    def find(self, word: Word) -> tuple[int, int] | None:
+        """Where a rule applies."""
+        spans = ((i, j) for i in range(len(word)) for j in range(i + 1, len(word) + 1) if word[i:j] in self.rules)
+        return next(spans, None)
+
     def reduce(self, combination: Combination) -> Combination:
         pending, done = dict(combination), {}
         while pending:
@@ -67,8 +71,7 @@ class Completion:
             self.ring.budget.spend(len(pending) // 8 + 1)
             if is_zero(coefficient):
                 continue
-            spans = ((i, j) for i in range(len(word)) for j in range(i + 1, len(word) + 1) if word[i:j] in self.rules)
-            i, j = next(spans, (0, 0))
+            i, j = self.find(word) or (0, 0)
             if i == j:
                 done[word] = coefficient
             else:

@@ -15,6 +15,7 @@ from symsml.algebra.factoring import split_content
 from symsml.algebra.poly import NONZERO, Atom, Exponent, Head, Monomial, Poly, from_monomial, from_powers, total
 from symsml.algebra.rebuild import in_range, substitute
 from symsml.algebra.ring import VALUE
+from symsml.algebra.sums import SUM
 from symsml.errors import attempt
 from symsml.provers.rewriting import rewrite
 from symsml.provers.splits import merge_deltas
@@ -32,10 +33,23 @@ class Relations:
 
     def add(self, equation: Poly) -> None:
         """Earlier equations are applied to it first, so that two with the same leading term both count."""
-        reduced = rewrite(equation, self.rule) if self.equations else equation
+        reduced = self.apply(equation)
         # An index that has dropped out says nothing if its range is empty.
         if all(i in reduced.indices or self.algebra.signs.is_inhabited(i.sort) for i in equation.indices) and reduced:
             self.equations.append(reduced)
+
+    def apply(self, poly: Poly) -> Poly:
+        sums = [
+            atom.head.names
+            for equation in self.equations
+            for atom in equation.atoms
+            if atom.kind is SUM and atom.indices
+        ]
+
+        def has_parts(atom: Atom) -> bool:
+            return any(names <= atom.head.names for names in sums)
+
+        return rewrite(poly, self.rule, has_parts) if self.equations else poly
 
     def rule(self, monomial: Monomial) -> Poly | None:
         ring, powers = self.algebra, dict(monomial)

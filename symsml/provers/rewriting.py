@@ -12,8 +12,8 @@ Rule = Callable[[Monomial], Poly | None]
 _LARGEST_PART = 3
 
 
-def rewrite(poly: Poly, rule: Rule) -> Poly:
-    """Rewrite from the inside out until the rule applies nowhere."""
+def rewrite(poly: Poly, rule: Rule, has_parts: Callable[[Atom], bool] = lambda atom: False) -> Poly:
+    """Rewrite from the inside out until the rule applies nowhere. `has_parts` picks the sums to take apart."""
     ring = poly.ring
     atoms: dict[Atom, Poly] = {}
     settled: set[Monomial] = set()
@@ -29,7 +29,7 @@ def rewrite(poly: Poly, rule: Rule) -> Poly:
         if changed != whole:
             return changed
         result = rule(monomial)
-        return _in_parts(monomial, rule, whole) if result is None else result
+        return _in_parts(whole, rule, has_parts) if result is None else result
 
     def visit(current: Poly) -> Poly:
         done = []
@@ -49,11 +49,11 @@ def rewrite(poly: Poly, rule: Rule) -> Poly:
     return visit(poly)
 
 
-def _in_parts(monomial: Monomial, rule: Rule, whole: Poly) -> Poly | None:
+def _in_parts(whole: Poly, rule: Rule, has_parts: Callable[[Atom], bool]) -> Poly | None:
     """Sum over a few of a sum's indices first, and offer that to the rule. So they occur nowhere else."""
     ring = whole.ring
-    for atom, _ in monomial:
-        if atom.kind is SUM and len(atom.head.private) > 1:
+    for atom in whole.atoms:
+        if atom.kind is SUM and len(atom.head.private) > 1 and has_parts(atom):
             (body,), private = atom.opened
             (factors,) = body.terms
             for chosen in _connected(factors, private):

@@ -6,6 +6,7 @@ One further rule is no algebraic consequence: if U V = I and U is square, then V
 """
 
 from collections.abc import Iterator
+from functools import cache
 
 from symsml.algebra import Algebra
 from symsml.algebra.inverses import INVERSE, POWER, matrix_of
@@ -25,6 +26,7 @@ class Words:
     def __init__(self, algebra: Algebra, goal: Poly, equations: list[Poly], flipped: bool) -> None:
         self.algebra, self.alphabet, self.flipped = algebra, Alphabet(algebra), flipped
         self.completion = Completion(self._order, algebra)
+        self._read = cache(lambda atom: self.alphabet.read(((atom, 1),)))
         self._keys: dict[Word, tuple[int, ...]] = {}
         atoms = [atom for poly in (goal, *equations) for atom in inverses_in(poly)]
         atoms += [atom for poly in (goal, *equations) for atom in nested_atoms(poly) if atom.kind is POWER]
@@ -82,19 +84,22 @@ class Words:
             self._keys[word] = (len(word), *ranks)
         return self._keys[word]
 
+    def is_no_word(self, atom: Atom) -> bool:
+        return self._read(atom) is None
+
     def reduce(self, atom: Atom) -> Poly | None:
         """A simpler form of an atom that is an entry or the trace of a word."""
         if not self.completion.rules:
             return None
         if atom.kind is INVERSE:
             return self._reduce_inverse(atom)
-        read = self.alphabet.read(((atom, 1),)) if atom.kind is SUM else None
+        read = self._read(atom) if atom.kind is SUM else None
         if read is None:
             return None
         scalar, chain = read
         readings = list(self._readings(chain.word, chain))
         least = min(map(self._order, readings))
-        for word in readings:
+        for word in filter(self.completion.find, readings):
             reduced = self.completion.reduce({word: self.algebra.one})
             ranks = {w: min(map(self._order, self._readings(w, chain))) for w in reduced}
             # Another reading of the same value can come back with a factor, as xᵀAx does for a skew A.

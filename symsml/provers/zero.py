@@ -10,7 +10,7 @@ from symsml.algebra.rebuild import map_atoms, nested_atoms
 from symsml.algebra.sums import SUM
 from symsml.errors import BudgetSpent, attempt
 from symsml.provers.exponents import relate_exponentials
-from symsml.provers.inverse_entries import defining_equations, inverses_in
+from symsml.provers.inverse_entries import defining_equations, eludes_words, inverses_in
 from symsml.provers.orderings import ordered_summands
 from symsml.provers.relations import Relations
 from symsml.provers.rewriting import rewrite
@@ -78,7 +78,7 @@ class ZeroTest:
                 yield poly
 
     def _by_relations(self, poly: Poly) -> Poly:
-        return rewrite(poly, self.relations.rule) if self.algebra.equations else poly
+        return self.relations.apply(poly) if self.algebra.equations else poly
 
     def _by_updates(self, poly: Poly) -> Poly:
         kinds = {atom.kind for atom in nested_atoms(poly)}
@@ -96,8 +96,10 @@ class ZeroTest:
 
     def _by_inverse_entries(self, poly: Poly) -> Poly:
         relations = Relations(self.algebra)
-        relations.equations += [equation for atom in inverses_in(poly) for equation in defining_equations(atom)]
-        return rewrite(poly, relations.rule) if relations.equations else poly
+        relations.equations += [
+            equation for atom in inverses_in(poly) if eludes_words(atom, poly) for equation in defining_equations(atom)
+        ]
+        return relations.apply(poly)
 
     def _by_words(self, poly: Poly, thorough: bool) -> Poly:
         equations = self.algebra.equations
@@ -118,6 +120,8 @@ class ZeroTest:
                     best = reduced
                 if is_zero(best):
                     return best
+            if not words.completion.has_set_aside:
+                break
         return best
 
     def _reduce(self, poly: Poly, words: Words, length: int) -> Poly | None:
@@ -127,4 +131,6 @@ class ZeroTest:
             return None if reduced is whole else reduced
 
         with self.algebra.capped(_COMPLETION_STEPS, "completion"):
-            return self._by_relations(rewrite(poly, rule)) if words.completion.complete(length) else None
+            return (
+                self._by_relations(rewrite(poly, rule, words.is_no_word)) if words.completion.complete(length) else None
+            )

@@ -47,6 +47,11 @@ class Node:
         """Whether the value depends on the outcome."""
         return self._random()
 
+    @cached
+    def kinds(self) -> frozenset[type[Node]]:
+        """The types of all the nodes in it, so that a pass with nothing to do need not look."""
+        return frozenset([type(self)]).union(*[child.kinds for child in self.children])
+
     def _free(self) -> frozenset[str]:
         return frozenset().union(*[child.free for child in self.children])
 
@@ -115,7 +120,7 @@ class Shape(NamedTuple):
 
     @property
     def is_scalar(self) -> bool:
-        return self == Term.SCALAR
+        return self is Term.SCALAR or self == Term.SCALAR
 
     @property
     def is_column(self) -> bool:

@@ -162,8 +162,8 @@ def _derivative(node, scope):
 
 
 def _integral(node, scope):
-    lower, upper = (value(limit, scope) for limit in node.parts[1:])
     scope = scope | {"unbounded": True}
+    lower, upper = (value(limit, scope) for limit in node.parts[1:])
     with np.errstate(over="ignore"):
         total, error, *trouble = integrate.quad(_function(node, scope), lower, upper, full_output=True)
     if len(trouble) > 1 or error > 1e-7 * (1 + abs(total)):

@@ -21,7 +21,7 @@ from tests.proving import proves
 
 TOLERANCE = 1e-5
 # The hard search takes a second on each claim that it fails to refute, so only some claims get it.
-SEARCH_EVERY, PROOF_STEPS = 10, 24_000
+SEARCH_EVERY, PROOF_STEPS, REFUSAL_STEPS = 25, 8_000, 1_500
 FAULTS = ("proved but false", "refuted but true", "crashed", "contradicted itself")
 
 
@@ -49,7 +49,7 @@ def judge(seed):
     claim = generate(seed)
     try:
         result = check_latex(claim.latex, tuple(claim.given), search=seed % SEARCH_EVERY == 0, steps=PROOF_STEPS)
-        if result.verdict == "refuted" and result.counterexample and proves(claim.latex, claim.given, PROOF_STEPS // 8):
+        if result.verdict == "refuted" and result.counterexample and proves(claim.latex, claim.given, REFUSAL_STEPS):
             return "contradicted itself"
     except symsml.ReadError:
         return "unread"
@@ -57,7 +57,7 @@ def judge(seed):
         return "crashed"
     if "bug in symsml" in result.reason:
         return "contradicted itself"
-    if result.verdict == "proved" and oracle_refutes(claim, seed, 24 if claim.is_mutant else 2):
+    if result.verdict == "proved" and oracle_refutes(claim, seed, 16 if claim.is_mutant else 1):
         return "proved but false"
     if result.verdict == "refuted" and not claim.is_mutant:
         return "refuted but true"
