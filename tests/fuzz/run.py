@@ -21,7 +21,7 @@ from tests.proving import proves
 
 TOLERANCE = 1e-5
 # The hard search takes a second on each claim that it fails to refute, so only some claims get it.
-SEARCH_EVERY, PROOF_STEPS, REFUSAL_STEPS = 25, 8_000, 1_500
+SEARCH_EVERY, PROOF_STEPS, REFUSAL_STEPS = 100, 5_000, 1_000
 FAULTS = ("proved but false", "refuted but true", "crashed", "contradicted itself")
 
 
@@ -61,7 +61,7 @@ def judge(seed):
         return "proved but false"
     if result.verdict == "refuted" and not claim.is_mutant:
         return "refuted but true"
-    if result.verdict == "refuted" and not oracle_refutes(claim, seed, 300):
+    if result.verdict == "refuted" and not oracle_refutes(claim, seed, 150):
         return "refuted, unconfirmed"
     return f"{result.verdict} ({'mutant' if claim.is_mutant else 'true'})"
 

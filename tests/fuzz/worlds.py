@@ -74,7 +74,7 @@ def instance(random, names, dropped, plain):
         "I_n": np.eye(n),
         "I_m": np.eye(m),
     }
-    scope |= {name: np.linalg.qr(random.normal(size=(n, k)))[0] for name, k in (("Q", n), ("U", m))}
+    scope |= {name: np.linalg.qr(random.normal(size=(n, k)))[0] for name, k in (("Q", n), ("U", m)) if name in names}
     if dropped in scope:
         shape = (n, m) if dropped == "U" else np.shape(scope[dropped])
         scope[dropped] = family(real(len(_INDICES))) if isinstance(scope[dropped], dict) else real(*shape)

@@ -10,7 +10,6 @@ from symsml.provers.order.axioms import Theory
 from symsml.provers.order.functions import monotonicity, points_of, tangents
 from symsml.provers.order.smt import Clause, contradictory
 from symsml.provers.prover import Prover
-from symsml.provers.rewriting import rewrite
 
 
 def follows(prover: Prover, clauses: Sequence[Clause]) -> bool:
@@ -35,4 +34,4 @@ def follows(prover: Prover, clauses: Sequence[Clause]) -> bool:
 
 def rewritten(prover: Prover, poly: Poly) -> Poly:
     """An equal form with the hypotheses' equations applied, far more cheaply than by `simplify`."""
-    return rewrite(poly, prover.zero.relations.rule) if prover.algebra.equations else poly
+    return prover.zero.relations.apply(poly)
