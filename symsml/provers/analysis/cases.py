@@ -52,7 +52,7 @@ T = TypeVar("T")
 # For each statement, the hypotheses under which it was tried, and whether it was proved.
 Answers = dict[Statement, list[tuple[set[Statement], bool]]]
 _DEEPEST_SPLIT, _QUESTION_STEPS = 6, 4_000
-_RELATIONS: dict[int, Relation] = {POSITIVE: ">", NEGATIVE: "<", NONZERO: "≠", NIL: "="}
+_RELATIONS: dict[int, Relation] = {POSITIVE: ">", NEGATIVE: "<", NONZERO: "≠"}
 
 
 class NoValue(Exception):
@@ -259,8 +259,11 @@ def exhaust(
     if len(path) >= _DEEPEST_SPLIT or subject.random:
         raise Undecided("a closed form depends on too many signs")
     for signs in options:
-        fact = compare(subject, _RELATIONS[signs], 0)
-        value = _solution(case, subject, node) if signs == NIL else {}
+        side, gap = {POSITIVE: 1, NEGATIVE: -1}.get(signs, 0), case.poly(subject)
+        # An integer may have just one value of that sign.
+        is_pinned = signs == NIL or (side and gap.is_integer and (gap * side - 1).is_surely(NONPOSITIVE))
+        fact = compare(subject, "=", side) if is_pinned else compare(subject, _RELATIONS[signs], 0)
+        value = _solution(case, subtract(subject, side), node) if is_pinned else {}
         about = [h for h in case.prover.hypotheses if isinstance(h, Compare) and any(s.name in h.free for s in value)]
         inner = case.assuming(fact, *[substitute(hypothesis, value) for hypothesis in about])
         yield from exhaust(inner, substitute(node, value), rule, (*path, fact))
