@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from textwrap import indent
 
 from symsml.deriving.plain import plain
-from symsml.deriving.steps import LOGICAL, Line, Step
+from symsml.deriving.steps import Line, Step
 
 _ESCAPES = {"\\": r"$\backslash$", "^": r"\^{}", "~": r"\~{}", "<": "$<$", ">": "$>$", "|": "$|$"}
 UNCHECKED = "not machine-checked"
@@ -39,9 +39,6 @@ def as_latex(lines: Sequence[Line], steps: Sequence[Step], conditions: Sequence[
         if not step.result:
             note += r" \quad " * bool(note) + rf"\textbf{{[{_status(step)}]}}"
         start = "" if line.continues or not line.left else line.left + " "
-        if start and line.sign in LOGICAL:
-            rows.append("& " + line.left)
-            start = ""
         rows.append(f"{start}&{line.sign} {line.right}" + f" && {note}" * bool(note))
     if conditions:
         rows.append(r"& \text{where } " + r", \; ".join(conditions))

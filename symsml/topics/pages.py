@@ -32,12 +32,20 @@ def page(title: str, sections: Sequence[Section], style: str) -> str:
 
 def _in_latex(derivation: Derivation) -> str:
     comments = [f"% symsml: given {given}" for given in derivation.given]
-    return "\n".join([*comments, _givens(derivation), r"\[", derivation.latex(), r"\]", _verdicts(derivation)])
+    return "\n".join(
+        [*comments, _givens(derivation), _displays(derivation, "\\[\n{}\n\\]", "\n"), _verdicts(derivation)]
+    )
 
 
 def _in_markdown(derivation: Derivation) -> str:
     comments = "\n".join(f"<!-- symsml: given {given} -->" for given in derivation.given)
-    return "\n\n".join([comments, _givens(derivation), f"$$\n{derivation.latex()}\n$$", _verdicts(derivation)])
+    return "\n\n".join(
+        [comments, _givens(derivation), _displays(derivation, "$$\n{}\n$$", "\n\n"), _verdicts(derivation)]
+    )
+
+
+def _displays(derivation: Derivation, frame: str, gap: str) -> str:
+    return f"{gap}Now solve:{gap}".join(map(frame.format, derivation._displays()))
 
 
 def _givens(derivation: Derivation) -> str:
