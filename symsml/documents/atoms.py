@@ -26,7 +26,7 @@ from symsml.notation import parse
 from symsml.notation.syntax import Bracket, Infix, Name, Operator, Script, Syntax, factors, items, joined, unwrapped
 
 OUTCOME = r"\varpi"
-_DENSITIES = ("p", "q", "P")
+DENSITIES = ("p", "q", "P")
 _NORMALS = ("N", r"\mathcal{N}")
 _INDEX_LETTERS = frozenset("ijklmn")
 _BINDERS = ("sum", "prod", "int", "lim", "max", "min", "sup", "inf", "argmax", "argmin")
@@ -147,13 +147,15 @@ class _Abstractor:
             case (Operator(operation, sub),):
                 return operation in MOMENTS and sub != self.law
             case (function, Bracket(_, content)) if name := head(function):
-                if letter(name.text) in _DENSITIES:
+                if letter(name.text) in DENSITIES:
                     return True
                 if name.text in _NORMALS:
                     return False
                 if is_bold(name.text) and name.text not in self.functions:
                     raise Undecided(f"the shape of the function {name.text} is not known")
-                return joined(content, r"\mid", ";", "=", r"\|") and name.text not in self.functions
+                # The reader would ask for the shape of a function such as `K_{ij}(x)` of a vector.
+                of_arrays = isinstance(function, Script) and function.sup is None and any(map(is_bold, content.names))
+                return (of_arrays or joined(content, r"\mid", ";", "=", r"\|")) and name.text not in self.functions
         return False
 
     def hides_randomness(self, parts: Parts) -> bool:
@@ -190,10 +192,12 @@ def _averaged(law: Syntax | None) -> frozenset[str]:
         return frozenset()
     if joined(law, r"\sim", r"\mid"):
         return _averaged(law.children[0])
+    if isinstance(law, Operator):
+        return frozenset()
     if isinstance(last := factors(law)[-1], Bracket):
         return _averaged(items(last.content, r"\mid", ";")[0])
     names = (name.text for name in map(head, items(law)) if name)
-    return frozenset(name for name in names if is_letter(name) and name not in _DENSITIES)
+    return frozenset(name for name in names if is_letter(name) and name not in DENSITIES)
 
 
 def _subscript(text: str, sub: Syntax) -> Span:

@@ -1,22 +1,34 @@
-"""Checks a step with more and more of its context."""
+"""Checks one form of a step in one context, at no more cost than a document can afford."""
 
 from collections.abc import Sequence
+from dataclasses import replace
+from functools import lru_cache
 from typing import NamedTuple
 
-from symsml.checking import Result, Verdict, check
-from symsml.documents.interpretation import Interpretation, interpret
+from symsml.budget import Budget
+from symsml.checking import Hint, Result, Verdict, check_problem
+from symsml.checking.restating import for_instances
+from symsml.documents.forms import Form
+from symsml.documents.interpretation import Interpretation, interpret, parsed
 from symsml.documents.scope import Fact, Kind
-from symsml.errors import ReadError, Undecided
+from symsml.errors import ReadError, ShapeError, Undecided
+from symsml.instances import Judge
+from symsml.notation import read
+from symsml.terms import Compare, Integral, Limit
 
+_ILL_SHAPED = "ill-shaped"
 _MAX_DROPPED = 4
+_GLANCE_STEPS, _PROOF_STEPS = 8_000, 40_000
 
 
 class Attempt(NamedTuple):
-    """`complete` is false if a fact had to be left out because it could not be read."""
+    """`dropped` are the facts that were left out. `guessed` means that some symbol's meaning is not known."""
 
+    form: Form
     result: Result
     interpretation: Interpretation
-    complete: bool
+    guessed: bool
+    dropped: tuple[Fact, ...] = ()
 
     @property
     def holds(self) -> bool:
@@ -26,18 +38,81 @@ class Attempt(NamedTuple):
     def fails(self) -> bool:
         return self.result.verdict is Verdict.REFUTED
 
+    @property
+    def is_transparent(self) -> bool:
+        """Whether it was well shaped, and nothing in it was hidden in an atom."""
+        return not self.interpretation.has_atoms and not self.result.reason.startswith(_ILL_SHAPED)
 
-def attempt(claim: str, facts: Sequence[Fact], sides: Sequence[str], varying: Sequence[str] = ()) -> Attempt:
+    def confirmed(self) -> Result:
+        """The failure with its smallest counterexample."""
+        return decide(self.interpretation.claim, self.interpretation.given, search=True, glance=False)[0]
+
+    def hints(self, *, thorough: bool) -> tuple[Hint, ...]:
+        return repairs(self.interpretation.claim, self.interpretation.given, thorough=thorough)
+
+
+def attempt(form: Form, facts: Sequence[Fact], sides: Sequence[str], *, search: bool = False) -> Attempt:
     """Raises `ReadError` or `Undecided` if the claim itself can't be understood."""
     kept = list(facts)
     while True:
-        interpretation = interpret(claim, kept, sides, varying)
+        interpretation = interpret(form, kept, sides)
         try:
-            return Attempt(check(interpretation.claim, interpretation.given), interpretation, len(kept) == len(facts))
+            result, guessed = decide(interpretation.claim, interpretation.given, search=search)
+            return Attempt(form, result, interpretation, guessed, tuple(fact for fact in facts if fact not in kept))
         except ReadError as error:
             unreadable = dict(zip(interpretation.given, interpretation.facts, strict=False)).get(error.source)
             if not unreadable or unreadable.kind is Kind.GIVEN or len(facts) - len(kept) == _MAX_DROPPED:
-                if error.source == claim:
+                if error.source == form.claim:
                     raise
                 raise Undecided(error.problem) from error
             kept.remove(unreadable)
+
+
+def decide(claim: str, given: tuple[str, ...], *, search: bool, glance: bool = True) -> tuple[Result, bool]:
+    """The result with unknown symbols taken as free, and whether there were any.
+
+    Most failures are never shown, so a `glance` at one instance settles them, and nothing is shrunk.
+    """
+    try:
+        stated = read(claim, given)
+    except ShapeError as clash:
+        place = f" in {claim[slice(*clash.span)].strip()}" if clash.span else ""
+        return Result(Verdict.REFUTED, f"{_ILL_SHAPED}: {clash}{place}", claim), False
+    problem, guessed = replace(stated, opaque=frozenset()), bool(stated.opaque)
+    if glance:
+        try:
+            finding = Judge(for_instances(problem), Budget(_GLANCE_STEPS)).first()
+        except RecursionError as error:
+            raise Undecided("the claim is nested too deeply") from error
+        if finding.counterexample:
+            return Result(Verdict.REFUTED, "there is a counterexample", counterexample=finding.counterexample), guessed
+        if not finding.instances and not any(isinstance(node, Integral | Limit) for node in problem.claim.walk()):
+            hopeless = not finding.unsupported and problem.claim.free
+            if hopeless and any(isinstance(h, Compare) and h.relation == "=" for h in problem.hypotheses):
+                raise Undecided(finding.reason)
+    return check_problem(problem, search, _PROOF_STEPS), guessed
+
+
+def repairs(claim: str, given: tuple[str, ...], *, thorough: bool) -> tuple[Hint, ...]:
+    from symsml.checking.diagnosis import find_slip  # Many runs find no mistake, and need not load this.
+
+    return find_slip(claim, given, thorough=thorough)
+
+
+def is_usable(fact: Fact) -> bool:
+    """Whether a fact that was gathered from the text means something even on its own."""
+    if fact.kind in (Kind.TRAIT, Kind.GIVEN):
+        return fact.kind is Kind.TRAIT or any(parsed([fact.latex]))
+    return _is_readable(fact.latex, is_definition=fact.kind is Kind.DEFINITION)
+
+
+@lru_cache(maxsize=1024)
+def _is_readable(latex: str, *, is_definition: bool) -> bool:
+    claim = " = ".join([latex.partition(":=")[0]] * 2) if is_definition else "1 = 1"
+    try:
+        alone = interpret(Form(claim), [Fact(Kind.HYPOTHESIS, latex, "", ())], ())
+        read(alone.claim, alone.given)
+    except (ReadError, Undecided, ShapeError) as stop:
+        # Other facts may declare what is missing, or settle a shape.
+        return any(parsed([latex])) and any(word in str(stop) for word in ("declare", "shape"))
+    return True

@@ -1,75 +1,105 @@
 """Tells a slip from a step that was never a claim, and from context that was missed."""
 
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from symsml.checking import Hint
 from symsml.documents.attempts import Attempt
 from symsml.documents.findings import Status
-from symsml.documents.interpretation import INFERRED
+from symsml.documents.interpretation import INFERRED, parsed
 from symsml.documents.questions import Question, Role
-from symsml.documents.symbols import names
+from symsml.documents.symbols import definable, free_names, names
 from symsml.documents.tokens import tokenize
 from symsml.notation import parse
 
 _CONSTANTS = {"I", "\\mathbf I", "e", "d", "\\pi"}
 _ZEROS = {"0", "\\mathbf{0}", "\\boldsymbol{0}", "\\bm{0}", "\\vec{0}"}
-# Nearly any false step has one of these repairs, so they are no sign of a slip.
-_SWEEPING_EDITS = ("missing term", "extra term", "extra factor:", "wrong relation", "only one direction")
-# These are likelier than a hypothesis left unsaid, which a missing transpose is not.
-_TYPING_SLIPS = ("wrong sign", "wrong exponent", "wrong constant")
-_EQUATION = Status.ASSUMED, "no identity, so read as a hypothesis or an equation to solve"
-_UNEXPLAINED = Status.UNKNOWN, "fails as read, but the document may say more about its symbols"
+_EQUATION = "no identity, so read as a hypothesis or an equation to solve"
+_UNEXPLAINED = "fails as read, but the document may say more about its symbols"
+_FAILS = "this step does not hold"
 
 
-def blame(question: Question, failure: Attempt, *, complete: bool) -> tuple[Status, str]:
-    """The status of a step that fails as it was read. `complete` means that all its context was understood."""
-    result, interpretation = failure.result, failure.interpretation
-    left, right = (names(tokenize(side)) - _CONSTANTS for side in (question.left, question.right))
+class Blame(NamedTuple):
+    status: Status
+    message: str
+    failure: Attempt
+    hints: tuple[Hint, ...] = ()
+
+
+def blame(question: Question, failures: Sequence[Attempt]) -> Blame:
+    """The status of a step, given those of its forms that fail."""
+    first = failures[0]
+    left, right = (free_names(tokenize(side)) - _CONSTANTS for side in (question.left, question.right))
     numeric = names(tokenize(question.claim)) <= {"\\pi"}
-    vanishes = not _ZEROS.isdisjoint((question.left, question.right, question.sides[0]))
-    if question.role is Role.STIPULATION or (vanishes and not numeric):
-        return _EQUATION
-    if not result.counterexample and any(premise.origin == INFERRED for premise in interpretation.premises):
-        return Status.UNKNOWN, f"with the shapes that were inferred, it is {result.reason}"
+    vanishes = not numeric and not _ZEROS.isdisjoint((question.left, question.right, question.sides[0]))
     lopsided = question.role is Role.OPENING and not numeric and (left != right or question.relation != "=")
-    if lopsided and not (question.display and left and right):
-        return _EQUATION
-    repair = is_slip(failure)
-    condition = next((hint for hint in result.hints if len(hint.given) > len(interpretation.given)), None)
-    if question.role is Role.RESTATEMENT and not repair:
-        return Status.ASSUMED, "differs from the earlier definition, so read as a new one"
-    if lopsided and not repair:
-        return _EQUATION
-    if condition and not (repair and any(hint.text.startswith(_TYPING_SLIPS) for hint in result.hints)):
-        return Status.CONDITIONAL, condition.text
-    message = "this step does not hold" if result.counterexample else result.reason
+    names_only = question.role is Role.OPENING and all(definable(tokenize(s)) for s in (question.left, question.right))
+    if question.is_aside or names_only or (lopsided and not (question.display and left)):
+        return Blame(Status.ASSUMED, _EQUATION, first)
+    blames = [_repaired(failure, thorough=not vanishes and _is_close(failure)) for failure in failures]
+    found = min(blames, key=lambda each: [Status.CONDITIONAL, Status.SUSPECT, Status.UNKNOWN].index(each.status))
+    if found.status is not Status.SUSPECT:
+        if vanishes or lopsided:
+            return Blame(Status.ASSUMED, _EQUATION, first)
+        if question.role is Role.RESTATEMENT:
+            return Blame(Status.ASSUMED, "differs from the earlier definition, so read as a new one", first)
+    # Only the step as it stands can be blamed with no repair. A rounded decimal must fail too.
+    if found.status is Status.CONDITIONAL or first.form.premises:
+        return found
+    if not first.result.counterexample and any(each.origin == INFERRED for each in first.interpretation.premises):
+        clash = f"with the shapes that were inferred, it is {first.result.reason}"
+        return found if found.status is Status.SUSPECT else Blame(Status.UNKNOWN, clash, first)
     # Two spellings of one quantity have the same symbols; a hypothesis or a substitution seldom has.
     rewrites = (
         question.relation == "="
         and left == right != set()
-        and complete
-        and not question.qualified
-        and _same_atoms(failure)
+        and not (first.dropped or question.qualified or vanishes)
+        and _same_atoms(first.interpretation.claim)
     )
     is_claim = question.role is Role.LINK or question.differentiates
-    is_sure = question.settled and interpretation.is_explicit
+    message = _FAILS if first.result.counterexample else first.result.reason
+    hints = blames[0].hints
+    is_sure = question.settled and first.interpretation.is_explicit and not first.guessed
     if is_sure and ((numeric and question.display) or (rewrites and is_claim)):
-        return Status.REFUTED, message
+        return Blame(Status.REFUTED, message, first, hints)
     stands_alone = question.display and len(left) > 1 and not question.equation
-    return (Status.SUSPECT, message) if repair or numeric or (rewrites and (is_claim or stands_alone)) else _UNEXPLAINED
+    if found.status is Status.UNKNOWN and (numeric or (rewrites and (is_claim or stands_alone))):
+        return Blame(Status.SUSPECT, message, first, hints)
+    return found
 
 
-def is_slip(failure: Attempt) -> bool:
-    """Whether one small edit repairs the step."""
-    if not _same_atoms(failure):
-        return False
-    edits = (hint for hint in failure.result.hints if len(hint.given) == len(failure.interpretation.given))
-    return any(not hint.text.startswith(_SWEEPING_EDITS) and not _is_tautology(hint.claim) for hint in edits)
+def _is_close(failure: Attempt) -> bool:
+    """Whether the sides have nearly the same symbols, once definitions are unfolded. If not, only signs are tried."""
+    meanings = {
+        f.subjects[0].name: {use.name for use in f.mentions} for f in failure.interpretation.facts if ":=" in f.latex
+    }
+    sides = []
+    for side in parse(failure.form.claim).children[:2]:
+        found = set(free_names(tokenize(failure.form.claim[slice(*side.span)])))
+        for _ in meanings:
+            found = found.union(*(meanings.get(name, ()) for name in found))
+        sides.append(found - meanings.keys() - _CONSTANTS - set("ijk"))
+    return len(sides[0] ^ sides[1]) <= (1 if all(sides) else 0)
 
 
-def _is_tautology(claim: str) -> bool:
-    """`g_1 = g_2` is not a slip for `g_1 = g_1`."""
+def _repaired(failure: Attempt, *, thorough: bool) -> Blame:
+    """A wrong sign, exponent or constant is likelier than a hypothesis left unsaid; a missing transpose is not."""
+    if not failure.result.counterexample:
+        return Blame(Status.UNKNOWN, _UNEXPLAINED, failure)
+    hints = failure.hints(thorough=thorough and _same_atoms(failure.interpretation.claim))
+    slips = [hint for hint in hints if hint.kind in ("typo", "edit") and not _is_tautology(hint.claim, failure)]
+    condition = next((hint for hint in hints if hint.kind == "hypothesis"), None)
+    if condition and not any(hint.kind == "typo" for hint in slips):
+        return Blame(Status.CONDITIONAL, condition.text, failure, hints)
+    return Blame(Status.SUSPECT, _FAILS, failure, hints) if slips else Blame(Status.UNKNOWN, _UNEXPLAINED, failure)
+
+
+def _is_tautology(claim: str, failure: Attempt) -> bool:
+    """`g_1 = g_2` is no slip for `g_1 = g_1`, nor a new definition for the old one."""
+    sides = set(parse(claim).children[:2])
+    return len(sides) == 1 or any(sides == set(tree.children[:2]) for tree in parsed(failure.interpretation.given))
+
+
+def _same_atoms(claim: str) -> bool:
     left, right, *_ = parse(claim).children
-    return left == right
-
-
-def _same_atoms(failure: Attempt) -> bool:
-    left, right, *_ = parse(failure.interpretation.claim).children
     return not any(name.startswith("\\mathrm{u") for name in left.names ^ right.names)

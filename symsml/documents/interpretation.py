@@ -3,10 +3,12 @@
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import lru_cache
 
 from symsml.documents.atoms import OUTCOME, abstract
 from symsml.documents.conventions import conventional_definitions
 from symsml.documents.findings import Premise
+from symsml.documents.forms import Form
 from symsml.documents.nodes import head, symbol_key
 from symsml.documents.randomness import infer_randomness
 from symsml.documents.respelling import respell
@@ -35,17 +37,18 @@ class Interpretation:
         return not guessed and all(fact.kind is Kind.GIVEN for fact in self.facts)
 
 
-def interpret(claim: str, facts: Sequence[Fact], sides: Sequence[str], varying: Sequence[str] = ()) -> Interpretation:
+def interpret(form: Form, facts: Sequence[Fact], sides: Sequence[str]) -> Interpretation:
     stated = tuple(fact for fact in facts if fact.kind is not Kind.TRAIT)
     traits: dict[str, set[str]] = {}
     for fact in facts:
         for tree in parsed([fact.subject] * (fact.kind is Kind.TRAIT)):
             if head(tree):
                 traits.setdefault(symbol_key(tree), set()).add(fact.latex)
-    evidence = [parse(respell([side])[0]) for side in sides if any(parsed([side]))]
-    formulas, meanings, averaged = abstract(respell([claim, *(fact.latex for fact in stated)]), evidence, varying)
+    evidence = [tree for side in (*sides, form.whole) if (tree := _respelled(side))]
+    written = respell([form.claim, *(fact.latex for fact in stated), *form.given])
+    formulas, meanings, averaged = abstract(written, evidence, form.varying)
     inferred = conventional_definitions(formulas)
-    inferred += infer_shapes([*formulas, *inferred], traits)
+    inferred += infer_shapes([*formulas, *inferred], traits, _respelled(form.whole))
     inferred += infer_randomness([*formulas, *inferred], evidence, traits, averaged)
     premises = (
         *(Premise(fact.latex, fact.origin) for fact in stated),
@@ -53,6 +56,11 @@ def interpret(claim: str, facts: Sequence[Fact], sides: Sequence[str], varying: 
         *(Premise(f"{atom} stands for {meaning}", "opaque") for atom, meaning in meanings.items()),
     )
     return Interpretation(formulas[0], (*formulas[1:], *inferred), stated, premises, bool(meanings))
+
+
+@lru_cache(maxsize=256)
+def _respelled(side: str) -> Syntax | None:
+    return next(parsed(respell([side])), None) if side and any(parsed([side])) else None
 
 
 def parsed(formulas: Sequence[str]) -> Iterator[Syntax]:

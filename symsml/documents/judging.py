@@ -5,22 +5,22 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 
-from symsml.checking import Result, Verdict, check
-from symsml.documents.attempts import Attempt, attempt
-from symsml.documents.blame import blame, is_slip
+from symsml.checking import Hint, Result, Verdict, check
+from symsml.documents.attempts import Attempt
+from symsml.documents.blame import blame
+from symsml.documents.contexts import best_attempt
+from symsml.documents.densities import by_product_rule
 from symsml.documents.findings import Judgement, Premise, Status
-from symsml.documents.interpretation import parsed
+from symsml.documents.forms import Form
+from symsml.documents.loosening import exact_forms, is_loose, with_named_constants
+from symsml.documents.narrowing import narrowed
 from symsml.documents.questions import Question, Role
-from symsml.documents.scope import Fact, Kind
-from symsml.documents.symbols import names
-from symsml.documents.tokens import tokenize
+from symsml.documents.solving import DECIMAL, solution
 from symsml.errors import ReadError, Undecided
 from symsml.notation import parse
 
-_DECIMAL = re.compile(r"\d\.\d")
-_LOOSE = re.compile(r"const|(?<![A-Za-z])(?:[Oo]|\\mathcal\{O\}) ?(?:\\left)?\(")
-_DEFINITION_LOST = Result(Verdict.UNKNOWN, "a definition that the derivative depends on could not be interpreted")
 _RELATIONS = {"\\equiv": "=", "=:": ":="}
+_NO_CLAIM = Judgement(Status.ASSUMED, "a definition, a hypothesis or an equation to solve")
 
 
 def validate(given: Sequence[str]) -> None:
@@ -29,112 +29,96 @@ def validate(given: Sequence[str]) -> None:
 
 
 def judge_claim(claim: str, given: Sequence[str]) -> Judgement:
-    return _judgement(check(claim, given))
+    result = check(claim, given)
+    return _judgement(result, (), result.hints)
 
 
 def judge(question: Question) -> Judgement:
     try:
-        parse(question.claim)
+        parse(with_named_constants(question.claim))
         return _judge(question)
     except ReadError as error:
         return Judgement(
             Status.UNREAD, error.problem, offset=error.position if error.source == question.claim else None
         )
     except Undecided as reason:
-        return _no_claim(question) or Judgement(Status.UNKNOWN, str(reason))
+        return Judgement(Status.UNKNOWN, str(reason)) if question.may_claim else _NO_CLAIM
 
 
 def _judge(question: Question) -> Judgement:
-    facts = [fact for fact in question.facts if fact.kind is Kind.TRAIT or any(parsed([fact.latex]))]
     if question.role is Role.DEFINITION:
-        return _solved(question, facts) or Judgement(Status.ASSUMED, "a definition")
-    if _LOOSE.search(question.claim) or question.relation == "\\propto":
-        raise Undecided("a step that holds only up to a constant or a small term is not checked")
-    if question.relation == "\\approx" and not _DECIMAL.search(question.right):
+        return _solved(question) or Judgement(Status.ASSUMED, "a definition")
+    if question.relation == "\\approx" and not DECIMAL.search(question.right):
         raise Undecided("an approximation is checked only if it rounds to a decimal")
-    if repeated := next((fact for fact in facts if _same_statement(fact.latex, question.claim)), None):
+    if repeated := next((fact for fact in question.facts if _same_statement(fact.latex, question.claim)), None):
         return Judgement(Status.ASSUMED, f"repeats {repeated.origin}")
     attempts: list[Attempt] = []
-    for each, premises in _attempts(question, facts):
-        # A name whose definition was left out would be taken as constant.
-        if question.differentiates and not (each.complete and len(facts) == len(question.facts)):
-            each = each._replace(result=_DEFINITION_LOST)
-        if each.holds:
-            return _judgement(each.result, (*premises, *each.interpretation.premises))
-        attempts += [each] * (not premises)
-    if solved := _solved(question, facts):
+    obstacles: list[Exception] = []
+    for form in _forms(question):
+        for each in _attempts(form, question, obstacles):
+            if each.result.verdict is Verdict.PROVED:
+                return _reported(each)
+            attempts.append(each)
+    solved = _solved(question)
+    if solved and solved.status is Status.PROVED:
         return solved
-    failure = next((each for each in reversed(attempts) if each.fails), None)
-    if failure is None:
-        return _no_claim(question) or _judgement(attempts[0].result, attempts[0].interpretation.premises)
-    complete = failure.complete and failure is attempts[-1] and len(facts) == len(question.facts)
-    status, message = blame(question, failure, complete=complete)
-    if status is Status.ASSUMED:
-        return Judgement(status, message)
-    return replace(_judgement(failure.result, failure.interpretation.premises), status=status, message=message)
+    if tested := next((each for each in attempts if each.holds), None):
+        return _reported(tested)
+    if failures := [each for each in attempts if each.fails]:
+        status, message, failure, hints = blame(question, failures)
+        if status in (Status.REFUTED, Status.SUSPECT, Status.CONDITIONAL):
+            confirmed = failure._replace(result=failure.confirmed())
+            return replace(_reported(confirmed if confirmed.fails else failure, hints), status=status, message=message)
+        return solved or Judgement(status, message, premises=_premises(failure) if status is Status.UNKNOWN else ())
+    if not solved and not attempts:
+        raise obstacles[0]
+    return solved or (_reported(attempts[0]) if question.may_claim else _NO_CLAIM)
 
 
-def _attempts(question: Question, facts: list[Fact]) -> Iterator[tuple[Attempt, tuple[Premise, ...]]]:
-    """Each attempt, with anything that it takes on trust beyond its facts. Hypotheses come in only if needed."""
-    relation = _RELATIONS.get(question.relation, question.relation)
-    claim = f"{question.left} {relation} {question.right}"
-    usual = [fact for fact in facts if fact.kind is not Kind.HYPOTHESIS]
-    first, obstacle = None, None
-    try:
-        first = attempt(claim, usual, question.sides)
-        yield first, ()
-    except Undecided as stop:
-        obstacle = stop
-    for fewer in () if first and first.fails else _with_fewer_definitions(question, usual):
-        with suppress(Undecided):
-            each = attempt(claim, fewer, question.sides)._replace(complete=False)
-            obstacle = None
-            yield each, ()
-    if obstacle:
-        raise obstacle
-    with suppress(Undecided, ReadError):
-        if relation == "=" and _DECIMAL.search(question.right):
-            rounded = attempt(f"{question.left} \\approx {question.right}", usual, question.sides)
-            yield rounded, (Premise("decimals are rounded", "a convention of documents"),)
-        if earlier := question.earlier:
-            resumed = attempt(f"{earlier.latex} = {question.right}", usual, question.sides)
-            yield resumed, (Premise(f"{question.left} = {earlier.latex}", earlier.origin),)
-    with suppress(Undecided, ReadError):
-        if usual != facts:
-            yield attempt(claim, facts, question.sides), ()
+def _forms(question: Question) -> Iterator[Form]:
+    """The step as it stands, then as the conventions of documents allow it to be read."""
+    relation, right = _RELATIONS.get(question.relation, question.relation), question.right
+    starts: list[tuple[str, tuple[Premise, ...]]] = [(question.left, ())]
+    if earlier := question.earlier:
+        starts.append((earlier.latex, (Premise(f"{question.left} = {earlier.latex}", earlier.origin),)))
+    for left, premises in starts:
+        if relation == "\\propto" or is_loose(f"{left} {right}"):
+            with suppress(*(Undecided, ReadError) if premises else ()):
+                for form in exact_forms(left, relation, right, question.sides[0]):
+                    yield replace(form, premises=premises + form.premises)
+            continue
+        yield Form(f"{left} {relation} {right}", premises)
+        if relation == "=" and DECIMAL.search(right):
+            yield Form(
+                f"{left} \\approx {right}", (*premises, Premise("decimals are rounded", "a convention of documents"))
+            )
 
 
-def _with_fewer_definitions(question: Question, facts: list[Fact]) -> Iterator[list[Fact]]:
-    """A definition or a law may be beyond symsml, and the algebra may hold whatever the name means."""
-    mentioned = names(tokenize(question.claim))
-    direct = [f for f in facts if f.kind is not Kind.DEFINITION or f.subjects[0].name in mentioned]
-    if direct != facts:
-        yield direct
-    undefined = [f for f in facts if f.kind is Kind.GIVEN or (f.kind is not Kind.DEFINITION and "\\sim" not in f.latex)]
-    if undefined != direct:
-        yield undefined
+def _attempts(form: Form, question: Question, obstacles: list[Exception]) -> Iterator[Attempt]:
+    """If the whole form is not settled, the part in which its sides differ may be."""
+    is_settled = False
+    for make in (lambda whole: whole, narrowed, by_product_rule):
+        try:
+            if not is_settled and (variant := make(form)):
+                hard = question.may_claim and question.display and variant is form
+                each = best_attempt(variant, question, search=hard)
+                is_settled = question.is_aside or (each.fails and each.is_transparent)
+                yield each
+        except (ReadError, Undecided) as stop:
+            obstacles.append(stop)
+            is_settled |= question.is_aside
 
 
-def _solved(question: Question, facts: list[Fact]) -> Judgement | None:
-    """The judgement on an equation that follows from the one before it, or is said to and does not."""
-    if not (equation := question.equation):
+def _solved(question: Question) -> Judgement | None:
+    """The judgement on an equation that follows from the one before it, or seems meant to and does not."""
+    if not (found := solution(question)) or not question.equation:
         return None
-    usual = [fact for fact in facts if fact.kind is not Kind.HYPOTHESIS and fact.origin != equation.origin]
-    with suppress(Undecided, ReadError):
-        solution = attempt(f"{equation.latex} \\implies {question.claim}", usual, question.sides)
-        premises = (equation, *solution.interpretation.premises)
-        if solution.result.verdict is Verdict.PROVED and solution.complete:
-            judgement = _judgement(solution.result, premises)
-            return replace(judgement, message=f"follows from the equation of {equation.origin}")
-        if question.solves and solution.fails and is_slip(solution) and not solution.interpretation.has_atoms:
-            judgement = _judgement(solution.result, premises)
-            return replace(judgement, status=Status.SUSPECT, message=f"does not follow from {equation.origin}")
-    return None
-
-
-def _no_claim(question: Question) -> Judgement | None:
-    if question.role in (Role.DEFINITION, Role.STIPULATION):
-        return Judgement(Status.ASSUMED, "a definition, a hypothesis or an equation to solve")
+    derived, is_slip = found
+    if derived.result.verdict is Verdict.PROVED:
+        return replace(_reported(derived), message=f"follows from the equation of {question.equation.origin}")
+    if is_slip:
+        message = f"does not follow from {question.equation.origin}"
+        return replace(_reported(derived, derived.result.hints), status=Status.SUSPECT, message=message)
     return None
 
 
@@ -142,7 +126,15 @@ def _same_statement(first: str, second: str) -> bool:
     return re.sub(r"[ :]|\\,", "", first) == re.sub(r"[ :]|\\,", "", second)
 
 
-def _judgement(result: Result, premises: tuple[Premise, ...] = ()) -> Judgement:
+def _premises(each: Attempt) -> tuple[Premise, ...]:
+    return each.form.premises + each.interpretation.premises
+
+
+def _reported(each: Attempt, hints: Sequence[Hint] = ()) -> Judgement:
+    return _judgement(each.result, _premises(each), hints)
+
+
+def _judgement(result: Result, premises: tuple[Premise, ...], hints: Sequence[Hint]) -> Judgement:
     return Judgement(
         Status(result.verdict.value),
         result.reason or result.verdict.value,
@@ -150,5 +142,5 @@ def _judgement(result: Result, premises: tuple[Premise, ...] = ()) -> Judgement:
         premises,
         result.conditions,
         str(result.counterexample or ""),
-        tuple(hint.text for hint in result.hints),
+        tuple(hint.text for hint in hints),
     )

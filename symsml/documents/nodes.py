@@ -87,6 +87,14 @@ def operators(node: Syntax, *names: str) -> Iterator[Operator]:
     return (part for part in node.walk() if isinstance(part, Operator) and part.name in names)
 
 
+def signed_terms(node: Syntax) -> list[tuple[str, Syntax]]:
+    """The terms of a sum, each with its sign."""
+    if not (isinstance(node, Infix) and {sign.text for sign in node.signs} <= {"+", "-"}):
+        return [(node.name, node.arguments[0]) if isinstance(node, Command) and node.name in "+-" else ("+", node)]
+    signs = (sign.text for sign in node.signs)
+    return [*signed_terms(node.operands[0]), *zip(signs, node.operands[1:], strict=True)]
+
+
 def counters(tree: Syntax) -> frozenset[str]:
     """The indices and limits of sums and products."""
     limits = [part for fold in operators(tree, "sum", "prod") for part in (fold.sub, fold.sup) if part]

@@ -13,7 +13,15 @@ from symsml.documents.elements import ITEM, Boundary, Directive, Element, Notice
 from symsml.documents.findings import Judgement, Premise, Status, Step
 from symsml.documents.markup import STEP_RELATIONS
 from symsml.documents.passages import Passage, passages
-from symsml.documents.prose import Purpose, described, ends_sentence, explains_previous, hints_at_hypotheses, purpose
+from symsml.documents.prose import (
+    Purpose,
+    cited,
+    described,
+    ends_sentence,
+    explains_previous,
+    hints_at_hypotheses,
+    purpose,
+)
 from symsml.documents.questions import Question, Role
 from symsml.documents.scope import Fact, Kind, Scope
 from symsml.documents.statements import declaration, defined_name, given_facts, hypothesis, is_list, traits
@@ -83,12 +91,15 @@ class _Planner:
         self.seen: set[str] = set()
         self.qualified = False
         self.results: dict[str, Premise] = {}
+        self.proportions: dict[str, str] = {}
+        self.labelled: dict[str, list[Fact]] = {}
         self.previous: tuple[Chain, Passage] | None = None
         self.equation: Premise | None = None
 
     def open(self, level: int) -> None:
         self.scope.open(level)
         self.results.clear()
+        self.proportions.clear()
         self.previous = self.equation = None
         if level < ITEM:
             self.seen.clear()
@@ -101,6 +112,7 @@ class _Planner:
             yield Task(step, _SKIPPED if passage.skipped else Judgement(Status.UNREAD, passage.problem))
         self.qualified |= any(map(hints_at_hypotheses, following[:3]))
         self.read_ahead(following)
+        self.recall(passage)
         for number, chain in enumerate(passage.chains):
             aim = purpose(chain.lead) if chain.lead else purpose(passage.before) if number == 0 else Purpose.NONE
             yield from self.chain_tasks(self.resumed(chain, passage), passage, aim)
@@ -118,6 +130,13 @@ class _Planner:
                 self.declare(following[index:])
                 if re.search(r"\b(where|with|and)$|^,$", later.before):
                     self.define_early(later.chains, later)
+
+    def recall(self, passage: Passage) -> None:
+        """What a cited equation says holds here, even if it stands in another section."""
+        notes = [note for chain in passage.chains for note in (*chain.reasons, *chain.remarks)]
+        for label in cited([passage.before, *notes]):
+            for fact in self.labelled.get(label, ()):
+                self.scope.add(fact)
 
     def declare(self, following: list[Passage]) -> None:
         passage = following[0]
@@ -213,7 +232,8 @@ class _Planner:
         solved = uses(tokenize(equation.latex)) if equation else []
         if not symbols or not {use.stem for use in symbols} <= {use.stem for use in solved} | {"I"}:
             equation, solved = None, []
-        facts = self.scope.reached(symbols + solved)
+        earlier = self.results.get(_compact(step.left)) if opening else None
+        facts = self.scope.reached(symbols + solved + (uses(tokenize(earlier.latex)) if earlier else []))
         declared = {use.stem for fact in facts if fact.kind is Kind.GIVEN for use in fact.subjects}
         settled = aim is not Purpose.DOUBT and all(u.stem in declared or u.stem not in self.discussed for u in symbols)
         return Question(
@@ -226,7 +246,7 @@ class _Planner:
             sides[:_LOOKAHEAD],
             settled,
             self.qualified,
-            self.results.get(_compact(step.left)) if opening else None,
+            earlier,
             equation,
             aim is Purpose.SOLUTION,
         )
@@ -235,10 +255,14 @@ class _Planner:
         for fact in facts:
             self.scope.add(fact)
         self.seen.update(*map(names, chain.sides))
+        for label in (*chain.labels, *passage.formula.labels):
+            self.labelled[label] = [*self.labelled.get(label, ()), *facts][-_LOOKAHEAD:]
         if not chain.relations or not all(chain.sides) or not (passage.formula.display or passage.has_steps):
             return
         if passage.formula.display or not self.previous or not self.previous[1].formula.display:
             self.previous = chain, passage
+        if chain.relations[-1].text == "\\propto":
+            self.proportions[_compact(render(chain.sides[0]))] = render(chain.sides[-1])
         if any(relation.text != "=" for relation in chain.relations) or passage.skipped:
             constrains = len(chain.sides) == 2 and chain.relations[0].text != ":="
             self.discussed.update(*map(stems, chain.sides if constrains else ()))
@@ -248,7 +272,9 @@ class _Planner:
                 render(chain.sides[-1]),
                 passage.origin(chain.relations[-1].start),
             )
-            self.equation = Premise(f"{head} = {last}", origin)
+            # Two scores that were worked out up to a constant are equated as they were left.
+            scores = [self.proportions.get(_compact(side)) for side in (head, last)]
+            self.equation = Premise(" = ".join(map(str, scores if all(scores) else (head, last))), origin)
             self.results[_compact(head)] = Premise(last, origin)
 
 

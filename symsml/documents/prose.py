@@ -29,6 +29,7 @@ _CUES = {
 _CUE = re.compile("|".join(rf"\b(?P<{purpose.name}>{cue})(?!\w)" for purpose, cue in _CUES.items()), re.IGNORECASE)
 _SENTENCE_END = re.compile(r"(?<!i\.e)(?<!e\.g)(?<!i\.i\.d)(?<!w\.r\.t)[.?!](?:\s+|$)|\n\s*\n")
 _DECORATION = re.compile(r"\]\([^)\s]*\)|[\[*_{}]|\\(?:emph|text[a-z]+)")
+_CITATION = re.compile(r"(?:ref\*?\{|(?:ref:|\{eq\})`|@(?=eq-))([^{}`\s,]*[^{}`\s,.)])|\((\d+(?:\.\d+)*)\)")
 _WEAK_CUES = ("where", "with", "if", "when", "for")
 
 _ADJECTIVES = (
@@ -80,6 +81,11 @@ def hints_at_hypotheses(passage: Passage) -> bool:
     """Whether the words around a formula speak of properties that a step may need, and that may not have been read."""
     remarks = [remark for chain in passage.chains for remark in chain.remarks]
     return bool(_PROPERTY.search(" ".join([passage.before, passage.after, *remarks])))
+
+
+def cited(texts: Sequence[str]) -> list[str]:
+    """The labels and equation numbers to which these words refer."""
+    return [match[1] or match[2] for text in texts for match in _CITATION.finditer(text)]
 
 
 def explains_previous(words: str) -> bool:

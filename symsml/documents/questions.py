@@ -6,6 +6,8 @@ from enum import Enum, auto
 
 from symsml.documents.findings import Premise
 from symsml.documents.scope import Fact
+from symsml.documents.symbols import free_names
+from symsml.documents.tokens import tokenize
 
 
 class Role(Enum):
@@ -43,6 +45,16 @@ class Question:
     @property
     def claim(self) -> str:
         return f"{self.left} {self.relation} {self.right}"
+
+    @property
+    def may_claim(self) -> bool:
+        return self.role not in (Role.DEFINITION, Role.STIPULATION)
+
+    @property
+    def is_aside(self) -> bool:
+        """Whether it is no claim, or a formula in a sentence that hardly is one, such as `x > 0` or `n = 5`."""
+        left, right = (free_names(tokenize(side)) for side in (self.left, self.right))
+        return not self.may_claim or not (self.display or self.role is Role.LINK or left == right)
 
     @property
     def differentiates(self) -> bool:

@@ -26,7 +26,8 @@ def infer_randomness(
 ) -> list[str]:
     """A symbol under an expectation is random, unless the formulas or `sides` also use it outside all expectations.
 
-    One whose own mean or variance is taken is random in any case. Under `E_X`, the `averaged` X alone is random.
+    One whose own mean or variance is taken is random in any case, and a, b and c beside X, Y or Z are constants.
+    Under `E_X`, the `averaged` X alone is random.
     """
     trees = [parse(text) for text in formulas]
     with_moments = [tree for tree in (*trees, *sides) if next(operators(tree, *MOMENTS), None)]
@@ -51,6 +52,8 @@ def infer_randomness(
         if key in alone or "random" in words:
             return True
         if (key, True) not in occurrences or "constant" in words:
+            return False
+        if name in "abc" and not {"X", "Y", "Z"}.isdisjoint(key for key, inside in occurrences if inside):
             return False
         return (name in "XYZ" and name not in matrices) or (key, False) not in occurrences
 

@@ -42,8 +42,11 @@ _MAX_TRIES = 150
 _SIZE_NAMES = [*"dmpqrs", *(f"{name}'" for name in "dmpqrs"), *(f"{name}''" for name in "dmpqrs")]
 
 
-def infer_shapes(formulas: Sequence[str], traits: Mapping[str, set[str]]) -> list[str]:
-    """Declarations for the arrays that the formulas use and don't declare. `traits` holds the prose's words by name."""
+def infer_shapes(formulas: Sequence[str], traits: Mapping[str, set[str]], whole_step: Syntax | None) -> list[str]:
+    """Declarations for the arrays that the formulas use and don't declare. `traits` holds the prose's words by name.
+
+    If the formulas are a part of `whole_step`, its matrix operations show that they are about matrices too.
+    """
     trees = [parse(text) for text in formulas]
     declared = dict(pair for text, tree in zip(formulas, trees, strict=True) for pair in _declared(text, tree))
     statements = [tree for tree in trees if not joined(tree, r"\in")]
@@ -55,6 +58,7 @@ def infer_shapes(formulas: Sequence[str], traits: Mapping[str, set[str]]) -> lis
         for node in _values(tree)
     }
     described = any(traits.get(key, set()) & {"matrix", "vector", "square", "row", "array"} for key, _ in written)
+    described |= whole_step is not None and _has_matrix_operation(whole_step)
     if not (described or any(is_bold(key) for key, _ in written) or any(map(_has_matrix_operation, statements))):
         return []
     scalars = {name for tree in statements for name in _counters(tree)}
@@ -63,7 +67,10 @@ def infer_shapes(formulas: Sequence[str], traits: Mapping[str, set[str]]) -> lis
     options = {
         key: _options(bases[key], node, traits.get(key, set()), whole)
         for (key, _), node in written.items()
-        if key not in declared and key not in definitions and key not in scalars and _family(node) not in declared
+        if key not in declared
+        and not {key, f"{key}()"} & definitions.keys()
+        and key not in scalars
+        and _family(node) not in declared
     }
     sizing = _search(statements, options, bases, declared, definitions)
     used = frozenset().union(*(tree.names for tree in trees))

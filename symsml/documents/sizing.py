@@ -4,8 +4,21 @@ from collections.abc import Mapping
 from functools import reduce
 
 from symsml.documents.nodes import calls, head, indices, is_letter, is_transpose, symbol_key, variables_of
-from symsml.notation.references import reference
-from symsml.notation.syntax import Bracket, Command, Infix, Name, Numeral, Operator, Row, Script, Syntax, Table, items
+from symsml.notation.references import reference, spelled
+from symsml.notation.syntax import (
+    Bracket,
+    Command,
+    Infix,
+    Name,
+    Numeral,
+    Operator,
+    Row,
+    Script,
+    Syntax,
+    Table,
+    items,
+    unwrapped,
+)
 
 # A size is a name. Those that start with ? are not known yet.
 Shape = tuple[str, str]
@@ -186,6 +199,10 @@ class Sizing:
         if node.name == "Cov" and isinstance(node.body, Bracket):
             shapes = [self.of(argument) for argument in items(node.body.content)]
             return shapes[0][0], shapes[-1][0]
+        if node.name == "diag" and len(listed := items(unwrapped(node.body))) > 1:
+            last = [part.sub for part in listed[-1].walk() if isinstance(part, Script) and isinstance(part.sub, Name)]
+            size = spelled(last[0]) if last and r"\dots" in node.names else str(len(listed))
+            return size, size
         shape = self.of(node.body)
         match node.name:
             case "tr" | "det":

@@ -4,7 +4,9 @@ import re
 from collections.abc import Iterator
 
 from symsml.documents.chains import Chain
+from symsml.documents.loosening import is_loose
 from symsml.documents.markup import RELATIONS
+from symsml.documents.nodes import is_capital
 from symsml.documents.passages import Passage
 from symsml.documents.scope import Fact, Kind
 from symsml.documents.symbols import Use, bare_symbol, definable, names, split, uses
@@ -70,6 +72,9 @@ def traits(chain: Chain, passage: Passage) -> Iterator[Fact]:
         yield Fact(
             Kind.TRAIT, "random", passage.origin(chain.relations[0].start), (use,), subject=render(chain.sides[0])
         )
+    if chain.relations and (use := bare_symbol(chain.sides[0])) and _is_column(chain.sides[1], use):
+        origin = passage.origin(chain.relations[0].start)
+        yield Fact(Kind.TRAIT, "vector", origin, (use,), subject=render(chain.sides[0]))
     for side in chain.sides:
         for use in uses(side):
             if use.is_transposed:
@@ -85,6 +90,8 @@ def defined_name(chain: Chain, index: int, passage: Passage, *, on_right: bool =
     name = definable(head)
     if not name or not body or is_list(body) or any(_same(name, use) for use in uses(body)):
         return None
+    if is_loose(render(body)) or _listed_entries(body):
+        return None
     if on_right and _indices(body) - names(head):
         return None
     latex = f"{render(head)} := {render(body)}"
@@ -93,11 +100,24 @@ def defined_name(chain: Chain, index: int, passage: Passage, *, on_right: bool =
 
 def hypothesis(chain: Chain, index: int, passage: Passage) -> Fact | None:
     relation, (left, right) = chain.relations[index], chain.sides[index : index + 2]
-    if relation.text in ("\\approx", "\\propto"):
+    if relation.text in ("\\approx", "\\propto") or is_loose(render((*left, *right))):
         return None
     sign = "=" if relation.text in (":=", "=:", "\\equiv") else relation.text
     subjects = tuple(uses(left) or uses(right))
     return Fact(Kind.HYPOTHESIS, f"{render(left)} {sign} {render(right)}", passage.origin(relation.start), subjects)
+
+
+def _listed_entries(side: Tokens) -> bool:
+    """Such as `(w_1, \\dots, w_n)^\\top`, which only names the entries of an array or the members of a set."""
+    text = render(side)
+    return bool(
+        re.match(r"(\\left)?(\(|\[|\\\{|\\begin)", text) and re.search(r"(,|\\\\|&) *(\\[lcv]?dots|\.\.\.)", text)
+    )
+
+
+def _is_column(side: Tokens, name: Use) -> bool:
+    upright = re.search(r"(\\top|T)\}*$|\\vdots", render(side))
+    return bool(upright) and _listed_entries(side) and not is_capital(name.stem.split()[-1])
 
 
 def _same(name: Use, use: Use) -> bool:

@@ -19,6 +19,7 @@ _OPERATOR = re.compile(
     r"(\\mathbb )?E|\\mathbb [RNZV]|(?i:var|cov|tr|trace|det|diag|vec|exp|log|ln|sign|sgn|rank|(arg)?(min|max))"
 )
 _TRANSPOSE = re.compile(r"\\top|\\intercal|(\\math[a-z]+|\\text[a-z]*)? ?\{?T\}?")
+_BOUND_INDEX = re.compile(r"\\(?:sum|prod) ?(?:\^\{?\w\}?)?_\{? ?([a-z])")
 _MAX_SCRIPT_DEPTH = 8
 _MAX_ARGUMENT_TOKENS = 100
 
@@ -78,6 +79,11 @@ def names(tokens: Tokens) -> frozenset[str]:
     return frozenset(use.name for use in uses(tokens))
 
 
+def free_names(tokens: Tokens) -> frozenset[str]:
+    """The names other than the indices of sums and products."""
+    return names(tokens) - set(_BOUND_INDEX.findall(render(tokens)))
+
+
 def stems(tokens: Tokens) -> frozenset[str]:
     return frozenset(use.stem for use in uses(tokens))
 
@@ -102,7 +108,8 @@ def definable(tokens: Tokens) -> Use | None:
     if nesting(rest[0].text) <= 0 or nesting(rest[-1].text) >= 0:
         return None
     arguments = split(tuple(rest[1:-1]), (",", ";", "|", "\\mid", "\\lvert", "\\vert"))
-    return found[0] if all(map(bare_symbol, arguments)) else None
+    distinct = len({_compact(argument) for argument in arguments}) == len(arguments)
+    return found[0] if distinct and all(map(bare_symbol, arguments)) else None
 
 
 def split(tokens: Tokens, separators: tuple[str, ...]) -> list[Tokens]:

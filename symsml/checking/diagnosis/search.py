@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
-from itertools import chain, islice
+from itertools import chain, combinations, islice
 
 from symsml.budget import Budget
 from symsml.checking.diagnosis import remainders
@@ -19,7 +19,7 @@ from symsml.provers import METHODS, Prover
 from symsml.terms import Problem, Statement
 
 MOST_EDITS, MOST_PROOFS = 900, 16
-_MOST_HYPOTHESES = 40
+_MOST_HYPOTHESES, _MOST_PAIRED = 40, 4
 _STEPS, _STEPS_PER_PROOF, _STEPS_PER_READING = 350_000, 25_000, 150
 _QUICK_STEPS = 50_000
 
@@ -100,12 +100,16 @@ class _Search:
                 yield from compute(self.source, prover, self.problem.claim)
 
     def _repair(self, edits: Iterable[Edit]) -> Hint | None:
-        """Try each edit alone, and then the same edit wherever the same text is repeated."""
+        """Try each edit alone, and then the same edit wherever the same text is repeated, or in two of those places."""
         alike: dict[tuple[Syntax, str], dict[Span, Edit]] = {}
         for edit in edits:
             alike.setdefault((edit.node, "".join(edit.text.split())), {})[edit.node.span] = edit
         repeated = [list(group.values()) for group in alike.values()]
-        for group in [[edit] for same in repeated for edit in same] + [same for same in repeated if same[1:]]:
+        groups = [[edit] for same in repeated for edit in same] + [same for same in repeated if same[1:]]
+        for same in repeated:
+            written = [edit for edit in same if self.source.side(edit.node) != LEFT]
+            groups += map(list, combinations(written, 2) if len(written) <= _MOST_PAIRED else ())
+        for group in groups:
             claim = self.source.apply(group)
             if claim not in self.tried and self.edits < MOST_EDITS:
                 self.edits += 1

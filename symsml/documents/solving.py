@@ -1,0 +1,55 @@
+"""Steps that are equations, each following from the one before."""
+
+import re
+from contextlib import suppress
+from dataclasses import replace
+
+from symsml.checking import Verdict
+from symsml.documents.attempts import Attempt
+from symsml.documents.contexts import best_attempt
+from symsml.documents.findings import Premise
+from symsml.documents.forms import Form
+from symsml.documents.questions import Question
+from symsml.documents.scope import Kind
+from symsml.documents.symbols import bare_symbol, names
+from symsml.documents.tokens import tokenize
+from symsml.errors import ReadError, Undecided
+from symsml.notation import parse
+
+DECIMAL = re.compile(r"\d\.\d")
+_GAP = r"\mathrm{gap}"
+
+
+def solution(question: Question) -> tuple[Attempt, bool] | None:
+    """The attempt to derive the step from the equation before it, and whether a failure is a sign of a slip."""
+    if not (equation := question.equation):
+        return None
+    unknown = bare_symbol(tokenize(question.left))
+    facts = [fact for fact in question.facts if fact.kind is not Kind.HYPOTHESIS and fact.origin != equation.origin]
+    question = replace(question, facts=tuple(facts))
+    with suppress(Undecided, ReadError):
+        derived = best_attempt(Form(f"{equation.latex} \\implies {question.claim}", (equation,)), question)
+        if derived.result.verdict is Verdict.PROVED:
+            return derived, False
+        if unknown and DECIMAL.search(question.right) and (rounded := _rounded(question, equation)):
+            return rounded, rounded.fails and (question.solves or bool(names(tokenize(question.right))))
+        if derived.result.counterexample and not derived.interpretation.has_atoms:
+            hints = [hint for hint in derived.hints(thorough=question.solves) if hint.kind in ("typo", "edit")]
+            # `x + y = 1` and `x - y = 1` are a system, in which neither equation is a slip.
+            slips = [hint for hint in hints if question.solves or len(set(parse(hint.claim).children[:2])) == 2]
+            return derived._replace(result=replace(derived.result, _diagnose=lambda: tuple(slips))), bool(slips)
+    return None
+
+
+def _rounded(question: Question, equation: Premise) -> Attempt | None:
+    """An equation that is linear in the unknown has an exact solution, with which the decimals are compared."""
+    left, right = (equation.latex[slice(*side.span)] for side in parse(equation.latex).children[:2])
+    gap = (rf"{_GAP}({question.left}) := {left} - \left({right}\right)",)
+    exact = rf"\frac{{{_GAP}(0)}}{{{_GAP}(0) - {_GAP}(1)}}"
+    linear = (
+        rf"{_GAP}({question.left}) = \left({_GAP}(1) - {_GAP}(0)\right) \cdot \left({question.left} - {exact}\right)"
+    )
+    if best_attempt(Form(linear, given=gap), question).result.verdict is not Verdict.PROVED:
+        return None
+    premises = (equation, Premise("decimals are rounded", "a convention of documents"))
+    return best_attempt(Form(rf"{exact} \approx {question.right}", premises, gap), question, search=True)
