@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from symsml.checking import Hint, Result, Verdict, check
+    from symsml.checking.batches import check_many
     from symsml.deriving import Derivation, DerivationError, Step, derive, minimize
     from symsml.errors import ReadError
     from symsml.instances import Counterexample
@@ -25,6 +26,7 @@ __all__ = [
     "Step",
     "Verdict",
     "check",
+    "check_many",
     "derive",
     "minimize",
 ]
@@ -45,6 +47,7 @@ _HOMES = {
     "Step": "deriving",
     "Verdict": "checking",
     "check": "checking",
+    "check_many": "checking.batches",
     "derive": "deriving",
     "minimize": "deriving",
 }

@@ -6,9 +6,12 @@ Nothing is assumed independent unless a hypothesis says so of exactly the variab
 from collections.abc import Iterable
 from dataclasses import dataclass
 from itertools import product as tuples
+from math import prod
 from typing import Any, cast
 
-from symsml.algebra.cumulants import Counts, cumulants_from, moments_from
+from flint import fmpq
+
+from symsml.algebra.cumulants import Counts, cumulants_from, moments_from, moments_of_totals
 from symsml.algebra.entries import ENTRY, family_indices
 from symsml.algebra.exponentials import EXP, exp
 from symsml.algebra.folds import PRODUCT, product_over
@@ -30,7 +33,7 @@ from symsml.algebra.poly import (
     total,
 )
 from symsml.algebra.rebuild import in_range, replace_atoms
-from symsml.algebra.sums import SUM, linearly, sum_over
+from symsml.algebra.sums import SUM, count, linearly, sum_over
 from symsml.terms import ONE, Distributed, Independent, Sample
 
 # A random symbol, and which member of its family; None if that is not one member.
@@ -66,15 +69,15 @@ class Expectations:
     def of(self, poly: Poly) -> Poly:
         if not poly.random:
             return poly
-        parts = []
+        ring = self.ring
+        constants: dict[Monomial, dict[Monomial, fmpq]] = {}
         for monomial, c in poly.terms.items():
-            constant = from_monomial(self.ring, [(atom, e) for atom, e in monomial if not atom.head.random])
             random = tuple([(atom, e) for atom, e in monomial if atom.head.random])
-            mean = self._of_sample_sums(random) if self._samples and random else None
-            if mean is None:
-                mean = linearly(from_monomial(self.ring, random), lambda atom: atom.head.random, self._moment)
-            parts.append((constant * mean).scaled(c))
-        return total(self.ring, parts)
+            constants.setdefault(random, {})[tuple([(atom, e) for atom, e in monomial if not atom.head.random])] = c
+        means = self._of_sample_sums(list(constants)) if self._samples else {}
+        for random in [random for random in constants if random not in means]:
+            means[random] = linearly(from_monomial(ring, random), lambda atom: atom.head.random, self._moment)
+        return total(ring, [Poly(ring, terms) * means[random] for random, terms in constants.items()])
 
     def given(self, poly: Poly, known: list[Argument]) -> Poly:
         """The conditional expectation. What the known values determine comes out as a constant does."""
@@ -144,22 +147,37 @@ class Expectations:
                 return sample
         return None
 
-    def _of_sample_sums(self, monomial: Monomial) -> Poly | None:
-        """A product of sums over one sample: each joint cumulant is a single sum."""
+    def _of_sample_sums(self, monomials: list[Monomial]) -> dict[Monomial, Poly]:
+        """The means of those that are products of sums over one sample. Each joint cumulant is a single sum."""
         ring = self.ring
-        if any(a.kind is not SUM or len(a.head.private) != 1 or e < 1 or e.denominator > 1 for a, e in monomial):
-            return None
-        index = ring.index(monomial[0][0].head.private[0].sort)
-        if any(atom.head.private[0].sort is not index.sort for atom, _ in monomial):
-            return None
-        bodies = [atom.operands[0].rename({atom.opened[1][0]: index}) for atom, _ in monomial]
-        sources = _sources([atom for body in bodies for atom in body.atoms])
-        if any(member != (ring.value(index),) for _, member in sources) or self._sample_of(sources) is None:
-            return None
-        cumulant = cumulants_from(ring, lambda counts: self.of(product(ring, map(pow, bodies, counts))))
-        return moments_from(ring, lambda counts: sum_over(cumulant(counts), (index,)))(
-            tuple(int(e) for _, e in monomial)
-        )
+        sums = [
+            atom for monomial in monomials for atom, _ in monomial if atom.kind is SUM and len(atom.head.private) == 1
+        ]
+        if not sums:
+            return {}
+        index = ring.index(sums[0].head.private[0].sort)
+        member = (ring.value(index),)
+        bodies = {
+            a: a.operands[0].rename({a.opened[1][0]: index}) for a in sums if a.head.private[0].sort is index.sort
+        }
+        bodies = {a: body for a, body in bodies.items() if all(own == member for _, own in _sources(body.atoms))}
+        if self._sample_of(_sources([atom for body in bodies.values() for atom in body.atoms])) is None:
+            return {}
+        chosen = [m for m in monomials if all(atom in bodies and e > 0 and e.denominator == 1 for atom, e in m)]
+        wanted = {monomial: tuple(int(dict(monomial).get(atom, 0)) for atom in bodies) for monomial in chosen}
+        ring.budget.spend(sum(prod(count + 1 for count in counts) for counts in wanted.values()))
+        blocks = {block: None for counts in wanted.values() for block in tuples(*[range(k + 1) for k in counts])}
+        single = {block: self.of(product(ring, map(pow, bodies.values(), block))) for block in blocks}
+        size = count(ring, index.sort)
+        exponents = [e for poly in (size, *single.values()) for monomial in poly.terms for _, e in monomial]
+        if all(index not in poly.indices for poly in single.values()) and all(
+            e > 0 and e.denominator == 1 for e in exponents
+        ):
+            moment = moments_of_totals(size, single)
+        else:
+            cumulant = cumulants_from(ring, single.__getitem__)
+            moment = moments_from(ring, lambda counts: sum_over(cumulant(counts), (index,)))
+        return {monomial: moment(counts) for monomial, counts in wanted.items()}
 
     def _by_sample(self, monomial: Monomial, sources: list[Source]) -> Poly | None:
         """Split by which indices coincide."""

@@ -16,6 +16,7 @@ from symsml.algebra.indicators import at_least_zero, delta, step
 from symsml.algebra.inverses import determinant, explicit_determinant, explicit_inverse, inverse_entry, power_entry
 from symsml.algebra.layouts import Grid, Layout, Position, coincide, extent, finest, layouts, positions
 from symsml.algebra.matrix_rules import determinant_by_parts, inverse_by_parts
+from symsml.algebra.necklaces import necklaces
 from symsml.algebra.poly import NONZERO, POSITIVE, Index, Poly, product, total
 from symsml.algebra.rebuild import is_total
 from symsml.algebra.ring import as_index
@@ -159,8 +160,10 @@ class Lowering:
             case Identity():
                 return coincide(row, column)
             case Trace(matrix):
-                diagonal = self.positions(finest(*layouts(matrix)), scope)
-                return total(ring, [sum_over(self.entry(matrix, p, p, scope), own) for p, own in diagonal])
+                words = necklaces(matrix, ring.budget)
+                if words is None:
+                    return self._trace(matrix, scope)
+                return total(ring, [self._trace(MatMul(word), scope) * count for word, count in words.items()])
             case Entry(whole, i, j):
                 return self.entry(whole, Position(at(i)), Position(at(j)), scope)
             case Array(i, j, _, body):
@@ -210,7 +213,16 @@ class Lowering:
                 return 1 - self.truth(inner, scope)
         raise Undecided("a condition must compare scalars")
 
-    def _chain(self, factors: tuple[Term, ...], row: Position, column: Position, scope: Scope) -> Poly:
+    def _trace(self, matrix: Term, scope: Scope) -> Poly:
+        diagonal, inner = self.positions(finest(*layouts(matrix)), scope), meaning(matrix)
+        if isinstance(inner, MatMul):
+            return total(self.ring, [self._chain(inner.factors, p, p, scope, own) for p, own in diagonal])
+        return total(self.ring, [sum_over(self.entry(matrix, p, p, scope), own) for p, own in diagonal])
+
+    def _chain(
+        self, factors: tuple[Term, ...], row: Position, column: Position, scope: Scope, closing: tuple[Index, ...] = ()
+    ) -> Poly:
+        """An entry of a product, summed over `closing` as well."""
         ring = self.ring
         reached: list[tuple[Position, Poly, tuple[Index, ...]]] = [(row, ring.one, ())]
         for factor, following in zip(factors, (*factors[1:], None), strict=True):
@@ -226,7 +238,7 @@ class Lowering:
                     reached.append((end, parts[0][0], parts[0][1] + own))
                 else:
                     reached.append((end, total(ring, [sum_over(*part) for part in parts]), own))
-        return sum_over(*reached[0][1:])
+        return sum_over(reached[0][1], reached[0][2] + closing)
 
     def _is_invertible(self, matrix: Term, scope: Scope) -> bool:
         return self.scalar(Det(matrix), scope).is_surely(NONZERO)

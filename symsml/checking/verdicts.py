@@ -17,8 +17,9 @@ from symsml.errors import Undecided, attempt
 from symsml.instances import Finding, Judge
 from symsml.provers import METHODS, Prover
 from symsml.provers.order import implied
-from symsml.terms import Compare, Derivative, Problem, Statement
+from symsml.terms import Compare, Derivative, Expectation, Problem, Statement
 from symsml.terms.build import subtract
+from symsml.terms.conditions import conditions
 from symsml.terms.latex import latex
 
 PROOF_STEPS, INSTANCE_STEPS = 250_000, 250_000
@@ -121,7 +122,8 @@ class _Check:
             witness = Judge(replace(judged, hypotheses=judged.hypotheses + extra), self.instance_budget).first()
         if witness.counterexample is not None:
             return self._result(Verdict.UNKNOWN, "a proof and a counterexample disagree; this is a bug in symsml")
-        if not witness.instances:
+        # With no given and no condition every instance qualifies, even if the stated sizes are too large to draw one.
+        if not witness.instances and (judged.hypotheses or extra or _may_be_undefined(judged.claim)):
             return self._result(Verdict.UNKNOWN, f"it holds wherever it is defined, but {witness.reason}")
         *first, last = dict.fromkeys(prover.used)
         reason = f"by {', '.join(first)}{' and ' * bool(first)}{last}"
@@ -129,8 +131,12 @@ class _Check:
         return self._result(Verdict.PROVED, reason, witness.instances)
 
     def _result(self, verdict: Verdict, reason: str, instances: int = 0) -> Result:
-        conditions = tuple(dict.fromkeys(map(latex, self.conditions)))
-        return Result(verdict, reason + self.note, conditions=conditions, instances=instances)
+        shown = tuple(dict.fromkeys(map(latex, self.conditions)))
+        return Result(verdict, reason + self.note, conditions=shown, instances=instances)
+
+
+def _may_be_undefined(claim: Statement) -> bool:
+    return claim.random or Expectation in claim.kinds or passes_to_a_limit(claim) or bool(conditions(claim))
 
 
 def _degree(prover: Prover | None) -> int:

@@ -53,6 +53,8 @@ EDITED = {
     "Sherman-Morrison": (r"(I + uv^\top)^{-1} = I - \frac{uv^\top}{1 + v^\top u}", "1 +", "1 -", SQUARE),
     "Sylvester": (r"\det(cI + X^\top X) = c^{d-n} \det(cI + XX^\top)", "d-n", "n-d", [*DATA, "c > 0"]),
     "similarity": (r"\det(B^{-1} A B - cI) = \det(A - cI)", "B^{-1}", r"B^\top", SQUARE),
+    "necklaces": (r"\operatorname{tr}((A+B)^6) = \operatorname{tr}((A+B)^5 A) + \operatorname{tr}((A+B)^5 B)",
+                  "^5 B", "^5 A", SQUARE),
     "hat matrix": (r"\operatorname{tr}(X (X^\top X)^{-1} X^\top) = d", "= d", "= n", DATA),
     "entry of an inverse": (r"\sum_{k=1}^K \operatorname{tr}(S_k^{-1} S_k) = Kd", "S_k^{-1}", r"S_k^{-\top}",
                             [r"S_k \in \mathbb{R}^{d \times d}"]),

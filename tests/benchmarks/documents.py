@@ -1,0 +1,57 @@
+"""Whole processes: start-up, and how time and memory grow with the length of a document."""
+
+import os
+import subprocess
+import sys
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from time import perf_counter
+
+from tests.benchmarks.timing import side_by_side
+
+HEAD = r"""<!-- symsml: given X \in \mathbb{R}^{n \times d} -->
+<!-- symsml: given y \in \mathbb{R}^n -->
+<!-- symsml: given w \in \mathbb{R}^d -->
+<!-- symsml: given Z \text{ random} -->
+"""
+# Five steps, one of them a definition that stays in scope.
+PASSAGE = r"""
+$$L_{@} := \|y - Xw\|^2 + @ \|w\|^2$$
+
+$$\nabla_w L_{@} = 2X^\top (Xw - y) + 2 \cdot @ w = 2 (X^\top X + @ I) w - 2 X^\top y$$
+
+$$E[(Z - @)^2] = E[Z^2] - 2 \cdot @ E[Z] + @^2 = \operatorname{Var}[Z] + (E[Z] - @)^2$$
+"""
+
+
+def command_for(folder, steps):
+    path = Path(folder) / f"notes{steps}.md"
+    path.write_text(HEAD + "".join(PASSAGE.replace("@", str(k + 2)) for k in range(steps // 5)), encoding="utf-8")
+    return [sys.executable, "-m", "symsml", "check", "--strict", "--jobs", "1", str(path)]
+
+
+def succeeds(command):
+    return lambda: subprocess.run(command, stdout=subprocess.DEVNULL).returncode == 0
+
+
+def start_up():
+    with TemporaryDirectory() as folder:
+        own, peer = side_by_side(
+            succeeds(command_for(folder, 15)), succeeds([sys.executable, "-c", "import sympy"]), rounds=9
+        )
+    yield f"a page of 15 steps: {own:.2f} s, import sympy {peer:.2f} s"
+
+
+def growth():
+    before = None
+    with TemporaryDirectory() as folder:
+        for steps in (100, 1_000, 10_000):
+            command, start = command_for(folder, steps), perf_counter()
+            _, status, usage = os.wait4(subprocess.Popen(command, stdout=subprocess.DEVNULL).pid, 0)
+            seconds = perf_counter() - start
+            if status:
+                raise SystemExit(f"not every one of the {steps} steps was proved")
+            megabytes = usage.ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10)
+            ratio = f", {seconds / before:.1f} times the one before" if before else ""
+            yield f"{steps} steps: {seconds:.1f} s, {megabytes:.0f} MB{ratio}"
+            before = seconds
