@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Sequence
 
 from symsml.documents.elements import Element, Notice
-from symsml.documents.findings import Finding, Judgement, Report, Step
+from symsml.documents.findings import Finding, Judgement, Premise, Report, Step
 from symsml.documents.judging import validate
 from symsml.documents.planning import Task, plan
 from symsml.documents.questions import Question
@@ -17,6 +17,7 @@ def proofread(
     given: Sequence[str] = (),
     line: int | None = None,
     *,
+    configured: Sequence[Premise] = (),
     jobs: int = 1,
     progress: Callable[[int, int], None] | None = None,
 ) -> Report:
@@ -25,7 +26,8 @@ def proofread(
     `progress` is told how many questions are judged, and of how many.
     """
     validate(given)
-    facts = [fact for latex in given for fact in given_facts(tokenize(latex), "--given")]
+    premises = [*configured, *(Premise(latex, "--given") for latex in given)]
+    facts = [fact for premise in premises for fact in given_facts(tokenize(premise.latex), premise.origin)]
     report = Report()
     reported: set[tuple[str, int | None]] = set()
     wanted: list[Task] = []
