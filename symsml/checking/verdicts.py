@@ -4,7 +4,9 @@
 counterexample that the evaluator has established. If the two ever disagree, neither is given.
 """
 
+from collections.abc import Iterator
 from dataclasses import replace
+from itertools import chain
 
 from symsml.algebra.context import UNROLL
 from symsml.algebra.rebuild import degree
@@ -53,9 +55,9 @@ class _Check:
         if finding.counterexample is None and (not finding.instances or passes_to_a_limit(self.problem.claim)):
             judge, finding = self._with_closed_forms(judge, finding)
         if finding.counterexample is None:
-            prover = self._prove(prover) if prover else None
-            if prover is not None and prover.used:
-                return self._proved(prover, judge.problem, finding)
+            methods = self._prove(prover) if prover else None
+            if methods is not None:
+                return self._proved(methods, judge.problem, finding)
             if search:
                 finding = judge.search(_degree(prover))
         if finding.counterexample is not None:
@@ -93,17 +95,20 @@ class _Check:
             return None
         return prover
 
-    def _prove(self, first: Prover) -> Prover:
-        """Concrete sizes are tried both written out and not. A prover that succeeds has `used` methods."""
-        if not first.proves(self.problem.claim):
-            self.obstacle = next(iter(first.obstacles), "")
-            lengths = first.algebra.concrete_ranges
-            longer = any(UNROLL < length <= _LONGEST_UNROLLED for length in lengths)
-            for unroll in [_LONGEST_UNROLLED] * longer + [1] * any(2 < length <= UNROLL for length in lengths):
-                other = self._prover(unroll)
-                if other is not None and other.proves(self.problem.claim):
-                    return other
-        return first
+    def _prove(self, first: Prover) -> list[str] | None:
+        """The methods of a proof. Concrete sizes are tried both written out and not."""
+        for prover in chain([first], self._other_provers(first)):
+            prover.used.clear()
+            if prover.proves(self.problem.claim):
+                return prover.used
+            self.obstacle = self.obstacle or next(iter(prover.obstacles), "")
+        return None
+
+    def _other_provers(self, first: Prover) -> Iterator[Prover]:
+        lengths = first.algebra.concrete_ranges
+        longer = any(UNROLL < length <= _LONGEST_UNROLLED for length in lengths)
+        shorter = any(2 < length <= UNROLL for length in lengths)
+        yield from filter(None, map(self._prover, [_LONGEST_UNROLLED] * longer + [1] * shorter))
 
     def _is_identity(self, prover: Prover) -> bool:
         claim = self.problem.claim
@@ -116,7 +121,7 @@ class _Check:
         """The conditions, if they may ask for more than the evaluator needs: that each piece has a derivative."""
         return self.conditions if Derivative in self.problem.claim.kinds else []
 
-    def _proved(self, prover: Prover, judged: Problem, witness: Finding) -> Result:
+    def _proved(self, methods: list[str], judged: Problem, witness: Finding) -> Result:
         extra = (*self._narrowing(), *neither_side_vanishes(self.stated.claim))
         if extra:
             witness = Judge(replace(judged, hypotheses=judged.hypotheses + extra), self.instance_budget).first()
@@ -125,7 +130,7 @@ class _Check:
         # With no given and no condition every instance qualifies, even if the stated sizes are too large to draw one.
         if not witness.instances and (judged.hypotheses or extra or _may_be_undefined(judged.claim)):
             return self._result(Verdict.UNKNOWN, f"it holds wherever it is defined, but {witness.reason}")
-        *first, last = dict.fromkeys(prover.used)
+        *first, last = dict.fromkeys(methods)
         reason = f"by {', '.join(first)}{' and ' * bool(first)}{last}"
         reason += "; an instance was found only with all sizes 1" * witness.only_size_one
         return self._result(Verdict.PROVED, reason, witness.instances)

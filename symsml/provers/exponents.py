@@ -2,7 +2,7 @@
 
 from flint import fmpq_mat
 
-from symsml.algebra.exponentials import EXP, exp
+from symsml.algebra.exponentials import EXP, LOG, exp
 from symsml.algebra.factoring import divide_out
 from symsml.algebra.poly import Atom, Exponent, Poly, total
 from symsml.algebra.rebuild import nested_atoms, replace_atoms
@@ -12,7 +12,9 @@ def relate_exponentials(poly: Poly) -> Poly:
     """Write each exponential in terms of those with linearly independent arguments."""
     ring = poly.ring
     atoms = [a for a in nested_atoms(poly) if a.kind is EXP and set(a.indices) <= set(poly.indices)]
-    arguments = [ring.one, *[atom.operands[0] for atom in atoms]]
+    # The exponentials of these are no atoms, so they come first.
+    plain = [ring.one, *dict.fromkeys(a.poly for atom in atoms for a in atom.operands[0].atoms if a.kind is LOG)]
+    arguments = [*plain, *[atom.operands[0] for atom in atoms]]
     cleared = arguments
     while depths := _denominators(cleared):
         cleared = [divide_out(argument, depths) for argument in cleared]
@@ -25,7 +27,7 @@ def relate_exponentials(poly: Poly) -> Poly:
     pivots = [next(k for k in range(len(cleared)) if echelon[row, k]) for row in range(rank)]
     values = {
         atom: exp(total(ring, [arguments[pivot].scaled(echelon[row, k]) for row, pivot in enumerate(pivots)]))
-        for k, atom in enumerate(atoms, 1)
+        for k, atom in enumerate(atoms, len(plain))
         if k not in pivots
     }
     return replace_atoms(poly, values.get)

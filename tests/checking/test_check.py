@@ -63,6 +63,11 @@ def test_a_tied_derivative_is_unknown(claim, given):
     assert "ties" in result.reason
 
 
+def test_proving_a_condition_is_not_proving_the_claim():
+    given = [r"u, v \in \mathbb{R}^n", r"Q \in \mathbb{R}^{n \times n}", r"Q^\top Q = I"]
+    assert symsml.check(r"\|Qv + u\| \le \|Qu\| + \|u\|", given).verdict == "refuted"
+
+
 def test_an_ill_shaped_claim_names_both_shapes():
     result = symsml.check("X y = w", DATA)
     assert result.verdict == "refuted"

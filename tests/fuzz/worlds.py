@@ -106,6 +106,10 @@ def _outcomes(random, real, scope, names, dropped):
         parts.append([(w, {"H": x / scope[r"\lambda"]}) for x, w in zip(points, weights, strict=True)])
     if "K" in names:
         parts.append([(stats.poisson.pmf(k, scope[r"\lambda"]), {"K": float(k)}) for k in range(30)])
-    return [
-        (np.prod([p for p, _ in joint]), {k: v for _, o in joint for k, v in o.items()}) for joint in product(*parts)
+    outcomes = [
+        (np.prod([p for p, _ in each]), {k: v for _, o in each for k, v in o.items()}) for each in product(*parts)
     ]
+    # Nothing is given about the members outside the sample.
+    for _, outcome in outcomes if "Z" in names else ():
+        outcome["Z"] = dict.fromkeys(_INDICES, outcome["Z"][1] ** 2 + 1) | outcome["Z"]
+    return outcomes

@@ -26,6 +26,7 @@ EDITED = {
     "integer power": (r"(ab)^n = a^n b^n", "a^n b", "|a|^n b", [r"n \in \mathbb{N}"]),
     "power at zero": (r"x^{n+1} = x x^n", "x x^n", "x^2 x^n", [r"n \in \mathbb{N}"]),
     "related exponents": (r"e^{\frac{a}{a+b}} e^{\frac{b}{a+b}} = e", "= e", "= 1", []),
+    "conjugate exponents": (r"y y^{1/(p-1)} = y^{p/(p-1)}", "p/(p-1)", "(p-1)/p", ["y > 0", "p > 1"]),
     "sigmoid": (r"\sigma(-x) = 1 - \sigma(x)", "1 -", "1 +", SIGMOID),
     "addition formula": (r"\cos(x+y) = \cos x \cos y - \sin x \sin y", r"- \sin", r"+ \sin", []),
     "exact angles": (r"\sin(7\pi/6) + \arctan 1 = \frac{\pi}{4} - \frac12", r"- \frac12", r"+ \frac12", []),
