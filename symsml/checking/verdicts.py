@@ -7,6 +7,7 @@ counterexample that the evaluator has established. If the two ever disagree, nei
 from collections.abc import Iterator
 from dataclasses import replace
 from itertools import chain
+from typing import TypeGuard
 
 from symsml.algebra.context import UNROLL
 from symsml.algebra.rebuild import degree
@@ -64,6 +65,8 @@ class _Check:
             if prover is not None and attempt(self._is_identity, prover):
                 return self._result(Verdict.UNKNOWN, "a proof and a counterexample disagree; this is a bug in symsml")
             counterexample = as_printed(judge.shrink(finding.counterexample), self.problem.claim)
+            if self.note and counterexample.left == counterexample.right and _is_equation(self.problem.claim):
+                counterexample = replace(counterexample, left=None, right=None, note="one side is infinite here")
             return replace(self._result(Verdict.REFUTED, "there is a counterexample"), counterexample=counterexample)
         if finding.instances and search:
             reason = (
@@ -112,7 +115,7 @@ class _Check:
 
     def _is_identity(self, prover: Prover) -> bool:
         claim = self.problem.claim
-        if not isinstance(claim, Compare) or claim.relation != "=" or self._narrowing():
+        if not _is_equation(claim) or self._narrowing():
             return False
         with prover.algebra.capped(_CROSS_CHECK_STEPS, "the cross-check"):
             return not any(prover.algebra.entries(subtract(claim.left, claim.right)))
@@ -138,6 +141,10 @@ class _Check:
     def _result(self, verdict: Verdict, reason: str, instances: int = 0) -> Result:
         shown = tuple(dict.fromkeys(map(latex, self.conditions)))
         return Result(verdict, reason + self.note, conditions=shown, instances=instances)
+
+
+def _is_equation(claim: Statement) -> TypeGuard[Compare]:
+    return isinstance(claim, Compare) and claim.relation == "="
 
 
 def _may_be_undefined(claim: Statement) -> bool:

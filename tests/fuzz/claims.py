@@ -1,6 +1,7 @@
 """Claims that are true by construction, and mutants of them that are mostly false."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from inspect import signature
 from random import Random
 
@@ -58,10 +59,10 @@ class Claim:
     dropped: str | None = None
     is_mutant: bool = False
 
-    @property
+    @cached_property
     def names(self):
         nodes = [node for side in (self.left, self.right) for node in side.walk()]
-        names = {node.label for node in nodes if node.operation in ("symbol", "member", "conditional")}
+        names = {node.label for node in nodes if node.operation in ("symbol", "member", "conditional", "derivative")}
         return names | ({"n"} if "I_n" in names else set())
 
     @property

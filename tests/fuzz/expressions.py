@@ -222,7 +222,8 @@ def value(node, scope):
         return SCOPED[node.operation][1](node, scope)
     result = PLAIN[node.operation][1](*[value(part, scope) for part in node.parts])
     # Beyond this, cancellation would drown the comparison.
-    if not scope.get("unbounded") and np.abs(result).max() > 1e6:
+    largest = np.abs(result).max() if isinstance(result, np.ndarray) else abs(result)
+    if largest > 1e6 and not scope.get("unbounded"):
         raise FloatingPointError("too large")
     return result
 

@@ -59,25 +59,36 @@ def instance(random, names, dropped, plain):
 
     n = int(random.integers(1, 5 if "Z" not in names else 4))
     m = int(random.integers(1, n + 1 if "U" in names and dropped != "U" else 5))
-    root, weights = real(n, n), positive(len(_INDICES))
-    scope = {name: float(real()) for name in "abcx"} | {"n": n, "m": m, r"\infty": np.inf, r"\pi": np.pi}
-    scope |= {name: float(positive()) for name in ("p", "s", r"\alpha", r"\lambda", r"\sigma")}
-    scope |= {"t": random.choice([0.25, 0.5]) if plain else random.uniform(0.05, 0.95), "y": float(random.integers(2))}
-    scope |= {name: family(real(len(_INDICES))) for name in ("h", "z")}
-    scope |= {"r": family(positive(len(_INDICES))), r"\beta": family(random.choice([-1.0, 1.0], len(_INDICES)))}
-    scope[r"\rho"] = family(weights / sum(family(weights)[i] for i in range(1, n + 1)))
-    scope |= {name: real(n, 1) for name in "uvw"} | {name: real(n, n) for name in "ABW"}
-    scope |= {
-        "S": root @ root.T + np.eye(n) / 2,
-        "M": root + root.T,
-        "R": real(n, m),
-        "I_n": np.eye(n),
-        "I_m": np.eye(m),
+    count = len(_INDICES)
+
+    def on_simplex(weights):
+        return family(weights / sum(family(weights)[i] for i in range(1, n + 1)))
+
+    makers = {
+        **dict.fromkeys("abcx", lambda: float(real())),
+        **dict.fromkeys(("p", "s", r"\alpha", r"\lambda", r"\sigma"), lambda: float(positive())),
+        **dict.fromkeys("hz", lambda: family(real(count))),
+        **dict.fromkeys("uvw", lambda: real(n, 1)),
+        **dict.fromkeys("ABW", lambda: real(n, n)),
+        "t": lambda: random.choice([0.25, 0.5]) if plain else random.uniform(0.05, 0.95),
+        "y": lambda: float(random.integers(2)),
+        "r": lambda: family(positive(count)),
+        r"\beta": lambda: family(random.choice([-1.0, 1.0], count)),
+        r"\rho": lambda: on_simplex(positive(count)),
+        "S": lambda: (root := real(n, n)) @ root.T + np.eye(n) / 2,
+        "M": lambda: (half := real(n, n)) + half.T,
+        "R": lambda: real(n, m),
+        "Q": lambda: np.linalg.qr(random.normal(size=(n, n)))[0],
+        "U": lambda: np.linalg.qr(random.normal(size=(n, m)))[0],
+        "I_n": lambda: np.eye(n),
+        "I_m": lambda: np.eye(m),
     }
-    scope |= {name: np.linalg.qr(random.normal(size=(n, k)))[0] for name, k in (("Q", n), ("U", m)) if name in names}
+    needed = names | ({"a", r"\alpha", r"\lambda", r"\sigma"} if names & set("GHK") else set()) | {"x"}
+    scope = {name: make() for name, make in makers.items() if name in needed}
+    scope |= {"n": n, "m": m, r"\infty": np.inf, r"\pi": np.pi}
     if dropped in scope:
         shape = (n, m) if dropped == "U" else np.shape(scope[dropped])
-        scope[dropped] = family(real(len(_INDICES))) if isinstance(scope[dropped], dict) else real(*shape)
+        scope[dropped] = family(real(count)) if isinstance(scope[dropped], dict) else real(*shape)
     scope = {name: v.item() if isinstance(v, np.ndarray) and v.size == 1 else v for name, v in scope.items()}
     scope["outcomes"] = _outcomes(random, real, scope, names, dropped)
     return scope
