@@ -17,7 +17,7 @@ from symsml.algebra.poly import Poly, from_powers, total
 from symsml.algebra.ring import Ring
 
 Counts = tuple[int, ...]
-Table = Callable[[Counts], Any]
+Table = Callable[[Counts], Poly]
 
 
 def _splits(ring: Ring, counts: Counts) -> Iterator[tuple[int, Counts, Counts]]:
@@ -66,13 +66,14 @@ def moments_of_totals(size: Poly, single: dict[Counts, Poly]) -> Table:
     def packed(poly: Poly) -> Any:
         return context.from_dict({(*[int(dict(m).get(a, 0)) for a in atoms], 0): c for m, c in poly.terms.items()})
 
-    members, cumulant = packed(size), cumulants_from(ring, lambda counts: packed(single[counts]))
+    members = packed(size)
+    cumulant: Callable[[Counts], Any] = cumulants_from(ring, lambda counts: packed(single[counts]))
 
     def of_totals(counts: Counts) -> Any:
         ring.budget.spend(len(cumulant(counts)) * sum(counts) // 10)
         return members * cumulant(counts)
 
-    moment = moments_from(ring, of_totals, packed(ring.one))
+    moment: Callable[[Counts], Any] = moments_from(ring, of_totals, packed(ring.one))
 
     def unpacked(counts: Counts) -> Poly:
         ring.budget.spend(len(moment(counts)))

@@ -13,14 +13,12 @@ from symsml.algebra.exponentials import exp, general_power, log
 from symsml.algebra.folds import fold
 from symsml.algebra.guards import choose, integral
 from symsml.algebra.indicators import at_least_zero, delta, step
-from symsml.algebra.inverses import determinant, explicit_determinant, explicit_inverse, inverse_entry, power_entry
-from symsml.algebra.layouts import Grid, Layout, Position, coincide, extent, finest, layouts, positions
-from symsml.algebra.matrix_rules import determinant_by_parts, inverse_by_parts
+from symsml.algebra.layouts import Layout, Position, coincide, layouts, positions
+from symsml.algebra.matrices import Matrices
 from symsml.algebra.necklaces import necklaces
-from symsml.algebra.poly import NONZERO, POSITIVE, Index, Poly, product, total
+from symsml.algebra.poly import POSITIVE, Index, Poly, product, total
 from symsml.algebra.rebuild import is_total
 from symsml.algebra.ring import as_index
-from symsml.algebra.sums import sum_over
 from symsml.errors import Undecided
 from symsml.terms import (
     FUNCTIONS,
@@ -60,15 +58,13 @@ from symsml.terms import (
     Transpose,
     Vec,
 )
-from symsml.terms.build import inverse, matmul, meaning, negate
+from symsml.terms.build import meaning, negate
 
 if TYPE_CHECKING:
     from symsml.algebra.context import Algebra
 
 Scope = dict[str, Poly]
 Cell = tuple[Position, Position, tuple[Index, ...]]
-# A product of matrices is summed in one go while it has no more terms than this, and collected on the way otherwise.
-_SHORT_PRODUCT = 16
 
 
 class Lowering:
@@ -78,7 +74,7 @@ class Lowering:
         self.ring = ring
         self.first = Position(ring.one)
         self._done: dict[tuple[object, ...], tuple[Poly, list[Index]]] = {}
-        self._inverses: dict[tuple[tuple[Poly, ...], ...], list[list[Poly]]] = {}
+        self._matrices = Matrices(self)
 
     def forget(self) -> None:
         """Newly known signs can change normal forms."""
@@ -154,7 +150,7 @@ class Lowering:
             case Constant("pi"):
                 return ring.atom(entries.PI)
             case MatMul(factors):
-                return self._chain(factors, row, column, scope)
+                return self._matrices.chain(factors, row, column, scope)
             case Transpose(matrix):
                 return self.entry(matrix, column, row, scope)
             case Identity():
@@ -162,25 +158,25 @@ class Lowering:
             case Trace(matrix):
                 words = necklaces(matrix, ring.budget)
                 if words is None:
-                    return self._trace(matrix, scope)
-                return total(ring, [self._trace(MatMul(word), scope) * count for word, count in words.items()])
+                    return self._matrices.trace(matrix, scope)
+                return total(ring, [self._matrices.trace(MatMul(word), scope) * count for word, count in words.items()])
             case Entry(whole, i, j):
                 return self.entry(whole, Position(at(i)), Position(at(j)), scope)
             case Array(i, j, _, body):
                 return self.scalar(body, scope | {i.name: row.value, j.name: column.value})
             case MatPow(matrix, exponent):
-                return self._matrix_power(matrix, exponent, row, column, scope)
+                return self._matrices.matrix_power(matrix, exponent, row, column, scope)
             case Det(matrix):
-                return self._determinant(matrix, scope)
+                return self._matrices.determinant(matrix, scope)
             case Blocks():
-                return self._block(term, row, column, scope)
+                return self._matrices.block(term, row, column, scope)
             case Kronecker(left, right):
                 (a, c), (b, d) = (
-                    self._pair(p, *(f.shape[k] for f in (left, right))) for k, p in enumerate((row, column))
+                    self._matrices.pair(p, *(f.shape[k] for f in (left, right))) for k, p in enumerate((row, column))
                 )
                 return self.entry(left, a, b, scope) * self.entry(right, c, d, scope)
             case Vec(matrix):
-                return self.entry(matrix, *self._pair(row, *matrix.shape.transposed)[::-1], scope)
+                return self.entry(matrix, *self._matrices.pair(row, *matrix.shape.transposed)[::-1], scope)
             case Fold():
                 return self._fold(term, row, column, scope)
             case Cases(branches):
@@ -212,142 +208,6 @@ class Lowering:
             case Not(inner):
                 return 1 - self.truth(inner, scope)
         raise Undecided("a condition must compare scalars")
-
-    def _trace(self, matrix: Term, scope: Scope) -> Poly:
-        diagonal, inner = self.positions(finest(*layouts(matrix)), scope), meaning(matrix)
-        if isinstance(inner, MatMul):
-            return total(self.ring, [self._chain(inner.factors, p, p, scope, own) for p, own in diagonal])
-        return total(self.ring, [sum_over(self.entry(matrix, p, p, scope), own) for p, own in diagonal])
-
-    def _chain(
-        self, factors: tuple[Term, ...], row: Position, column: Position, scope: Scope, closing: tuple[Index, ...] = ()
-    ) -> Poly:
-        """An entry of a product, summed over `closing` as well."""
-        ring = self.ring
-        reached: list[tuple[Position, Poly, tuple[Index, ...]]] = [(row, ring.one, ())]
-        for factor, following in zip(factors, (*factors[1:], None), strict=True):
-            ends: list[tuple[Position, tuple[Index, ...]]] = [(column, ())]
-            if following is not None:
-                ends = self.positions(finest(layouts(factor)[1], layouts(following)[0]), scope)
-            before, reached = reached, []
-            for end, own in ends:
-                parts = [
-                    (value * self.entry(factor, start, end, scope), open_) for start, value, open_ in before if value
-                ]
-                if len(parts) == 1 and len(parts[0][0].terms) <= _SHORT_PRODUCT:
-                    reached.append((end, parts[0][0], parts[0][1] + own))
-                else:
-                    reached.append((end, total(ring, [sum_over(*part) for part in parts]), own))
-        return sum_over(reached[0][1], reached[0][2] + closing)
-
-    def _is_invertible(self, matrix: Term, scope: Scope) -> bool:
-        return self.scalar(Det(matrix), scope).is_surely(NONZERO)
-
-    def _is_zero(self, matrix: Term, scope: Scope) -> bool:
-        return not any(self.entry(matrix, row, column, scope) for row, column, _ in self.cells(matrix, scope))
-
-    def _square(self, matrix: Term, scope: Scope) -> list[list[Poly]] | tuple[Poly, Index, Index]:
-        """The entries written out, or one entry at two fresh indices."""
-        rows, columns = (self.positions(layout, scope) for layout in layouts(matrix))
-        if not any(own for _, own in rows + columns):
-            return [[self.entry(matrix, row, column, scope) for column, _ in columns] for row, _ in rows]
-        return self._at_fresh_indices(matrix, scope)
-
-    def _at_fresh_indices(self, matrix: Term, scope: Scope) -> tuple[Poly, Index, Index]:
-        sort = self.ring.sort(self.ring.one, self.scalar(matrix.shape.rows, scope))
-        i, j = self.ring.index(sort), self.ring.index(sort)
-        return self.entry(matrix, Position(self.ring.value(i)), Position(self.ring.value(j)), scope), i, j
-
-    def _determinant(self, matrix: Term, scope: Scope) -> Poly:
-        if matrix.shape.is_scalar:
-            return self.scalar(matrix, scope)
-        parts = determinant_by_parts(matrix, lambda m: self._is_invertible(m, scope), lambda m: self._is_zero(m, scope))
-        if parts is not None:
-            return self.scalar(parts, scope)
-        square = self._square(matrix, scope)
-        return explicit_determinant(self.ring, square) if isinstance(square, list) else determinant(*square)
-
-    def _matrix_power(self, matrix: Term, exponent: Term, row: Position, column: Position, scope: Scope) -> Poly:
-        ring, count = self.ring, self.scalar(exponent, scope)
-        if matrix.shape.is_scalar:
-            return general_power(self.scalar(matrix, scope), count)
-        if count == -ring.one:
-            return self._inverse(matrix, row, column, scope)
-        if count.is_constant and count.is_integer:
-            ring.budget.spend(abs(int(count.constant)))
-            factors = [matrix if count.constant > 0 else inverse(matrix)] * abs(int(count.constant))
-            return self.entry(matmul(*factors or [Identity(matrix.shape.rows)]), row, column, scope)
-        return power_entry(*self._at_fresh_indices(matrix, scope), row.value, column.value, count)
-
-    def _inverse(self, matrix: Term, row: Position, column: Position, scope: Scope) -> Poly:
-        parts = inverse_by_parts(matrix, lambda m: self._is_invertible(m, scope), lambda m: self._is_zero(m, scope))
-        if parts is not None:
-            return self.entry(parts, row, column, scope)
-        square = self._square(matrix, scope)
-        if not isinstance(square, list):
-            return inverse_entry(*square, row.value, column.value)
-        key = tuple(map(tuple, square))
-        if key not in self._inverses:
-            self._inverses[key] = explicit_inverse(self.ring, square)
-        return self._pick(self._inverses[key], row, column)
-
-    def _pick(self, cells: list[list[Poly]], row: Position, column: Position) -> Poly:
-        rows, columns = (
-            [delta(p.value - (k + 1)) for k in range(n)] for p, n in ((row, len(cells)), (column, len(cells[0])))
-        )
-        chosen = [
-            a * b * cell
-            for a, line in zip(rows, cells, strict=True)
-            if a
-            for b, cell in zip(columns, line, strict=True)
-            if b
-        ]
-        return total(self.ring, chosen)
-
-    def _block(self, term: Blocks, row: Position, column: Position, scope: Scope) -> Poly:
-        heights, widths = [cells[0].shape.rows for cells in term.rows], [cell.shape.columns for cell in term.rows[0]]
-        rows, columns = layouts(term)
-        return total(
-            self.ring,
-            [
-                choose(self.ring, [(a * b, partial(self.entry, term.rows[i][j], p, q, scope))])
-                for i, p, a in self._within(row, rows, heights, scope)
-                for j, q, b in self._within(column, columns, widths, scope)
-            ],
-        )
-
-    def _within(
-        self, position: Position, layout: Layout, sizes: list[Term], scope: Scope
-    ) -> list[tuple[int, Position, Poly]]:
-        """The blocks that the position may lie in, each with the position inside it and the truth of that."""
-        if len(sizes) == 1 or position.layout == layout:
-            return (
-                [(0, position, self.ring.one)]
-                if len(sizes) == 1
-                else [(position.block, position.parts[0], self.ring.one)]
-            )
-        found, value = [], position.value
-        for block, size in enumerate(sizes):
-            length = self.scalar(size, scope)
-            inside = delta(value - 1) if size == ONE else step(value) * at_least_zero(length - value)
-            found += [(block, Position(value), inside)] if inside else []
-            value -= length
-        return found
-
-    def _pair(self, position: Position, outer: Term, inner: Term) -> tuple[Position, Position]:
-        if ONE in (outer, inner):
-            return (self.first, position) if outer == ONE else (position, self.first)
-        if isinstance(position.layout, Grid):
-            sizes = [
-                extent(part, lambda size: self.scalar(size, {}))
-                for part in (position.layout.outer, position.layout.inner)
-            ]
-            if sizes == [self.scalar(outer, {}), self.scalar(inner, {})]:
-                return position.parts[0], position.parts[1]
-        if position.value.is_constant and isinstance(inner, Number):
-            first, second = divmod(position.value.constant - 1, inner.value)
-            return Position(self.ring.number(first + 1)), Position(self.ring.number(second + 1))
-        raise Undecided("the entries of a Kronecker product or vec are matched only with those of the same layout")
 
     def _fold(self, term: Fold, row: Position, column: Position, scope: Scope) -> Poly:
         lower, upper = (

@@ -10,9 +10,9 @@ from itertools import product as tuples
 
 from symsml.algebra import Algebra
 from symsml.algebra.entries import ENTRY, places
-from symsml.algebra.expectations import CONDITIONAL, MOMENT
 from symsml.algebra.factoring import split_content
 from symsml.algebra.poly import NONZERO, Atom, Exponent, Head, Monomial, Poly, from_monomial, from_powers, total
+from symsml.algebra.randomness import CONDITIONAL, MOMENT
 from symsml.algebra.rebuild import in_range, substitute
 from symsml.algebra.ring import VALUE
 from symsml.algebra.sums import SUM

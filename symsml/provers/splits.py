@@ -4,9 +4,9 @@ from collections.abc import Iterator
 from functools import partial
 
 from symsml.algebra.entries import ENTRY
-from symsml.algebra.expectations import CONDITIONAL
 from symsml.algebra.indicators import DELTA, lagrange
 from symsml.algebra.poly import Atom, Monomial, Poly, from_monomial, total
+from symsml.algebra.randomness import CONDITIONAL
 from symsml.algebra.rebuild import assign, is_total, nested_atoms, replace_atoms
 from symsml.algebra.ring import VALUE
 from symsml.algebra.sums import SUM

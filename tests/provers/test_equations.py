@@ -56,6 +56,7 @@ EDITED = {
     "similarity": (r"\det(B^{-1} A B - cI) = \det(A - cI)", "B^{-1}", r"B^\top", SQUARE),
     "necklaces": (r"\operatorname{tr}((A+B)^6) = \operatorname{tr}((A+B)^5 A) + \operatorname{tr}((A+B)^5 B)",
                   "^5 B", "^5 A", SQUARE),
+    "explicit determinant": (r"\det \begin{pmatrix} a & b \\ c & d \end{pmatrix} = ad - bc", "- bc", "+ bc", []),
     "hat matrix": (r"\operatorname{tr}(X (X^\top X)^{-1} X^\top) = d", "= d", "= n", DATA),
     "entry of an inverse": (r"\sum_{k=1}^K \operatorname{tr}(S_k^{-1} S_k) = Kd", "S_k^{-1}", r"S_k^{-\top}",
                             [r"S_k \in \mathbb{R}^{d \times d}"]),

@@ -5,11 +5,11 @@ from functools import partial
 
 from symsml.algebra.context import Algebra
 from symsml.algebra.entries import ENTRY
-from symsml.algebra.expectations import MOMENT
 from symsml.algebra.factoring import split_content
 from symsml.algebra.layouts import Position
 from symsml.algebra.lowering import Scope
 from symsml.algebra.poly import Atom, Head, Kind, Poly, from_monomial, total
+from symsml.algebra.randomness import MOMENT
 from symsml.algebra.rebuild import nested_atoms, replace_atoms, substitute
 from symsml.errors import attempt
 from symsml.terms import ONE, Binder, Derivative, Fold, Named, Node, Symbol, abbreviations

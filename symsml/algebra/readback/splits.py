@@ -4,11 +4,11 @@ from collections.abc import Callable, Iterator
 from typing import Literal, NamedTuple
 
 from symsml.algebra.entries import ENTRY, family_indices
-from symsml.algebra.expectations import MOMENT
 from symsml.algebra.exponentials import LOG
 from symsml.algebra.indicators import delta
 from symsml.algebra.inverses import INVERSE
 from symsml.algebra.poly import POSITIVE, Atom, Index, Monomial, Poly, Sort, from_monomial
+from symsml.algebra.randomness import MOMENT
 from symsml.algebra.readback.folding import COVARIANCE, FOLDED
 from symsml.algebra.readback.frames import Frame
 from symsml.algebra.rebuild import nested_atoms, substitute

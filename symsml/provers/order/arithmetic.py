@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
-from symsml.algebra.expectations import MOMENT
 from symsml.algebra.poly import NIL, Poly
+from symsml.algebra.randomness import MOMENT
 from symsml.algebra.signs import Fact
 from symsml.algebra.sums import SUM
 from symsml.provers.order.axioms import Theory

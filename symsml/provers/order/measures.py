@@ -6,7 +6,6 @@ from itertools import islice
 from itertools import product as tuples
 
 from symsml.algebra import Algebra
-from symsml.algebra.expectations import CONDITIONAL, MOMENT
 from symsml.algebra.exponentials import EXP, LOG, POW
 from symsml.algebra.factoring import is_zero
 from symsml.algebra.indicators import DELTA, STEP
@@ -23,6 +22,7 @@ from symsml.algebra.poly import (
     total,
 )
 from symsml.algebra.powers import ABS, GROUP
+from symsml.algebra.randomness import CONDITIONAL, MOMENT
 from symsml.algebra.special import FUNCTION
 from symsml.algebra.sums import SUM, sum_over
 
