@@ -15,6 +15,7 @@ from symsml.reports.terminal import printable
 SUBCOMMANDS = {
     "check": "check the steps of documents, or one claim",
     "derive": "print the checked derivations of a topic, or list the topics",
+    "handbook": "write the derivations of every topic as Markdown and LaTeX",
 }
 
 WRONG_CALL, INTERRUPTED, CLOSED_PIPE = 2, 130, 141

@@ -6,7 +6,7 @@ from typing import Any
 
 from symsml.checking import check_latex
 from symsml.checking.claims import listed
-from symsml.deriving.display import as_latex, as_text
+from symsml.deriving.display import Display, as_latex, as_text, displays
 from symsml.deriving.steps import LOGICAL, DerivationError, Line, Step, lines_of
 from symsml.errors import ReadError, ShapeError, Undecided
 from symsml.notation import read
@@ -63,13 +63,8 @@ class Derivation:
         """An `aligned` environment, for display mathematics under amsmath and amssymb."""
         return as_latex(self._lines, self.steps, self.conditions)
 
-    def _displays(self) -> list[str]:
-        """As `latex`, with a new environment wherever an equation starts to be solved."""
-        starts = [k for k, line in enumerate(self._lines) if not k or (line.sign in LOGICAL and not line.continues)]
-        return [
-            as_latex(self._lines[start:end], self.steps[start:end], self.conditions if end is None else ())
-            for start, end in zip(starts, [*starts[1:], None], strict=True)
-        ]
+    def _displays(self) -> list[Display]:
+        return displays(self._lines, self.steps)
 
     def __str__(self) -> str:
         return as_text(self._lines, self.steps, self.given, self.conditions, self._summary()[0] if self else None)

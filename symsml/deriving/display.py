@@ -3,17 +3,26 @@
 import re
 from collections.abc import Sequence
 from textwrap import indent
+from typing import NamedTuple
 
+from symsml.deriving.breaking import broken, width
 from symsml.deriving.plain import plain
-from symsml.deriving.steps import Line, Step
+from symsml.deriving.steps import LOGICAL, Line, Step
 
 _ESCAPES = {"\\": r"$\backslash$", "^": r"\^{}", "~": r"\~{}", "<": "$<$", ">": "$>$", "|": "$|$"}
 UNCHECKED = "not machine-checked"
+# The widest row, in em. A line of 16 cm at 10 pt has 45.
+LINE = 41
+
+
+def visible(text: str) -> str:
+    """On one line, with a mark for each control character."""
+    return "".join(c if c.isprintable() else "\ufffd" for c in re.sub(r"\s+", " ", text))
 
 
 def escaped(text: str) -> str:
     """Text that stays text inside `\\text`."""
-    return re.sub(r"[\\^~<>|#$%&_{}]", lambda found: _ESCAPES.get(found[0], "\\" + found[0]), re.sub(r"\s+", " ", text))
+    return re.sub(r"[\\^~<>|#$%&_{}]", lambda found: _ESCAPES.get(found[0], "\\" + found[0]), visible(text))
 
 
 def worth_showing(given: Sequence[str]) -> list[str]:
@@ -32,17 +41,75 @@ def _status(step: Step) -> str:
     return UNCHECKED if step.result is None else str(step.result.verdict)
 
 
-def as_latex(lines: Sequence[Line], steps: Sequence[Step], conditions: Sequence[str]) -> str:
-    rows = []
+class Row(NamedTuple):
+    """`right` starts at the sign that the rows are aligned on. The last row of a step has that `step`."""
+
+    left: str
+    right: str
+    step: Step | None = None
+
+
+class Display(NamedTuple):
+    rows: list[Row]
+    solves: bool
+
+
+def displays(lines: Sequence[Line], steps: Sequence[Step]) -> list[Display]:
+    """Rows that fit a page. Chains share a display if they fit it, and both or neither solve an equation."""
+    chains: list[list[tuple[Line, Step]]] = []
     for line, step in zip(lines, steps, strict=True):
-        note = rf"\text{{{escaped(step.reason)}}}" if step.reason else ""
-        if not step.result:
-            note += r" \quad " * bool(note) + rf"\textbf{{[{_status(step)}]}}"
-        start = "" if line.continues or not line.left else line.left + " "
-        rows.append(f"{start}&{line.sign} {line.right}" + f" && {note}" * bool(note))
-    if conditions:
-        rows.append(r"& \text{where } " + r", \; ".join(conditions))
-    return "\\begin{aligned}\n" + " \\\\\n".join(rows) + "\n\\end{aligned}"
+        chains += [] if line.continues else [[]]
+        chains[-1].append((line, step))
+    found: list[Display] = []
+    for chain in chains:
+        rows, solves = _rows(chain), chain[0][0].sign in LOGICAL
+        joined = found[-1].rows + rows if found and found[-1].solves == solves else []
+        if joined and rows[0].left and joined[0].left and _width(joined) <= LINE:
+            found[-1] = Display(joined, solves)
+        else:
+            found.append(Display(rows, solves))
+    return found
+
+
+def _width(rows: Sequence[Row]) -> float:
+    return max(width(row.left) for row in rows) + max(width(row.right) for row in rows)
+
+
+def _rows(chain: Sequence[tuple[Line, Step]]) -> list[Row]:
+    """A long left side gets rows of its own, unless everything fits beside it."""
+    left = chain[0][0].left
+    links = [Row("", f"{line.sign} {line.right}".strip(), step) for line, step in chain]
+    beside = [links[0]._replace(left=left), *links[1:]]
+    if _width(beside) <= LINE:
+        return beside
+    if width(left) <= LINE / 4:
+        return [row for link in beside for row in _wrapped(link, "", LINE - width(left))]
+    return _wrapped(Row("", left), "", LINE) + [row for link in links for row in _wrapped(link, r"\quad ", LINE - 1)]
+
+
+def _wrapped(row: Row, margin: str, room: float) -> list[Row]:
+    first, *rest = [row.right] if width(row.right) <= room else broken(row.right, room - 2)
+    rows = [Row(row.left, margin + first), *[Row("", rf"{margin}\qquad {text}") for text in rest]]
+    return [*rows[:-1], rows[-1]._replace(step=row.step)]
+
+
+def note(step: Step | None) -> str:
+    """The reason, and the verdict unless it is proved, as LaTeX text."""
+    if step is None:
+        return ""
+    return f"{escaped(step.reason)} {'' if step.result else f'[{_status(step)}]'}".strip()
+
+
+def aligned(rows: Sequence[Row]) -> str:
+    texts = [
+        f"{row.left} &{row.right}".strip() + rf" && \text{{{note(row.step)}}}" * bool(note(row.step)) for row in rows
+    ]
+    return "\\begin{aligned}\n" + " \\\\\n".join(texts) + "\n\\end{aligned}"
+
+
+def as_latex(lines: Sequence[Line], steps: Sequence[Step], conditions: Sequence[str]) -> str:
+    rows = [row for display in displays(lines, steps) for row in display.rows]
+    return aligned(rows + [Row("", r" \text{where } " + r", \; ".join(conditions))] * bool(conditions))
 
 
 def as_text(
@@ -53,7 +120,7 @@ def as_text(
     for number, (line, step) in enumerate(zip(lines, steps, strict=True), 1):
         shown = plain(f"{line.sign} {line.right}" if line.continues else line.claim)
         rows += [] if line.continues or not rows else [""]
-        rows += [f"{f'({number})':7}{shown}", f"{'':11}[{_status(step)}] {step.reason}".rstrip()]
+        rows += [f"{f'({number})':7}{shown}", f"{'':11}[{_status(step)}] {visible(step.reason)}".rstrip()]
         if step.result is not None and not step.result:
             rows.append(indent(str(step.result).partition(": ")[2], " " * 11))
     rows.append("")

@@ -6,20 +6,20 @@ from collections import deque
 from symsml.notation.vocabulary import GREEK, MARKS, SIGNS
 
 _TOKEN = re.compile(r"\\(?:begin|end)\{\w+\}|\\[A-Za-z]+|\\.|\s+|.")
-_CHARACTERS = {
+CHARACTERS = {
     command: spelling
     for table in (SIGNS, MARKS, GREEK)
     for spelling, command in reversed(table.items())
     if not spelling.isascii() and command[0] == "\\"
 }
-_CHARACTERS |= {name: _CHARACTERS[command] for name, command in SIGNS.items() if command in _CHARACTERS}
-_CHARACTERS |= {r"\sum": "∑", r"\prod": "∏", r"\int": "∫", r"\nabla": "∇", r"\top": "ᵀ", r"\mid": "|", r"\sim": "~"}
-_CHARACTERS |= {r"\{": "{", r"\}": "}", r"\left": "", r"\right": "", r"\,": " ", r"\;": " ", r"\quad": " ", "&": ","}
-_CHARACTERS |= {r"\begin{pmatrix}": "[", r"\end{pmatrix}": "]", r"\begin{cases}": "{", r"\end{cases}": "}", "\\\\": ";"}
-_CHARACTERS |= {
+CHARACTERS |= {name: CHARACTERS[command] for name, command in SIGNS.items() if command in CHARACTERS}
+CHARACTERS |= {r"\sum": "∑", r"\prod": "∏", r"\int": "∫", r"\nabla": "∇", r"\top": "ᵀ", r"\mid": "|", r"\sim": "~"}
+CHARACTERS |= {r"\{": "{", r"\}": "}", r"\left": "", r"\right": "", r"\,": " ", r"\;": " ", r"\quad": " ", "&": ","}
+CHARACTERS |= {r"\begin{pmatrix}": "[", r"\end{pmatrix}": "]", r"\begin{cases}": "{", r"\end{cases}": "}", "\\\\": ";"}
+CHARACTERS |= {
     "\\" + name: name for name in ("log", "ln", "exp", "det", "sin", "cos", "tanh", "max", "min", "lim", "Pr")
 }
-_CHARACTERS |= {r"\land": "and", r"\lor": "or", r"\neg": "not", ":=": ":="}
+CHARACTERS |= {r"\land": "and", r"\lor": "or", r"\neg": "not", ":=": ":="}
 _FONTS = {r"\text", r"\mathrm", r"\operatorname", r"\mathbf", r"\boldsymbol", r"\mathcal", r"\substack", r"\mathbb"}
 _ACCENTS = {r"\hat": "\u0302", r"\bar": "\u0304", r"\tilde": "\u0303"}
 _SCRIPTS = {
@@ -67,7 +67,7 @@ def _next(tokens: deque[str]) -> str:
         return token + (script if len(script) == 1 else f"({script})")
     if token == r"\frac":
         fraction = f"{_held(_argument(tokens))}/{_held(_argument(tokens))}"
-        following = next((_CHARACTERS.get(part, part) for part in tokens if not part.isspace()), "}")
+        following = next((CHARACTERS.get(part, part) for part in tokens if not part.isspace()), "}")
         return fraction if following in _AFTER_A_TERM else f"({fraction})"
     if token == r"\sqrt":
         return "√" + _held(_argument(tokens))
@@ -75,5 +75,5 @@ def _next(tokens: deque[str]) -> str:
         return _argument(tokens) + _ACCENTS[token]
     if token in _FONTS and tokens:
         inside = _next(tokens) if token == r"\text" else _argument(tokens)
-        return _CHARACTERS.get(f"{token}{{{inside}}}", inside)
-    return _CHARACTERS.get(token, token)
+        return CHARACTERS.get(f"{token}{{{inside}}}", inside)
+    return CHARACTERS.get(token, token)

@@ -1,0 +1,90 @@
+"""A page as a LaTeX fragment, for a document that loads amsmath, amssymb, array, booktabs, graphicx and longtable."""
+
+import re
+from collections.abc import Sequence
+
+from symsml import Derivation
+from symsml.deriving.breaking import text_width, width
+from symsml.deriving.display import LINE, Row, escaped, note, visible
+from symsml.topics.pages.characters import portable
+from symsml.topics.pages.layout import Format, blocks, columns, is_numeric, verdicts
+from symsml.topics.sections import Cell, Formula, Table, pieces
+
+_COLUMN_GAP = 1.2
+
+
+def _piece(cell: Cell) -> str:
+    # Empty groups keep TeX from joining signs such as -- and ?` into one.
+    words = f"${cell.latex}$" if isinstance(cell, Formula) else re.sub(r"([-`',!?])(?=\1|`)", r"\1{}", escaped(cell))
+    return portable(words)
+
+
+def _prose(prose: str) -> str:
+    return "".join(map(_piece, pieces(prose)))
+
+
+def _row(row: Row) -> str:
+    """amsmath sets a tag at the margin, and below its row if the row leaves no room."""
+    text, reason = f"{row.left} &{row.right}".strip(), note(row.step)
+    if text_width(reason) > LINE * 0.75:
+        reason = rf"\parbox[t]{{0.7\linewidth}}{{\raggedleft {reason}}}"
+    return portable(text + rf" \tag*{{\small {reason}}}" * bool(reason))
+
+
+def _display(rows: Sequence[Row]) -> str:
+    # A step is not parted from its first row by the end of a page.
+    ends = [" \\\\\n" if row.step else " \\\\*\n" for row in rows[:-1]] + ["\n"]
+    return "\\begin{align*}\n" + "".join(_row(row) + end for row, end in zip(rows, ends, strict=True)) + "\\end{align*}"
+
+
+def _derivation(derivation: Derivation, stated: Sequence[str]) -> str:
+    comments = [f"% symsml: given {visible(given)}" for given in derivation.given if given not in stated]
+    body = [_prose(block) if isinstance(block, str) else _display(block) for block in blocks(derivation, stated)]
+    closing = rf"\nopagebreak\hspace*{{\fill}}\mbox{{\footnotesize\itshape {verdicts(derivation)}}}"
+    return "\n".join([*comments, *body, closing])
+
+
+def _column_types(table: Table) -> str:
+    """If the table is too wide, its widest columns share the room that the others leave, and wrap."""
+    every = columns(table)
+    widths = [max(width(c.latex) if isinstance(c, Formula) else text_width(c) for c in column) for column in every]
+    room = LINE + 3 - _COLUMN_GAP * (len(widths) - 1)
+    narrowest_first = sorted(widths)
+    most = max((room - sum(narrowest_first[:kept])) / (len(widths) - kept) for kept in range(len(widths)))
+    return "".join(
+        rf">{{\raggedright\arraybackslash}}p{{{max(most, 3):.1f}em}}" if wide > most else "lr"[is_numeric(column)]
+        for wide, column in zip(widths, every, strict=True)
+    )
+
+
+def _table(table: Table) -> str:
+    head, *body = [" & ".join(f"{{{_piece(cell)}}}" for cell in row) for row in (table.header, *table.rows)]
+    # A short table stays on one page.
+    end = r" \\*" if len(body) <= 12 else r" \\"
+    return "\n".join(
+        [
+            rf"\begin{{longtable}}{{@{{}}{_column_types(table)}@{{}}}}",
+            rf"\caption{{{_prose(table.caption)}}} \\",
+            rf"\toprule {head} \\ \midrule \endfirsthead",
+            rf"\toprule {head} \\ \midrule \endhead",
+            r"\bottomrule \endlastfoot",
+            *[row + end for row in body],
+            r"\end{longtable}",
+        ]
+    )
+
+
+def _figure(caption: str, path: str) -> str:
+    size = r"width=0.9\linewidth,height=0.33\textheight,keepaspectratio"
+    lines = [r"\centering", rf"\includegraphics[{size}]{{{path}}}", rf"\caption{{{_prose(caption)}}}"]
+    return "\n".join([r"\begin{figure}[!htbp]", *lines, r"\end{figure}"])
+
+
+FORMAT = Format(
+    lambda title: rf"\section{{{_prose(title)}}}",
+    lambda title: rf"\subsection{{{_prose(title)}}}",
+    _prose,
+    _derivation,
+    _table,
+    _figure,
+)

@@ -1,0 +1,79 @@
+"""What the formats share: their interface, and the order and wording of a typeset derivation."""
+
+import re
+from collections.abc import Callable, Iterator, Sequence
+from typing import NamedTuple
+
+from symsml import Derivation
+from symsml.deriving.breaking import broken, width
+from symsml.deriving.display import LINE, UNCHECKED, Row, worth_showing
+from symsml.topics.sections import Cell, Formula, Table
+
+_TALL = re.compile(r"\\(begin|sum|prod|int|frac(?!\{\d+\}\{\d+\}))(?![a-z])")
+_NUMBER = re.compile(r"[-+−]?[\d.]+(e[-+]?\d+)?%?")
+
+
+class Format(NamedTuple):
+    """Each takes prose. `derivation` also takes the givens stated just before, and `figure` the image's path."""
+
+    title: Callable[[str], str]
+    heading: Callable[[str], str]
+    prose: Callable[[str], str]
+    derivation: Callable[[Derivation, Sequence[str]], str]
+    table: Callable[[Table], str]
+    figure: Callable[[str, str], str]
+
+
+def blocks(derivation: Derivation, stated: Sequence[str]) -> Iterator[str | list[Row]]:
+    """Prose and displays: the givens, the steps, and what the steps need besides."""
+    given = worth_showing(derivation.given)
+    builds_on = bool(worth_showing(stated)) and set(stated) <= set(derivation.given)
+    new = [text for text in given if not (builds_on and text in stated)]
+    displayed = [text for text in new if _TALL.search(text) or width(text) > LINE / 2]
+    inline = [f"${text}$" for text in new if text not in displayed]
+    opening = "Given also" if builds_on else "Given"
+    if displayed:
+        yield f"{opening} {', '.join(inline)} and" if inline else opening
+        yield _packed(displayed)
+    elif inline:
+        yield f"{opening} {_listed(inline)}:"
+    for place, display in enumerate(derivation._displays()):
+        if display.solves and (place or displayed):
+            yield "Now solve:"
+        elif displayed and not place:
+            yield "we have"
+        yield display.rows
+    if derivation.conditions:
+        yield f"This holds where {_listed([f'${text}$' for text in derivation.conditions])}."
+
+
+def _listed(items: Sequence[str]) -> str:
+    return " and ".join(filter(None, [", ".join(items[:-1]), items[-1]]))
+
+
+def _packed(formulas: Sequence[str]) -> list[Row]:
+    lines: list[str] = []
+    for formula in formulas:
+        if lines and width(joined := rf"{lines[-1]} \qquad {formula},") <= LINE:
+            lines[-1] = joined
+        else:
+            first, *rest = broken(formula + ",", LINE - 2)
+            lines += [first, *[rf"\qquad {text}" for text in rest]]
+    return [Row("", line) for line in lines]
+
+
+def verdicts(derivation: Derivation) -> str:
+    results = [step.result for step in derivation.steps]
+    proved, unchecked = sum(map(bool, results)), sum(result is None for result in results)
+    if proved == len(results):
+        return "symsml proved " + {1: "this step.", 2: "both steps."}.get(proved, f"all {proved} steps.")
+    rest = f"; {unchecked} {'is' if unchecked == 1 else 'are'} {UNCHECKED}" * bool(unchecked)
+    return f"symsml proved {proved} of {len(results)} step{'s' * (len(results) > 1)}{rest}."
+
+
+def columns(table: Table) -> list[tuple[Cell, ...]]:
+    return list(zip(table.header, *table.rows, strict=True))
+
+
+def is_numeric(column: Sequence[Cell]) -> bool:
+    return all(_NUMBER.fullmatch(cell.latex if isinstance(cell, Formula) else cell) for cell in column[1:])
