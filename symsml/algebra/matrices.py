@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from symsml.algebra.exponentials import general_power
 from symsml.algebra.guards import choose
 from symsml.algebra.indicators import at_least_zero, delta, step
-from symsml.algebra.inverses import determinant, explicit_inverse, inverse_entry, power_entry
+from symsml.algebra.inverses import determinant, explicit_determinant, explicit_inverse, inverse_entry, power_entry
 from symsml.algebra.layouts import Grid, Layout, Position, extent, finest, layouts
 from symsml.algebra.matrix_rules import determinant_by_parts, inverse_by_parts
 from symsml.algebra.poly import NONZERO, Index, Poly, total
