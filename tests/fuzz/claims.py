@@ -78,7 +78,7 @@ def generate(seed):
     random = Random(seed)
     pools = [r.SCALARS, r.VECTORS + r.MATRICES, r.EQUATIONS, r.INEQUALITIES]
     (pool,) = random.choices(pools, [10, 3, 5, 2])
-    left, right = _applied(random.choice(pool), random, random.choices([0, 1, 2], [5, 14, 1])[0])
+    left, right = _applied(random.choice(pool), random, random.choices([0, 1, 2], [60, 38, 2])[0])
     relation = r"\le" if pool is r.INEQUALITIES else "="
     claim = Claim(left, relation, right)
     return _mutant(claim, random) if random.random() < 0.6 else claim
