@@ -54,7 +54,7 @@ class Kind:
 
     `build(ring, data, operands, private)` normalises it anew from changed operands. `reduction` gives (k, p) if the
     atom's k-th power is p. `needs` gives values that must have certain signs for the atom to be defined.
-    A kind that `averages` is not random even if its operands are.
+    A mean is conditional unless it `averages`: then it is not random even if its operands are.
     """
 
     name: str
@@ -64,6 +64,7 @@ class Kind:
     needs: Callable[[Atom], list[tuple[Poly, int]]] = lambda atom: []
     integer: Callable[[Atom], bool] = lambda atom: False
     logarithm: Callable[[Atom], Poly] | None = None
+    is_mean: bool = False
     averages: bool = False
 
 

@@ -59,5 +59,5 @@ def _average_again(ring: Any, _: None, operands: tuple[Poly, ...], private: tupl
     return cast(Poly, ring.expectations.of(operands[0]))
 
 
-MOMENT = Kind("moment", _average_again, _mean_sign, averages=True)
-CONDITIONAL = Kind("conditional", _condition_again, _mean_sign)
+MOMENT = Kind("moment", _average_again, _mean_sign, is_mean=True, averages=True)
+CONDITIONAL = Kind("conditional", _condition_again, _mean_sign, is_mean=True)

@@ -72,6 +72,8 @@ def substitute(poly: Poly, values: dict[Index, Poly]) -> Poly:
             return atom.poly
         if atom.kind is VALUE:
             return values[moved[0]]
+        if any(values[index].random for index in moved) and any(a.kind.is_mean for a in nested_atoms(atom.poly)):
+            raise Undefined("a mean can't be taken at a random index, since it would then average the index too")
         indices = tuple([renaming.get(index, index) for index in atom.indices])
         if all(index in renaming for index in moved) and len(set(indices)) == len(indices):
             return ring.apply(atom.head, indices).poly

@@ -36,6 +36,11 @@ def restated(problem: Problem) -> Problem:
     match problem.claim:
         case Implies(premise, conclusion) if premise.random and not conclusion.random:
             problem = replace(problem, claim=conclusion, hypotheses=(*problem.hypotheses, premise))
+        case Compare("≈", Number() as decimal, value) if not isinstance(value, Number):
+            return restated(replace(problem, claim=Compare("≈", value, decimal)))
+        # A whole number that ends in 0 may be rounded to tens.
+        case Compare("≈", value, Number(whole, None)) if not value.free and whole.denominator == 1 and whole % 10:
+            problem = replace(problem, claim=Compare("≈", value, Number(whole, 0)))
     return without_proportions(problem)
 
 

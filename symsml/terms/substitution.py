@@ -4,9 +4,10 @@ from collections.abc import Iterable
 from dataclasses import replace
 from typing import Any, TypeVar, cast
 
+from symsml.errors import Ambiguous
 from symsml.terms.base import Node, Shape, Term
 from symsml.terms.build import fresh_name
-from symsml.terms.operators import At, Binder, Binding, Derivative
+from symsml.terms.operators import At, Binder, Binding, Derivative, Expectation
 from symsml.terms.scalars import Symbol
 from symsml.terms.sizes import size
 
@@ -47,6 +48,8 @@ class _Substitution:
                 return At(body, (*self._field(bindings), *added))
             case Derivative() if any(node.symbol.name in b.free | {b.target.name} for b in active):
                 return self._around_derivative(node, active)
+            case Expectation() if any(binding.value.random and not binding.target.random for binding in active):
+                raise Ambiguous("a random value is put inside a mean, which may or may not average it too")
             case Binding(target, value):
                 inner = self._entering(cast(tuple[Symbol, ...], target.indices), node, active)
                 return Binding(replace(target, indices=inner._field(target.indices)), inner._field(value))

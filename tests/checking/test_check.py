@@ -68,6 +68,27 @@ def test_proving_a_condition_is_not_proving_the_claim():
     assert symsml.check(r"\|Qv + u\| \le \|Qu\| + \|u\|", given).verdict == "refuted"
 
 
+def test_a_mean_does_not_capture_a_random_argument():
+    given = [r"X \text{ random}", "h(t) := E[(t - X)^2]"]
+    assert symsml.check(r"E[h(X)] = 2 \operatorname{Var}[X]", given).verdict in ("proved", "unknown")
+    assert not symsml.check("E[h(X)] = 0", given)
+
+
+@pytest.mark.parametrize(
+    ("claim", "verdict"),
+    [
+        (r"3.14 \approx \pi", "proved"),
+        (r"3.15 \approx \pi", "refuted"),
+        (r"e^5 \approx 148", "proved"),
+        (r"e^5 \approx 149", "refuted"),
+        (r"e^5 \approx 150", "unknown"),
+        (r"\sin x \approx x", "unknown"),
+    ],
+)
+def test_rounded_numbers(claim, verdict):
+    assert symsml.check(claim).verdict == verdict
+
+
 def test_an_ill_shaped_claim_names_both_shapes():
     result = symsml.check("X y = w", DATA)
     assert result.verdict == "refuted"

@@ -133,6 +133,10 @@ def test_identity_needs_its_hypothesis(rule):
         (r"x \begin{cases} 1/x & x \ne 0 \\ 0 & \text{otherwise} \end{cases} = 1", []),
         (r"\operatorname{sign}(x)^2 = 1", []),
         (r"E[X^2] = E[X]^2", [r"X \text{ random}", r"X \in \{0, 1\}"]),
+        (
+            r"E[\sum_{i=1}^n \mathbb{1}[N = i] E[Z_i]] = E[\sum_{i=1}^n \mathbb{1}[N = i] Z_i]",
+            [r"Z_1, \dots, Z_n \text{ random}", r"N \sim \mathrm{Poisson}(1)"],
+        ),
         (r"E[Z_1 Z_{n+1}] = \mu E[Z_{n+1}]", SAMPLE),
     ],
 )
