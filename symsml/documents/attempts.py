@@ -48,6 +48,8 @@ class Attempt(NamedTuple):
         return decide(self.interpretation.claim, self.interpretation.given, search=True, glance=False)[0]
 
     def hints(self, *, thorough: bool) -> tuple[Hint, ...]:
+        if not thorough and self.interpretation.has_stray_symbol:
+            return ()
         return repairs(self.interpretation.claim, self.interpretation.given, thorough=thorough)
 
 
@@ -86,6 +88,7 @@ def decide(claim: str, given: tuple[str, ...], *, search: bool, glance: bool = T
             raise Undecided("the claim is nested too deeply") from error
         if finding.counterexample:
             return Result(Verdict.REFUTED, "there is a counterexample", counterexample=finding.counterexample), guessed
+        search = search and bool(finding.instances)
         if not finding.instances and not any(isinstance(node, Integral | Limit) for node in problem.claim.walk()):
             hopeless = not finding.unsupported and problem.claim.free
             if hopeless and any(isinstance(h, Compare) and h.relation == "=" for h in problem.hypotheses):

@@ -7,13 +7,18 @@ from symsml.checking import Hint
 from symsml.documents.attempts import Attempt
 from symsml.documents.findings import Status
 from symsml.documents.interpretation import INFERRED, parsed
+from symsml.documents.nodes import MOMENTS, counters
 from symsml.documents.questions import Question, Role
+from symsml.documents.scope import Kind
 from symsml.documents.symbols import definable, free_names, names
 from symsml.documents.tokens import tokenize
 from symsml.notation import parse
+from symsml.notation.syntax import Operator
 
 _CONSTANTS = {"I", "\\mathbf I", "e", "d", "\\pi"}
 _ZEROS = {"0", "\\mathbf{0}", "\\boldsymbol{0}", "\\bm{0}", "\\vec{0}"}
+# These letters seldom name a symmetric matrix, unless the text says so.
+_UNLIKELY = {f"{name} = {name}^\\top" for letter in "ABWX" for name in (letter, f"\\mathbf{{{letter}}}")}
 _EQUATION = "no identity, so read as a hypothesis or an equation to solve"
 _UNEXPLAINED = "fails as read, but the document may say more about its symbols"
 _FAILS = "this step does not hold"
@@ -36,7 +41,10 @@ def blame(question: Question, failures: Sequence[Attempt]) -> Blame:
     names_only = question.role is Role.OPENING and all(definable(tokenize(s)) for s in (question.left, question.right))
     if question.is_aside or names_only or (lopsided and not (question.display and left)):
         return Blame(Status.ASSUMED, _EQUATION, first)
-    blames = [_repaired(failure, thorough=not vanishes and _is_close(failure)) for failure in failures]
+    # The smallest form that fails is the cheapest to diagnose in full.
+    smallest = min(failures, key=lambda each: (not each.result.counterexample, len(each.form.claim)))
+    leeway = -1 if vanishes else int(question.role is Role.LINK or question.differentiates)
+    blames = [_repaired(failure, leeway if failure is smallest else -1, question) for failure in failures]
     found = min(blames, key=lambda each: [Status.CONDITIONAL, Status.SUSPECT, Status.UNKNOWN].index(each.status))
     if found.status is not Status.SUSPECT:
         if vanishes or lopsided:
@@ -53,23 +61,29 @@ def blame(question: Question, failures: Sequence[Attempt]) -> Blame:
     rewrites = (
         question.relation == "="
         and left == right != set()
-        and not (first.dropped or question.qualified or vanishes)
+        and not (first.dropped or question.properties or vanishes)
         and _same_atoms(first.interpretation.claim)
     )
     is_claim = question.role is Role.LINK or question.differentiates
     message = _FAILS if first.result.counterexample else first.result.reason
-    hints = blames[0].hints
+    hints = found.hints
     is_sure = question.settled and first.interpretation.is_explicit and not first.guessed
     if is_sure and ((numeric and question.display) or (rewrites and is_claim)):
         return Blame(Status.REFUTED, message, first, hints)
-    stands_alone = question.display and len(left) > 1 and not question.equation
+    stands_alone = question.display and len(left) > 1 and (not question.equation or _is_moment(first))
     if found.status is Status.UNKNOWN and (numeric or (rewrites and (is_claim or stands_alone))):
         return Blame(Status.SUSPECT, message, first, hints)
     return found
 
 
-def _is_close(failure: Attempt) -> bool:
-    """Whether the sides have nearly the same symbols, once definitions are unfolded. If not, only signs are tried."""
+def _is_moment(failure: Attempt) -> bool:
+    """A lone mean or variance on the left is being worked out, not solved for."""
+    left = parse(failure.interpretation.claim).children[0]
+    return isinstance(left, Operator) and left.name in MOMENTS
+
+
+def _unmatched(failure: Attempt) -> tuple[set[str], set[str]]:
+    """The symbols that each side has and the other lacks, once definitions are unfolded."""
     meanings = {
         f.subjects[0].name: {use.name for use in f.mentions} for f in failure.interpretation.facts if ":=" in f.latex
     }
@@ -78,18 +92,24 @@ def _is_close(failure: Attempt) -> bool:
         found = set(free_names(tokenize(failure.form.claim[slice(*side.span)])))
         for _ in meanings:
             found = found.union(*(meanings.get(name, ()) for name in found))
-        sides.append(found - meanings.keys() - _CONSTANTS - set("ijk"))
-    return len(sides[0] ^ sides[1]) <= (1 if all(sides) else 0)
+        sides.append(found - meanings.keys() - _CONSTANTS - set("ijk") - counters(parse(failure.form.claim)))
+    return sides[0] - sides[1], sides[1] - sides[0]
 
 
-def _repaired(failure: Attempt, *, thorough: bool) -> Blame:
-    """A wrong sign, exponent or constant is likelier than a hypothesis left unsaid; a missing transpose is not."""
-    if not failure.result.counterexample:
+def _repaired(failure: Attempt, leeway: int, question: Question) -> Blame:
+    """Only signs are tried, unless at most `leeway` symbols are unmatched.
+
+    A wrong sign, exponent or constant is likelier than a hypothesis left unsaid; a missing transpose is not.
+    """
+    left, right = _unmatched(failure)
+    related = not (left and right) or any(fact.kind is not Kind.DEFINITION for fact in failure.interpretation.facts)
+    if not failure.result.counterexample or not (related or failure.form.varying):
         return Blame(Status.UNKNOWN, _UNEXPLAINED, failure)
-    hints = failure.hints(thorough=thorough and _same_atoms(failure.interpretation.claim))
+    hints = failure.hints(thorough=len(left | right) <= leeway and _same_atoms(failure.interpretation.claim))
     slips = [hint for hint in hints if hint.kind in ("typo", "edit") and not _is_tautology(hint.claim, failure)]
     condition = next((hint for hint in hints if hint.kind == "hypothesis"), None)
-    if condition and not any(hint.kind == "typo" for hint in slips):
+    unlikely = condition and condition.given[-1] in _UNLIKELY and "symmetr" not in question.properties
+    if condition and not any(hint.kind == "typo" or unlikely for hint in slips):
         return Blame(Status.CONDITIONAL, condition.text, failure, hints)
     return Blame(Status.SUSPECT, _FAILS, failure, hints) if slips else Blame(Status.UNKNOWN, _UNEXPLAINED, failure)
 

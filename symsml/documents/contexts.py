@@ -5,13 +5,14 @@ from collections.abc import Iterator, Sequence
 from symsml.documents.attempts import Attempt, attempt, is_usable
 from symsml.documents.forms import Form
 from symsml.documents.interpretation import parsed
-from symsml.documents.nodes import head, letter, operators, variables_of
+from symsml.documents.nodes import MOMENTS, head, letter, operators, variables_of
 from symsml.documents.questions import Question
 from symsml.documents.scope import Fact, Kind
 from symsml.documents.symbols import Use, names, uses
 from symsml.documents.tokens import tokenize
 from symsml.errors import ReadError, Undecided
 
+_COSTLY = ("\\int", "\\lim", "argmax", "argmin", "\\arg")
 _DEFINITION_LOST = "a definition that the derivative depends on could not be interpreted"
 
 
@@ -21,8 +22,8 @@ def best_attempt(form: Form, question: Question, *, search: bool = False) -> Att
     Definitions are left out if they are beyond symsml, as the algebra may hold whatever a name means. Hypotheses come
     in only if they are needed.
     """
-    relevant = _relevant(form, question.facts)
-    facts = list(filter(is_usable, relevant))
+    relevant = [_workable(fact, form) for fact in _relevant(form, question.facts)]
+    facts = [fact for fact in relevant if is_usable(fact) and not _is_costly(fact, form)]
     hypotheses = [fact for fact in facts if fact.kind is Kind.HYPOTHESIS]
     attempts: list[Attempt] = []
     obstacles: list[Exception] = []
@@ -66,15 +67,29 @@ def best_attempt(form: Form, question: Question, *, search: bool = False) -> Att
 
 
 def _relevant(form: Form, facts: Sequence[Fact]) -> list[Fact]:
-    """The text does not fix the value of a bound name, or of the parameters of a function that is differentiated."""
+    """The text does not fix the value of a bound name, or of the parameters of a function that is differentiated.
+
+    Laws matter only to means and probabilities.
+    """
     free = set(map(letter, form.bound))
     variables, mentioned = _variables(form.claim), names(tokenize(form.claim))
     for fact in facts:
         if fact.kind is Kind.DEFINITION and fact.subjects[0].name in mentioned:
             parameters = {_letter(use) for use in _head(fact)[1:] if use.start >= _head(fact)[0].end}
             free |= parameters if variables and variables <= parameters else set()
+    formulas = parsed([form.claim, *(fact.latex for fact in facts if ":=" in fact.latex)])
+    if not any(next(operators(tree, *MOMENTS, "Pr"), None) or tree.names & {"E", "P"} for tree in formulas):
+        facts = [fact for fact in facts if fact.kind is Kind.GIVEN or "\\sim" not in fact.latex]
     valued = [fact for fact in facts if fact.kind is Kind.DEFINITION or (form.bound and " = " in fact.latex)]
     return [fact for fact in facts if fact not in valued or free.isdisjoint(map(_letter, fact.subjects))]
+
+
+def _is_costly(fact: Fact, form: Form) -> bool:
+    return fact.kind is not Kind.GIVEN and any(word in fact.latex and word not in form.claim for word in _COSTLY)
+
+
+def _workable(fact: Fact, form: Form) -> Fact:
+    return fact.outcome if fact.outcome and (_is_costly(fact, form) or not is_usable(fact)) else fact
 
 
 def _with_fewer_definitions(form: Form, facts: list[Fact]) -> Iterator[list[Fact]]:
@@ -84,6 +99,9 @@ def _with_fewer_definitions(form: Form, facts: list[Fact]) -> Iterator[list[Fact
     if direct != facts:
         yield direct
     undefined = [f for f in facts if f.kind is Kind.GIVEN or (f.kind is not Kind.DEFINITION and "\\sim" not in f.latex)]
+    functions = [f for f in direct if f in undefined or (f.kind is Kind.DEFINITION and ") :=" in f.latex)]
+    if functions not in (direct, undefined):
+        yield functions
     if undefined != direct:
         yield undefined
 

@@ -1,5 +1,7 @@
 """Turns a step and its facts into a claim and givens, adding what authors leave unsaid."""
 
+import re
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
@@ -9,15 +11,17 @@ from symsml.documents.atoms import OUTCOME, abstract
 from symsml.documents.conventions import conventional_definitions
 from symsml.documents.findings import Premise
 from symsml.documents.forms import Form
-from symsml.documents.nodes import head, symbol_key
+from symsml.documents.nodes import counters, head, is_letter, operators, symbol_key
 from symsml.documents.randomness import infer_randomness
 from symsml.documents.respelling import respell
 from symsml.documents.scope import Fact, Kind
 from symsml.documents.shapes import infer_shapes
 from symsml.errors import ReadError
 from symsml.notation import Syntax, parse
+from symsml.notation.syntax import Name, joined
 
 INFERRED = "inferred"
+_STANDARD = ("e", "I", "T", "N", r"\pi", r"\Gamma", r"\delta", r"\mathbf{I}", r"\mathbf{1}", r"\mathcal{N}")
 
 
 @dataclass(frozen=True)
@@ -28,7 +32,28 @@ class Interpretation:
     given: tuple[str, ...]
     facts: tuple[Fact, ...]
     premises: tuple[Premise, ...]
-    has_atoms: bool
+    atoms: tuple[tuple[str, str], ...]
+
+    @property
+    def has_atoms(self) -> bool:
+        return bool(self.atoms)
+
+    @property
+    def has_stray_symbol(self) -> bool:
+        """Whether some symbol stands just once, and nothing could cancel or explain it. No sign can repair that."""
+        claim = parse(self.claim)
+        if joined(claim, r"\propto") or next(operators(claim, "partial", "nabla", "Var", "Cov", "SD"), None):
+            return False
+        equations = [tree for tree in parsed(self.given) if joined(tree, "=", ":=", r"\sim")]
+        explained = counters(claim).union(_STANDARD, *(tree.names for tree in equations))
+        counts = Counter(node.text for node in claim.walk() if isinstance(node, Name) and node.text not in explained)
+        return any(n == 1 and (is_letter(name) or name.startswith(r"\mathrm{u")) for name, n in counts.items())
+
+    def restored(self, text: str) -> str:
+        """The text with the author's words in the place of each atom."""
+        for atom, meaning in self.atoms:
+            text = meaning.join(re.split(re.escape(atom) + r"\([^()]*\)", text))
+        return text.replace(OUTCOME, "the other random terms") if self.atoms else text
 
     @property
     def is_explicit(self) -> bool:
@@ -55,7 +80,7 @@ def interpret(form: Form, facts: Sequence[Fact], sides: Sequence[str]) -> Interp
         *(Premise(latex, INFERRED) for latex in inferred if OUTCOME not in latex),
         *(Premise(f"{atom} stands for {meaning}", "opaque") for atom, meaning in meanings.items()),
     )
-    return Interpretation(formulas[0], (*formulas[1:], *inferred), stated, premises, bool(meanings))
+    return Interpretation(formulas[0], (*formulas[1:], *inferred), stated, premises, tuple(meanings.items()))
 
 
 @lru_cache(maxsize=256)

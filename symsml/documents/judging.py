@@ -68,6 +68,7 @@ def _judge(question: Question) -> Judgement:
         status, message, failure, hints = blame(question, failures)
         if status in (Status.REFUTED, Status.SUSPECT, Status.CONDITIONAL):
             confirmed = failure._replace(result=failure.confirmed())
+            message = failure.interpretation.restored(message)
             return replace(_reported(confirmed if confirmed.fails else failure, hints), status=status, message=message)
         return solved or Judgement(status, message, premises=_premises(failure) if status is Status.UNKNOWN else ())
     if not solved and not attempts:
@@ -79,7 +80,7 @@ def _forms(question: Question) -> Iterator[Form]:
     """The step as it stands, then as the conventions of documents allow it to be read."""
     relation, right = _RELATIONS.get(question.relation, question.relation), question.right
     starts: list[tuple[str, tuple[Premise, ...]]] = [(question.left, ())]
-    if earlier := question.earlier:
+    if (earlier := question.earlier) and not _same_statement(earlier.latex, right):
         starts.append((earlier.latex, (Premise(f"{question.left} = {earlier.latex}", earlier.origin),)))
     for left, premises in starts:
         if relation == "\\propto" or is_loose(f"{left} {right}"):
@@ -131,7 +132,8 @@ def _premises(each: Attempt) -> tuple[Premise, ...]:
 
 
 def _reported(each: Attempt, hints: Sequence[Hint] = ()) -> Judgement:
-    return _judgement(each.result, _premises(each), hints)
+    judgement = _judgement(each.result, _premises(each), hints)
+    return replace(judgement, hints=tuple(map(each.interpretation.restored, judgement.hints)))
 
 
 def _judgement(result: Result, premises: tuple[Premise, ...], hints: Sequence[Hint]) -> Judgement:

@@ -19,6 +19,7 @@ from symsml.notation.syntax import (
     is_name,
     items,
     joined,
+    unwrapped,
 )
 
 MOMENTS = ("E", "Var", "Cov", "Corr", "SD")
@@ -69,7 +70,9 @@ def is_call(function: Syntax, argument: Syntax | None, defined: frozenset[str] =
         return False
     content = argument.content
     several = isinstance(content, Infix) and content.signs[0].text in (",", ";", r"\mid", "=", r"\|")
-    single = head(content) is not None and not (isinstance(content, Script) and isinstance(content.sup, Numeral))
+    single = head(content) is not None and not (
+        isinstance(content, Script) and (isinstance(content.sup, Numeral) or is_transpose(content.sup))
+    )
     named = name.text in defined or name.text.startswith(r"\mathrm")
     return several or single or named or (letter(name.text) in _FUNCTION_LETTERS and not is_bold(name.text))
 
@@ -119,7 +122,7 @@ def symbol_key(node: Syntax) -> str:
 
 
 def variables_of(derivative: Operator) -> tuple[Syntax, ...]:
-    return derivative.variables or ((derivative.sub,) if derivative.sub else ())
+    return tuple(map(unwrapped, derivative.variables or ((derivative.sub,) if derivative.sub else ())))
 
 
 def declared_random(tree: Syntax) -> frozenset[str]:

@@ -19,13 +19,14 @@ from symsml.documents.prose import (
     described,
     ends_sentence,
     explains_previous,
-    hints_at_hypotheses,
+    is_case,
+    properties_near,
     purpose,
 )
 from symsml.documents.questions import Question, Role
 from symsml.documents.scope import Fact, Kind, Scope
 from symsml.documents.statements import declaration, defined_name, given_facts, hypothesis, is_list, traits
-from symsml.documents.symbols import definable, names, stems, uses
+from symsml.documents.symbols import bare_symbol, definable, names, stems, uses
 from symsml.documents.tokens import Tokens, render, tokenize
 from symsml.errors import ReadError
 from symsml.notation import parse
@@ -89,7 +90,7 @@ class _Planner:
         for fact in given:
             self.scope.add(fact)
         self.seen: set[str] = set()
-        self.qualified = False
+        self.properties: frozenset[str] = frozenset()
         self.results: dict[str, Premise] = {}
         self.proportions: dict[str, str] = {}
         self.labelled: dict[str, list[Fact]] = {}
@@ -103,18 +104,27 @@ class _Planner:
         self.previous = self.equation = None
         if level < ITEM:
             self.seen.clear()
-            self.qualified = False
+            self.properties = frozenset()
 
     def tasks(self, passage: Passage, following: list[Passage]) -> Iterator[Task]:
         formula = passage.formula
         if passage.problem:
             step = Step(formula.source, formula.start, formula.start, formula.start + 1, formula.display)
             yield Task(step, _SKIPPED if passage.skipped else Judgement(Status.UNREAD, passage.problem))
-        self.qualified |= any(map(hints_at_hypotheses, following[:3]))
+        self.properties = self.properties.union(*map(properties_near, following[:3]))
         self.read_ahead(following)
         self.recall(passage)
         for number, chain in enumerate(passage.chains):
             aim = purpose(chain.lead) if chain.lead else purpose(passage.before) if number == 0 else Purpose.NONE
+            # In `a = b \iff c = d`, the first equation is a condition, not a claim.
+            if (
+                aim is Purpose.NONE
+                and len(chain.sides) == 2
+                and any(
+                    "iff" in each.lead or "eftright" in each.lead for each in passage.chains[number + 1 : number + 2]
+                )
+            ):
+                aim = Purpose.EQUATION
             yield from self.chain_tasks(self.resumed(chain, passage), passage, aim)
 
     def read_ahead(self, following: list[Passage]) -> None:
@@ -205,10 +215,12 @@ class _Planner:
         name = definable(right)
         if name and name.name not in self.seen and (fact := defined_name(chain, index, passage, on_right=True)):
             return Role.STIPULATION, fact
+        if not opening and not uses(right) and all(map(bare_symbol, chain.sides[: index + 1])):
+            return Role.DEFINITION, defined_name(chain, index, passage)  # as in a = b = 1
         if not opening:
             return Role.LINK, None
         stipulated = aim in (Purpose.STIPULATION, Purpose.EQUATION, Purpose.DOUBT)
-        useful = aim is Purpose.STIPULATION or stems(left) != stems(right)
+        useful = aim is Purpose.STIPULATION or names(left) != names(right)
         return Role.STIPULATION if stipulated else Role.OPENING, hypothesis(chain, index, passage) if useful else None
 
     def naming_role(self, definition: Fact, passage: Passage, aim: Purpose) -> tuple[Role, Fact | None]:
@@ -216,6 +228,9 @@ class _Planner:
         (name,) = definition.subjects
         if any(":=" in f.latex and f.subjects[0].name == name.name for _, f in self.scope.about(Kind.GIVEN, name)):
             return Role.RESTATEMENT, None
+        # "if i = k" in a sentence is about that sentence alone.
+        if not passage.formula.display and (name.name in "ijk" or is_case(passage.before)):
+            return Role.DEFINITION, None
         if aim is Purpose.STIPULATION:
             return Role.DEFINITION, definition
         known = any(fact.origin != definition.origin for _, fact in self.scope.about(Kind.DEFINITION, name))
@@ -223,7 +238,10 @@ class _Planner:
             return Role.STIPULATION, None
         # "at x = 0" in a sentence does not fix x for the rest of the section.
         in_passing = not passage.formula.display and all(use.name == name.name for use in definition.mentions)
-        return Role.RESTATEMENT if known else Role.DEFINITION, None if in_passing else definition
+        # Nor does a function's value in a special case, which lacks a parameter, replace its definition.
+        head, body = (stems(tokenize(side)) for side in definition.latex.split(":=", 1))
+        special = known and ") :=" in definition.latex and not head - {name.stem} <= body
+        return Role.RESTATEMENT if known else Role.DEFINITION, None if in_passing or special else definition
 
     def question(self, step: Step, role: Role, tokens: Tokens, sides: tuple[str, ...], aim: Purpose) -> Question:
         symbols = uses(tokens)
@@ -245,7 +263,7 @@ class _Planner:
             facts,
             sides[:_LOOKAHEAD],
             settled,
-            self.qualified,
+            self.properties,
             earlier,
             equation,
             aim is Purpose.SOLUTION,

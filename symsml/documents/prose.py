@@ -43,7 +43,7 @@ _PREDICATE = re.compile(rf"(?:(?:{_ADJECTIVES})\b(?! of| with respect| given| in
 _PROPERTY = re.compile(
     r"independen|uncorrelated|\bi\.?i\.?d\b|one-hot|binary|sums? (up )?to|symmetr|ortho|idempotent|commut|eigen"
     r"|diagonal|normali[sz]|unit (length|norm|vector)|zero[ -]mean|cent(e?re|ere)d|unbiased"
-    r"|covariance|multivariate|by definition",
+    r"|covariance|multivariate|by definition|einstein|summation convention",
     re.IGNORECASE,
 )
 _TRAITS = {
@@ -77,15 +77,19 @@ def purpose(words: str) -> Purpose:
     return Purpose.DOUBT if Purpose.DOUBT in purposes else purposes[-1] if purposes else Purpose.NONE
 
 
-def hints_at_hypotheses(passage: Passage) -> bool:
-    """Whether the words around a formula speak of properties that a step may need, and that may not have been read."""
+def properties_near(passage: Passage) -> set[str]:
+    """The properties in the words around a formula: a step may need them, and they may not have been read."""
     remarks = [remark for chain in passage.chains for remark in chain.remarks]
-    return bool(_PROPERTY.search(" ".join([passage.before, passage.after, *remarks])))
+    return {match[0].lower() for match in _PROPERTY.finditer(" ".join([passage.before, passage.after, *remarks]))}
 
 
 def cited(texts: Sequence[str]) -> list[str]:
     """The labels and equation numbers to which these words refer."""
     return [match[1] or match[2] for text in texts for match in _CITATION.finditer(text)]
+
+
+def is_case(words: str) -> bool:
+    return bool(re.search(r"\b(when(ever)?|unless|at|(?<=[a-z,] )if|except|case( of| where)?)$", words.rstrip()))
 
 
 def explains_previous(words: str) -> bool:

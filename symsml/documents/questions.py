@@ -24,7 +24,7 @@ class Role(Enum):
 class Question:
     """`sides` are all those of the step's chain. `settled` means that the text says nothing unread about its symbols.
 
-    `qualified` means that its section speaks of properties, such as independence, that may not have been read.
+    `properties` are words of its section, such as "independent", whose subject may not have been read.
     `earlier` is what an earlier chain with the same left side came to; `equation` is the equation just before this one,
     and `solves` means that the text presents this one as following from it.
     """
@@ -37,7 +37,7 @@ class Question:
     facts: tuple[Fact, ...] = ()
     sides: tuple[str, ...] = ()
     settled: bool = False
-    qualified: bool = False
+    properties: frozenset[str] = frozenset()
     earlier: Premise | None = None
     equation: Premise | None = None
     solves: bool = False

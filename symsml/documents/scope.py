@@ -29,6 +29,7 @@ class Fact:
     subjects: tuple[Use, ...]
     mentions: tuple[Use, ...] = ()
     subject: str = ""  # of a trait, as LaTeX
+    outcome: "Fact | None" = None  # of a definition: the same name, defined by the last side of its chain
 
 
 class Scope:

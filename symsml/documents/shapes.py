@@ -135,7 +135,8 @@ def _family(node: Syntax) -> str:
 
 def _options(name: str, node: Syntax, traits: set[str], whole: set[str]) -> list[str]:
     for trait in ("scalar", "square", "row", "matrix", "vector"):
-        if trait in traits:
+        # "An invertible $g$" is hardly a matrix.
+        if trait in traits and (trait not in ("square", "matrix") or is_capital(name) or is_bold(name)):
             return [trait]
     subscripts = indices(node.sub) if isinstance(node, Script) else ()
     lettered = all(isinstance(place, Name) and len(place.text) == 1 for place in subscripts)

@@ -77,7 +77,7 @@ def traits(chain: Chain, passage: Passage) -> Iterator[Fact]:
         yield Fact(Kind.TRAIT, "vector", origin, (use,), subject=render(chain.sides[0]))
     for side in chain.sides:
         for use in uses(side):
-            if use.is_transposed:
+            if use.is_transposed and "\\nabla" not in render(side[max(0, use.start - 2) : use.start]):
                 subject = render(side[use.start : use.end])
                 yield Fact(Kind.TRAIT, "array", passage.origin(side[use.start].start), (use,), subject=subject)
 
@@ -90,17 +90,22 @@ def defined_name(chain: Chain, index: int, passage: Passage, *, on_right: bool =
     name = definable(head)
     if not name or not body or is_list(body) or any(_same(name, use) for use in uses(body)):
         return None
+    if on_right and name.name in ("I", "\\mathbf I"):
+        return None
     if is_loose(render(body)) or _listed_entries(body):
         return None
     if on_right and _indices(body) - names(head):
         return None
-    latex = f"{render(head)} := {render(body)}"
-    return Fact(Kind.DEFINITION, latex, passage.origin(relation.start), (name,), (*uses(body), *uses(head)))
+    outcome = None
+    if index == 0 and chain.sides[2:] and not on_right and all(each.text == "=" for each in chain.relations):
+        outcome = defined_name(Chain(sides=[head, chain.sides[-1]], relations=chain.relations[-1:]), 0, passage)
+    latex, mentions = f"{render(head)} := {render(body)}", (*uses(body), *uses(head))
+    return Fact(Kind.DEFINITION, latex, passage.origin(relation.start), (name,), mentions, outcome=outcome)
 
 
 def hypothesis(chain: Chain, index: int, passage: Passage) -> Fact | None:
     relation, (left, right) = chain.relations[index], chain.sides[index : index + 2]
-    if relation.text in ("\\approx", "\\propto") or is_loose(render((*left, *right))):
+    if relation.text in ("\\approx", "\\propto") or is_loose(render((*left, *right))) or _listed_entries(right):
         return None
     sign = "=" if relation.text in (":=", "=:", "\\equiv") else relation.text
     subjects = tuple(uses(left) or uses(right))

@@ -256,6 +256,8 @@ class Primaries(Cursor, ABC):
             if token.kind in ("operator", "words") and opens and closes:
                 word = token.text.replace("Pr", "P")
                 self.tokens[place] = token._replace(kind="name", text=rf"\mathrm{{{word}}}")
+            elif token.text == "+" and last == first + 1 and self.tokens[first].text == self.tokens[last].text:
+                self.tokens[place] = token._replace(kind="name")
             elif token.text in _SCRIPT_MARKS and ((opens and closes) if token.text in "+-" else (opens or closes)):
                 self.tokens[place] = token._replace(kind="name", text=_SCRIPT_MARKS[token.text])
         return self.argument()

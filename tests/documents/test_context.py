@@ -9,7 +9,8 @@ from symsml.documents.sources import Source
 
 ALARMS = {"refuted", "suspect"}
 BOUNDARY = (
-    r"$$s_1(u, v) = \log r_1(u, v) \propto -u^2 - v^2 - \log 2$$ $$s_2(u, v) = \log r_2(u, v) \propto -3u^2 - (v - 1)^2$$"
+    r"$$s_1(u, v) = \log r_1(u, v) \propto -u^2 - v^2 - \log 2$$ "
+    r"$$s_2(u, v) = \log r_2(u, v) \propto -3u^2 - (v - 1)^2$$"
     "\n\nWe equate\n\n$$s_1(u, v) = s_2(u, v)$$\n\nThe boundary is $v = u^2 + #$."
 )
 
@@ -31,7 +32,7 @@ def statuses(text, **options):
         (r"$$y = (a + \epsilon)^3 = a^3 # 3a^2 \epsilon + O(\epsilon^2)$$", "+", "-"),
         (r"$$y = e^{h} = 1 + h # \frac{h^2}{2} + \mathcal{O}(h^3)$$", "+", "-"),
         (
-            r"$$y = \langle (u + c)^2 \rangle_{p(u)} = \langle u^2 \rangle_{p(u)} # 2c \langle u \rangle_{p(u)} + c^2$$",
+            r"$$y = \langle (u + c)^2 \rangle_u = \langle u^2 \rangle_u # 2c \langle u \rangle_u + c^2$$",
             "+",
             "-",
         ),
@@ -58,6 +59,7 @@ def test_a_convention_proves_the_step_and_catches_its_slip(text, right, wrong):
     "text",
     [
         r"$$y = (t - m)^2 + \text{const} = t^2 + \text{const}$$",
+        "The two agree when $u = v + 1$. $$y = u^2 = (v + 1)^2$$",
         r"$$p(s) \propto t^2 \propto t^3$$",
         r"$$p(t) \propto t \, q(t \mid s) \propto t$$",
         r"$$y = a + \epsilon + O(\epsilon) = a + \epsilon + O(\epsilon^2)$$",
@@ -81,6 +83,7 @@ def test_a_convention_proves_nothing_false(text):
     [
         "$$F(t) = t^2$$\n\nNow take\n\n$$F(t) = t^3$$",
         r"We try $\beta = 0.5$, and then $\beta = 0.25$.",
+        r"$$g = t + 4 \\ h = t - 4 \\ g + h = t \iff t = 0$$",
         r"$$y = a + b \\ y = a - b$$",
         r"$$\operatorname{Var}[aZ + b] = E[(aZ + b - E[aZ + b])^2] = E[(aZ - a E[Z])^2]$$",
         r"$$y = c \sum_{k=1}^K t_k + d = c + d$$",

@@ -230,3 +230,7 @@ def test_a_defined_square_holds_in_a_law():
 
 def test_an_optimum_binds_its_variable_inside_a_definition():
     assert term(r"\min_w L", "L := (w - a)^2").free == {"a"}
+
+
+def test_two_plus_signs_on_a_set_make_it_strict():
+    assert read("x = x", [r"x \in \mathbb{R}_{++}"]).hypotheses == read("x = x", ["x > 0"]).hypotheses

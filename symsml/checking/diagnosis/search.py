@@ -21,7 +21,7 @@ from symsml.terms import Problem, Statement
 MOST_EDITS, MOST_PROOFS = 900, 16
 _MOST_HYPOTHESES, _MOST_PAIRED = 40, 4
 _STEPS, _STEPS_PER_PROOF, _STEPS_PER_READING = 350_000, 25_000, 150
-_QUICK_STEPS = 50_000
+_QUICK_STEPS, _QUICK_HYPOTHESES = 40_000, 10
 
 
 def diagnose(claim: str, given: Sequence[str], counterexample: Counterexample | None) -> tuple[Hint, ...]:
@@ -30,7 +30,7 @@ def diagnose(claim: str, given: Sequence[str], counterexample: Counterexample | 
         search = _Search(claim, tuple(given), _STEPS)
     except (ReadError, Undecided):
         return ()
-    assumed = list(islice(search.by_hypothesis(), 1))
+    assumed = list(islice(search.by_hypothesis(_MOST_HYPOTHESES), 1))
     return tuple(search.by_edit(counterexample) + assumed or search.by_difference())
 
 
@@ -40,9 +40,12 @@ def find_slip(claim: str, given: Sequence[str], *, thorough: bool) -> tuple[Hint
         search = _Search(claim, tuple(given), _QUICK_STEPS)
     except (ReadError, Undecided):
         return ()
-    slips = search.by_slip(SLIPS_IN_CLAIMS if thorough else SLIPS)
-    needs_hypothesis = thorough and not any(hint.kind == "typo" for hint in slips)
-    return (*slips, *islice(search.by_hypothesis(), int(needs_hypothesis)))
+    if (slips := search.by_slip(SLIPS)) or not thorough:
+        return tuple(slips)
+    slips = search.by_slip(SLIPS_IN_CLAIMS)
+    search.budget = Budget(_QUICK_STEPS, "the diagnosis")
+    search.judge = search.problem and Judge(for_instances(search.problem), search.budget)
+    return (*slips, *islice(search.by_hypothesis(_QUICK_HYPOTHESES), 1))
 
 
 class _Search:
@@ -57,10 +60,10 @@ class _Search:
             self.judge = Judge(for_instances(self.problem), self.budget)
             self.judge.search()
 
-    def by_hypothesis(self) -> Iterator[Hint]:
+    def by_hypothesis(self, most: int) -> Iterator[Hint]:
         problem = self.problem
         options = missing_hypotheses(problem) if problem else missing_sizes(self.source.symbols(), self.given)
-        for words, extra in islice(options, _MOST_HYPOTHESES):
+        for words, extra in islice(options, most):
             if self._holds(self.source.latex, (*self.given, *extra)):
                 yield Hint(f"it holds if {words}", self.source.latex, (*self.given, *extra), "hypothesis")
 
