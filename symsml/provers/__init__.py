@@ -3,6 +3,7 @@
 from symsml.provers.analysis import by_closed_forms
 from symsml.provers.induction import by_induction
 from symsml.provers.logic import by_logic, by_normal_form
+from symsml.provers.multiplying import by_multiplying
 from symsml.provers.order import (
     by_branches,
     by_definiteness,
@@ -20,6 +21,7 @@ METHODS: list[tuple[str, Method, int]] = [
     ("definiteness", by_definiteness, 80_000),
     ("inequalities", by_inequalities, 70_000),
     ("the normal form", by_normal_form, 200_000),
+    ("multiplying through", by_multiplying, 40_000),
     ("logic", by_logic, 200_000),
     ("closed forms", by_closed_forms, 150_000),
     ("rounding", by_rounding, 50_000),

@@ -57,6 +57,11 @@ EDITED = {
     "necklaces": (r"\operatorname{tr}((A+B)^6) = \operatorname{tr}((A+B)^5 A) + \operatorname{tr}((A+B)^5 B)",
                   "^5 B", "^5 A", SQUARE),
     "explicit determinant": (r"\det \begin{pmatrix} a & b \\ c & d \end{pmatrix} = ad - bc", "- bc", "+ bc", []),
+    "multiplying through": (r"H \operatorname{vec}(A) = \operatorname{vec}(B) \iff \operatorname{vec}(A) = H^{-1} "
+                            r"\operatorname{vec}(B)", "H^{-1}", r"H^{-\top}",
+                            [*SQUARE, r"H := A \otimes B + I_n \otimes I_n"]),
+    "blocks with no pivot": (r"\begin{pmatrix} 0 & A \\ B & 0 \end{pmatrix}^{-1} = "
+                             r"\begin{pmatrix} 0 & B^{-1} \\ A^{-1} & 0 \end{pmatrix}", "B^{-1}", "A^{-1}", SQUARE),
     "hat matrix": (r"\operatorname{tr}(X (X^\top X)^{-1} X^\top) = d", "= d", "= n", DATA),
     "entry of an inverse": (r"\sum_{k=1}^K \operatorname{tr}(S_k^{-1} S_k) = Kd", "S_k^{-1}", r"S_k^{-\top}",
                             [r"S_k \in \mathbb{R}^{d \times d}"]),

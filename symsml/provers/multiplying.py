@@ -1,0 +1,34 @@
+"""Multiplying an equation through: x = M⁻¹c says the same as M x = c wherever it is defined.
+
+This needs no normal form of the inverse, so it serves for block matrices with no known pivot and for Kronecker sums.
+"""
+
+from symsml.provers.logic import by_logic, by_normal_form
+from symsml.provers.prover import Prover
+from symsml.terms import MINUS_ONE, Compare, Identity, Iff, MatMul, MatPow, Statement, Term
+from symsml.terms.build import matmul, meaning
+
+
+def by_multiplying(prover: Prover, statement: Statement) -> bool:
+    if isinstance(statement, Iff):
+        left, right = (_multiplied(side) or side for side in (statement.left, statement.right))
+        return (left, right) != (statement.left, statement.right) and (left == right or by_logic(prover, Iff(left, right)))
+    equivalent = _multiplied(statement)
+    return equivalent is not None and by_normal_form(prover, equivalent)
+
+
+def _multiplied(statement: Statement) -> Statement | None:
+    if not isinstance(statement, Compare) or statement.relation != "=" or statement.left.shape.is_scalar:
+        return None
+    for side, other in ((statement.right, statement.left), (statement.left, statement.right)):
+        inner = meaning(side)
+        first, *rest = inner.factors if isinstance(inner, MatMul) else (inner,)
+        inverted = _inverted(first)
+        if inverted is not None:
+            return Compare("=", matmul(inverted, other), matmul(*rest or [Identity(first.shape.rows)]))
+    return None
+
+
+def _inverted(factor: Term) -> Term | None:
+    inner = meaning(factor)
+    return inner.matrix if isinstance(inner, MatPow) and inner.exponent == MINUS_ONE else None
