@@ -1,23 +1,143 @@
-"""`symsml derive`: the checked derivations of a topic."""
+"""`symsml derive`: the checked derivations of a topic, on its example or on the user's own inputs."""
 
 import argparse
+import re
+import sys
+from collections.abc import Sequence
+from io import BytesIO
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, NamedTuple
 
+from symsml.reports.terminal import printable
 from symsml.topics import TOPICS, example
+
+if TYPE_CHECKING:
+    from symsml.topics.sections import Plot
+
+_IMAGES = (".png", ".pdf", ".svg")
+
+
+class _Input(NamedTuple):
+    """An option of `topics`. `form` is a key of `_FORMS`, and `needs` names the options that must come with it."""
+
+    topics: tuple[str, ...]
+    form: str
+    help: str
+    needs: tuple[str, ...] = ()
+
+
+_FORMS: dict[str, dict[str, Any]] = {
+    "rows": {"metavar": "ROWS"},
+    "matrices": {"metavar": "ROWS", "nargs": "+"},
+    "list": {"metavar": "LIST"},
+    "number": {"metavar": "NUMBER"},
+    "integer": {"metavar": "N", "type": int},
+    "name": {"metavar": "NAME"},
+    "file": {"metavar": "FILE"},
+    "files": {"metavar": ("SAMPLES", "LABELS"), "nargs": 2},
+}
+_INPUTS = {
+    "means": _Input(("discriminant",), "rows", "one mean a row", ("covariances",)),
+    "covariances": _Input(("discriminant",), "matrices", "one matrix for each class, or one for all", ("means",)),
+    "priors": _Input(("discriminant",), "list", "one for each class (default: equal)", ("means", "covariances")),
+    "table": _Input(("id3",), "file", "a CSV file with a header", ("target",)),
+    "target": _Input(("id3",), "name", "the column to predict"),
+    "points": _Input(("perceptron", "svr"), "rows", "one point a row", ("labels", "targets")),
+    "labels": _Input(("perceptron",), "list", "-1 and 1, or 0 and 1", ("points",)),
+    "targets": _Input(("svr",), "list", "one for each point", ("points",)),
+    "epsilon": _Input(("svr",), "number", "the tube's half-width"),
+    "regularization": _Input(("svr",), "number", "the weight of the penalty"),
+    "data": _Input(("regularization",), "files", "a file with one sample a line, and a file with their labels"),
+    "seed": _Input(("regularization",), "integer", "of the random split (default: 0)"),
+}
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("topic", nargs="?", choices=list(TOPICS), metavar="TOPIC", help="without one, the topics are listed")
     add("--format", choices=["text", "latex", "markdown"], default="text", help="the output's format (default: text)")
+    add("--plot", metavar="FILE", help=f"save the plot ({', '.join(_IMAGES)}); of several, each gets its name added")
+    group = parser.add_argument_group(
+        "your own inputs", "A NUMBER is written as 3, -0.5 or 1/3, a LIST as '1, -1', and ROWS as '2, 1; 1, -1'."
+    )
+    for name, option in _INPUTS.items():
+        group.add_argument(f"--{name}", help=f"{', '.join(option.topics)}: {option.help}", **_FORMS[option.form])
+    # As from Python 3.14, so that `--labels -1,1` is a value and not an option.
+    parser._negative_number_matcher = re.compile(r"-\.?\d")
 
 
 def run(arguments: argparse.Namespace) -> int:
+    named = {name: value for name in _INPUTS if (value := getattr(arguments, name)) is not None}
+    if problem := _misuse(arguments.topic, list(named), arguments.plot):
+        arguments.error(problem)
     if arguments.topic is None:
         width = max(map(len, TOPICS))
         print("\n".join(f"{name:{width}}  {title}" for name, title in TOPICS.items()))
         return 0
+    from symsml import Derivation
     from symsml.topics.pages import page
+    from symsml.topics.sections import Plot
 
-    sections = example(arguments.topic)
+    try:
+        sections = example(arguments.topic, **_inputs(named))
+        parts = [part for section in sections for part in section.parts]
+        if arguments.plot is not None:
+            _save([part for part in parts if isinstance(part, Plot)], Path(arguments.plot))
+    except (ValueError, ModuleNotFoundError) as error:
+        print(printable(f"symsml derive: error: {error}"), file=sys.stderr)
+        return 2
     print(page(TOPICS[arguments.topic], sections, arguments.format), end="")
-    return int(not all(part for section in sections for part in section.parts))
+    return int(not all(part for part in parts if isinstance(part, Derivation)))
+
+
+def _misuse(topic: str | None, names: list[str], plot: str | None) -> str | None:
+    if topic is None:
+        return "name a topic for these options" if names or plot is not None else None
+    own = [name for name, option in _INPUTS.items() if topic in option.topics]
+    for name in names:
+        if name not in own:
+            takes = ", ".join(f"--{name}" for name in own) or "no inputs"
+            return f"--{name} belongs to {' and '.join(_INPUTS[name].topics)}; {topic} takes {takes}"
+    for name in names:
+        if missing := [other for other in _INPUTS[name].needs if other in own and other not in names]:
+            return f"--{name} needs --{missing[0]} too"
+    if plot is not None and Path(plot).suffix.lower() not in _IMAGES:
+        return f"--plot: the file's name must end in one of {', '.join(_IMAGES)}"
+    return None
+
+
+def _inputs(named: dict[str, Any]) -> dict[str, Any]:
+    """The arguments of the topic's `example`."""
+    from symsml.topics.inputs import typed_list, typed_number, typed_rows
+    from symsml.topics.readers import read_table
+
+    readers: dict[str, Any] = {"rows": typed_rows, "list": typed_list, "number": typed_number}
+    readers["matrices"] = lambda texts: list(map(typed_rows, texts))
+    inputs = dict(named)
+    for name, value in named.items():
+        if read := readers.get(_INPUTS[name].form):
+            try:
+                inputs[name] = read(value)
+            except ValueError as error:
+                raise ValueError(f"--{name}: {error}") from None
+    if len(inputs.get("covariances", ())) == 1:
+        inputs["covariances"] *= len(inputs["means"])
+    if "table" in inputs:
+        inputs["rows"] = read_table(inputs.pop("table"), inputs["target"])
+    return inputs
+
+
+def _save(plots: Sequence["Plot"], path: Path) -> None:
+    """Every figure is drawn before any file is touched."""
+    if not plots:
+        raise ValueError("--plot: there is no plot for this topic with these inputs")
+    images = {}
+    for plot in plots:
+        image = images[path.with_stem(f"{path.stem}-{plot.name}") if plots[1:] else path] = BytesIO()
+        plot.draw().savefig(image, format=path.suffix[1:].lower(), dpi=180, bbox_inches="tight")
+    for file, image in images.items():
+        try:
+            file.write_bytes(image.getvalue())
+        except OSError as error:
+            raise ValueError(f"--plot: can't write {file}: {error.strerror}") from None
+        print(printable(f"Wrote {file}"), file=sys.stderr)
