@@ -12,7 +12,9 @@ from symsml.terms.build import matmul, meaning
 def by_multiplying(prover: Prover, statement: Statement) -> bool:
     if isinstance(statement, Iff):
         left, right = (_multiplied(side) or side for side in (statement.left, statement.right))
-        return (left, right) != (statement.left, statement.right) and (left == right or by_logic(prover, Iff(left, right)))
+        return (left, right) != (statement.left, statement.right) and (
+            left == right or by_logic(prover, Iff(left, right))
+        )
     equivalent = _multiplied(statement)
     return equivalent is not None and by_normal_form(prover, equivalent)
 
