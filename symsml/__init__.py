@@ -61,3 +61,10 @@ def __getattr__(name: str) -> Any:
 
 def __dir__() -> list[str]:
     return __all__
+
+
+def load_ipython_extension(shell: Any) -> None:
+    """What `%load_ext symsml` calls."""
+    from symsml.ipython import symsml
+
+    shell.register_magic_function(symsml, "cell")

@@ -6,6 +6,7 @@ from enum import StrEnum
 from functools import cached_property
 from typing import Literal
 
+from symsml.checking.display import as_mathematics, stacked, with_matrices
 from symsml.instances import Counterexample
 from symsml.terms import Statement
 from symsml.terms.latex import latex
@@ -69,3 +70,13 @@ class Result:
         lines += [f"  {line}" for line in str(self.counterexample or "").splitlines()]
         lines += [f"  hint: {hint.text}" for hint in self.hints]
         return "\n".join(lines)
+
+    def _repr_latex_(self) -> str:
+        return stacked([rf"\textbf{{{self.verdict}:}} \quad {self.reading}", *self._grounds()])
+
+    def _grounds(self) -> list[str]:
+        """The lines of `str`, as formulas."""
+        rows = [as_mathematics(self.reason)]
+        rows += [r"\text{where defined: } " + r", \; ".join(self.conditions)] if self.conditions else []
+        rows += [as_mathematics(with_matrices(line)) for line in str(self.counterexample or "").splitlines()]
+        return rows + [as_mathematics(f"hint: {hint.text}") for hint in self.hints]

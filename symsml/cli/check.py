@@ -3,17 +3,18 @@
 import argparse
 import os
 import sys
-from collections.abc import Iterator
+from functools import partial
 from pathlib import Path
 
 from symsml.cli import WRONG_CALL
-from symsml.documents.elements import Element
-from symsml.documents.files import read_paths, read_standard_input
-from symsml.documents.findings import Finding, Report, Status
+from symsml.documents.findings import Report
 from symsml.documents.judging import judge_claim
-from symsml.documents.proofreading import proofread
-from symsml.reports.json_report import claim_json, report_json
-from symsml.reports.text_report import claim_text, needs_attention, notice_text, report_text
+from symsml.projects.checks import STANDARD_INPUT, Check
+from symsml.projects.configuration import Configurations
+from symsml.reports import FORMATS, written
+from symsml.reports.attention import Attention
+from symsml.reports.terminal import printable
+from symsml.reports.text_report import claim_text, notice_text
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -27,29 +28,56 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--all", action="store_true", help="show every step, not only those that need attention")
     add("--explain", metavar="PATH:LINE", help="show how the steps on this line were read, and with which context")
     add("--jobs", metavar="N", type=_positive, help="how many processes check steps (default: one for each core)")
-    add("--format", choices=["text", "json"], default="text", help="the report's format (default: text)")
+    add("--format", choices=list(FORMATS), default="text", help="the report's format (default: text)")
+    add("--config", metavar="FILE", type=Path, help="use this configuration, not the one nearest to each document")
+    add("--watch", action="store_true", help="check again whenever a file changes, until Ctrl-C")
 
 
 def run(arguments: argparse.Namespace) -> int:
     if sum([bool(arguments.paths), arguments.claim is not None, arguments.explain is not None]) != 1:
         arguments.error("give either a PATH, or --claim, or --explain")
+    attention = Attention(arguments.strict, arguments.all or arguments.explain is not None)
+    paths, line = _explained(arguments) if arguments.explain is not None else (arguments.paths, None)
+    if arguments.watch:
+        if not paths or STANDARD_INPUT in paths or arguments.format not in ("text", "concise"):
+            arguments.error("--watch takes files or folders, and --format text or concise")
+        from symsml.cli.watching import watch
+
+        watch(partial(_report, arguments, attention, paths, line), list(map(Path, paths)), arguments.config)
     if arguments.claim is not None:
-        judgement = judge_claim(arguments.claim, arguments.given)
-        print(claim_json(arguments.claim, judgement) if arguments.format == "json" else claim_text(judgement))
-        return int(_fails(judgement.status, strict=arguments.strict))
+        return _claim(arguments, attention)
+    report = _report(arguments, attention, paths, line)
+    return WRONG_CALL if any(notice.fatal for notice in report.notices) else int(not attention.passes(report))
 
-    def shown(finding: Finding) -> bool:
-        asked = arguments.all or arguments.explain is not None
-        return asked or needs_attention(finding) or _fails(finding.judgement.status, strict=arguments.strict)
 
-    report = _explain(arguments) if arguments.explain is not None else _proofread(arguments)
+def _claim(arguments: argparse.Namespace, attention: Attention) -> int:
+    if arguments.format not in ("text", "json"):
+        arguments.error("--claim takes --format text or json")
+    configuration = Configurations(arguments.config).of(Path())
+    given = [*(premise.latex for premise in configuration.given), *map(configuration.expanded, arguments.given)]
+    judgement = judge_claim(configuration.expanded(arguments.claim), given)
+    if arguments.format == "json":
+        from symsml.reports.json_report import claim_json
+
+        print(claim_json(arguments.claim, judgement))
+    else:
+        print(claim_text(judgement))
+    return int(attention.fails(judgement.status))
+
+
+def _report(arguments: argparse.Namespace, attention: Attention, paths: list[str], line: int | None) -> Report:
+    """Check and print."""
+    configurations = Configurations(arguments.config)
+    jobs, progress = arguments.jobs or os.cpu_count() or 1, _show_progress if sys.stderr.isatty() else None
+    report = Check(configurations, arguments.given, line, jobs, progress).paths(paths)
+    for path in map(Path, paths):
+        if (configuration := configurations.of(path.parent)).excludes(path):
+            print(printable(f"{path}: note: excluded by {configuration.path}"), file=sys.stderr)
     for notice in report.notices:
         print(notice_text(notice), file=sys.stderr)
-    print(report_json(report) if arguments.format == "json" else report_text(report, shown))
-    if any(notice.fatal for notice in report.notices):
-        return WRONG_CALL
-    failed = any(_fails(finding.judgement.status, strict=arguments.strict) for finding in report.findings)
-    return int(failed or (arguments.strict and bool(report.notices)))
+    if text := written(report, attention, arguments.format):
+        print(text)
+    return report
 
 
 def _positive(text: str) -> int:
@@ -58,28 +86,13 @@ def _positive(text: str) -> int:
     return int(text)
 
 
-def _proofread(arguments: argparse.Namespace) -> Report:
-    jobs, progress = arguments.jobs or os.cpu_count() or 1, _show_progress if sys.stderr.isatty() else None
-    return proofread(_read(arguments.paths), arguments.given, jobs=jobs, progress=progress)
-
-
 def _show_progress(done: int, total: int) -> None:
     text = f"{done} of {total} steps"
     print(text if done < total else " " * len(text), end="\r", file=sys.stderr, flush=True)
 
 
-def _read(paths: list[str]) -> Iterator[list[Element]]:
-    if "-" in paths:
-        yield read_standard_input(sys.stdin.buffer)
-    yield from read_paths(Path(path) for path in paths if path != "-")
-
-
-def _explain(arguments: argparse.Namespace) -> Report:
+def _explained(arguments: argparse.Namespace) -> tuple[list[str], int]:
     path, _, line = arguments.explain.rpartition(":")
     if not path or not line.isdecimal():
         arguments.error("--explain takes PATH:LINE, such as notes.md:12")
-    return proofread(_read([path]), arguments.given, line=int(line))
-
-
-def _fails(status: Status, *, strict: bool) -> bool:
-    return status not in (Status.PROVED, Status.ASSUMED) if strict else status is Status.REFUTED
+    return [path], int(line)

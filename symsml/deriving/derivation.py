@@ -1,12 +1,12 @@
 """A chain of checked steps, and what follows from it."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import replace
 from typing import Any
 
 from symsml.checking import check_latex
 from symsml.checking.claims import listed
-from symsml.deriving.display import Display, as_latex, as_text, displays
+from symsml.deriving.display import Display, as_jupyter, as_latex, as_text, displays
 from symsml.deriving.steps import LOGICAL, DerivationError, Line, Step, lines_of
 from symsml.errors import ReadError, ShapeError, Undecided
 from symsml.notation import read
@@ -42,12 +42,8 @@ class Derivation:
 
         Raises `DerivationError` if a step is not proved.
         """
-        for number, step in enumerate(self.steps, 1):
-            if step.result is not None and not step.result:
-                raise DerivationError(f"nothing follows, because step {number} is {step.result}")
-        last = self._summary()[0]
         try:
-            return to_sympy(read(last.right if last.sign in LOGICAL else last.claim, self.given).claim, self._symbols)
+            return to_sympy(read(self._concluded(), self.given).claim, self._symbols)
         except (ShapeError, Undecided) as stop:
             raise DerivationError(f"the conclusion has no SymPy form: {stop}") from None
 
@@ -58,6 +54,15 @@ class Derivation:
         if not hasattr(conclusion, "rhs"):
             raise DerivationError(f"the conclusion {conclusion} has no right side")
         return conclusion.rhs
+
+    def to_numpy(self) -> Callable[..., Any]:
+        """`result` as a function of NumPy arrays that are named after its symbols."""
+        from symsml.numeric.functions import Function
+
+        try:
+            return Function(self._formula(), self.given)
+        except (ShapeError, Undecided) as stop:
+            raise DerivationError(f"the result has no NumPy form: {stop}") from None
 
     def latex(self) -> str:
         """An `aligned` environment, for display mathematics under amsmath and amssymb."""
@@ -72,7 +77,21 @@ class Derivation:
     __repr__ = __str__
 
     def _repr_latex_(self) -> str:
-        return f"$${self.latex()}$$"
+        return as_jupyter(self._displays(), self.given, self.conditions)
+
+    def _concluded(self) -> str:
+        for number, step in enumerate(self.steps, 1):
+            if step.result is not None and not step.result:
+                raise DerivationError(f"nothing follows, because step {number} is {step.result}")
+        last = self._summary()[0]
+        return last.right if last.sign in LOGICAL else last.claim
+
+    def _formula(self) -> str:
+        """An equation whose right side is the result, even if that is only a bound."""
+        line = lines_of([Step(self._concluded())])[-1][0]
+        if not line.sign:
+            raise DerivationError(f"the conclusion {line.claim} has no right side")
+        return f"{line.left} = {line.right}"
 
     def _checked(self, line: Line, written: Step) -> Step:
         step = Step(line.claim, written.reason, checked=written.checked)
@@ -96,6 +115,9 @@ class Derivation:
         needed = dict.fromkeys(condition for _, result in results for condition in result.conditions)
         lemmas = [line.claim for line, r in results if r and not r.conditions and line.sign in (r"\succ", ">")]
         unmet = [condition for condition in needed if not _follows(condition, (*self.given, *lemmas))]
+        for condition in list(unmet):
+            others = [other for other in unmet if other != condition]
+            unmet = others if others and _follows(condition, (*self.given, *others)) else unmet
         return tuple(dict.fromkeys([*unmet, *self._conventions()]))
 
     def _conventions(self) -> list[str]:

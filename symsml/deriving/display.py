@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from textwrap import indent
 from typing import NamedTuple
 
+from symsml.checking.display import stacked
 from symsml.deriving.breaking import broken, width
 from symsml.deriving.plain import plain
 from symsml.deriving.steps import LOGICAL, Line, Step
@@ -110,6 +111,21 @@ def aligned(rows: Sequence[Row]) -> str:
 def as_latex(lines: Sequence[Line], steps: Sequence[Step], conditions: Sequence[str]) -> str:
     rows = [row for display in displays(lines, steps) for row in display.rows]
     return aligned(rows + [Row("", r" \text{where } " + r", \; ".join(conditions))] * bool(conditions))
+
+
+def as_jupyter(parts: Sequence[Display], given: Sequence[str], conditions: Sequence[str]) -> str:
+    """With the givens, a mark on every step, and why a step fails."""
+    comma = r", \quad "
+    rows = [rf"\text{{Given }} {comma.join(shown)}"] if (shown := worth_showing(given)) else []
+    for part in parts:
+        rows.append(aligned([_ticked(row) for row in part.rows]))
+        for result in (row.step.result for row in part.rows if row.step):
+            rows += [rf"\qquad {ground}" for ground in result._grounds()] if result is not None and not result else []
+    return stacked(rows + [rf"\text{{where }} {comma.join(conditions)}"] * bool(conditions))
+
+
+def _ticked(row: Row) -> Row:
+    return row._replace(right=rf"{row.right} && \checkmark") if row.step and row.step.result else row
 
 
 def as_text(

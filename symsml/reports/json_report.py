@@ -3,9 +3,11 @@
 import json
 
 from symsml.documents.findings import Finding, Judgement, Report
+from symsml.reports.attention import Attention
 
 
-def report_json(report: Report) -> str:
+def report_json(report: Report, attention: Attention) -> str:
+    """Every step, whatever needs attention."""
     notices = [
         {"path": n.path, "cell": n.cell, "line": n.line, "fatal": n.fatal, "message": n.message} for n in report.notices
     ]

@@ -1,30 +1,58 @@
 """The report for people, in the manner of a compiler's messages."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 
 from symsml.documents.elements import Notice
 from symsml.documents.findings import Finding, Judgement, Report, Status
+from symsml.reports.attention import Attention
 from symsml.reports.terminal import printable
 
 _WIDTH = 100
 _MAX_ROWS = 12
-_ALARMS = (Status.REFUTED, Status.SUSPECT, Status.CONDITIONAL)
+MEANINGS = {
+    Status.PROVED: "Holds for all sizes, values and laws that satisfy the context",
+    Status.TESTED: "No proof, and no failure in the instances tried",
+    Status.ASSUMED: "A definition, a hypothesis, an equation to solve, or a skipped step",
+    Status.CONDITIONAL: "Holds only with a hypothesis that was not found in the text",
+    Status.SUSPECT: "Fails as read and looks like a slip, but context may have been missed",
+    Status.REFUTED: "Surely a claim, and false",
+    Status.UNKNOWN: "Neither proved nor reliably refuted",
+    Status.UNREAD: "Could not be parsed",
+}
 
 
-def needs_attention(finding: Finding) -> bool:
-    """A step that fails, or a formula so broken that its steps could not even be counted."""
-    return finding.judgement.status in _ALARMS or not finding.step.relation
+def report_text(report: Report, attention: Attention) -> str:
+    blocks = ["\n".join(_finding(finding)) for finding in attention.shown(report)]
+    return printable("\n\n".join([*blocks, summary(report)]))
 
 
-def report_text(report: Report, shown: Callable[[Finding], bool]) -> str:
-    blocks = ["\n".join(_finding(finding)) for finding in report.findings if shown(finding)]
+def report_concise(report: Report, attention: Attention) -> str:
+    """One line for each step and nothing else, for an editor's list of errors."""
+    rows = []
+    for finding in attention.shown(report):
+        judgement = finding.judgement
+        advice = judgement.hints[:1] or judgement.counterexample.splitlines()[:1]
+        message = "; ".join([f"{judgement.status}: {judgement.message}", *advice]).replace("\n", " ")
+        rows.append(f"{_place(finding)}: {attention.level(finding)}: {message}")
+    return printable("\n".join(rows))
+
+
+def summary(report: Report) -> str:
     total = len(report.findings)
     counts = ", ".join(f"{count} {status}" for status, count in report.counts().items())
-    return printable("\n\n".join([*blocks, f"{total} step{'s' * (total != 1)}: {counts}"]))
+    return f"{total} step{'s' * (total != 1)}: {counts}"
+
+
+def explanation(judgement: Judgement) -> str:
+    return "\n".join([judgement.message, *_details(judgement)])
+
+
+def cell_prefix(cell: int | None, line: int | None) -> str:
+    return f"cell {cell}{f', line {line}' if line else ''}: " if cell else ""
 
 
 def claim_text(judgement: Judgement) -> str:
-    return printable("\n".join([f"{judgement.status}: {judgement.message}", *_details(judgement)]))
+    return printable(f"{judgement.status}: {explanation(judgement)}")
 
 
 def notice_text(notice: Notice) -> str:
@@ -36,11 +64,21 @@ def _file(path: str, cell: int | None) -> str:
     return path.replace("\n", " ") + (f":cell {cell}" if cell else "")
 
 
+def caret_of(finding: Finding) -> int:
+    """The offset of the relation sign, or of what could not be read."""
+    return finding.step.sign if finding.fault is None else finding.fault
+
+
+def _place(finding: Finding) -> str:
+    source = finding.step.source
+    line, column = source.locate(caret_of(finding))
+    return f"{_file(source.path, source.cell)}:{line}:{column}"
+
+
 def _finding(finding: Finding) -> Iterator[str]:
     step, judgement = finding.step, finding.judgement
-    caret = step.sign if finding.fault is None else finding.fault
-    line, column = step.source.locate(caret)
-    yield f"{_file(step.source.path, step.source.cell)}:{line}:{column}: {judgement.status}: {judgement.message}"
+    caret = caret_of(finding)
+    yield f"{_place(finding)}: {judgement.status}: {judgement.message}"
     rows = list(_rows(step.source.text, step.start, step.end))
     marked = next((number for number, (_, end) in enumerate(rows) if caret < end), 0)
     first = max(0, min(marked - _MAX_ROWS // 2, len(rows) - _MAX_ROWS))

@@ -110,7 +110,7 @@ def test_ctrl_c_ends_quietly(run, monkeypatch):
     def interrupt(*_):
         raise KeyboardInterrupt
 
-    monkeypatch.setattr("symsml.cli.check.proofread", interrupt)
+    monkeypatch.setattr("symsml.projects.checks.proofread", interrupt)
     assert run("notes.md", text=RIGHT) == (130, "", "")
 
 

@@ -1,0 +1,55 @@
+"""The cell magic `%%symsml`."""
+
+import re
+from dataclasses import dataclass
+from pathlib import Path
+
+from IPython.core.error import UsageError
+from IPython.core.magic import no_var_expand
+
+from symsml.documents.findings import Report
+from symsml.documents.latex import LatexProject
+from symsml.documents.sources import DocumentError, Source
+from symsml.errors import ReadError
+from symsml.projects.checks import Check
+from symsml.projects.configuration import Configurations
+from symsml.reports.attention import Attention
+from symsml.reports.html_report import fragment_html
+from symsml.reports.text_report import notice_text, report_text
+
+_DELIMITER = re.compile(r"^[^%\n]*?(?:(?<!\\)(?:\$|\\\[|\\\()|\\begin\{(?:equation|align|gather|multline)\*?\})", re.M)
+
+
+@dataclass(frozen=True, repr=False)
+class CellReport:
+    report: Report
+
+    def __repr__(self) -> str:
+        return "\n".join([*map(notice_text, self.report.notices), report_text(self.report, Attention())])
+
+    def _repr_html_(self) -> str:
+        return fragment_html(self.report, Attention())
+
+
+# IPython would otherwise evaluate the n of R^{n} as Python.
+@no_var_expand
+def symsml(line: str, cell: str) -> CellReport:
+    """Check a cell of LaTeX. The rest of the first line holds givens, separated by semicolons.
+
+    In a cell with no $, \\[ or equation environment, each paragraph is one displayed formula.
+    """
+    given = [text for text in re.split(r"(?<!\\);", line) if text.strip()]
+    if not _DELIMITER.search(cell):
+        cell = re.sub(r"\S.*(?:\n[ \t]*\S.*)*\n?", lambda paragraph: _displayed(paragraph[0]), cell)
+    try:
+        configurations = Configurations()
+        configuration = configurations.of(Path())
+        elements = LatexProject(Path(), Path.cwd(), configuration.macros()).read(Source("<cell>", cell))
+        return CellReport(Check(configurations, given).documents([elements], configuration))
+    except (ReadError, DocumentError) as error:
+        raise UsageError(str(error)) from None
+
+
+def _displayed(paragraph: str) -> str:
+    """It closes on the next line, after any comment."""
+    return "\\[" + paragraph.removesuffix("\n") + "\n\\]"
