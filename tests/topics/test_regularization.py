@@ -70,8 +70,9 @@ def test_the_rule_for_the_regimes():
         return {k: Fraction(count, 100) for k, count in enumerate(counts)}
 
     # The best rate, 10% of 100, has the standard error 3%.
-    curve = Curve(rates(9, 0, 1, 4, 5, 5, 9, 20), rates(20, 14, 13, 10, 10, 20, 13, 14), 100)
-    assert (curve.best, curve.overfitting, curve.underfitting) == (4, [1], [7])
+    curve = Curve(rates(9, 0, 1, 4, 5, 5, 9, 5, 20), rates(20, 14, 13, 20, 10, 10, 13, 14, 14), 100)
+    assert (curve.best, curve.overfitting, curve.underfitting) == (5, [1], [8])
+    assert Curve(rates(0, 0, 0), rates(2, 1, 0), 100).overfitting == [0]
 
 
 def test_the_figure_shows_the_curves_and_names_the_data(digits):

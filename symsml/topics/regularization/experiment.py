@@ -34,18 +34,19 @@ class Curve:
 
     @property
     def overfitting(self) -> list[int]:
-        """Below the best, clearly worse in validation, and no worse in training."""
-        return [k for k in self._clearly_worse() if k < self.best and self.training[k] <= self.training[self.best]]
+        """Below every good exponent, and no worse than the best in training."""
+        return [k for k, error in self.training.items() if k < min(self._good()) and error <= self.training[self.best]]
 
     @property
     def underfitting(self) -> list[int]:
-        """Above the best, clearly worse in validation, and worse in training too."""
-        return [k for k in self._clearly_worse() if k > self.best and self.training[k] > self.training[self.best]]
+        """Above every good exponent, and worse than the best in training too."""
+        return [k for k, error in self.training.items() if k > max(self._good()) and error > self.training[self.best]]
 
-    def _clearly_worse(self) -> list[int]:
-        """By more than one standard error of the best rate."""
+    def _good(self) -> list[int]:
+        """Within one standard error of the best rate, or within one sample of it."""
         least = self.validation[self.best]
-        return [k for k, error in self.validation.items() if (error - least) ** 2 > least * (1 - least) / self.size]
+        allowed = max(least * (1 - least) / self.size, Fraction(1, self.size**2))
+        return [k for k, error in self.validation.items() if (error - least) ** 2 <= allowed]
 
 
 @dataclass(frozen=True)

@@ -54,10 +54,10 @@ def example(data: tuple[File, File] | None = None, seed: int = 0) -> Iterator[Se
             f"{len(experiment.training)} samples for training and {len(experiment.validation)} for validation. "
             r"Each classifier is trained for every power of two from $2^{-15}$ to $2^{15}$. What follows is "
             r"measured in floating point on this one split, and is not machine-checked.",
-            r"The best $\lambda$ has the least validation error $r$; of several, it is the largest. Another is clearly "
-            r"worse if its validation error exceeds $r$ by more than the standard error $\sqrt{r (1 - r) / m}$, for "
-            r"$m$ validation samples. A clearly worse $\lambda$ overfits if it is smaller than the best and has no "
-            r"more training error. It underfits if it is larger and has more.",
+            r"The best $\lambda$ has the least error $r$ on the $m$ validation samples; of several, it is the largest. "
+            r"Call a value good if its validation error is within one standard error, $\sqrt{r (1 - r) / m}$, or "
+            r"within one sample of that. A $\lambda$ overfits if it lies below all good values and has no more "
+            r"training error than the best. It underfits if it lies above them and has more.",
             Table(
                 r"The best $\lambda$, its validation error, and the values that overfit and underfit.",
                 ["Classifier", "Best", "Error", "Overfits", "Underfits"],
