@@ -13,4 +13,7 @@ def floats(values: Any, role: str) -> Any:
     matrix = exact_matrix(values, role)
     if matrix.free_symbols:
         raise DerivationError(f"{role} must be numbers, not symbols")
-    return np.array(matrix, dtype=float)
+    array = np.array(matrix, dtype=float)
+    if not np.isfinite(array).all():
+        raise DerivationError(f"a number in {role} is too large for floating point")
+    return array

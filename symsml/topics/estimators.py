@@ -53,7 +53,8 @@ def _by_moments(expression: str, given: list[str]) -> Any:
     def central(moment: Any) -> Any:
         base, order = moment.args[0].as_base_exp()
         is_variance = isinstance(moment, stats.Variance)
-        if not (isinstance(base, RandomIndexed) and base.args[0].name == "z" and order.is_Integer and order > 0):
+        is_power = isinstance(base, RandomIndexed) and order.is_Integer and order > 0
+        if not (is_power and (is_variance or isinstance(moment, stats.Expectation))):
             raise DerivationError("the estimator must be a polynomial in the samples z_1, …, z_n")
         return _raw_moment(2 * order) - _raw_moment(order) ** 2 if is_variance else _raw_moment(order)
 
@@ -138,7 +139,7 @@ def example() -> Iterator[Section]:
         "Squared deviations",
         [
             r"The samples $z_i$ are independent and share a law with the mean $\mu$ and the variance $\sigma^2$. "
-            r"They lie closer to their own mean $\bar{z}$ than to $\mu$, by one variance in all.",
+            r"They lie closer to their own mean $\bar{z}$ than to $\mu$, which costs $S$ one $\sigma^2$ on average.",
             squared_deviations(),
         ],
     )

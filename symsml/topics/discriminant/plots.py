@@ -12,7 +12,7 @@ from symsml.topics.discriminant.classes import read_classes, require_numbers
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
-_DEVIATIONS, _SAMPLES, _TINT = 4, 400, 0.15
+_DEVIATIONS, _SAMPLES, _TINT, _MOST_STRETCH = 4, 400, 0.15, 5
 
 
 def plot(means: Sequence[Any], covariances: Sequence[Any], priors: Sequence[Any] | None = None) -> "Figure":
@@ -26,10 +26,14 @@ def plot(means: Sequence[Any], covariances: Sequence[Any], priors: Sequence[Any]
         raise DerivationError(f"only 1 or 2 dimensions can be drawn, not {len(point)}")
     centres = np.array([list(each.mean) for each in classes], dtype=float)
     reach = _DEVIATIONS * np.sqrt(np.array([list(each.covariance.diagonal()) for each in classes], dtype=float))
-    grid = np.meshgrid(*np.linspace((centres - reach).min(0), (centres + reach).max(0), _SAMPLES).T)
+    low, high = (centres - reach).min(0), (centres + reach).max(0)
+    # One scale for both axes shows the true shapes, unless the features have very different units.
+    is_square = len(point) == 2 and (high - low).max() < _MOST_STRETCH * (high - low).min()
+    half = (high - low).max() / 2 if is_square else (high - low) / 2
+    grid = np.meshgrid(*np.linspace((low + high) / 2 - half, (low + high) / 2 + half, _SAMPLES).T)
     functions = [sp.lambdify(point, each.discriminant().evalf(), "numpy") for each in classes]
     scores = np.array([function(*grid) for function in functions])
-    figure = Figure(figsize=(6, 4), layout="constrained")
+    figure = Figure(figsize=(5.2 if is_square else 6, 4), layout="constrained")
     axes = figure.subplots()
     for k, (score, centre) in enumerate(zip(scores, centres, strict=True)):
         lead, colour, label = score - np.delete(scores, k, axis=0).max(axis=0), f"C{k}", f"class {k + 1}"
@@ -52,5 +56,6 @@ def plot(means: Sequence[Any], covariances: Sequence[Any], priors: Sequence[Any]
         axes.plot(*centre, "o", color=colour, label=label)
     axes.plot([], [], color="black", lw=1.2, label="boundary")
     axes.set(xlabel="$x_1$", ylabel="$x_2$" if point[1:] else "prior × density", xlim=(grid[0].min(), grid[0].max()))
+    axes.set_aspect("equal" if is_square else "auto")
     figure.legend(loc="outside right upper", frameon=False)
     return figure

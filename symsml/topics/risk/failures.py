@@ -4,7 +4,7 @@ from typing import Any, NamedTuple
 
 import sympy as sp
 
-from symsml import Derivation, derive
+from symsml import Derivation, Step, derive
 from symsml.topics.risk.guarantees import TEST_ERROR
 
 
@@ -31,6 +31,7 @@ def constructions() -> dict[str, Construction]:
             r"y_1, \dots, y_n \overset{iid}{\sim} \operatorname{Bernoulli}(1/2)",
             r"u \sim \operatorname{Bernoulli}(1/2)",
             r"c \in \{0, 1\}",
+            r"c \text{ constant}",
             r"R := \mathbb{E}[(u - c)^2]",
             r"f_i := y_i",
             r"\hat{R} := \frac{1}{n} \sum_{i=1}^n (y_i - f_i)^2",
@@ -42,15 +43,15 @@ def constructions() -> dict[str, Construction]:
 def _bounded(*given: str) -> Construction:
     """A bounded estimator is consistent exactly if its mean squared error tends to 0."""
     offset, spread = r"\mathbb{E}[\hat{R}] - R", r"\operatorname{Var}[\hat{R}]"
-    bias, variance = (sp.factor(derive(moment, given).result) for moment in (offset, spread))
-    error = bias**2 + variance
-    floor = sp.factor(sp.limit(error, sp.Symbol("n"), sp.oo))
+    moments = derive(offset, given), derive(spread, given)
+    bias, variance = (moment.result for moment in moments)
+    floor = bias**2 + sp.limit(variance, sp.Symbol("n"), sp.oo)
     derivation = Derivation(
         [
-            (f"{offset} = {sp.latex(bias)}", "the bias"),
-            (f"{spread} = {sp.latex(variance)}", "the variance"),
-            (rf"\mathbb{{E}}[(\hat{{R}} - R)^2] = {sp.latex(error)}", "variance plus squared bias"),
-            *([(rf"\ge {sp.latex(floor)}", "its limit")] if floor != error else []),
+            (moments[0].steps[0].statement, "the bias"),
+            (moments[1].steps[0].statement, "the variance"),
+            (rf"\mathbb{{E}}[(\hat{{R}} - R)^2] = {spread} + ({offset})^2", "the mean squared error"),
+            Step(floor, "its limit", link=r"\ge" if variance.has(sp.Symbol("n")) else "="),
             *([("> 0", "however large the test set")] if floor != 0 else []),
         ],
         given,

@@ -10,6 +10,12 @@ from symsml.topics.risk.guarantees import consistency, unbiasedness, variance_bo
 from symsml.topics.risk.simulations import TITLES, plot
 from symsml.topics.sections import Cell, Formula, Plot, Section, Table
 
+_DROPPED = {
+    "shifted": "The law of the data",
+    "copied": "Independent points",
+    "memorised": "A predictor chosen apart",
+    "unbounded": "A bounded loss",
+}
 _STORIES = {
     "shifted": r"Draw the test points from another law, under which the predictor errs with the probability $Q$. The "
     r"test error then settles on the wrong value. Here and below we use, without a machine check, that a bounded "
@@ -59,9 +65,9 @@ def example() -> Iterator[Section]:
         "What each condition is for",
         [
             Table(
-                "Each construction drops one condition and keeps the other three.",
-                ["Construction", "Bias", "Variance", "Fails"],
-                [[TITLES[name], _cell(c.bias), _cell(c.variance), _failure(c)] for name, c in found.items()],
+                "Each construction drops one condition and loses unbiasedness, consistency or both.",
+                ["Dropped", "Bias", "Variance", "Fails"],
+                [[_DROPPED[name], _cell(c.bias), _cell(c.variance), _failure(c)] for name, c in found.items()],
             ),
             Plot(
                 "constructions",
@@ -79,4 +85,5 @@ def _cell(value: Any) -> Cell:
 
 def _failure(construction: Construction) -> str:
     held = {"unbiasedness": construction.unbiased, "consistency": construction.consistent}
-    return ", ".join(name for name, holds in held.items() if holds is False)
+    failed = [name for name, holds in held.items() if holds is False]
+    return "both" if len(failed) == len(held) else "".join(failed)
