@@ -19,6 +19,7 @@ CHARACTERS |= {r"\begin{pmatrix}": "[", r"\end{pmatrix}": "]", r"\begin{cases}":
 CHARACTERS |= {
     "\\" + name: name for name in ("log", "ln", "exp", "det", "sin", "cos", "tanh", "max", "min", "lim", "Pr")
 }
+CHARACTERS |= {r"\arg": "arg", r"\sup": "sup", r"\inf": "inf", r"\qquad": " ", r"\!": "", "\\ ": " "}
 CHARACTERS |= {r"\land": "and", r"\lor": "or", r"\neg": "not", ":=": ":="}
 _FONTS = {r"\text", r"\mathrm", r"\operatorname", r"\mathbf", r"\boldsymbol", r"\mathcal", r"\substack", r"\mathbb"}
 _ACCENTS = {r"\hat": "\u0302", r"\bar": "\u0304", r"\tilde": "\u0303"}

@@ -1,27 +1,53 @@
 """`minimize`: a convex quadratic objective, from its gradient and Hessian to its one minimiser."""
 
 from collections.abc import Iterable
+from typing import NamedTuple
 
 from symsml.algebra.factoring import factor
+from symsml.algebra.indicators import delta
 from symsml.algebra.poly import product
 from symsml.algebra.readback import read_back
 from symsml.algebra.readback.assembly import chain, split_scalars, times
 from symsml.checking import Verdict, check_latex
 from symsml.deriving.derivation import Derivation
-from symsml.deriving.steps import DerivationError
+from symsml.deriving.stacking import entries, stacked
+from symsml.deriving.steps import DerivationError, Step
 from symsml.deriving.workspace import Workspace, equation, explaining
-from symsml.terms import ONE, Blocks, Compare, Derivative, Entry, Identity, Mul, Number, Symbol, Term, substitute
-from symsml.terms.abbreviations import zeros
-from symsml.terms.build import inverse, mul, negate, power
+from symsml.notation import read
+from symsml.terms import (
+    ONE,
+    TRUE,
+    Blocks,
+    Compare,
+    Derivative,
+    Entry,
+    Identity,
+    Mul,
+    Number,
+    Optimum,
+    Symbol,
+    Term,
+    Vec,
+    substitute,
+)
+from symsml.terms.abbreviations import ones, zeros
+from symsml.terms.build import fresh_index, inverse, matmul, mul, negate, power, subtract
 from symsml.terms.conditions import conditions
 from symsml.terms.latex import latex
 
-Steps = list[tuple[str, str]]
+
+class _System(NamedTuple):
+    """The steps that show strict convexity, and the normal equations before and after they are solved."""
+
+    convexity: list[Step]
+    equations: str
+    solution: str
 
 
 def minimize(objective: object, wrt: object, given: Iterable[object] = ()) -> Derivation:
     """Minimise a quadratic over all values of a scalar, vector or matrix; `.result` is the one minimiser.
 
+    If a matrix W has no closed form of its own, `.result` is vec(W), its columns one below another.
     Raises `DerivationError` if the objective is not quadratic, or its Hessian can't be shown positive definite.
     """
     with explaining("minimise this"):
@@ -31,26 +57,19 @@ def minimize(objective: object, wrt: object, given: Iterable[object] = ()) -> De
         assert isinstance(variable, Symbol)
         slope = Derivative(value, variable)
         gradient = space.worked_out(slope)
-        is_scalar = variable.shape.is_scalar
-        steps = [(equation(slope, gradient), "the derivative" if is_scalar else "the gradient")]
-        origin = substitute(gradient, {variable: zeros(variable.shape)})
-        curvature = _of_vector if variable.shape.is_column else _of_matrix
-        scale, left, right, definite = curvature(space, slope, gradient, variable)
-        target = space.worked_out(mul(power(scale, -1), negate(origin)))
-        if is_scalar:
-            image, solution = times(left, variable), space.worked_out(mul(target, inverse(left)))
-        else:
-            image, solution = chain(left, variable, right), chain(_inverted(left), target, _inverted(right))
-            if any(isinstance(node, Blocks) for node in solution.walk()):
-                solution = space.worked_out(solution)
+        system = (_of_vector if variable.shape.is_column else _of_matrix)(space, slope, gradient, variable)
+        steps = [Step(equation(slope, gradient), "the derivative" if variable.shape.is_scalar else "the gradient")]
+        steps += system.convexity
         stationary = equation(slope, zeros(variable.shape))
-        if image != variable:
-            steps += [*definite, (rf"{stationary} \iff {equation(image, target)}", "the normal equations")]
+        least = rf"{equation(variable, Optimum('argmin', variable, TRUE, value))} \iff {stationary}"
+        if space.proves(least):
+            steps.append(Step(least, "the one minimiser is stationary"))
             stationary = ""
-        else:
-            steps += definite
-        steps.append((rf"{stationary} \iff {equation(variable, solution)}", "the one minimiser"))
-        return space.derivation(steps)
+        if system.equations != system.solution:
+            steps.append(Step(rf"{stationary} \iff {system.equations}", "the normal equations"))
+            stationary = ""
+        last = rf"{stationary} \iff {system.solution}"
+        return space.derivation([*steps, Step(last, "solve")])
 
 
 def _require_free_variable(space: Workspace, value: Term, variable: Term) -> None:
@@ -75,22 +94,45 @@ def _not_quadratic(variable: Symbol) -> DerivationError:
     return DerivationError(f"the objective is not quadratic in {variable.name}")
 
 
-def _of_vector(space: Workspace, slope: Term, gradient: Term, variable: Symbol) -> tuple[Term, Term, Term, Steps]:
-    """s, A and B such that the gradient is s A w B plus a constant, and the steps that show it definite."""
+def _target(space: Workspace, gradient: Term, variable: Symbol, scale: Term) -> Term:
+    """The right side of the normal equations, once they are divided by `scale`."""
+    return space.worked_out(mul(power(scale, -1), negate(substitute(gradient, {variable: zeros(variable.shape)}))))
+
+
+def _between(space: Workspace, left: Term, variable: Symbol, right: Term, target: Term) -> tuple[str, str]:
+    """A W B = C, and its solution."""
+    solution = chain(_inverted(left), target, _inverted(right))
+    if Blocks in solution.kinds:
+        solution = space.worked_out(solution)
+    return equation(chain(left, variable, right), target), equation(variable, solution)
+
+
+def _inverted(matrix: Term) -> Term:
+    return matrix if isinstance(matrix, Identity) else inverse(matrix)
+
+
+def _number_apart(value: Term) -> tuple[Term, Term]:
+    first, *rest = value.factors if isinstance(value, Mul) else (value,)
+    return (first, mul(*rest)) if isinstance(first, Number) else (ONE, value)
+
+
+def _of_vector(space: Workspace, slope: Term, gradient: Term, variable: Symbol) -> _System:
     second = Derivative(slope, variable)
     hessian = space.worked_out(second)
     if variable.name in hessian.free:
         raise _not_quadratic(variable)
-    scale, matrix = split_scalars(hessian)
-    if variable.shape.is_scalar:
-        first, *rest = hessian.factors if isinstance(hessian, Mul) else (hessian,)
-        scale, matrix = (first, mul(*rest)) if isinstance(first, Number) else (ONE, hessian)
     name = "the second derivative" if variable.shape.is_scalar else "the Hessian"
-    return scale, matrix, Identity(ONE), [(equation(second, hessian), name), _definite(space, hessian, name)]
+    steps = [Step(equation(second, hessian), name), _definite(space, hessian, name)]
+    scale, rest = _number_apart(hessian) if variable.shape.is_scalar else split_scalars(hessian)
+    target = _target(space, gradient, variable, scale)
+    if variable.shape.is_scalar:
+        solution = space.worked_out(mul(target, inverse(rest)))
+        return _System(steps, equation(times(rest, variable), target), equation(variable, solution))
+    return _System(steps, *_between(space, rest, variable, Identity(ONE), target))
 
 
-def _of_matrix(space: Workspace, slope: Term, gradient: Term, variable: Symbol) -> tuple[Term, Term, Term, Steps]:
-    """The Hessian is s (B ⊗ A), which is definite if s A and B are."""
+def _of_matrix(space: Workspace, slope: Term, gradient: Term, variable: Symbol) -> _System:
+    """The Hessian is s (B ⊗ A), which is definite if s A and B are; or else diagonal, or a sum."""
     algebra = space.algebra(slope)
     names = [algebra.differentiate.fresh() for _ in range(4)]
     sizes = (*variable.shape, *variable.shape)
@@ -103,33 +145,70 @@ def _of_matrix(space: Workspace, slope: Term, gradient: Term, variable: Symbol) 
     number, factors = factor(hessian)
     on_right = [(base, e) for base, e in factors if {j, m} & set(base.indices)]
     if any({i, k} & set(base.indices) for base, _ in on_right):
-        raise DerivationError(
-            f"the normal equations are not of the form A {variable.name} B = C; "
-            f"write the objective in the vector of the columns of {variable.name}"
-        )
+        if all((delta(algebra.value(a) - algebra.value(b)), 1) in factors for a, b in ((i, k), (j, m))):
+            return _entrywise(space, gradient, variable)
+        return _of_columns(space, gradient, variable)
     rows = product(algebra, [base**e for base, e in factors if (base, e) not in on_right]) * number
     columns = product(algebra, [base**e for base, e in on_right])
     row, column = (i, k) if sizes[0] != ONE else (None, None)
     first = read_back(algebra, rows, row, column, written=space.terms[0])
     right = read_back(algebra, columns, m, j, written=space.terms[0])
     scale, left = split_scalars(first) if sizes[0] != ONE else (first, Identity(ONE))
+    if isinstance(left, Identity) and not isinstance(right, Identity):
+        parts = {"the Hessian for each row": times(scale, right)}
+    elif isinstance(right, Identity):
+        parts = {"the Hessian for each column": first}
+    else:
+        parts = {"the Hessian's left factor": first, "the Hessian's right factor": right}
+    steps = [_definite(space, part, name) for name, part in parts.items()]
+    return _System(steps, *_between(space, left, variable, right, _target(space, gradient, variable, scale)))
+
+
+def _linear_part(space: Workspace, gradient: Term, variable: Symbol, at: Term) -> Term:
+    ends = [substitute(gradient, {variable: point}) for point in (at, zeros(variable.shape))]
+    return space.worked_out(subtract(*ends))
+
+
+def _entrywise(space: Workspace, gradient: Term, variable: Symbol) -> _System:
+    """Each entry has an equation of its own."""
+    curvatures = _linear_part(space, gradient, variable, ones(variable.shape))
+    scale, weights = _number_apart(curvatures)
+    target = _target(space, gradient, variable, scale)
+    row = fresh_index(gradient)
+    steps = [_definite(space, Entry(curvatures, row, fresh_index(gradient, row)), "each entry's second derivative")]
+    return _System(steps, equation(mul(weights, variable), target), equation(variable, mul(target, power(weights, -1))))
+
+
+def _of_columns(space: Workspace, gradient: Term, variable: Symbol) -> _System:
+    """One system for vec(W), such as that of a Sylvester equation."""
+    scale, image = _number_apart(_linear_part(space, gradient, variable, variable))
+    target = _target(space, gradient, variable, scale)
+    if cells := entries(variable):
+        hessian = Blocks(tuple(tuple(space.worked_out(Derivative(a, b)) for b in cells) for a in entries(image) or ()))
+        steps = [_definite(space, times(scale, hessian), "the Hessian")]
+        column = matmul(inverse(hessian), Blocks(tuple((cell,) for cell in entries(target) or ())))
+        values = [space.worked_out(cell) for cell in entries(column) or ()]
+        height = len({cell.children[1] for cell in cells})
+        solution = Blocks(tuple(tuple(values[row::height]) for row in range(height)))
+        return _System(steps, equation(image, target), equation(variable, solution))
+    matrix = stacked(space, image, variable, *map(Identity, variable.shape))
+    product = matmul(matrix, Vec(variable))
     steps = [
-        _definite(space, part, f"the Hessian's factor for the {side}")
-        for part, side in ((first, "rows"), (right, "columns"))
-        if not isinstance(part, Identity)
+        Step(equation(Vec(image), product), "stack the columns"),
+        _definite(space, times(scale, matrix), "the Hessian"),
     ]
-    return scale, left, right, steps
+    return _System(steps, equation(product, Vec(target)), equation(Vec(variable), matmul(inverse(matrix), Vec(target))))
 
 
-def _definite(space: Workspace, matrix: Term, name: str) -> tuple[str, str]:
+def _definite(space: Workspace, matrix: Term, name: str) -> Step:
     claim = latex(Compare(">" if matrix.shape.is_scalar else "≻", matrix, zeros(matrix.shape)))
-    result = check_latex(claim, space.given)
-    if not result:
-        verb = "is not always" if result.verdict is Verdict.REFUTED else "could not be shown to be"
-        kind = "positive" if matrix.shape.is_scalar else "positive definite"
-        raise DerivationError(f"{name}, {latex(matrix)}, {verb} {kind} under the givens\n{result}")
-    return claim, "strict convexity"
-
-
-def _inverted(matrix: Term) -> Term:
-    return matrix if isinstance(matrix, Identity) else inverse(matrix)
+    if not space.proves(claim):
+        # The objective takes some things for granted that its Hessian may not, as that a sum's upper limit is a size.
+        own = read(claim, space.given).hypotheses
+        space.given += tuple(latex(h) for h in space.hypotheses if h not in own and h.free & matrix.free)
+        result = check_latex(claim, space.given)
+        if not result:
+            verb = "is not always" if result.verdict is Verdict.REFUTED else "could not be shown to be"
+            kind = "positive" if matrix.shape.is_scalar else "positive definite"
+            raise DerivationError(f"{name}, {latex(matrix)}, {verb} {kind} under the givens\n{result}")
+    return Step(claim, "strict convexity")

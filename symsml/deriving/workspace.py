@@ -13,6 +13,8 @@ from symsml.deriving.derivation import Derivation
 from symsml.deriving.steps import DerivationError
 from symsml.errors import ShapeError, Undecided, attempt
 from symsml.notation import read_terms
+from symsml.provers import METHODS, Prover
+from symsml.provers.analysis import closed_forms
 from symsml.symbolic import transcribe
 from symsml.terms import Compare, Term
 from symsml.terms.conditions import conditions
@@ -49,9 +51,9 @@ class Workspace:
     def worked_out(self, term: Term) -> Term:
         """The shortest form that is proved equal under no more conditions than the plainest; failing that, that one."""
         algebra = self.algebra(term)
-        forms = readings(algebra, term, self.terms[0])
+        forms = self._readings(algebra, term)
         if any(1 < count <= _LONGEST_WRITTEN_OUT for count in algebra.concrete_ranges):
-            written_out = attempt(lambda: readings(self.algebra(term, _LONGEST_WRITTEN_OUT), term, self.terms[0]))
+            written_out = attempt(lambda: self._readings(self.algebra(term, _LONGEST_WRITTEN_OUT), term))
             forms = min(written_out or forms, forms, key=lambda found: length(found[0]))
         *prettier, plainest = forms
         if prettier:
@@ -62,7 +64,19 @@ class Workspace:
                     return form
         return plainest
 
-    def derivation(self, steps: list[tuple[str, str]]) -> Derivation:
+    def _readings(self, algebra: Algebra, term: Term) -> list[Term]:
+        return readings(algebra, term, self.terms[0], given_moments=True)
+
+    def closed(self, term: Term) -> Term:
+        """With closed forms for its integrals, limits, series and optima, where it has them."""
+        prover = Prover(self.hypotheses, METHODS, self.budget)
+        prover.assume_defined(Compare("=", term, term))
+        return closed_forms(prover, term)
+
+    def proves(self, claim: str) -> bool:
+        return bool(check_latex(claim, self.given, search=False))
+
+    def derivation(self, steps: Sequence[object]) -> Derivation:
         derivation = Derivation(steps, self.given)
         derivation._symbols = self._symbols
         return derivation

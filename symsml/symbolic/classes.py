@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Any, get_args
 
-from sympy import Basic, Expr, MatrixExpr, MatrixSymbol, Sum, Symbol, Tuple, sympify
+from sympy import Basic, Expr, MatrixExpr, MatrixSymbol, S, Sum, Symbol, Tuple, sympify
 from sympy.core.symbol import Str
 from sympy.logic.boolalg import Boolean
 from sympy.matrices.expressions.matexpr import MatrixElement
@@ -13,6 +13,8 @@ from sympy.stats.rv import RandomMatrixSymbol, RandomSymbol
 from symsml import terms
 from symsml.terms.build import compare
 from symsml.terms.latex import latex
+
+_OPTIMA = {name: "\\" + name.replace("arg", "arg\\") for name in ("argmin", "argmax", "min", "max", "inf", "sup")}
 
 
 def _expressions(*values: Any) -> list[Any]:
@@ -95,6 +97,64 @@ class Gradient(MatrixExpr):  # type: ignore[misc]
 
     def _latex(self, printer: Any) -> str:
         return rf"\nabla_{{{printer._print(self.args[1])}}} \left({printer._print(self.args[0])}\right)"
+
+
+class Vec(MatrixExpr):  # type: ignore[misc]
+    """`Vec(A)`: the columns of A, one below another."""
+
+    def __new__(cls, matrix: Any) -> Any:
+        return Basic.__new__(cls, *_expressions(matrix))
+
+    @property
+    def shape(self) -> Any:
+        return self.args[0].shape[0] * self.args[0].shape[1], S.One
+
+    def _entry(self, i: Any, j: Any, **_: Any) -> Any:
+        rows = self.args[0].shape[0]
+        return self.args[0][i % rows, i // rows]
+
+    def _latex(self, printer: Any) -> str:
+        return rf"\operatorname{{vec}}\left({printer._print(self.args[0])}\right)"
+
+
+class Optimum(Expr):  # type: ignore[misc]
+    """`Optimum("argmin", f, w, constraint)`, and likewise argmax, min, max, inf and sup. The constraint is optional."""
+
+    is_commutative = True
+
+    def __new__(cls, operation: str | Str, body: Any, variable: Any, constraint: Any = True) -> Any:
+        if str(operation) not in _OPTIMA:
+            raise ValueError(f"an optimum's operation is one of {', '.join(_OPTIMA)}")
+        parts = _expressions(body, variable, constraint)
+        is_array = str(operation).startswith("arg") and parts[1].is_Matrix
+        return Basic.__new__(_ArrayOptimum if is_array else Optimum, Str(str(operation)), *parts)
+
+    @property
+    def free_symbols(self) -> Any:
+        _, body, variable, constraint = self.args
+        return (body.free_symbols | constraint.free_symbols) - {variable}
+
+    @property
+    def command(self) -> str:
+        return _OPTIMA[self.args[0].name]
+
+    def _sympystr(self, printer: Any) -> str:
+        parts = [printer._print(part) for part in self.args[1:] if part is not S.true]
+        return f"{self.args[0]}({', '.join(parts)})"
+
+    def _latex(self, printer: Any) -> str:
+        under = " : ".join(printer._print(part) for part in self.args[2:] if part is not S.true)
+        return rf"{self.command}_{{{under}}} \left({printer._print(self.args[1])}\right)"
+
+
+class _ArrayOptimum(Optimum, MatrixExpr):  # type: ignore[misc]
+    is_commutative = False
+
+    @property
+    def shape(self) -> Any:
+        return self.args[2].shape
+
+    _entry = Gradient._entry
 
 
 class Relation(Boolean):  # type: ignore[misc]

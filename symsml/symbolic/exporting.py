@@ -11,7 +11,7 @@ from sympy.stats.rv import RandomMatrixSymbol, RandomSymbol
 
 from symsml import terms
 from symsml.errors import Undecided
-from symsml.symbolic.classes import Gradient, IndexedMatrix, MatrixSum, RandomIndexed, Relation
+from symsml.symbolic.classes import Gradient, IndexedMatrix, MatrixSum, Optimum, RandomIndexed, Relation, Vec
 from symsml.symbolic.entrywise import entrywise
 from symsml.symbolic.names import sympy_name
 from symsml.terms import FUNCTIONS, ONE, TRUE, Node, Term
@@ -156,6 +156,8 @@ class _Exporter:
                 return cells[0][0] if node.shape.is_scalar else sp.ImmutableMatrix(cells)
             case terms.Kronecker(left, right):
                 return sp.KroneckerProduct(_array(self(left)), _array(self(right)))
+            case terms.Vec(matrix):
+                return self(matrix) if node.shape.is_scalar else Vec(self(matrix))
             case terms.Array(row, column, shape, body):
                 return self._array(self(body), (self(row), self(column)), tuple(map(self, shape)))
         return None
@@ -186,6 +188,8 @@ class _Exporter:
                 return stats.Expectation(self(body), known)
             case terms.Integral(variable, lower, upper, body) if node.shape.is_scalar:
                 return sp.Integral(self(body), (self(variable), self(lower), self(upper)))
+            case terms.Optimum(operation, variable, constraint, body):
+                return Optimum(operation, self(body), self(variable), constraint == TRUE or self(constraint))
             case terms.Limit(variable, target, side, body) if node.shape.is_scalar:
                 return sp.Limit(self(body), self(variable), self(target), {1: "+", -1: "-", 0: "+-"}[side])
         return None

@@ -17,7 +17,7 @@ from sympy.matrices.expressions.matexpr import MatrixElement
 from sympy.stats.rv import RandomSymbol
 
 from symsml.errors import ReadError
-from symsml.symbolic.classes import Gradient, IndexedMatrix, MatrixSum, RandomIndexed, Relation
+from symsml.symbolic.classes import Gradient, IndexedMatrix, MatrixSum, Optimum, RandomIndexed, Relation, Vec
 from symsml.symbolic.entrywise import entrywise
 from symsml.symbolic.names import Owner
 from symsml.terms import FUNCTIONS
@@ -104,7 +104,7 @@ class Printer:
 
     @contextmanager
     def _binding(self, variable: Any) -> Iterator[str]:
-        if not isinstance(variable, sp.Symbol):
+        if not isinstance(variable, sp.Symbol | sp.MatrixSymbol):
             raise refusal(variable, "a bound variable must be a Symbol")
         self._bound.append(variable)
         yield self.names[variable]
@@ -181,6 +181,8 @@ class Printer:
                 return None if spelled is None else _bracketed(self(spelled))
             case sp.DiagMatrix() | matrices.DiagonalOf():
                 return r"\operatorname{diag}" + _bracketed(self(node.args[0]))
+            case Vec():
+                return r"\operatorname{vec}" + _bracketed(self(node.args[0]))
             case sp.Trace() | sp.Determinant():
                 inner = _bracketed(self(node.arg))
                 return _OF_MATRICES[type(node)] + inner if _is_array(node.arg) else inner
@@ -206,6 +208,8 @@ class Printer:
         match node:
             case sp.Sum() | sp.Product() | sp.Integral() | MatrixSum():
                 return self._ranging(node, list(node.args[1:]))
+            case Optimum():
+                return self._optimum(node)
             case Gradient():
                 return self._derivative(node.args[1], _bracketed(self(node.args[0])))
             case sp.Derivative():
@@ -232,6 +236,14 @@ class Printer:
                 rows = r" \\ ".join(f"{self(pair[0])} & {test}" for pair, test in zip(node.args, tests, strict=True))
                 return rf"\begin{{cases}} {rows} \end{{cases}}"
         return None
+
+    def _optimum(self, node: Optimum) -> str:
+        _, body, variable, constraint = node.args
+        sizes = r" \times ".join(map(self, getattr(variable, "shape", ())))
+        with self._binding(variable) as name:
+            under = name + rf" \in \mathbb{{R}}^{{{sizes}}}" * bool(sizes)
+            under += "" if constraint is sp.true else f" : {self(constraint)}"
+            return _bracketed(f"{node.command}_{{{under}}} {_bracketed(self(body))}")
 
     def _derivative(self, variable: Any, body: str) -> str:
         return rf"\frac{{\partial}}{{\partial {self(variable)}}} {body}"

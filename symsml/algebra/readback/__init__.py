@@ -7,12 +7,15 @@ from symsml.algebra.context import Algebra
 from symsml.algebra.layouts import Position, Stack, layouts
 from symsml.algebra.poly import Index, Poly
 from symsml.algebra.readback.assembly import length
-from symsml.algebra.readback.folding import foldings
+from symsml.algebra.readback.folding import foldings, with_given_moments
 from symsml.algebra.readback.frames import Frame
 from symsml.algebra.readback.reader import Reader
 from symsml.terms import ONE, TRUE, Blocks, Node, Term
 
 __all__ = ["read_back", "readings"]
+
+# The shortest form may not be the one that the next name shortens most, so this many are carried on.
+_KEPT = 3
 
 
 def read_back(
@@ -31,8 +34,11 @@ def read_back(
     return _readings(algebra, poly, Frame(row, column, tuple((names or {}).items())), written)[0]
 
 
-def readings(algebra: Algebra, term: Term, written: Node | None = None) -> list[Term]:
-    """Forms of `term` with its derivatives and moments carried out: the shortest first, and last the plainest."""
+def readings(algebra: Algebra, term: Term, written: Node | None = None, given_moments: bool = False) -> list[Term]:
+    """Forms of `term` with its derivatives and moments carried out: the best first, and last the plainest.
+
+    With `given_moments`, all but the last use the moments that the hypotheses state.
+    """
     plain, written = algebra.differentiate(term), written or term
     sides = []
     for layout, extent in zip(layouts(plain), term.shape, strict=True):
@@ -42,7 +48,10 @@ def readings(algebra: Algebra, term: Term, written: Node | None = None) -> list[
             places = [(Position(algebra.value(index)), (index,))]
         sides.append([(position, own[0] if own else None) for position, own in places])
     cells = [
-        [_readings(algebra, algebra.lowering.entry(plain, p, q, {}), Frame(i, j), written) for q, j in sides[1]]
+        [
+            _readings(algebra, algebra.lowering.entry(plain, p, q, {}), Frame(i, j), written, given_moments)
+            for q, j in sides[1]
+        ]
         for p, i in sides[0]
     ]
     if len(cells) == len(cells[0]) == 1:
@@ -50,12 +59,15 @@ def readings(algebra: Algebra, term: Term, written: Node | None = None) -> list[
     return list(dict.fromkeys(Blocks(tuple(tuple(cell[k] for cell in line) for line in cells)) for k in (0, -1)))
 
 
-def _readings(algebra: Algebra, poly: Poly, frame: Frame, written: Node) -> list[Term]:
+def _readings(algebra: Algebra, poly: Poly, frame: Frame, written: Node, given_moments: bool = False) -> list[Term]:
     reader = Reader(algebra, written)
     found = [reader.whole(poly, frame)]
+    if given_moments and (known := with_given_moments(algebra, poly)) != poly:
+        poly = known
+        found.insert(0, reader.whole(poly, frame))
+    best = {poly: found[0]}
     for fold in foldings(algebra, written):
-        options = [(reader.whole(folded, frame), folded) for folded in fold(poly)]
-        if options and length((best := min(options, key=lambda option: length(option[0])))[0]) < length(found[0]):
-            found.insert(0, best[0])
-            poly = best[1]
+        best |= {folded: reader.whole(folded, frame) for start in best for folded in fold(start)}
+        best = dict(sorted(best.items(), key=lambda pair: length(pair[1]))[:_KEPT])
+        found[:0] = [form for form in list(best.values())[:1] if length(form) < length(found[0])]
     return found

@@ -1,18 +1,36 @@
 """Putting names back: Var and Cov for second moments, and the author's own definitions."""
 
 from collections.abc import Callable, Iterator
+from fractions import Fraction
 from functools import partial
 
 from symsml.algebra.context import Algebra
 from symsml.algebra.entries import ENTRY
+from symsml.algebra.exponentials import EXP
 from symsml.algebra.factoring import split_content
 from symsml.algebra.layouts import Position
 from symsml.algebra.lowering import Scope
 from symsml.algebra.poly import Atom, Head, Kind, Poly, from_monomial, total
 from symsml.algebra.randomness import MOMENT
-from symsml.algebra.rebuild import nested_atoms, replace_atoms, substitute
+from symsml.algebra.rebuild import degree, nested_atoms, replace_atoms, substitute
 from symsml.errors import attempt
-from symsml.terms import ONE, Binder, Derivative, Fold, Named, Node, Symbol, abbreviations
+from symsml.terms import (
+    FUNCTIONS,
+    ONE,
+    Apply,
+    Binder,
+    Compare,
+    Derivative,
+    Entry,
+    Fold,
+    Named,
+    Node,
+    Symbol,
+    Term,
+    abbreviations,
+)
+from symsml.terms import substitute as rename
+from symsml.terms.build import subtract
 
 # The data are a use of a definition and its bound indices; the operands are their values, a row and a column.
 FOLDED: Kind = Kind("folded", lambda ring, data, operands, _: ring.atom(FOLDED, data, operands))
@@ -27,8 +45,42 @@ _STANDARD_FORMS = {
 
 def foldings(algebra: Algebra, written: Node) -> list[Folding]:
     """Each gives equal forms that use one more name. Outer definitions come first."""
-    uses = list(dict.fromkeys(_uses(written, ())))[:_MOST_DEFINITIONS]
-    return [*[partial(_with_definition, algebra, *use) for use in uses], _with_covariances]
+    uses = list(dict.fromkeys(_uses(written, ())))
+    indices = dict.fromkeys(n for n in written.walk() if isinstance(n, Symbol) and n.integer and n.name in written.free)
+    # The derivative of p_i by z_j may be written with p_j.
+    uses += [
+        (rename(named, {own: other}), sums)
+        for named, sums in uses
+        if isinstance(named, Named) and named.shape.is_scalar
+        for own in indices
+        for other in indices
+        if own in named.arguments and other not in named.arguments and other in _places(written)
+    ]
+    return [*[partial(_with_definition, algebra, *use) for use in uses[:_MOST_DEFINITIONS]], _with_covariances]
+
+
+def _places(written: Node) -> set[Node]:
+    """What picks an entry or a member."""
+    entries = {place for node in written.walk() if isinstance(node, Entry) for place in (node.row, node.column)}
+    return {*entries, *[place for node in written.walk() if isinstance(node, Symbol) for place in node.indices]}
+
+
+def with_given_moments(algebra: Algebra, poly: Poly) -> Poly:
+    """Each moment that a given fixes is replaced by its value, the highest first."""
+    solvable = []
+    for item in algebra.assumptions:
+        if isinstance(given := item.statement, Compare) and given.relation == "=" and not item.guards:
+            for relation in attempt(algebra.entries, subtract(given.left, given.right), item.scope) or ():
+                moments = [a for a in relation.atoms if a.kind is MOMENT and set(a.indices) == set(relation.indices)]
+                solvable += [(relation, max(moments, key=_order))] if moments else []
+    for relation, moment in sorted(solvable, key=lambda pair: -_order(pair[1])):
+        replaced = attempt(_eliminate, poly, relation, moment)
+        poly = poly if replaced is None else replaced
+    return poly
+
+
+def _order(moment: Atom) -> int:
+    return degree(moment.operands[0])
 
 
 def _with_covariances(poly: Poly) -> list[Poly]:
@@ -48,8 +100,10 @@ def _with_covariances(poly: Poly) -> list[Poly]:
     return [] if folded is None or folded == poly else [folded]
 
 
-def _uses(node: Node, sums: tuple[Fold, ...]) -> Iterator[tuple[Named, tuple[Fold, ...]]]:
-    """The uses of definitions, each with the sums whose indices it mentions."""
+def _uses(node: Node, sums: tuple[Fold, ...]) -> Iterator[tuple[Term, tuple[Fold, ...]]]:
+    """The uses of definitions and of functions such as tanh, each with the sums whose indices it mentions."""
+    if isinstance(node, Apply) and FUNCTIONS[node.function].definition:
+        yield node, tuple(outer for outer in sums if outer.index.name in node.free)
     if isinstance(node, Named) and node.form not in _STANDARD_FORMS:
         if not any(isinstance(part, Derivative) for part in node.walk()):
             yield node, tuple(outer for outer in sums if outer.index.name in node.free)
@@ -61,7 +115,7 @@ def _uses(node: Node, sums: tuple[Fold, ...]) -> Iterator[tuple[Named, tuple[Fol
             yield from _uses(child, sums)
 
 
-def _with_definition(algebra: Algebra, named: Named, sums: tuple[Fold, ...], poly: Poly) -> list[Poly]:
+def _with_definition(algebra: Algebra, named: Term, sums: tuple[Fold, ...], poly: Poly) -> list[Poly]:
     """Solve the definition for one of its atoms, and put the solution in that atom's place."""
     relation = attempt(_relation, algebra, named, sums)
     if relation is None:
@@ -69,11 +123,11 @@ def _with_definition(algebra: Algebra, named: Named, sums: tuple[Fold, ...], pol
     present = {atom.head for atom in nested_atoms(poly)}
     unknowns = [a for a in relation.atoms if a.head in present and set(a.indices) == set(relation.indices)]
     compound = [atom for atom in unknowns if atom.kind is not ENTRY]
-    found = [attempt(_eliminate, poly, relation, atom) for atom in (compound or unknowns)[:_MOST_UNKNOWNS]]
+    found = [attempt(_eliminate_power, poly, relation, atom) for atom in (compound or unknowns)[:_MOST_UNKNOWNS]]
     return [folded for folded in found if folded is not None]
 
 
-def _relation(algebra: Algebra, named: Named, sums: tuple[Fold, ...]) -> Poly:
+def _relation(algebra: Algebra, named: Term, sums: tuple[Fold, ...]) -> Poly:
     """A polynomial that is zero, in the definition's atoms and one for its name."""
     scope: Scope = {}
     for outer in sums:
@@ -87,6 +141,21 @@ def _relation(algebra: Algebra, named: Named, sums: tuple[Fold, ...]) -> Poly:
     bound: tuple[Symbol, ...] = tuple(outer.index for outer in sums)
     name = algebra.atom(FOLDED, (named, bound), (*[scope[symbol.name] for symbol in bound], row, column))
     return split_content(value - name)[1]
+
+
+def _eliminate_power(poly: Poly, relation: Poly, unknown: Atom) -> Poly | None:
+    """tanh x is linear only in the square of exp x, so that square first gets an atom of its own."""
+    exponents = {dict(monomial).get(unknown, 0) for monomial in relation.terms} - {0}
+    if unknown.kind is not EXP or exponents != {2}:
+        return _eliminate(poly, relation, unknown)
+    ring = poly.ring
+    stand_in = ring.atom(FOLDED, None, tuple(map(ring.value, unknown.indices)))
+    square = ring.atom(EXP, None, (stand_in,))
+    halved = [_eliminate(part, unknown.poly - square ** Fraction(1, 2), unknown) for part in (poly, relation)]
+    assert halved[0] is not None and halved[1] is not None and square.atom is not None
+    folded = _eliminate(halved[0], halved[1], square.atom)
+    is_left = folded is None or any(atom.kind is FOLDED and atom.head.data is None for atom in nested_atoms(folded))
+    return None if is_left else folded
 
 
 def _eliminate(poly: Poly, relation: Poly, unknown: Atom) -> Poly | None:

@@ -108,7 +108,7 @@ class Reader:
         scale, factors = _cancelled(poly)
         if abs(scale) == 1 and factors == [(poly * scale, 1)]:
             return expanded
-        for place, (base, exponent) in enumerate(factors):
+        for place, (base, exponent) in sorted(enumerate(factors), key=lambda item: not item[1][0].is_surely(NEGATIVE)):
             is_mixed = scale < 0 and any(c < 0 for c in base.terms.values())
             if exponent % 2 == 1 and base.atom is None and (base.is_surely(NEGATIVE) or is_mixed):
                 scale, factors[place] = -scale, (-base, exponent)
@@ -128,12 +128,20 @@ class Reader:
             members = [single for single, found in options.items() if piece in found]
             if len(members) > 1:
                 try:
-                    parts[members[0]] = self._join(piece, total(poly.ring, [options[m][piece] for m in members]), frame)
+                    joined = self._join(piece, total(poly.ring, [options[m][piece] for m in members]), frame)
                 except NoMatrixForm:
                     continue
+                if piece.way == "sum" and self._is_shorter_apart(members, joined, frame):
+                    continue
+                parts[members[0]] = joined
                 options = {single: found for single, found in options.items() if single not in members}
         parts |= {single: self.read(single, frame) for single in options}
         return plus([parts[single] for single in singles if single in parts])
+
+    def _is_shorter_apart(self, members: list[Poly], joined: Term, frame: Frame) -> bool:
+        with suppress(NoMatrixForm):
+            return sum(length(self.read(member, frame)) for member in members) < length(joined)
+        return False
 
     def _join(self, piece: Piece, rest: Poly, frame: Frame) -> Term:
         """Put a piece back on what was left."""

@@ -60,20 +60,22 @@ def sum_splits(atom: Atom, frame: Frame, spare: Spare) -> Iterator[tuple[Piece, 
         factor, inner = from_monomial(ring, factors), spare(index.sort, 0)
         return Piece(way, factor.rename({index: inner}), (inner,)), summed(_without(body, factors), index)
 
+    for way, axis in (("left", frame.row), ("right", frame.column)):
+        touching = _part(monomial, lambda a, axis=axis: axis in a.indices)  # type: ignore[misc]
+        others = {index for a, _ in touching for index in a.indices if index in unnamed and index != axis}
+        if len(others) == 1 and (index := others.pop()) in private and index not in named:
+            yield cut(way, touching, index)  # type: ignore[arg-type]
     if not named:
-        for way, axis in (("left", frame.row), ("right", frame.column)):
-            touching = _part(monomial, lambda a, axis=axis: axis in a.indices)  # type: ignore[misc]
-            others = {index for a, _ in touching for index in a.indices if index in unnamed and index != axis}
-            if len(others) == 1 and (index := others.pop()) in private:
-                yield cut(way, touching, index)  # type: ignore[arg-type]
+        has_ends = False
         for a, e in monomial:
             own = [index for index in a.indices if index in unnamed]
             if e < 1 or not set(own) <= set(private):
                 continue
             rest = _without(body, ((a, 1),))
             if len(own) == 1 and len(frame.axes) < 2 and own[0] in rest.indices and _is_vector(a):
+                has_ends = True
                 yield cut("right" if frame.row is not None else "left", ((a, 1),), own[0])
-        for a, e in monomial if not frame.axes else ():
+        for a, e in monomial if not (frame.axes or has_ends) else ():
             for index in a.indices if e >= 1 else ():
                 rest, twin = _without(body, ((a, 1),)), ring.index(index.sort)
                 opened = _opened_at(a, index, twin, rest, unnamed)
