@@ -39,6 +39,11 @@ def test_rounding_is_proved_at_any_scale(distance):
     assert float(derivation.result) == pytest.approx(distance / 2) and r"\approx" in derivation.steps[-1].statement
 
 
+def test_estimated_parameters_with_all_their_digits():
+    samples = np.random.default_rng(0).normal(size=(2, 2, 9))
+    assert boundary(samples.mean(axis=2), [np.cov(sample) for sample in samples])
+
+
 def test_symbolic_entries():
     m, s, p = sp.Symbol("m", positive=True), sp.Symbol("s"), sp.Symbol("p")
     found = boundary([[m], [-m]], [[[s]], [[s]]], [p, 1 - p]).result

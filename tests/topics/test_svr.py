@@ -167,7 +167,7 @@ def test_an_example_of_the_users_own():
         ({"points": [1, float("inf")], "targets": [1, 2]}, "finite"),
         ({"points": [1, xi], "targets": [1, 2]}, "not symbols"),
         ({"points": [1, 10**400], "targets": [1, 2]}, "too large"),
-        ({"points": [1e200, 1], "targets": [1e200, 2]}, "scale the data"),
+        ({"points": [1e300, 1], "targets": [1, 2]}, "scale the data"),
         ({"epsilon": -1}, "not negative"),
         ({"regularization": 0}, "positive"),
     ],

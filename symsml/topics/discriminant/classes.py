@@ -8,6 +8,8 @@ import sympy as sp
 from symsml import DerivationError
 from symsml.topics.inputs import exact, exact_matrix
 
+_LARGEST_PRIME = 100
+
 
 class Gaussian(NamedTuple):
     """Class `number`, counted from 1. `assumed` is what its symbols must satisfy."""
@@ -30,8 +32,16 @@ class Gaussian(NamedTuple):
         """The logarithm of the prior times the density."""
         offset = self.point - self.mean
         distance = (offset.T * self.covariance.inv() * offset)[0]
-        logarithms = sp.log(self.prior) - (sp.log(self.covariance.det()) + self.mean.rows * sp.log(2 * sp.pi)) / 2
-        return collected(sp.expand_log(logarithms, factor=True) - distance / 2, self.point)
+        logarithms = _log(self.prior) - (_log(self.covariance.det()) + self.mean.rows * _log(2 * sp.pi)) / 2
+        return collected(logarithms - distance / 2, self.point)
+
+
+def _log(value: Any) -> Any:
+    """With small primes split off, so that equal constants cancel. Factoring fully could take for ever."""
+    if not value.is_Rational:
+        return sp.expand_log(sp.log(value))
+    factors = sp.factorrat(value, limit=_LARGEST_PRIME, use_rho=False, use_pm1=False)
+    return sp.Add(*[power * sp.log(base) for base, power in factors.items()])
 
 
 def collected(value: Any, point: Any) -> Any:

@@ -23,8 +23,8 @@ _STORIES = {
     "copied": r"Draw one point, with the loss $\ell$, and copy it $n$ times. Each copy has the right law, so there is "
     r"no bias. But the variance never shrinks.",
     "memorised": r"Let the inputs be continuous and the labels fair coins. The predictor stores the test set, so its "
-    r"answer $f_i$ is the label $y_i$; elsewhere it answers $c$. A fresh input is almost surely not stored, so the "
-    r"risk is the error of $c$ on a fresh label $u$, one half. That modelling step is not machine-checked.",
+    r"answer $f_i$ is the label $y_i$; elsewhere it answers $0$. A fresh input is almost surely not stored, so the "
+    r"risk is the chance that a fresh label $u$ is $1$, one half. That modelling step is not machine-checked.",
     "unbounded": r"Let the loss be $2^k$ with the probability $p_k$. The risk is infinite, so the bias and the "
     r"variance are undefined.",
 }
