@@ -36,7 +36,7 @@ def derive(tmp_path, monkeypatch, capsys):
     [
         ("discriminant --means '0,0.1; 0,0.2' --covariances '1,0; 0,1' --priors 1/2,0.5", "x₂ = 3/20"),
         ("id3 --table walks.csv --target Go", "The split is on Sky"),
-        ("perceptron --points -3,-4 --labels -1", "w := (3, 4)ᵀ"),
+        ("perceptron --points -3,-4 --labels -1", "w = (3, 4)ᵀ"),
         ("svr --points '1; 2' --targets 17/19,2 --epsilon 0.1 --regularization 1", "0.8947"),
         ("regularization --data X.txt Y.txt --seed 1", "X.txt and Y.txt. A random split with the seed 1 gives 3"),
     ],

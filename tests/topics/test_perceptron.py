@@ -88,6 +88,11 @@ def test_the_working_is_proved(problem):
     assert [bool(part) for part in parts if isinstance(part, Derivation)] == [True] * 3
 
 
+def test_a_margin_that_is_not_settled_is_left_out():
+    sections = perceptron.example([(sp.sqrt(2), 1), (1, -1)], [1, -1])
+    assert [section.title for section in sections] == ["Training", "A bound on the robustness"]
+
+
 @pytest.mark.parametrize(
     ("points", "labels", "cause"),
     [

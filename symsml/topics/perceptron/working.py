@@ -43,7 +43,7 @@ def robustness(training: Training) -> Derivation:
         (rf"{_robustness('w', shown)} = \frac{{{scores}}}{{\sqrt{{{_latex(dot(weights, weights))}}}}}", "the scores"),
         (training.robustness, "the least of them"),
     ]
-    return Derivation(steps, [*_given(training, shown), f"w := {_column(weights)}"])
+    return Derivation(steps, [*_given(training, shown), *_declared("w", weights)])
 
 
 def margin_bound(training: Training) -> Derivation:
@@ -58,11 +58,11 @@ def margin_bound(training: Training) -> Derivation:
             *(average if len(training.shares) > 1 else []),
             (rf"{least * (len(training.shares) == 1)} = \langle u, v \rangle", "linearity"),
             (r"\le \|v\|", "Cauchy-Schwarz"),
-            (sp.sqrt(dot(best, best)), "put in the values"),
+            (_length(best), "put in the values"),
         ],
         [
             *_definitions(training, training.shares),
-            f"v := {_column(best)}",
+            *_declared("v", best),
             rf"u \in \mathbb{{R}}^{{{len(best)}}}",
             r"\|u\| = 1",
         ],
@@ -73,8 +73,10 @@ def example(points: Sequence[Any] | None = None, labels: Sequence[Any] | None = 
     if points is not None and labels is not None:
         run = train(points, labels)
         yield Section("Training", [_METHOD, *_run(run, "updates")])
-        yield Section("The maximum margin", [_BOUND, margin_bound(run)])
-        yield Section("The most robust weights", ["The weights $v$ reach that bound.", _attained(run)])
+        if run.shares:
+            yield Section("A bound on the robustness", [_BOUND, margin_bound(run)])
+        if run.maximum_margin is not None:
+            yield Section("The maximum margin", ["The weights $v$ reach that bound.", _attained(run)])
         return
     if points is not None or labels is not None:
         raise DerivationError("give both the points and their labels")
@@ -128,8 +130,8 @@ def _attained(training: Training) -> Derivation:
     best = mixture(training.signed, training.shares)
     shown = _shown(training, best)
     return Derivation(
-        [(f"{_robustness('v', shown)} = {_latex(training.maximum_margin)}", "put in the values")],
-        [*_given(training, shown), f"v := {_column(best)}"],
+        [(f"{_robustness('v', shown)} = {_length(best)}", "put in the values")],
+        [*_given(training, shown), *_declared("v", best)],
     )
 
 
@@ -164,6 +166,15 @@ def _minimum(values: Iterable[str]) -> str:
 
 def _weighted(weights: Mapping[int, Any], form: str) -> str:
     return " + ".join(f"{_latex(weight)} {form.format(k + 1)}".removeprefix("1 ") for k, weight in weights.items())
+
+
+def _declared(name: str, vector: Vector) -> list[str]:
+    return [rf"{name} \in \mathbb{{R}}^{{{len(vector)}}}", f"{name} = {_column(vector)}"]
+
+
+def _length(vector: Vector) -> str:
+    square = dot(vector, vector)
+    return _latex(sp.sqrt(square)) if sp.sqrt(square).is_Rational else rf"\sqrt{{{_latex(square)}}}"
 
 
 def _column(vector: Vector) -> str:
