@@ -3,7 +3,7 @@
 A gradient's entry is the derivative in the direction of that entry. None stands for a tangent that is zero.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from itertools import count
 from typing import TypeVar, cast
@@ -109,6 +109,15 @@ class Differentiator:
         return substitute(tangent, places)
 
 
+def _jumps(term: Term) -> Iterator[Node]:
+    """What decides where the term is discontinuous."""
+    for node in term.walk():
+        if isinstance(node, Cases):
+            yield from (condition for condition, _ in node.branches)
+        elif isinstance(node, Apply) and node.function in ("sign", "floor", "ceil"):
+            yield node.argument
+
+
 class _Tangent:
     """The derivative in the direction of one entry of one member."""
 
@@ -196,6 +205,10 @@ class _Tangent:
                     if index.name not in lower.free | upper.free:
                         return Fold("sum", index, lower, upper, mul(self._or_zeros(body), rest))
             case Expectation(body, given) if not self.symbol.is_random and self._is_constant(*given):
+                if any(test.random and self.symbol.name in test.free for test in _jumps(body)):
+                    raise Undecided(
+                        "a derivative does not pass through the mean of a term that jumps at a random place"
+                    )
                 return Expectation(self._or_zeros(body), given)
             case Integral(variable, lower, upper, body) if variable.name == self.symbol.name or self._is_constant(body):
                 ends = [(sign, end, self(end)) for sign, end in ((1, upper), (-1, lower))]

@@ -20,7 +20,7 @@ from symsml.errors import Undecided, attempt
 from symsml.instances import Finding, Judge
 from symsml.provers import METHODS, Prover
 from symsml.provers.order import implied
-from symsml.terms import Compare, Derivative, Expectation, Problem, Statement
+from symsml.terms import ONE, ZERO, Compare, Constant, Derivative, Expectation, Fold, Problem, Statement, Symbol
 from symsml.terms.build import subtract
 from symsml.terms.conditions import conditions
 from symsml.terms.latex import latex
@@ -57,10 +57,10 @@ class _Check:
             judge, finding = self._with_closed_forms(judge, finding)
         if finding.counterexample is None:
             methods = self._prove(prover) if prover else None
-            if methods is not None:
-                return self._proved(methods, judge.problem, finding)
-            if search:
+            if (search and methods is None) or (methods is not None and self._excludes_empty_ranges()):
                 finding = judge.search(_degree(prover))
+            if methods is not None and finding.counterexample is None:
+                return self._proved(methods, judge.problem, finding)
         if finding.counterexample is not None:
             if prover is not None and attempt(self._is_identity, prover):
                 return self._result(Verdict.UNKNOWN, "a proof and a counterexample disagree; this is a bug in symsml")
@@ -115,7 +115,7 @@ class _Check:
 
     def _is_identity(self, prover: Prover) -> bool:
         claim = self.problem.claim
-        if not _is_equation(claim) or self._narrowing():
+        if not _is_equation(claim) or self._narrowing() or self._excludes_empty_ranges():
             return False
         with prover.algebra.capped(_CROSS_CHECK_STEPS, "the cross-check"):
             return not any(prover.algebra.entries(subtract(claim.left, claim.right)))
@@ -123,6 +123,15 @@ class _Check:
     def _narrowing(self) -> list[Statement]:
         """The conditions, if they may ask for more than the evaluator needs: that each piece has a derivative."""
         return self.conditions if Derivative in self.problem.claim.kinds else []
+
+    def _excludes_empty_ranges(self) -> bool:
+        """A sum with no terms is defined even where its body is not, though the conditions ask for the body."""
+        claim = self.problem.claim
+        folds = [node for node in claim.walk() if isinstance(node, Fold)] if self.conditions else []
+        doubtful = [
+            fold for fold in folds if fold.lower not in (ZERO, ONE) or not isinstance(fold.upper, Symbol | Constant)
+        ]
+        return any(need in self.conditions for fold in doubtful for need in conditions(fold.body))
 
     def _proved(self, methods: list[str], judged: Problem, witness: Finding) -> Result:
         extra = (*self._narrowing(), *neither_side_vanishes(self.stated.claim))

@@ -89,6 +89,11 @@ def test_rounded_numbers(claim, verdict):
     assert symsml.check(claim).verdict == verdict
 
 
+def test_an_empty_sum_is_defined_where_its_body_is_not():
+    assert symsml.check(r"\sum_{i=1}^{n-1} \frac{1}{n-1} = 1").verdict == "refuted"
+    assert symsml.check(r"\sum_{i=1}^{n-1} \frac{1}{n-1} = 1", [r"n \ge 2"]).verdict == "proved"
+
+
 def test_an_ill_shaped_claim_names_both_shapes():
     result = symsml.check("X y = w", DATA)
     assert result.verdict == "refuted"

@@ -142,6 +142,8 @@ def test_identity_needs_its_hypothesis(rule):
             r"E[\sum_{i=1}^n \mathbb{1}[N = i] E[Z_i]] = E[\sum_{i=1}^n \mathbb{1}[N = i] Z_i]",
             [r"Z_1, \dots, Z_n \text{ random}", r"N \sim \mathrm{Poisson}(1)"],
         ),
+        (r"\frac{d}{dc} P(X \le c) = 0", [r"X \text{ random}"]),
+        (r"\frac{d^2}{dc^2} E[|X - c|] = 0", [r"X \text{ random}"]),
         (r"E[Z_1 Z_{n+1}] = \mu E[Z_{n+1}]", SAMPLE),
     ],
 )
