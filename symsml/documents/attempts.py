@@ -14,11 +14,11 @@ from symsml.documents.scope import Fact, Kind
 from symsml.errors import ReadError, ShapeError, Undecided
 from symsml.instances import Judge
 from symsml.notation import read
-from symsml.terms import Compare, Integral, Limit
+from symsml.terms import INFINITY, Integral, Limit
 
 _ILL_SHAPED = "ill-shaped"
 _MAX_DROPPED = 4
-_GLANCE_STEPS, _PROOF_STEPS = 8_000, 40_000
+_GLANCE_STEPS, _PROOF_STEPS = 12_000, 40_000
 
 
 class Attempt(NamedTuple):
@@ -48,9 +48,15 @@ class Attempt(NamedTuple):
         return decide(self.interpretation.claim, self.interpretation.given, search=True, glance=False)[0]
 
     def hints(self, *, thorough: bool) -> tuple[Hint, ...]:
-        if not thorough and self.interpretation.has_stray_symbol:
-            return ()
-        return repairs(self.interpretation.claim, self.interpretation.given, thorough=thorough)
+        """Equations among the hypotheses make each test slow, so only signs are tried with them."""
+        claim, given = self.interpretation.claim, self.interpretation.given
+        slow = [latex for latex, fact in zip(given, self.interpretation.facts, strict=False) if fact.ties_symbols]
+        found: tuple[Hint, ...] = ()
+        if (slow or not thorough) and not self.interpretation.has_stray_symbol:
+            found = repairs(claim, given, thorough=False)
+        if found or not thorough:
+            return found
+        return repairs(claim, tuple(latex for latex in given if latex not in slow), thorough=True)
 
 
 def attempt(form: Form, facts: Sequence[Fact], sides: Sequence[str], *, search: bool = False) -> Attempt:
@@ -88,11 +94,12 @@ def decide(claim: str, given: tuple[str, ...], *, search: bool, glance: bool = T
             raise Undecided("the claim is nested too deeply") from error
         if finding.counterexample:
             return Result(Verdict.REFUTED, "there is a counterexample", counterexample=finding.counterexample), guessed
+        # A proof needs an instance too, unless a closed form can stand in for what has no value here.
+        if not finding.instances and not any(
+            isinstance(node, Integral | Limit) or node == INFINITY for node in problem.claim.walk()
+        ):
+            return Result(Verdict.UNKNOWN, finding.reason), guessed
         search = search and bool(finding.instances)
-        if not finding.instances and not any(isinstance(node, Integral | Limit) for node in problem.claim.walk()):
-            hopeless = not finding.unsupported and problem.claim.free
-            if hopeless and any(isinstance(h, Compare) and h.relation == "=" for h in problem.hypotheses):
-                raise Undecided(finding.reason)
     return check_problem(problem, search, _PROOF_STEPS), guessed
 
 

@@ -108,7 +108,7 @@ def _with_fewer_definitions(form: Form, facts: list[Fact]) -> Iterator[list[Fact
 
 def _with_fewer_hypotheses(hypotheses: list[Fact]) -> Iterator[list[Fact]]:
     """Together they may be more than an instance can meet; a sign or a symmetry seldom is."""
-    simple = [fact for fact in hypotheses if len({use.name for use in uses(tokenize(fact.latex))} - {"I"}) == 1]
+    simple = [fact for fact in hypotheses if not fact.ties_symbols]
     yield from [hypotheses] * bool(hypotheses) + [simple] * (bool(simple) and simple != hypotheses)
 
 

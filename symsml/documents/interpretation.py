@@ -69,7 +69,7 @@ def interpret(form: Form, facts: Sequence[Fact], sides: Sequence[str]) -> Interp
         for tree in parsed([fact.subject] * (fact.kind is Kind.TRAIT)):
             if head(tree):
                 traits.setdefault(symbol_key(tree), set()).add(fact.latex)
-    evidence = [tree for side in (*sides, form.whole) if (tree := _respelled(side))]
+    evidence = list(filter(None, map(_respelled, (*sides, form.whole))))
     written = respell([form.claim, *(fact.latex for fact in stated), *form.given])
     formulas, meanings, averaged = abstract(written, evidence, form.varying)
     inferred = conventional_definitions(formulas)

@@ -248,7 +248,7 @@ class _Planner:
         opening = step.left == sides[0] and step.relation == "="
         equation = self.equation if opening and aim not in (Purpose.STIPULATION, Purpose.EQUATION) else None
         solved = uses(tokenize(equation.latex)) if equation else []
-        if not symbols or not {use.stem for use in symbols} <= {use.stem for use in solved} | {"I"}:
+        if not symbols or not {use.name for use in symbols} <= {use.name for use in solved} | {"I", "\\mathbf I"}:
             equation, solved = None, []
         earlier = self.results.get(_compact(step.left)) if opening else None
         facts = self.scope.reached(symbols + solved + (uses(tokenize(earlier.latex)) if earlier else []))

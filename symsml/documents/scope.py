@@ -4,7 +4,8 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from enum import Enum, auto
 
-from symsml.documents.symbols import Use
+from symsml.documents.symbols import Use, names
+from symsml.documents.tokens import tokenize
 
 MAX_FACTS = 24
 MAX_HYPOTHESES = 6
@@ -30,6 +31,11 @@ class Fact:
     mentions: tuple[Use, ...] = ()
     subject: str = ""  # of a trait, as LaTeX
     outcome: "Fact | None" = None  # of a definition: the same name, defined by the last side of its chain
+
+    @property
+    def ties_symbols(self) -> bool:
+        """Whether it is a hypothesis about several symbols, rather than a sign or a symmetry."""
+        return self.kind is Kind.HYPOTHESIS and len(names(tokenize(self.latex)) - {"I", "\\mathbf I"}) > 1
 
 
 class Scope:

@@ -30,13 +30,17 @@ def solution(question: Question) -> tuple[Attempt, bool] | None:
     with suppress(Undecided, ReadError):
         derived = best_attempt(Form(f"{equation.latex} \\implies {question.claim}", (equation,)), question)
         if derived.result.verdict is Verdict.PROVED:
-            return derived, False
+            # Anything follows from an equation that can't hold.
+            absurd = best_attempt(Form(f"{equation.latex} \\implies 0 = 1"), question)
+            return None if absurd.holds else (derived, False)
         if unknown and DECIMAL.search(question.right) and (rounded := _rounded(question, equation)):
             return rounded, rounded.fails and (question.solves or bool(names(tokenize(question.right))))
         if derived.result.counterexample and not derived.interpretation.has_atoms:
             hints = [hint for hint in derived.hints(thorough=question.solves) if hint.kind in ("typo", "edit")]
             # `x + y = 1` and `x - y = 1` are a system, in which neither equation is a slip.
-            slips = [hint for hint in hints if question.solves or len(set(parse(hint.claim).children[:2])) == 2]
+            before = parse(derived.interpretation.claim).children[0]
+            pairs = [(hint, parse(hint.claim).children) for hint in hints]
+            slips = [hint for hint, pair in pairs if pair[0] == before and (question.solves or pair[1] != before)]
             return derived._replace(result=replace(derived.result, _diagnose=lambda: tuple(slips))), bool(slips)
     return None
 

@@ -10,9 +10,10 @@ from symsml.documents.nodes import is_capital
 from symsml.documents.passages import Passage
 from symsml.documents.scope import Fact, Kind
 from symsml.documents.symbols import Use, bare_symbol, definable, names, split, uses
-from symsml.documents.tokens import TEXT_COMMANDS, Tokens, render, text_at
+from symsml.documents.tokens import TEXT_COMMANDS, Tokens, render, text_at, tokenize
 
 _REAL_SPACE = re.compile(r"(?:\\math(?:bb|bf|rm|cal) ?(?:\{R\}|R)|\\R(?:e|eals)?|R|ℝ)(?![A-Za-z])")
+_COVARIANCE = re.compile(r"(?:\\mathcal ?\{?N\}?|N)\W.*, *((?:\\\w+\{)?\\Sigma\}?(?:_\w|_\{\w+\})?) *(?:\\right)?\)$")
 
 
 def given_facts(tokens: Tokens, origin: str) -> list[Fact]:
@@ -66,7 +67,7 @@ def declaration(chain: Chain, passage: Passage) -> Fact | None:
 def traits(chain: Chain, passage: Passage) -> Iterator[Fact]:
     """A symbol that is transposed anywhere is no scalar, even in a step that does not show it.
 
-    One that has a law is random, even if the law is not supported.
+    One that has a law is random, even if the law is not supported. The Σ of a normal law is positive definite.
     """
     if [relation.text for relation in chain.relations] == ["\\sim"] and (use := bare_symbol(chain.sides[0])):
         yield Fact(
@@ -75,6 +76,9 @@ def traits(chain: Chain, passage: Passage) -> Iterator[Fact]:
     if chain.relations and (use := bare_symbol(chain.sides[0])) and _is_column(chain.sides[1], use):
         origin = passage.origin(chain.relations[0].start)
         yield Fact(Kind.TRAIT, "vector", origin, (use,), subject=render(chain.sides[0]))
+    if chain.relations and chain.relations[0].text == "\\sim" and (match := _COVARIANCE.match(render(chain.sides[1]))):
+        subjects = tuple(uses(tokenize(match[1]))[:1])
+        yield Fact(Kind.HYPOTHESIS, f"{match[1]} \\succ 0", passage.origin(chain.relations[0].start), subjects)
     for side in chain.sides:
         for use in uses(side):
             if use.is_transposed and "\\nabla" not in render(side[max(0, use.start - 2) : use.start]):

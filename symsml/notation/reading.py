@@ -127,7 +127,8 @@ def _free_indices(context: Context, claims: Sequence[Node], hypotheses: list[Sta
     facts: list[Statement] = []
     for name in sorted(scope.indices - scope.sizes.keys() - scope.definitions.keys()):
         mentioning = [node for node in (*claims, *hypotheses) if name in node.free]
-        if not mentioning:
+        # The z_i of w_{z_i} is a family, not one index.
+        if not mentioning or "#" in name:
             continue
         index = symbol(context, name)
         extents = list(dict.fromkeys(e for node in mentioning for e in declared_extents(context, index, node)))

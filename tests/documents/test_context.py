@@ -47,6 +47,7 @@ def statuses(text, **options):
         (r"$$2(t + b) = c$$ $$2t # 2b = c$$", "+", "-"),
         (r"$$s(a) = a^2$$ $$a = e^t$$ $$\frac{\partial s}{\partial a} = # 2a$$", "+", "-"),
         (r"Let $w = (w_1, \dots, w_n)^\top$. $$y = w^\top (w + v) = w^\top w # v^\top w$$", "+", "-"),
+        (r"Let $x \sim N(m, \Sigma)$. $$y = u^\top \Sigma v + v^\top \Sigma u = # 2 u^\top \Sigma v$$", "+", "-"),
         (BOUNDARY, "0.153", "0.135"),
     ],
 )
@@ -60,6 +61,7 @@ def test_a_convention_proves_the_step_and_catches_its_slip(text, right, wrong):
     [
         r"$$y = (t - m)^2 + \text{const} = t^2 + \text{const}$$",
         "The two agree when $u = v + 1$. $$y = u^2 = (v + 1)^2$$",
+        r"$$t + 1 = t + 2$$ Solving gives $$t + t = 7$$",
         r"$$p(s) \propto t^2 \propto t^3$$",
         r"$$p(t) \propto t \, q(t \mid s) \propto t$$",
         r"$$y = a + \epsilon + O(\epsilon) = a + \epsilon + O(\epsilon^2)$$",
@@ -84,6 +86,7 @@ def test_a_convention_proves_nothing_false(text):
         "$$F(t) = t^2$$\n\nNow take\n\n$$F(t) = t^3$$",
         r"We try $\beta = 0.5$, and then $\beta = 0.25$.",
         r"$$g = t + 4 \\ h = t - 4 \\ g + h = t \iff t = 0$$",
+        r"$$\operatorname{Var}(X) = E[X^2] - E[X]^2$$ A centred variable has $E[X] = 0$.",
         r"$$y = a + b \\ y = a - b$$",
         r"$$\operatorname{Var}[aZ + b] = E[(aZ + b - E[aZ + b])^2] = E[(aZ - a E[Z])^2]$$",
         r"$$y = c \sum_{k=1}^K t_k + d = c + d$$",

@@ -234,3 +234,9 @@ def test_an_optimum_binds_its_variable_inside_a_definition():
 
 def test_two_plus_signs_on_a_set_make_it_strict():
     assert read("x = x", [r"x \in \mathbb{R}_{++}"]).hypotheses == read("x = x", ["x > 0"]).hypotheses
+
+
+def test_a_family_used_as_an_index_keeps_its_own_index():
+    problem = read(r"\sum_{i=1}^n w_{z_i} = n")
+    symbols = [node for part in problem.hypotheses for node in part.walk() if isinstance(node, Symbol)]
+    assert all(symbol.name.count("#") == len(symbol.indices) for symbol in symbols)

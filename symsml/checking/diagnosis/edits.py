@@ -262,6 +262,7 @@ def _missing_terms(source: Source) -> Edits:
 # The cheap edits that are a sign of a slip, by how sure one must be that the text makes a claim at all.
 SLIPS: list[Callable[[Source], Edits]] = [_signs]
 SLIPS_IN_CLAIMS = [_exponents, _numbers, _limits, _transposes, _indices, _constant_factors, _symbols, _missing_factors]
+SWEEPING_IF_REPEATED = (_indices, _symbols, _missing_factors)
 # Within one group, every repair is worth showing; a later group is tried only if no earlier one has any.
 GROUPS: list[list[Callable[[Source], Edits]]] = [
     [_signs, _transposes, _limits, _exponents, _numbers, _indices, _swapped_indices, _relations],

@@ -2,11 +2,12 @@
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
+from dataclasses import replace
 from itertools import chain, combinations, islice
 
 from symsml.budget import Budget
 from symsml.checking.diagnosis import remainders
-from symsml.checking.diagnosis.edits import GROUPS, SLIPS, SLIPS_IN_CLAIMS
+from symsml.checking.diagnosis.edits import GROUPS, SLIPS, SLIPS_IN_CLAIMS, SWEEPING_IF_REPEATED
 from symsml.checking.diagnosis.hypotheses import missing_hypotheses, missing_sizes
 from symsml.checking.diagnosis.source import LEFT, Edit, Source
 from symsml.checking.restating import for_instances
@@ -16,11 +17,12 @@ from symsml.errors import ReadError, ShapeError, Span, Undecided
 from symsml.instances import Counterexample, Judge
 from symsml.notation import Syntax, read
 from symsml.provers import METHODS, Prover
-from symsml.terms import Problem, Statement
+from symsml.terms import Compare, Problem, Statement
 
 MOST_EDITS, MOST_PROOFS = 900, 16
 _MOST_HYPOTHESES, _MOST_PAIRED = 40, 4
 _STEPS, _STEPS_PER_PROOF, _STEPS_PER_READING = 350_000, 25_000, 150
+_TEST_STEPS, _FEWEST_INSTANCES = 12_000, 5
 _QUICK_STEPS, _QUICK_HYPOTHESES = 40_000, 10
 
 
@@ -35,16 +37,19 @@ def diagnose(claim: str, given: Sequence[str], counterexample: Counterexample | 
 
 
 def find_slip(claim: str, given: Sequence[str], *, thorough: bool) -> tuple[Hint, ...]:
-    """A quick diagnosis: only of signs, or if `thorough` of the commonest slips and a missing hypothesis too."""
+    """A quick diagnosis: only of signs, or if `thorough` of the commonest slips and a missing hypothesis too.
+
+    If no sign is proved to repair an equation, one that passes the tests is offered, and its text says so.
+    """
     try:
         search = _Search(claim, tuple(given), _QUICK_STEPS)
     except (ReadError, Undecided):
         return ()
-    if (slips := search.by_slip(SLIPS)) or not thorough:
+    if (slips := search.by_slip(SLIPS) or search.unproved[:1]) or not thorough:
         return tuple(slips)
     slips = search.by_slip(SLIPS_IN_CLAIMS)
     search.budget = Budget(_QUICK_STEPS, "the diagnosis")
-    search.judge = search.problem and Judge(for_instances(search.problem), search.budget)
+    search.judge = Judge(for_instances(search.problem), search.budget) if search.problem else None
     return (*slips, *islice(search.by_hypothesis(_QUICK_HYPOTHESES), 1))
 
 
@@ -55,6 +60,7 @@ class _Search:
         self.judge: Judge | None = None
         self.tried: set[object] = {claim}
         self.edits = self.proofs = 0
+        self.unproved: list[Hint] = []
         with suppress(ShapeError):
             self.problem = read(claim, given)
             self.judge = Judge(for_instances(self.problem), self.budget)
@@ -87,9 +93,10 @@ class _Search:
         shared = set(source.sides[0].walk()) & set(source.sides[-1].walk())
         for make in makers:
             edits = [edit for edit in make(source) if make in SLIPS or source.parent(edit.node) not in shared]
-            edits.sort(key=lambda edit: source.side(edit.node) == LEFT)
-            if hint := self._repair(edits):
-                return [hint]
+            for is_left in (False, True):
+                on_side = [edit for edit in edits if (source.side(edit.node) == LEFT) == is_left]
+                if hint := self._repair(on_side, repeat=make not in SWEEPING_IF_REPEATED):
+                    return [hint]
         return []
 
     def by_difference(self) -> list[Hint]:
@@ -102,14 +109,14 @@ class _Search:
                 prover.assume_defined(self.problem.claim)
                 yield from compute(self.source, prover, self.problem.claim)
 
-    def _repair(self, edits: Iterable[Edit]) -> Hint | None:
+    def _repair(self, edits: Iterable[Edit], repeat: bool = True) -> Hint | None:
         """Try each edit alone, and then the same edit wherever the same text is repeated, or in two of those places."""
         alike: dict[tuple[Syntax, str], dict[Span, Edit]] = {}
         for edit in edits:
             alike.setdefault((edit.node, "".join(edit.text.split())), {})[edit.node.span] = edit
         repeated = [list(group.values()) for group in alike.values()]
-        groups = [[edit] for same in repeated for edit in same] + [same for same in repeated if same[1:]]
-        for same in repeated:
+        groups = [[edit] for same in repeated for edit in same] + [same for same in repeated if same[1:] and repeat]
+        for same in repeated if repeat else ():
             written = [edit for edit in same if self.source.side(edit.node) != LEFT]
             groups += map(list, combinations(written, 2) if len(written) <= _MOST_PAIRED else ())
         for group in groups:
@@ -117,9 +124,20 @@ class _Search:
             if claim not in self.tried and self.edits < MOST_EDITS:
                 self.edits += 1
                 self.tried.add(claim)
+                proofs = self.proofs
                 if self._holds(claim, self.given):
                     return Hint(self.source.describe(group), claim, self.given, group[0].kind)
+                if self.proofs > proofs and not self.unproved and self._passes_tests(claim):
+                    text = f"{self.source.describe(group)} (tested, not proved)"
+                    self.unproved.append(Hint(text, claim, self.given, group[0].kind))
         return None
+
+    def _passes_tests(self, claim: str) -> bool:
+        problem = read(claim, self.given)
+        if not (isinstance(problem.claim, Compare) and problem.claim.relation == "="):
+            return False
+        finding = Judge(replace(problem, opaque=frozenset()), Budget(_TEST_STEPS)).search()
+        return not finding.counterexample and finding.instances >= _FEWEST_INSTANCES and not finding.only_size_one
 
     def _holds(self, claim: str, given: tuple[str, ...]) -> bool:
         try:
