@@ -39,7 +39,7 @@ def with_matrices(values: str) -> str:
 
 def as_mathematics(message: str) -> str:
     """One formula, in which the words are text."""
-    runs = [text if is_math else rf"\text{{{text}}}" for is_math, text in pieces(message)]
+    runs = [f"{{{text}}}" if is_math else rf"\text{{{text}}}" for is_math, text in pieces(message)]
     return re.sub(r"(?<!\\)([$%#])", r"\\\1", r" \; ".join(runs))
 
 

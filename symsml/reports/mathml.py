@@ -18,7 +18,7 @@ from symsml.reports.terminal import printable
 _ELEMENTS = words("mi mn mo mtext mspace mfrac msqrt mroot msub msup msubsup munder mover munderover mtable mtr mtd")
 _ATTRIBUTES = words("accent accentunder form linethickness lspace maxsize minsize movablelimits rspace stretchy width")
 _RESPELLED = {":=": "≔", "=:": "≕", r"\coloneqq": "≔", r"\mathbbm": r"\mathbb", r"\mathds": r"\mathbb"}
-_ACCENTS = {"^": "\u0302", "~": "\u0303", "¯": "\u0304"}
+_ACCENTS = {"^": "\u0302", "~": "\u0303"}
 _OPENERS, _CLOSERS, _BARS = "([{⟨⌊⌈", ")]}⟩⌋⌉", "|‖"
 _SIGNS, _RELATIONS, _SEPARATORS = "+−±", "=≔≕<>≤≥≈≠⟹⟺", ",;"
 _LONGEST = 5000
@@ -51,7 +51,7 @@ def _terms(row: Element) -> Iterator[list[Element]]:
     for node in row:
         sign = _leading(node)
         depth += (sign in _OPENERS) - (sign in _CLOSERS) if sign else 0
-        if term and depth == 0 and node.get("form") == "infix":
+        if term[1:] and depth == 0 and node.get("form") == "infix":
             yield term
             term = []
         term.append(node)

@@ -107,7 +107,7 @@ def test_control_characters_do_not_reach_the_terminal(run):
 
 
 def test_ctrl_c_ends_quietly(run, monkeypatch):
-    def interrupt(*_):
+    def interrupt(*arguments, **options):
         raise KeyboardInterrupt
 
     monkeypatch.setattr("symsml.projects.checks.proofread", interrupt)

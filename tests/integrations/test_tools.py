@@ -140,7 +140,7 @@ def outputs(tmp_path_factory):
 def test_results_and_derivations_are_typeset(outputs):
     result, derivation, array, _, failing, *_ = outputs
     assert r"\textbf{refuted:}" in result["text/latex"]
-    assert r"\text{hint: missing factor} \; 2" in result["text/latex"]
+    assert r"\text{hint: missing factor} \; {2}" in result["text/latex"]
     assert r"\lambda > 0" in derivation["text/latex"]
     assert derivation["text/latex"].count(r"\checkmark") >= 4
     assert array["text/plain"] == "array([1., 2.])"

@@ -84,12 +84,18 @@ def test_an_excluded_file_is_left_out_when_named_or_included(check):
         (r"(Xb)^{\prime} X b = b^\prime X^{'} X b", "proved"),
         (r"(Xb)' = b'X' = X'b'", "refuted"),
         (r"\frac{d}{dt} f(2t) = 2 f'(2t)", "proved"),
-        (r"L(t) := t^3 $$ and $$ 3t^2 + 3t^2 = 6t^2 = 2 L'(t)", "proved"),
     ],
 )
 def test_a_prime_for_the_transpose(check, step, status):
     files = {"a.md": f"$${step}$$", "symsml.toml": MATRICES + "conventions.prime = 'transpose'"}
     assert statuses(check("--format", "json", "a.md", files=files))[-1][1] == status
+
+
+def test_a_prime_stays_in_text_and_on_a_defined_function(check):
+    text = r"$$L(t) := t^3$$ and $$3t^2 = L'(t) + b'(Xb) \cdot \text{Bob's}$$"
+    files = {"a.md": text, "symsml.toml": "conventions.prime = 'transpose'"}
+    right = json.loads(check("--format", "json", "a.md", files=files)[1])["steps"][-1]["right"]
+    assert right == r"L'(t) + b^\top(Xb) \cdot \text{Bob's}"
 
 
 @pytest.mark.parametrize(

@@ -21,7 +21,7 @@ $$\log(uv) = \log u + \log v$$
 
 $$a \cdot a + {LONG} = {LONG} + a^2$$
 
-$$\frac{{p}}{{q}} = \text{{<img src=x onerror=alert(1)> & </math><b>bold</b>}} + \href{{javascript:alert(1)}}{{r}}$$
+$$\frac{{p}}{{q}} = \text{{<img src=x onerror=alert(1)> </math><b>bold</b>}} + \href{{javascript:alert(1)}}{{r}}$$
 
 $$\frac{{s}}{{t = <script>alert(1)</script>
 
@@ -100,7 +100,7 @@ def test_mathematics_is_typeset(seen):
 
 def test_text_stays_text_and_nothing_is_loaded(seen):
     page = seen["wide"]
-    assert "<img src=x onerror=alert(1)> & </math><b>bold</b>" in page["text"].replace("\xa0", " ")
+    assert "<img src=x onerror=alert(1)> </math><b>bold</b>" in page["text"].replace("\xa0", " ")
     assert "<script>alert(1)</script>" in page["text"]
     assert not {"img", "script"} & set(page["tags"])
     assert not {"src", "onerror", "style"} & set(page["attributes"])

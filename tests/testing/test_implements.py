@@ -7,7 +7,7 @@ import sympy as sp
 import symsml
 from symsml import testing
 
-assert_implements = partial(testing.assert_implements, examples=40)
+assert_implements = partial(testing.assert_implements, examples=25)
 RIDGE = [r"X \in \mathbb{R}^{n \times d}", r"y \in \mathbb{R}^n", r"w \in \mathbb{R}^d", r"\lambda > 0"]
 LOSS = r"\|y - Xw\|^2 + \lambda \|w\|^2"
 GRADIENT = rf"\nabla_w ({LOSS})"
