@@ -25,9 +25,11 @@ def run(arguments: argparse.Namespace) -> int:
     if not arguments.folder:
         arguments.error("the folder's name is empty")
     folder = Path(arguments.folder)
-    examples = {topic: example(topic) for topic in TOPICS}
     try:
+        examples = {topic: example(topic) for topic in TOPICS}
         write(folder, files(examples))
+    except ModuleNotFoundError as error:
+        arguments.error(str(error))
     except OSError as error:
         arguments.error(f"{error.filename}: {error.strerror}" if error.filename else str(error))
     parts = [part for sections in examples.values() for section in sections for part in section.parts]

@@ -18,7 +18,6 @@ from symsml.terms import (
     ONE,
     TRUE,
     Blocks,
-    Compare,
     Derivative,
     Entry,
     Identity,
@@ -201,7 +200,7 @@ def _of_columns(space: Workspace, gradient: Term, variable: Symbol) -> _System:
 
 
 def _definite(space: Workspace, matrix: Term, name: str) -> Step:
-    claim = latex(Compare(">" if matrix.shape.is_scalar else "≻", matrix, zeros(matrix.shape)))
+    claim = latex(matrix) + (" > 0" if matrix.shape.is_scalar else r" \succ 0")
     if not space.proves(claim):
         # The objective takes some things for granted that its Hessian may not, as that a sum's upper limit is a size.
         own = read(claim, space.given).hypotheses

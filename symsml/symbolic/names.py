@@ -54,10 +54,11 @@ def latex_names(found: list[Owner]) -> dict[Owner, str]:
     # `x_1` would be an entry of the vector or a member of the family x.
     holders = {_natural(_name(o)) for o in found if isinstance(o, tuple | MatrixSymbol)}
     for owner in sorted(dict.fromkeys(found), key=lambda owner: isinstance(owner, Dummy)):
-        takes_more = isinstance(owner, tuple | UndefinedFunction)
+        # A dummy is mostly the index of a sum, where a script would be ambiguous.
+        is_bare = isinstance(owner, tuple | UndefinedFunction | Dummy)
         for name in _candidates(_name(owner)):
             base, scripted, _ = name.partition("_")
-            is_clear = not (scripted and base in holders) and not (takes_more and re.search("[_^]", name))
+            is_clear = not (scripted and base in holders) and not (is_bare and re.search("[_^]", name))
             if is_clear and name not in names.values():
                 names[owner] = name
                 break

@@ -13,6 +13,7 @@ from sympy.core.function import AppliedUndef
 from sympy.core.relational import Relational
 from sympy.matrices import expressions as matrices
 from sympy.matrices.expressions.applyfunc import ElementwiseApplyFunction
+from sympy.matrices.expressions.dotproduct import DotProduct
 from sympy.matrices.expressions.matexpr import MatrixElement
 from sympy.stats.rv import RandomSymbol
 
@@ -26,6 +27,7 @@ _SIGNS = {"==": "=", "!=": r"\ne", "<": "<", "<=": r"\le", ">": ">", ">=": r"\ge
 _CONNECTIVES = {sp.And: r"\land", sp.Or: r"\lor", sp.Implies: r"\implies"}
 _PREDICATES = {"positive_definite": r"\succ 0", "symmetric": r"\text{ symmetric}", "invertible": r"\text{ invertible}"}
 _PREDICATES |= {"orthogonal": r"\text{ orthogonal}", "diagonal": r"\text{ diagonal}"}
+_PREDICATES |= {"positive": "> 0", "negative": "< 0", "nonnegative": r"\ge 0", "nonpositive": r"\le 0"}
 _ENTRYWISE = {getattr(sp, row.sympy): row.latex for row in FUNCTIONS.values() if row.sympy != "trigamma" and row.sympy}
 _OF_SCALARS = _ENTRYWISE | {sp.Max: r"\max", sp.Min: r"\min", sp.cot: r"\cot", sp.sec: r"\sec", sp.csc: r"\csc"}
 _OF_MATRICES = {sp.Trace: r"\operatorname{tr}", sp.Determinant: r"\det"}
@@ -36,6 +38,21 @@ _MOMENTS = (
     (stats.Covariance, r"\operatorname{Cov}", 2),
     (stats.Probability, r"\Pr", 1),
 )
+# What has no notation of its own, in other words. Every value is real.
+_RESTATED: dict[Any, Callable[[Any], Any]] = {
+    sp.conjugate: lambda node: node.args[0],
+    sp.re: lambda node: node.args[0],
+    matrices.Adjoint: lambda node: sp.Transpose(node.arg),
+    sp.Heaviside: lambda node: node.rewrite(sp.Piecewise, deep=False),
+    sp.erfc: lambda node: 1 - sp.erf(*node.args),
+    sp.coth: lambda node: 1 / sp.tanh(*node.args),
+    sp.sech: lambda node: 1 / sp.cosh(*node.args),
+    sp.loggamma: lambda node: sp.log(sp.gamma(*node.args)),
+    sp.beta: lambda node: sp.gamma(node.args[0]) * sp.gamma(node.args[1]) / sp.gamma(sp.Add(*node.args)),
+    sp.Mod: lambda node: node.args[0] - node.args[1] * sp.floor(node.args[0] / node.args[1]),
+    DotProduct: lambda node: sp.Trace(_column(node.args[0]).T * _column(node.args[1])),
+    stats.Moment: lambda node: stats.Expectation((node.args[0] - node.args[2]) ** node.args[1], *node.args[3:]),
+}
 _NAMED = (r"\operatorname", r"\mathbb{E}", r"\sqrt")
 _SYMBOLS = (sp.Symbol, sp.MatrixSymbol, RandomSymbol, IndexedMatrix)
 _DOUBLE_BITS = 53
@@ -47,6 +64,10 @@ def refusal(node: Any, why: str = "") -> ReadError:
 
 def _bracketed(text: str) -> str:
     return rf"\left({text}\right)"
+
+
+def _column(vector: Any) -> Any:
+    return vector if vector.cols == 1 else vector.T
 
 
 def _is_array(node: Any) -> bool:
@@ -72,6 +93,8 @@ class Printer:
         for rule in (self._leaf, self._statement, self._matrix, self._operator, self._arithmetic):
             if (text := rule(node)) is not None:
                 return text
+        if type(node) in _RESTATED:
+            return _bracketed(self(_RESTATED[type(node)](node)))
         raise refusal(node)
 
     def _constant(self, node: Any) -> str:
@@ -104,6 +127,7 @@ class Printer:
 
     @contextmanager
     def _binding(self, variable: Any) -> Iterator[str]:
+        variable = variable.label if isinstance(variable, sp.Idx) else variable
         if not isinstance(variable, sp.Symbol | sp.MatrixSymbol):
             raise refusal(variable, "a bound variable must be a Symbol")
         self._bound.append(variable)
@@ -121,6 +145,8 @@ class Printer:
                 return format(digits.normalize() if node._prec == _DOUBLE_BITS else digits, "f")
             case sp.Symbol() | sp.MatrixSymbol() | RandomSymbol():
                 return self._name(node)
+            case sp.Idx() if node.label in self._bound or node.lower is None:
+                return self._name(node.label)
             case sp.Indexed() | RandomIndexed() | IndexedMatrix():
                 return f"{self._name((node.args[0],), len(node.args) - 1)}_{{{self._subscripts(node.args[1:])}}}"
             case AppliedUndef():
@@ -136,6 +162,9 @@ class Printer:
                 return f" {_CONNECTIVES[type(node)]} ".join(_bracketed(self(part)) for part in node.args)
             case sp.Equivalent() if len(node.args) == 2:
                 return r" \iff ".join(_bracketed(self(part)) for part in node.args)
+            case sp.Contains() if isinstance(span := node.args[1], sp.Interval):
+                ends = f"{'[('[bool(span.left_open)]}{self._list(span.args[:2])}{'])'[bool(span.right_open)]}"
+                return rf"{self(node.args[0])} \in {ends}"
             case sp.Not():
                 return r"\neg " + _bracketed(self(node.args[0]))
             case AppliedPredicate() if str(node.function.name) in _PREDICATES:

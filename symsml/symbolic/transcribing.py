@@ -59,6 +59,7 @@ def transcribe(items: Sequence[object], given: Iterable[object]) -> Transcript:
         declarations |= {owner: _declare(printer, owner, in_latex) for owner in pending}
     facts = [fact for found in declarations.values() for fact in found]
     facts += [rf"{names[index]} \ge 0" for index in printer.from_zero]
+    facts += _independence(printer, everything[len(items) :])
     symbols = {
         name + ("_" if isinstance(owner, tuple) else "(" if isinstance(owner, UndefinedFunction) else ""): owner
         for owner, name in names.items()
@@ -75,6 +76,15 @@ def _expression(item: object) -> Any:
     if isinstance(item, sp.Basic | sp.MatrixBase | int | float):
         return sp.sympify(item, strict=True)
     raise ReadError(f"expected LaTeX or SymPy, not {type(item).__name__}")
+
+
+def _independence(printer: Printer, given: list[Any]) -> list[str]:
+    """Variables that `sympy.stats` made with laws of their own are independent, unless a given relates two of them."""
+    drawn = {owner: printer.names[owner] for owner in printer.free if law_of(owner)[0]}
+    for item in given:
+        if sum(_is_mentioned(name, [item]) if isinstance(item, str) else item.has(o) for o, name in drawn.items()) > 1:
+            return []
+    return [rf"{', '.join(drawn.values())} \text{{ independent}}"] * (len(drawn) > 1)
 
 
 def _reading(name: str, given: list[str]) -> Term | None:

@@ -16,7 +16,7 @@ _PREFACE = (
 )
 _DOCUMENT = Template(r"""\documentclass[a4paper,fleqn]{article}
 \usepackage[T1]{fontenc}
-\usepackage{amsmath,amssymb,array,booktabs,graphicx,longtable}
+\usepackage{amsmath,amssymb,array,booktabs,float,graphicx,longtable}
 \usepackage{mathpazo,microtype}
 \usepackage[textwidth=16cm,vmargin=2.6cm]{geometry}
 \usepackage[font=small,labelfont=bf,width=14cm]{caption}
@@ -26,7 +26,9 @@ _DOCUMENT = Template(r"""\documentclass[a4paper,fleqn]{article}
 \renewcommand{\arraystretch}{1.2}
 \setlength{\mathindent}{1.5em}
 \setlength{\emergencystretch}{3em}
-\allowdisplaybreaks
+\setcounter{tocdepth}{1}
+\allowdisplaybreaks[1]
+\postdisplaypenalty=10000
 \raggedbottom
 \pagestyle{headings}
 
@@ -36,10 +38,12 @@ _DOCUMENT = Template(r"""\documentclass[a4paper,fleqn]{article}
 
 \begin{document}
 \maketitle
+\thispagestyle{empty}
 
 $preface
 
 \tableofcontents
+\clearpage
 
 $fragments
 \end{document}
@@ -50,7 +54,7 @@ def files(examples: Mapping[str, Sequence[Section]]) -> dict[str, bytes]:
     """By relative path, from the sections of each topic."""
     links = [f"{number}. [{TOPICS[topic]}]({topic}.md)" for number, topic in enumerate(examples, 1)]
     in_latex = "Each page is also a LaTeX fragment, and [handbook.tex](handbook.tex) makes one document of them."
-    fragments = "\n".join(rf"\clearpage\input{{{topic}}}" for topic in examples)
+    fragments = "\n".join(rf"\input{{{topic}}}" for topic in examples)
     texts = {
         "index.md": "\n\n".join([f"# {_TITLE}", _PREFACE, "\n".join(links), in_latex]) + "\n",
         "handbook.tex": _DOCUMENT.substitute(title=_TITLE, preface=_PREFACE, fragments=fragments),

@@ -1,4 +1,4 @@
-"""A page as a LaTeX fragment, for a document that loads amsmath, amssymb, array, booktabs, graphicx and longtable."""
+"""A page as a LaTeX fragment. It needs amsmath, amssymb, array, booktabs, float, graphicx and longtable."""
 
 import re
 from collections.abc import Sequence
@@ -57,8 +57,15 @@ def _column_types(table: Table) -> str:
     )
 
 
+def _cell(cell: Cell) -> str:
+    """The braces keep a first `[` or `*` from the row break before it, and the strut makes room for a fraction."""
+    if isinstance(cell, Formula) and r"\frac" in cell.latex:
+        cell = Formula(rf"\displaystyle \vphantom{{\Bigg|}} {cell.latex}")
+    return f"{{{_piece(cell)}}}"
+
+
 def _table(table: Table) -> str:
-    head, *body = [" & ".join(f"{{{_piece(cell)}}}" for cell in row) for row in (table.header, *table.rows)]
+    head, *body = [" & ".join(map(_cell, row)) for row in (table.header, *table.rows)]
     # A short table stays on one page.
     end = r" \\*" if len(body) <= 12 else r" \\"
     return "\n".join(
@@ -75,9 +82,13 @@ def _table(table: Table) -> str:
 
 
 def _figure(caption: str, path: str) -> str:
-    size = r"width=0.9\linewidth,height=0.33\textheight,keepaspectratio"
-    lines = [r"\centering", rf"\includegraphics[{size}]{{{path}}}", rf"\caption{{{_prose(caption)}}}"]
-    return "\n".join([r"\begin{figure}[!htbp]", *lines, r"\end{figure}"])
+    """All plots have one scale, so that their letters have one size, unless that is too wide."""
+    lines = [
+        rf"\sbox0{{\includegraphics[scale=0.7]{{{path}}}}}",
+        r"\resizebox{\ifdim\wd0>\linewidth\linewidth\else\wd0\fi}{!}{\usebox0}",
+        rf"\caption{{{_prose(caption)}}}",
+    ]
+    return "\n".join([r"\begin{figure}[H]", r"\centering", *lines, r"\end{figure}"])
 
 
 FORMAT = Format(

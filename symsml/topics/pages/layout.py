@@ -9,7 +9,6 @@ from symsml.deriving.breaking import broken, width
 from symsml.deriving.display import LINE, UNCHECKED, Row, worth_showing
 from symsml.topics.sections import Cell, Formula, Table
 
-_TALL = re.compile(r"\\(begin|sum|prod|int|frac(?!\{\d+\}\{\d+\}))(?![a-z])")
 _NUMBER = re.compile(r"[-+−]?[\d.]+(e[-+]?\d+)?%?")
 
 
@@ -29,7 +28,7 @@ def blocks(derivation: Derivation, stated: Sequence[str]) -> Iterator[str | list
     given = worth_showing(derivation.given)
     builds_on = bool(worth_showing(stated)) and set(stated) <= set(derivation.given)
     new = [text for text in given if not (builds_on and text in stated)]
-    displayed = [text for text in new if _TALL.search(text) or width(text) > LINE / 2]
+    displayed = [text for text in new if r"\begin" in text or width(text) > LINE / 3]
     inline = [f"${text}$" for text in new if text not in displayed]
     opening = "Given also" if builds_on else "Given"
     if displayed:
