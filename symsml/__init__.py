@@ -65,6 +65,4 @@ def __dir__() -> list[str]:
 
 def load_ipython_extension(shell: Any) -> None:
     """What `%load_ext symsml` calls."""
-    from symsml.ipython import symsml
-
-    shell.register_magic_function(symsml, "cell")
+    shell.register_magic_function(import_module("symsml.ipython").symsml, "cell")

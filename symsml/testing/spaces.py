@@ -119,7 +119,8 @@ def _as_latex(formula: object, given: tuple[Any, ...]) -> tuple[str, tuple[str, 
     from symsml.symbolic import transcribe
 
     if isinstance(formula, Derivation):
-        formula, given = formula._formula(), (*formula.given, *formula.conditions, *given)
+        given = (*formula.given, *formula.conditions, *given)
+        formula = formula._formula()
     (text,), givens, _ = transcribe([formula], given)
     return text, givens
 
