@@ -35,7 +35,7 @@ def in_closed_form(problem: Problem) -> tuple[Problem, list[Statement]] | None:
     if claim == problem.claim and hypotheses == list(problem.hypotheses):
         return None
     closed = replace(problem, claim=claim, hypotheses=(*hypotheses, *needs))
-    return closed, shown
+    return closed, [need for need in shown if need.free]
 
 
 def _can_be_evaluated(need: Statement) -> bool:

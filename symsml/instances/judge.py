@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from itertools import islice
 from random import Random
@@ -14,22 +14,24 @@ from symsml.errors import BudgetSpent
 from symsml.instances.counterexample import Counterexample
 from symsml.instances.descent import descend, margin
 from symsml.instances.description import describe
-from symsml.instances.examination import BITS, MORE_BITS, Ground, Trial, check_hypotheses, try_claim
+from symsml.instances.examination import BITS, MORE_BITS, Ground, Trial, check_hypotheses, examine, try_claim
 from symsml.instances.goals import boundaries, is_delicate
+from symsml.instances.mixtures import Mixer
 from symsml.instances.numbers import NoValue, Scalar, Unsupported, rational
 from symsml.instances.optima import consequence
 from symsml.instances.repair import Repair
-from symsml.instances.sampler import Sampler, Style
+from symsml.instances.sampler import Sampler, Style, special_points
 from symsml.instances.setting import Setting
 from symsml.instances.shrinking import Shrinker
 from symsml.instances.styles import search_style, witness_styles
-from symsml.terms import Call, Number, Problem, Symbol
+from symsml.terms import Call, Derivative, Number, Problem, Symbol
 
-_WITNESS_STEPS, _SEARCH_STEPS, _SHRINK_STEPS, _FILTER_STEPS = 60_000, 130_000, 15_000, 3_000
+_WITNESS_STEPS, _SEARCH_STEPS, _SHRINK_STEPS, _FILTER_STEPS = 60_000, 150_000, 15_000, 3_000
 _STEPS_PER_WITNESS, _STEPS_PER_DRAW, _STEPS_FOR_DRAWS = 20_000, 4_000, 70_000
 _OVERHEAD = 12  # steps for setting up one instance
 _ROUNDS, _DELICATE_ROUNDS = 130, 400
 _DESCENTS = 6
+_LARGE_SIZES = (24, 128, 400, 4096)
 _PATIENCE = 3  # unsupported trials before giving up on a claim
 _FILTER_INSTANCES = 3
 _BITS_FOR_CONSTANTS = 16_384
@@ -58,7 +60,7 @@ class Judge:
         self._last: Trial | None = None
         self._failure: Trial | None = None
         self._counterexample: Counterexample | None = None
-        self._has_sizes = self._has_larger = self._asked = False
+        self._has_sizes = self._has_larger = self._asked = self._needs_mixtures = False
         self._count = self._unsupported = 0
         self._reason = self._note = ""
         self._weaker: Judge | None = None
@@ -124,6 +126,8 @@ class Judge:
     def _finding(self, ask: Callable[[Judge], Finding]) -> Finding:
         if self._failure and self._is_opaque():
             return Finding(reason="the claim fails for some meanings of text whose meaning is not known")
+        if self._failure and (name := _function_given_elsewhere(self.problem)):
+            return Finding(reason=f"a given about {name} holds only at its own arguments: state it for the claim's")
         if self._failure:
             self._counterexample = self._counterexample or describe(self._failure, self.problem.claim, self._note)
             return Finding(self._counterexample, self._count)
@@ -163,16 +167,20 @@ class Judge:
         repair = Repair(self._setting, budget.share(steps, "evaluating one instance"), self._random)
         instance = Sampler(self._setting, style, self._random, self._landmarks).instance()
         try:
+            if style.mixed:
+                trial = examine(self._setting, self.problem.claim, instance, repair.budget)
+                instance = Mixer(trial, repair.budget, self._random).instance()
             self._record(repair.settle(self.problem.claim, instance, goals, bits))
         except (BudgetSpent, NoValue) as stop:
             self._reason = self._reason or str(stop)
 
     def _find_witness(self, budget: Budget) -> None:
-        for number, style in enumerate(witness_styles(self._setting)):
+        for style in witness_styles(self._setting):
             self._draw(style, budget, _STEPS_PER_WITNESS)
             if self._count or self._is_over() or self._is_constant():
+                self._needs_mixtures = style.mixed
                 return
-            if number in (3, 4) and self._last and not self._last.admissible:
+            if style.solved and self._last and not self._last.admissible:
                 self._ask_solver(self._last, budget, refute=False)
                 if self._count or self._is_over():
                     return
@@ -198,15 +206,39 @@ class Judge:
             style = search_style(random, self._setting, number, degree)
             aims = goals[number // 3 % len(goals)] if goals and number % 3 == 1 else ()
             steps = _STEPS_PER_DRAW if number < 14 or number % 4 == 3 else _STEPS_PER_DRAW // 3
+            if self._needs_mixtures and number % 8 == 2:
+                style = replace(style, sizes=(2,), outcomes=2, dependence="joint", mixed=True)
+                steps = _STEPS_PER_WITNESS
             self._draw(style, budget, steps, aims, 4 * MORE_BITS if number % 32 == 0 else BITS)
             if self._is_over() or budget.left < stop:
                 break
-        if delicate and not self._is_over():
-            self._descend(budget)
+        for stage in (self._try_special_points, *[self._try_large_sizes, self._descend] * delicate):
+            if not self._is_over():
+                stage(budget)
         if (delicate or self._setting.needs_repair) and not self._is_over():
             for trial in self._by_size():
                 if not self._failure:
                     self._ask_solver(trial, budget, refute=True)
+
+    def _try_special_points(self, budget: Budget) -> None:
+        """A claim in a few variables may fail only where each of them has a special value."""
+        for start in self._passed[:1]:
+            repair = Repair(self._setting, budget.share(_STEPS_PER_DRAW, "special points"), self._random, effort=0)
+            slots = list(start.readers[0].read)
+            with suppress(BudgetSpent, NoValue):
+                for point in special_points(len(slots)):
+                    if not self._failure:
+                        moved = start.instance.changed(dict(zip(slots, point, strict=True)))
+                        self._record(repair.settle(self.problem.claim, moved))
+
+    def _try_large_sizes(self, budget: Budget) -> None:
+        """A bound that ignores the size fails only at a large one, and soonest where all entries are alike."""
+        has_integers = any(isinstance(node, Symbol) and node.integer for node in self.problem.claim.walk())
+        for size in _LARGE_SIZES if has_integers else ():
+            before = self._count
+            self._draw(Style(("alike",), (size,), outcomes=2), budget, _STEPS_PER_WITNESS // 2)
+            if self._count == before:
+                return
 
     def _descend(self, budget: Budget) -> None:
         claim, stop = self.problem.claim, budget.left - _STEPS_FOR_DRAWS // 2
@@ -238,6 +270,15 @@ class Judge:
         with suppress(BudgetSpent, NoValue):
             if instance := model(trial, self.problem.claim if refute else None, share):
                 self._record(Repair(self._setting, share, self._random).settle(self.problem.claim, instance))
+
+
+def _function_given_elsewhere(problem: Problem) -> str:
+    """A function that the claim uses beyond a given such as f(x) ≥ 0, which may be meant for all x."""
+    stated = [n for hypothesis in problem.hypotheses if Call in hypothesis.kinds for n in hypothesis.walk()]
+    variables = {n.name for n in stated if isinstance(n, Symbol) and not (n.integer or n.indices or n.is_random)}
+    general = {n.name for n in stated if isinstance(n, Call) and n.free & variables}
+    calls = [n for n in problem.claim.walk() if isinstance(n, Call) and n.name in general] if general else []
+    return next((n.name.replace("#", "·") for n in calls if n not in stated or Derivative in problem.claim.kinds), "")
 
 
 def _is_moderate(trial: Trial) -> bool:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
+from itertools import product
 from math import gcd
 from random import Random
 
@@ -21,8 +22,8 @@ from symsml.terms import Number, Symbol, Term
 _GENERIC = [fmpq(p, q) for q in (1, 2, 3, 4, 5, 7) for p in range(2, 4 * q + 2) if gcd(p, q) == 1 and p != q]
 _SMALL = [fmpq(k) for k in (0, 0, 1, 1, -1, -1, 2, -2, 3)] + [HALF, -HALF]
 _IRRATIONAL = [PI * fmpq(k, 2) for k in (1, 2, 3, 4, 8, 16, 40)] + [
-    formal_power(fmpq(2), HALF),
-    formal_function("exp", ONE),
+    *[formal_power(fmpq(square), power) for square in (2, 3) for power in (HALF, -HALF)],
+    *[formal_function("exp", power) for power in (ONE, -ONE)],
     formal_function("log", fmpq(2)),
 ]
 _PRIMES = (2, 3, 5, 7, 11, 13, 17, 19, 23)
@@ -44,6 +45,15 @@ class Style:
     degree: int = 3
     loose: bool = False
     mirrored: bool = False  # whether finite laws are symmetric about zero
+    mixed: bool = False  # whether they are built as mixtures that have the given moments
+    solved: bool = False  # whether Z3 is asked if the givens can't be met otherwise
+
+
+def special_points(count: int) -> list[tuple[Scalar, ...]]:
+    """Irrational values for one variable. For two or three, those on which the rules for powers and signs turn."""
+    if count == 1:
+        return [(x,) for x in _IRRATIONAL]
+    return list(product((-ONE, fmpq(2), HALF, ZERO), repeat=count)) if count in (2, 3) else []
 
 
 class Sampler:
@@ -82,6 +92,8 @@ class Sampler:
                 return random.choice(_SMALL)
             case "zero":
                 return ZERO
+            case "alike":
+                return fmpq(1, self.style.sizes[0])
             case "tie":
                 self._tie = random.choice(_SMALL + _GENERIC[:8]) if self._tie is None else self._tie
                 return self._tie

@@ -43,10 +43,12 @@ def witness_styles(setting: Setting) -> Iterator[Style]:
     if setting.constrains_laws:
         first = replace(first, dependence="exchangeable", outcomes=2 if setting.has_random_family else first.outcomes)
     yield first
+    if setting.constrains_laws:
+        yield Style(numbers=("unit",), sizes=(2, 3), outcomes=2, mixed=True)
     yield replace(first, numbers=("positive",), sizes=(2, 3, 4), dependence="copies", outcomes=4)
     yield replace(first, numbers=("unit",), sizes=(2, 3), dependence="copies", outcomes=2)
-    yield Style(sizes=(2,), outcomes=4, mirrored=True)
-    yield Style(sizes=(2,), outcomes=4)
+    yield Style(sizes=(2,), outcomes=4, mirrored=True, solved=True)
+    yield Style(sizes=(2,), outcomes=4, solved=True)
     for sizes in ((4, 3, 2), (2,), (3,), (2, 3, 4)):
         for numbers in ("generic", "positive", "unit", "wide", "small", "tie"):
             yield replace(first, numbers=(numbers,), sizes=sizes, dependence="copies", outcomes=max(sizes) + 1)

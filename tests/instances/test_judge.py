@@ -29,7 +29,7 @@ def smallest(claim, *given):
 
 @pytest.mark.parametrize("case", [case for case in HARD if case["truth"]], ids=lambda case: case["claim"])
 def test_a_true_claim_has_a_witness_and_no_counterexample(case):
-    judged = judge(case["claim"], *case["given"], steps=25_000)
+    judged = judge(case["claim"], *case["given"], steps=20_000)
     assert judged.first().instances
     assert judged.search().counterexample is None
 
@@ -128,6 +128,12 @@ def test_a_witness_only_at_size_one_is_flagged():
 def test_opaque_text_never_refutes():
     problem = replace(read("x = y", []), opaque=frozenset("y"))
     assert Judge(problem, Budget(10_000)).search().counterexample is None
+
+
+def test_a_given_about_a_function_may_be_meant_for_all_arguments():
+    given = r"f: \mathbb{R} \to \mathbb{R}", r"f(x) \ge 0"
+    assert judge(r"f(2x) \ge 0", *given).search().counterexample is None
+    assert judge(r"f(x) \ge 1", *given).search().counterexample is not None
 
 
 def test_survives_filters_edited_claims():

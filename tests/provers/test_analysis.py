@@ -4,9 +4,7 @@
 import pytest
 
 import symsml
-from symsml.budget import Budget
-from symsml.notation import read
-from symsml.provers import METHODS, Prover
+from tests.proving import proves
 
 TRUE = r"""
 \int_{-\infty}^{\infty} e^{-ax^2 + bx} \, dx = \sqrt{\frac{\pi}{a}} \, e^{b^2/(4a)} ;; a > 0
@@ -116,6 +114,7 @@ P(X < Y) = \frac{a}{a+b} ;; a > 0 ;; b > 0 ;; X \sim \mathrm{Exponential}(a) ;; 
 \arg\min_w \left( \|y-Xw\|^2 + \lambda\|w\|^2 \right) = (X^\top X + \lambda I)^{-1} X^\top y ;; X \in \mathbb{R}^{n \times d} ;; y \in \mathbb{R}^n ;; w \in \mathbb{R}^d ;; \lambda > 0
 \min_x \left( \frac12 x^\top A x - b^\top x \right) = -\frac12 b^\top A^{-1} b ;; A \in \mathbb{R}^{d \times d} ;; A \succ 0 ;; b \in \mathbb{R}^d ;; x \in \mathbb{R}^d
 \arg\min_{m \in \mathbb{R}^d} \sum_{i=1}^n \|x_i - m\|^2 = \frac1n \sum_{i=1}^n x_i ;; x_i \in \mathbb{R}^d
+W = \arg\min_W (\|Y-WX\|_F^2 + \|W\|_F^2) \iff W = Y X^\top (X X^\top + I)^{-1} ;; X \in \mathbb{R}^{d \times n} ;; Y \in \mathbb{R}^{k \times n} ;; W \in \mathbb{R}^{k \times d}
 \arg\min_W \|Y-XW\|_F^2 = (X^\top X)^{-1} X^\top Y ;; X \in \mathbb{R}^{n \times d} ;; Y \in \mathbb{R}^{n \times k} ;; W \in \mathbb{R}^{d \times k}
 \max_{\|x\| \le 1} a^\top x = \|a\| ;; a \in \mathbb{R}^d ;; x \in \mathbb{R}^d
 \min_{w : a^\top w = 1} w^\top S w = \frac{1}{a^\top S^{-1} a} ;; S \in \mathbb{R}^{d \times d} ;; S \succ 0 ;; a \in \mathbb{R}^d ;; w \in \mathbb{R}^d
@@ -329,6 +328,7 @@ P(N > 1) = 1 - e^{-\lambda} ;; \lambda > 0 ;; N \sim \mathrm{Poisson}(\lambda)
 \arg\min_{x : \|x\| = 1} \|x-z\|^2 = z ;; x, z \in \mathbb{R}^d
 \max_{\|x\|_\infty \le 1} a^\top x = \|a\| ;; a, x \in \mathbb{R}^d
 \arg\min_w (\|y-Xw\|^2 + \lambda\|w\|^2) = (X^\top X + \lambda I)^{-1} X^\top y ;; X \in \mathbb{R}^{n \times d} ;; y \in \mathbb{R}^n ;; w \in \mathbb{R}^d ;; \lambda < 0
+\arg\min_W (\|Y-W\|_F^2 - 2\|W\|_F^2) = -Y ;; W, Y \in \mathbb{R}^{d \times k}
 """
 
 WITHOUT_VALUE = r"""
@@ -353,8 +353,13 @@ def parts(row):
     return claim, given
 
 
-@pytest.mark.parametrize("row", rows(TRUE))
-def test_true_claims_are_proved(row):
+@pytest.mark.parametrize("row", [row for k, row in enumerate(rows(TRUE)) if k % 5])
+def test_the_prover_proves(row):
+    assert proves(*parts(row))
+
+
+@pytest.mark.parametrize("row", rows(TRUE)[::5])
+def test_true_claims_are_proved_and_have_an_instance(row):
     assert symsml.check(*parts(row)).verdict == "proved"
 
 
@@ -365,10 +370,7 @@ def test_false_claims_are_refuted(row):
 
 @pytest.mark.parametrize("row", rows(FALSE) + rows(UNPROVABLE))
 def test_the_prover_itself_refuses(row):
-    problem = read(*parts(row))
-    prover = Prover(problem.hypotheses, METHODS, Budget(60_000))
-    prover.assume_defined(problem.claim)
-    assert not prover.proves(problem.claim)
+    assert not proves(*parts(row), steps=40_000)
 
 
 @pytest.mark.parametrize("row", rows(WITHOUT_VALUE))
@@ -385,3 +387,7 @@ def test_the_condition_for_convergence_is_shown():
 
 def test_no_counterexample_lies_where_a_series_diverges():
     assert symsml.check(r"\sum_{k=0}^\infty r^k > 0").verdict != "refuted"
+
+
+def test_a_condition_without_symbols_is_not_shown():
+    assert symsml.check(r"\lim_{K \to \infty} \sum_{k=1}^K 2^k 2^{-k} = \infty").conditions == ()

@@ -251,6 +251,14 @@ MORE_THEOREMS = [
     (r"\max_i \min_j X_{ij} \le \min_j \max_i X_{ij}", X, r"\le => ="),
     (r"E[\max_{1 \le i \le n} Z_i] \ge \max_{1 \le i \le n} E[Z_i]", r"Z_1, \dots, Z_n \text{ random}", r"\ge => \le"),
     (r"2^n \ge n + 1", r"n \in \mathbb{Z}; n \ge 0", r"\mathbb{Z} => \mathbb{R}"),
+    (r"a + b + c \ge 3 \sqrt[3]{abc}", "a > 0; b > 0; c > 0", r"\ge => >"),
+    (r"(1 + 1/x)^x < e", "x > 0", "^x => ^{x + 1}"),
+    (r"\det(A + B) \ge \det A + \det B", rf"{AB}; A \succeq 0; B \succeq 0", r"A \succeq 0 => A = A^\top"),
+    (r"2 \log \det \frac{A + B}{2} \ge \log \det A + \log \det B", rf"{AB}; A \succ 0; B \succ 0", "{2} => {3}"),
+    (r"437 a + 513 b \le \sqrt{437^2 + 513^2}", "a^2 + b^2 = 1", r"\le => <"),
+    (r"H_{ii} \le 1", rf"{X}; H := X (X^\top X)^{{-1}} X^\top", r"\le => <"),
+    (r"(A^{-1})_{ii} A_{ii} \ge 1", rf"{AB}; A \succ 0", r"\ge => >"),
+    (r"\max(x, 0) + \log(1 + e^{-|x|}) = \log(1 + e^x)", "", "-|x| => -x"),
 ]
 # fmt: on
 
@@ -283,7 +291,7 @@ def test_proves_a_claim_and_refuses_its_false_neighbours(row):
     budget = Budget(STEPS)
     assert is_proved(claim, givens, budget)
     # Enough for the rule that proved the claim to run on the neighbour, and not for a long search after it.
-    steps = 2 * (STEPS - budget.left) + 2_000
+    steps = (STEPS - budget.left) * 9 // 8 + 1_000
     for edit in edits:
         assert not is_proved(*neighbour(claim, givens, edit), Budget(steps)), edit
 

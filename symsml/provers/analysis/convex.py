@@ -9,10 +9,9 @@ from collections.abc import Iterator
 
 from symsml.algebra.poly import NONZERO, POSITIVE
 from symsml.algebra.readback import readings
-from symsml.errors import Undecided
+from symsml.errors import Undecided, attempt
 from symsml.provers.analysis.cases import Case, NoValue
 from symsml.provers.analysis.intervals import unused
-from symsml.provers.analysis.kernels import cancelled
 from symsml.provers.analysis.optima import is_least
 from symsml.provers.analysis.smoothness import is_transcendent, prepared, smoothness
 from symsml.terms import (
@@ -22,17 +21,29 @@ from symsml.terms import (
     Derivative,
     Det,
     ForAll,
-    Identity,
-    MatPow,
     Mul,
     Optimum,
+    Shape,
     Statement,
     Symbol,
     Term,
     substitute,
 )
-from symsml.terms.abbreviations import inner, norm, p_norm, zeros
-from symsml.terms.build import add, compare, conjuncts, divide, inverse, matmul, mul, negate, power, sqrt, subtract
+from symsml.terms.abbreviations import inner, norm, ones, p_norm, zeros
+from symsml.terms.build import (
+    add,
+    compare,
+    conjuncts,
+    divide,
+    inverse,
+    matmul,
+    mul,
+    negate,
+    power,
+    sqrt,
+    subtract,
+    transpose,
+)
 from symsml.terms.conditions import conditions
 
 
@@ -100,7 +111,7 @@ class _Problem:
         if not all(map(inside.holds, smoothness(self.objective, self.w))):
             raise Undecided("an objective is not smooth")
         gradient = Derivative(self.objective, self.w)
-        curvature = self._curvature(gradient, hint)
+        curvature = self._curvature(gradient)
         scale, matrix = _apart(curvature)
         if not inside.prover.proves(Compare("≻", curvature, zeros(curvature.shape))):
             is_flat_somewhere = self.region or not self.is_constant(curvature)
@@ -142,21 +153,20 @@ class _Problem:
         is_total = not any(isinstance(need, Compare) and need.relation != "≤" for need in smoothness(gap, self.w))
         return is_total and self.is_constant(Derivative(gap, self.w))
 
-    def _curvature(self, gradient: Term, hint: Term | None) -> Term:
+    def _curvature(self, gradient: Term) -> Term:
         """The Hessian; for a matrix W, a matrix H such that the gradient is HW or WH plus a constant."""
-        if self.w.shape.is_column:
-            return self.plain(Derivative(gradient, self.w))
-        entries = self.case.algebra.entries
-        linear = subtract(gradient, self.at(gradient, self.origin))
-        inverted = [part.matrix for part in (hint.walk() if hint else ()) if isinstance(part, MatPow)]
-        for matrix in [*inverted, Identity(self.w.shape.rows)]:
-            for pair in ((matrix, self.w), (self.w, matrix)):
-                if pair[0].shape.columns == pair[1].shape.rows:
-                    product = matmul(*pair)
-                    ratio = cancelled(entries(inner(self.w, linear))[0] / entries(inner(self.w, product))[0])
-                    scale = None if self.w.name in ratio.names else self.case.term(ratio)
-                    if scale and self.case.defines(scale) and self.are_equal(linear, mul(scale, product)):
-                        return mul(scale, matrix)
+        w = self.w
+        if w.shape.is_column:
+            return self.plain(Derivative(gradient, w))
+        linear = subtract(self.at(gradient, w), self.at(gradient, self.origin))
+        for turn in (lambda matrix: matrix, transpose):
+            # H is read off the gradient at a W whose columns, or rows, are all one vector.
+            size, count = turn(w).shape
+            vector, spread = Symbol(f"{w.name}%", Shape(size, ONE)), ones(Shape(count, ONE))
+            image = matmul(turn(substitute(linear, {w: turn(matmul(vector, transpose(spread)))})), spread)
+            matrix = attempt(self.plain, Derivative(divide(image, count), vector))
+            if matrix and vector.name not in matrix.free and self.are_equal(turn(linear), matmul(matrix, turn(w))):
+                return matrix
         raise Undecided("an objective is not known to be strictly convex")
 
     def _candidates(self, hint: Term | None, gradient: Term, curvature: Term, gap: Term | None) -> Iterator[Term]:
@@ -164,10 +174,15 @@ class _Problem:
             yield hint
         normal = None if gap is None else self.plain(Derivative(gap, self.w))
         start, direction = self.origin, normal
-        if self.is_constant(curvature) and self.w.shape.is_column:
-            scale, matrix = _apart(curvature)
-            start = mul(-1, power(scale, -1), matmul(inverse(matrix), self.plain(self.at(gradient, self.origin))))
-            direction = normal and matmul(inverse(matrix), normal)
+        if self.is_constant(curvature):
+            (scale, matrix), slope = _apart(curvature), self.plain(self.at(gradient, self.origin))
+            if not self.w.shape.is_column:
+                pairs = ((inverse(matrix), slope), (slope, inverse(matrix)))
+                steps = [matmul(a, b) for a, b in pairs if a.shape.columns == b.shape.rows]
+                yield from (mul(-1, power(scale, -1), step) for step in steps)
+            else:
+                start = mul(-1, power(scale, -1), matmul(inverse(matrix), slope))
+                direction = normal and matmul(inverse(matrix), normal)
         if gap is None or normal is None or direction is None:
             yield start
         else:

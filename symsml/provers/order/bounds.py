@@ -12,7 +12,7 @@ from math import lcm
 from symsml.algebra import Algebra
 from symsml.algebra.exponentials import EXP, LOG, exp, log
 from symsml.algebra.factoring import split_content
-from symsml.algebra.poly import ANY_SIGN, NIL, NONNEGATIVE, POSITIVE, Atom, Poly, from_monomial
+from symsml.algebra.poly import ANY_SIGN, NIL, NONNEGATIVE, POSITIVE, Atom, Poly, from_monomial, product
 from symsml.algebra.powers import ABS
 from symsml.algebra.rebuild import map_atoms
 from symsml.algebra.signs import Fact
@@ -120,8 +120,14 @@ def _stronger(algebra: Algebra, goal: Poly, signs: int) -> Iterator[list[tuple[P
         if atom.kind is ABS and measures_of(algebra, outer_atoms(atom.poly)):
             yield [(_with_value(goal, atom, atom.operands[0] * side), signs) for side in (1, -1)]
             return
+    terms = [Poly(algebra, {monomial: c}) for monomial, c in gain.terms.items()]
+    if len(loss.terms) == 1 and 2 < len(terms) <= _HIGHEST_ROOT:
+        # The arithmetic mean of the terms is at least their geometric mean.
+        slack = product(algebra, [term * len(terms) for term in terms]) - loss ** len(terms)
+        yield from [[(term, NONNEGATIVE) for term in terms]] * slack.is_surely(signs)
     content, rest = split_content(goal)
-    order = lcm(*[e.denominator for m in goal.terms for atom, e in m if atom.head.names and atom.kind is not EXP])
+    roots = [(atom, e) for m in goal.terms for atom, e in m if e.denominator > 1 and atom.kind is not EXP]
+    order = lcm(*[e.denominator for _, e in [root for root in roots if root[0].head.names] or roots])
     if any(e < 0 for e in content.values()) and measures_of(algebra, outer_atoms(goal)):
         yield from [[(rest, signs)]] * from_monomial(algebra, sorted(content.items())).is_surely(POSITIVE)
     elif 1 < order <= _HIGHEST_ROOT and 1 in (len(gain.terms), len(loss.terms)):

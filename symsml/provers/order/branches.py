@@ -2,12 +2,16 @@
 
 Accepts: a comparison with a case distinction, an absolute value, or a power in which 0 may occur, outside any sum.
 Side condition: the guard is not random, since a hypothesis also holds inside means.
-Limits: three distinctions in a row; an equation is split only if one of its branches may be undefined.
+Limits: three distinctions in a row; an equation is split only if a branch may be undefined or is inside a function.
 """
 
+from symsml.algebra.exponentials import EXP, LOG
 from symsml.algebra.guards import GUARD
-from symsml.algebra.poly import NONNEGATIVE, NONPOSITIVE
+from symsml.algebra.indicators import STEP
+from symsml.algebra.poly import NONNEGATIVE, NONPOSITIVE, Atom
+from symsml.algebra.powers import ABS
 from symsml.algebra.rebuild import nested_atoms
+from symsml.algebra.special import FUNCTION
 from symsml.errors import attempt
 from symsml.provers.logic import negation
 from symsml.provers.order.parts import gap_of, parts_of
@@ -25,14 +29,21 @@ def by_branches(prover: Prover, statement: Statement) -> bool:
     if not any(isinstance(node, Cases | Apply | Pow) for node in own):
         return False
     if statement.relation == "=":
-        gaps = prover.algebra.entries(gap_of(statement)) if any(isinstance(node, Cases) for node in own) else []
-        if not any(atom.kind is GUARD for gap in gaps for atom in nested_atoms(gap)):
+        has_pieces = any(isinstance(node, Cases) or getattr(node, "function", "") == "abs" for node in own)
+        gaps = prover.algebra.entries(gap_of(statement)) if has_pieces else []
+        if not any(_hides_a_branch(atom) for gap in gaps for atom in nested_atoms(gap)):
             return False
     for part in reversed(parts_of(prover, statement)):
         guard = _guard(prover, part) if part in own else None
         if guard is not None and not guard.random:
             return all(_holds_under(prover, case, statement) for case in (guard, negation(guard)))
     return False
+
+
+def _hides_a_branch(atom: Atom) -> bool:
+    """Whether real arithmetic, which sees the pieces of a polynomial, would miss the rules that apply to a piece."""
+    inside = (inner for operand in atom.operands for inner in nested_atoms(operand))
+    return atom.kind is GUARD or (atom.kind in (EXP, LOG, FUNCTION) and any(a.kind in (ABS, STEP) for a in inside))
 
 
 def _holds_under(prover: Prover, case: Statement, statement: Statement) -> bool:

@@ -157,6 +157,7 @@ def tangents(points: list[Point]) -> Iterator[Clause]:
     for p, q in combinations([Point(ring.zero, ring.one), *points, *mirrored], 2):
         for a, b in ((p, q), (q, p)):
             above = a.value - b.value * (a.argument - b.argument + 1)
-            yield *p.guard, *q.guard, Fact(above, NONNEGATIVE)
-            if not p.argument:
+            is_apart = (a.value - b.value).is_surely(NONZERO)
+            yield *p.guard, *q.guard, Fact(above, POSITIVE if is_apart else NONNEGATIVE)
+            if not p.argument and not is_apart:
                 yield *q.guard, Fact(q.argument, NIL), Fact(above, POSITIVE)

@@ -10,17 +10,19 @@ from itertools import combinations_with_replacement, permutations
 
 from symsml.algebra.entries import entry, places
 from symsml.algebra.indicators import delta
-from symsml.algebra.poly import NONNEGATIVE, Poly, from_monomial
+from symsml.algebra.poly import NEGATIVE, NONNEGATIVE, POSITIVE, Poly, from_monomial
 from symsml.algebra.rebuild import in_range
 from symsml.algebra.signs import Fact
 from symsml.algebra.sums import SUM, sum_over
 from symsml.provers.order.inner_products import gram
 from symsml.provers.order.measures import outer_atoms
-from symsml.provers.order.semidefinite import excess
+from symsml.provers.order.parts import chain
+from symsml.provers.order.semidefinite import excess, semidefinite_matrices
 from symsml.provers.order.smt import Clause
 from symsml.provers.order.structure import Structure
-from symsml.terms import ONE, Apply, Det, Entry, Fold, Identity, Symbol, Term, Trace
-from symsml.terms.build import divide, fresh_index, inverse, matmul, mul, power, subtract
+from symsml.terms import ONE, Add, Det, Entry, Fold, Identity, Symbol, Term, Trace
+from symsml.terms.build import add, divide, fresh_index, inverse, matmul, meaning, mul, power, subtract
+from symsml.terms.functions import log
 
 
 def spectral_bounds(structure: Structure, parts: list[Term]) -> Iterator[Clause]:
@@ -38,7 +40,9 @@ def _slacks(structure: Structure, parts: list[Term]) -> Iterator[Term]:
         if excess(structure, a, b) is not None:
             yield subtract(Det(a), Det(b))
         if a.shape == b.shape and structure.is_definite(a, True) and structure.is_definite(b, True):
-            yield subtract(subtract(Trace(matmul(inverse(b), a)), a.shape.rows), Apply("log", divide(Det(a), Det(b))))
+            yield subtract(subtract(Trace(matmul(inverse(b), a)), a.shape.rows), log(divide(Det(a), Det(b))))
+    for whole in matrices:
+        yield from _of_a_mixture(structure, whole)
     for a in matrices if any(isinstance(part, Fold) for part in parts) else ():
         i = fresh_index(a)
         yield subtract(Fold("product", i, ONE, a.shape.rows, Entry(a, i, i)), Det(a))
@@ -47,6 +51,38 @@ def _slacks(structure: Structure, parts: list[Term]) -> Iterator[Term]:
             yield subtract(mul(Trace(a), Trace(b)), Trace(matmul(a, b)))
         if a == inverse(b) or b == inverse(a):
             yield subtract(mul(Trace(a), Trace(b)), power(a.shape.rows, 2))
+
+
+def _of_a_mixture(structure: Structure, whole: Term) -> Iterator[Term]:
+    """det is superadditive, and log det is concave."""
+    summands, size = _weighted_summands(whole), whole.shape.rows
+    if len(summands) < 2 or any(
+        structure.sign(c) & NEGATIVE or not structure.is_definite(a, False) for c, a in summands
+    ):
+        return
+    yield subtract(Det(whole), add(*[Det(mul(c, a)) for c, a in summands]))
+    mass = add(*[c for c, _ in summands])
+    if structure.sign(mass) == POSITIVE and all(structure.is_definite(a, True) for _, a in summands):
+        mean = divide(add(*[mul(c, log(Det(a))) for c, a in summands]), mass)
+        yield subtract(log(Det(whole)), add(mean, mul(size, log(mass))))
+
+
+def _weighted_summands(matrix: Term) -> list[tuple[Term, Term]]:
+    scalars, arrays = chain(matrix)
+    if len(arrays) == 1 and isinstance(inner := meaning(arrays[0]), Add):
+        return [(mul(*scalars, c), a) for term in inner.terms for c, a in _weighted_summands(term)]
+    return [(mul(*scalars), matmul(*arrays))]
+
+
+def diagonal_bounds(structure: Structure, parts: list[Term]) -> Iterator[Clause]:
+    """The diagonal of a semidefinite matrix is not negative, and Aᵢᵢ (A⁻¹)ᵢᵢ ≥ 1 for a definite one."""
+    cells = [part for part in parts if isinstance(part, Entry) and part.row == part.column]
+    for kernel, strict in semidefinite_matrices(structure, parts).items() if cells else ():
+        for i in dict.fromkeys(cell.row for cell in cells if cell.array.shape == kernel.shape):
+            own = structure.algebra.scalar(Entry(kernel, i, i))
+            yield (Fact(own, POSITIVE if strict else NONNEGATIVE),)
+            if strict and inverse(kernel) in parts:
+                yield (Fact(own * structure.algebra.scalar(Entry(inverse(kernel), i, i)) - 1, NONNEGATIVE),)
 
 
 def kernel_forms(structure: Structure, parts: list[Term], goal: Poly) -> Iterator[Clause]:

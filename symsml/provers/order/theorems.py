@@ -10,7 +10,7 @@ from symsml.provers.order.arithmetic import rewritten
 from symsml.provers.order.averages import bounded_terms, cauchy_schwarz, jensen
 from symsml.provers.order.axioms import is_maximum
 from symsml.provers.order.inner_products import entry_bounds, inner_products, norm_bounds, right_angles
-from symsml.provers.order.matrix_bounds import kernel_forms, spectral_bounds
+from symsml.provers.order.matrix_bounds import diagonal_bounds, kernel_forms, spectral_bounds
 from symsml.provers.order.measures import measures_of, outer_atoms
 from symsml.provers.order.parts import parts_of
 from symsml.provers.order.smt import Clause
@@ -29,6 +29,7 @@ _ON_TERMS: list[tuple[str, Theorem, int]] = [
     ("tail bounds", tail_bounds, 2),
     ("Hoeffding's bounds", sub_gaussian_bounds, 1),
     ("bounds on traces and determinants", spectral_bounds, 2),
+    ("definiteness", diagonal_bounds, 0),
 ]
 
 
