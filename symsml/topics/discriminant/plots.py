@@ -33,7 +33,7 @@ def plot(means: Sequence[Any], covariances: Sequence[Any], priors: Sequence[Any]
     grid = np.meshgrid(*np.linspace((low + high) / 2 - half, (low + high) / 2 + half, _SAMPLES).T)
     functions = [sp.lambdify(point, each.discriminant().evalf(), "numpy") for each in classes]
     scores = np.array([function(*grid) for function in functions])
-    figure = Figure(figsize=(5.6 if is_square else 6, 4), layout="constrained")
+    figure = Figure(figsize=(5.5 if is_square else 6, 4), layout="constrained")
     axes = figure.subplots()
     for k, (score, centre) in enumerate(zip(scores, centres, strict=True)):
         lead, colour, label = score - np.delete(scores, k, axis=0).max(axis=0), f"C{k}", f"class {k + 1}"
@@ -56,6 +56,5 @@ def plot(means: Sequence[Any], covariances: Sequence[Any], priors: Sequence[Any]
         axes.plot(*centre, "o", color=colour, label=label)
     axes.plot([], [], color="black", lw=1.2, label="boundary")
     axes.set(xlabel="$x_1$", ylabel="$x_2$" if point[1:] else "prior × density", xlim=(grid[0].min(), grid[0].max()))
-    axes.set_aspect("equal" if is_square else "auto")
     figure.legend(loc="outside right upper", frameon=False)
     return figure
