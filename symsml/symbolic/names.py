@@ -54,11 +54,10 @@ def latex_names(found: list[Owner]) -> dict[Owner, str]:
     # `x_1` would be an entry of the vector or a member of the family x.
     holders = {_natural(_name(o)) for o in found if isinstance(o, tuple | MatrixSymbol)}
     for owner in sorted(dict.fromkeys(found), key=lambda owner: isinstance(owner, Dummy)):
-        # A dummy is mostly the index of a sum, where a script would be ambiguous.
-        is_bare = isinstance(owner, tuple | UndefinedFunction | Dummy)
+        takes_more = isinstance(owner, tuple | UndefinedFunction)
         for name in _candidates(_name(owner)):
             base, scripted, _ = name.partition("_")
-            is_clear = not (scripted and base in holders) and not (is_bare and re.search("[_^]", name))
+            is_clear = not (scripted and base in holders) and not (takes_more and re.search("[_^]", name))
             if is_clear and name not in names.values():
                 names[owner] = name
                 break
@@ -66,6 +65,9 @@ def latex_names(found: list[Owner]) -> dict[Owner, str]:
 
 
 def _name(owner: Owner) -> str:
+    if isinstance(owner, Dummy):
+        # SymPy numbers the indices of its sums, and a script under a sum would be ambiguous.
+        return re.sub(r"^i_\d+$", "i", owner.name)
     return str((owner[0] if isinstance(owner, tuple) else owner).name)
 
 

@@ -3,6 +3,7 @@ import pickle
 import numpy as np
 import pytest
 import sympy as sp
+from scipy.linalg import solve_sylvester
 from sympy import stats
 from sympy.stats.rv import RandomSymbol
 
@@ -46,6 +47,7 @@ EXPRESSIONS = [
     r"\operatorname{Var}\left[\sum_{i=1}^n Z_i\right]",
     r"\mathbb{E}[(U - c)^2]",
     r"\sum_{i=1}^n i^2",
+    r"\arg\min_c \sum_{i=1}^n (y_i - c)^2",
     r"\begin{pmatrix} a & 1 \\ 0 & c \end{pmatrix}^{-1}",
 ]
 
@@ -103,6 +105,7 @@ def test_a_matrix_minimiser_agrees_with_numpy():
         (r"\frac{1}{n} \|y - Xw\|^2 + \lambda \|w\|^2", "w", [], r"(X^\top X + n \lambda I)^{-1} X^\top y"),
         (r"\|X - Y Q\|_F^2", "Q", [r"Q \in \mathbb{R}^{m \times d}", r"Y^\top Y \succ 0"], r"(Y^\top Y)^{-1} Y^\top X"),
         (r"\|Y - Q W\|_F^2", "Q", [r"Q \in \mathbb{R}^{n \times d}", r"W W^\top \succ 0"], r"Y W^\top (W W^\top)^{-1}"),
+        (r"\sum_{i=1}^k (x_i - c)^2 + \lambda c^2", "c", [], r"\frac{1}{k + \lambda} \sum_{i=1}^k x_i"),
         (r"q_1^2 + q_1 q_2 + q_2^2 - 3 q_1", "q", [r"q \in \mathbb{R}^2"], r"\begin{pmatrix} 2 \\ -1 \end{pmatrix}"),
     ],
 )
@@ -128,9 +131,68 @@ def test_minimisers(objective, wrt, extra, minimiser):
         ("x^2", "2 x", [], "symbol"),
         ("A w", "w", [], "scalar"),
         ("(U - c)^2", "c", [], "random"),
+        (r"\|A\|_F^2 + \|A - A^\top\|_F^2", "A", [], "fixed sizes"),
+        (r"\|XW\|_F^2 + \|W Y^\top\|_F^2", "W", [], "not always positive definite"),
         (r"\|X y\|^2", "y", [], "can't multiply"),
     ],
 )
 def test_minimize_says_why_it_cannot(objective, wrt, extra, message):
     with pytest.raises(DerivationError, match=message):
         minimize(objective, wrt, GIVEN + extra)
+
+
+def test_the_minimiser_is_a_checked_step():
+    steps = minimize(r"\|y - Xw\|^2 + \lambda \|w\|^2", "w", GIVEN).steps
+    assert any(step.statement.startswith(r"w = \arg\min") and step.result for step in steps)
+
+
+def test_a_sylvester_equation_agrees_with_scipy():
+    X, Y, S = np.array([[1, 2], [0, 1], [3, -1]]), np.array([[1, 0], [2, 5], [-1, 1]]), np.array([[2, 1], [1, 3]])
+    given = [*GIVEN, r"S \in \mathbb{R}^{m \times m}", r"S \succ 0"]
+    derivation = minimize(r"\|Y - XW\|_F^2 + \operatorname{tr}(W S W^\top)", "W", given)
+    assert all(step.result for step in derivation.steps) and not derivation.conditions
+    inverse, target = derivation.result.args
+    values = {"X": X, "Y": Y, "S": S, "n": 3, "d": 2, "m": 2}
+    found = np.linalg.solve(numeric(inverse.arg, **values), numeric(target, **values))
+    assert np.allclose(found.reshape(2, 2, order="F"), solve_sylvester(X.T @ X, S, X.T @ Y))
+
+
+def test_a_masked_objective_is_solved_entry_by_entry():
+    A, M = np.array([[1, 2], [3, 4]]), np.array([[1, 0], [2, 1]])
+    found = minimize(r"\|M \odot (Q - A)\|_F^2 + \lambda \|Q\|_F^2", "Q", [*GIVEN, r"M, Q \in \mathbb{R}^{d \times d}"])
+    assert np.allclose(numeric(found.result, A=A, M=M, d=2, **{"lambda": 3}), M**2 * A / (M**2 + 3))
+
+
+def test_a_small_matrix_may_meet_its_transpose():
+    objective = r"\|Q - \begin{pmatrix} 1 & 0 \\ 5 & 4 \end{pmatrix}\|_F^2 + \|Q - Q^\top\|_F^2"
+    # Off the diagonal, b² + (c - 5)² + 2 (b - c)² is least at b = 2, c = 3.
+    assert minimize(objective, "Q", [r"Q \in \mathbb{R}^{2 \times 2}"]).result == sp.Matrix([[1, 2], [3, 4]])
+
+
+SAMPLE = [r"z_1, \dots, z_n \text{ i.i.d.}", r"\mathbb{E}[z_i] = \mu", r"\operatorname{Var}[z_i] = s^2"]
+SOFTMAX = [r"z \in \mathbb{R}^K", r"p_i := \frac{e^{z_i}}{\sum_{k=1}^K e^{z_k}}"]
+
+
+@pytest.mark.parametrize(
+    ("expression", "given", "written"),
+    [
+        (r"\operatorname{Var}[\frac{1}{n} \sum_{i=1}^n z_i]", SAMPLE, r"\frac{s^2}{n}"),
+        (r"\mathbb{E}[z_1 z_2]", [*SAMPLE, r"n \ge 2"], r"\mu^2"),
+        (r"\frac{\partial p_i}{\partial z_j}", SOFTMAX, r"p_i (\delta_{ji} - p_j)"),
+        (r"\frac{d}{dx} \tanh x", [], r"1 - \tanh(x)^2"),
+        (r"\sum_{i=1}^n A v_i", GIVEN, r"A \sum_{i=1}^n v_i"),
+        (r"\int_0^\infty x a e^{-a x} dx", ["a > 0"], r"\frac{1}{a}"),
+        (r"\sum_{k=1}^\infty k p (1 - p)^{k-1}", ["0 < p < 1"], r"\frac{1}{p}"),
+        (r"\lim_{x \to 0} \frac{\sin x}{x}", [], "1"),
+        (r"\max_x (2x - x^2)", [], "1"),
+    ],
+)
+def test_results_are_written_as_in_a_textbook(expression, given, written):
+    (step,) = derive(expression, given).steps
+    assert step.result and step.statement.endswith(f" = {written}")
+
+
+def test_a_series_says_where_it_converges():
+    derivation = derive(r"\sum_{t=0}^\infty q^t")
+    assert sp.cancel(derivation.result * (1 - sp.Symbol("q"))) == 1
+    assert symsml.check("q < 1", derivation.conditions)

@@ -3,10 +3,12 @@ import pickle
 import pytest
 import sympy as sp
 from sympy import stats
+from sympy.matrices.expressions.dotproduct import DotProduct
 from sympy.stats.rv import RandomMatrixSymbol, RandomSymbol
 
 import symsml
 from symsml import Gradient, IndexedMatrix, MatrixSum, RandomIndexed, Relation
+from symsml.symbolic import Optimum, Vec
 
 x, y, a, b, n, d, i, j, T = sp.symbols("x y a b n d i j T")
 p, k = sp.Symbol("p", positive=True), sp.Symbol("k", integer=True)
@@ -15,6 +17,7 @@ u, v = sp.MatrixSymbol("u", n, 1), sp.MatrixSymbol("v", n, 1)
 z, f = sp.IndexedBase("z"), sp.Function("f")
 U, V = RandomSymbol(sp.Symbol("U")), RandomSymbol(sp.Symbol("V"))
 r = RandomMatrixSymbol("r", n, 1)
+place = sp.Idx("m", (1, n))
 E, Var, Cov = stats.Expectation, stats.Variance, stats.Covariance
 
 
@@ -65,6 +68,22 @@ IDENTITIES = [
     (E(stats.Exponential("W", p)), 1 / p, p),
     (Var(stats.Bernoulli("C", sp.Rational(1, 4))), sp.Rational(3, 16), sp.Rational(1, 4)),
     (E(sp.Sum(RandomIndexed(U, i), (i, 1, n))), sp.Sum(E(RandomIndexed(U, i)), (i, 1, n)), n * E(RandomIndexed(U, 1))),
+    (Var(stats.Normal("N", 0, 1) + stats.Normal("M", 0, 2)), 5, 9),
+    (stats.Moment(stats.Normal("N", 1, 1), 4, 1), 3, 10),
+    (sp.Sum(z[place] + 1, place), sp.Sum(z[j], (j, 1, n)) + n, sp.Sum(z[j], (j, 1, n)) + 1),
+    ((u.T * v)[0, 0], DotProduct(v, u), DotProduct(u, u)),
+    (A.adjoint(), A.T, A),
+    (sp.conjugate(x) + sp.re(x), 2 * x, 0),
+    (sp.Heaviside(x, 0), sp.Piecewise((1, x > 0), (0, True)), sp.Heaviside(x, 1)),
+    (sp.erfc(x), 1 - sp.erf(x), 1 + sp.erf(x)),
+    (sp.sech(p) * sp.coth(p), 1 / sp.sinh(p), 1 / sp.cosh(p)),
+    (sp.loggamma(p + 1), sp.loggamma(p) + sp.log(p), sp.loggamma(p)),
+    (sp.beta(p, 1), 1 / p, p),
+    (sp.Mod(-7, 3, evaluate=False), 2, -1),
+    (Vec(A * B), sp.KroneckerProduct(sp.Identity(n), A) * Vec(B), sp.KroneckerProduct(A, sp.Identity(n)) * Vec(B)),
+    (Optimum("argmin", (x - a) ** 2, x), a, 0),
+    (Optimum("min", x**2, x, x >= 1), 1, 0),
+    (Optimum("argmin", (u - v).T * (u - v), u), v, 2 * v),
 ]
 
 
@@ -145,3 +164,18 @@ def test_what_has_no_rule_is_refused(claim, message):
 def test_a_result_pickles():
     result = symsml.check(equal(A * B, B * A))
     assert str(pickle.loads(pickle.dumps(result))) == str(result)
+
+
+def test_a_given_that_relates_two_laws_ends_their_independence():
+    first, second = stats.Normal("N", 0, 1), stats.Normal("M", 0, 1)
+    claim = equal(Cov(first, second), 0)
+    assert symsml.check(claim)
+    assert not symsml.check(claim, [r"\operatorname{Cov}[N, M] = \rho"])
+    assert not symsml.check(claim, [equal(Cov(first, second), a)])
+
+
+def test_intervals_and_sign_predicates():
+    assert symsml.check(sp.Contains(x**2, sp.Interval(0, sp.oo), evaluate=False))
+    assert symsml.check(sp.Contains(x**2, sp.Interval.open(0, sp.oo), evaluate=False)).verdict == "refuted"
+    assert symsml.check(sp.Q.nonnegative(x**2))
+    assert symsml.check(sp.Q.positive(x**2)).verdict == "refuted"

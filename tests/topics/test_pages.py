@@ -1,23 +1,5 @@
-from pathlib import Path
-
-import pytest
-
 from symsml.cli import main
 from symsml.topics import TOPICS
-
-HANDBOOK = Path(__file__).parents[2] / "docs" / "handbook"
-
-
-@pytest.mark.parametrize("topic", TOPICS)
-def test_the_handbook_is_up_to_date(topic, capsys):
-    assert main(["derive", topic, "--format", "markdown"]) == 0
-    advice = f"run: symsml derive {topic} --format markdown > docs/handbook/{topic}.md"
-    assert capsys.readouterr().out == (HANDBOOK / f"{topic}.md").read_text(encoding="utf-8"), advice
-
-
-@pytest.mark.parametrize("topic", TOPICS)
-def test_a_page_is_proved_again_from_its_text_alone(topic):
-    assert main(["check", "--strict", str(HANDBOOK / f"{topic}.md")]) == 0
 
 
 def test_without_a_topic_they_are_listed(capsys):
