@@ -44,6 +44,12 @@ def test_no_robustness_above_one():
     assert perceptron.margin_bound(run).result == 1
 
 
+def test_an_irrational_bound_is_proved():
+    bound = perceptron.margin_bound(train([(-1.7, 1.8), (1, -0.5)], [1, 1]))
+    # The origin's distance from the line through the two points.
+    assert float(bound.result) == pytest.approx(0.95 / np.hypot(2.7, 2.3))
+
+
 def test_far_from_the_maximum_margin():
     run = with_third((t - 2, 1), t > 0, t <= 1)
     assert (run.weights, run.robustness, run.maximum_margin) == ((1, 2), t / sp.sqrt(5), 1)

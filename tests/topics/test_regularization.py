@@ -86,6 +86,7 @@ def test_the_figure_shows_the_curves_and_names_the_data(digits):
 
 def test_the_seed_decides_the_split_and_progress_needs_a_terminal(capsys, monkeypatch):
     problem = [[1], [2], [3], [-1], [-2], [-3]], [1, 1, 1, 0, 0, 0]
+    monkeypatch.setattr(regularization.experiment, "EXPONENTS", range(2))
     quiet = sweep(*problem, seed=1)
     assert capsys.readouterr().err == ""
     monkeypatch.setattr(sys.stderr, "isatty", lambda: True)

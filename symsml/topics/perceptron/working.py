@@ -21,8 +21,8 @@ _METHOD = (
     r"robustness of $w$ is its least score divided by $\|w\|$: the distance from the boundary to the nearest point."
 )
 _BOUND = (
-    r"Scaling the weights changes no robustness, so take any $u$ of length 1. Its least score is at most any weighted "
-    r"average of its scores, and the best bound comes from the shortest average $v$ of the $z_i$."
+    r"The least score of any weights $u$ is at most any weighted average of their scores, and the best bound comes "
+    r"from the shortest average $v$ of the $z_i$. Scaling changes no robustness, so let $u$ be as long as $v$."
 )
 
 
@@ -57,14 +57,15 @@ def margin_bound(training: Training) -> Derivation:
         [
             *(average if len(training.shares) > 1 else []),
             (rf"{least * (len(training.shares) == 1)} = \langle u, v \rangle", "linearity"),
-            (r"\le \|v\|", "Cauchy-Schwarz"),
-            (_length(best), "put in the values"),
+            (r"\le \frac{1}{2} (\|u\|^2 + \|v\|^2)", "a square is not negative"),
+            (r"= \|v\|^2", "equal lengths"),
+            (rf"\frac{{\|v\|^2}}{{\|u\|}} = {_length(best)}", "the bound on the robustness"),
         ],
         [
             *_definitions(training, training.shares),
             *_declared("v", best),
             rf"u \in \mathbb{{R}}^{{{len(best)}}}",
-            r"\|u\| = 1",
+            r"\|u\|^2 = \|v\|^2",
         ],
     )
 
