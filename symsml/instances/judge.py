@@ -24,7 +24,7 @@ from symsml.instances.sampler import Sampler, Style, special_points
 from symsml.instances.setting import Setting
 from symsml.instances.shrinking import Shrinker
 from symsml.instances.styles import search_style, witness_styles
-from symsml.terms import Call, Derivative, Number, Problem, Symbol
+from symsml.terms import Call, Number, Problem, Symbol
 
 _WITNESS_STEPS, _SEARCH_STEPS, _SHRINK_STEPS, _FILTER_STEPS = 60_000, 150_000, 15_000, 3_000
 _STEPS_PER_WITNESS, _STEPS_PER_DRAW, _STEPS_FOR_DRAWS = 20_000, 4_000, 70_000
@@ -126,8 +126,6 @@ class Judge:
     def _finding(self, ask: Callable[[Judge], Finding]) -> Finding:
         if self._failure and self._is_opaque():
             return Finding(reason="the claim fails for some meanings of text whose meaning is not known")
-        if self._failure and (name := _function_given_elsewhere(self.problem)):
-            return Finding(reason=f"a given about {name} holds only at its own arguments: state it for the claim's")
         if self._failure:
             self._counterexample = self._counterexample or describe(self._failure, self.problem.claim, self._note)
             return Finding(self._counterexample, self._count)
@@ -270,15 +268,6 @@ class Judge:
         with suppress(BudgetSpent, NoValue):
             if instance := model(trial, self.problem.claim if refute else None, share):
                 self._record(Repair(self._setting, share, self._random).settle(self.problem.claim, instance))
-
-
-def _function_given_elsewhere(problem: Problem) -> str:
-    """A function that the claim uses beyond a given such as f(x) ≥ 0, which may be meant for all x."""
-    stated = [n for hypothesis in problem.hypotheses if Call in hypothesis.kinds for n in hypothesis.walk()]
-    variables = {n.name for n in stated if isinstance(n, Symbol) and not (n.integer or n.indices or n.is_random)}
-    general = {n.name for n in stated if isinstance(n, Call) and n.free & variables}
-    calls = [n for n in problem.claim.walk() if isinstance(n, Call) and n.name in general] if general else []
-    return next((n.name.replace("#", "·") for n in calls if n not in stated or Derivative in problem.claim.kinds), "")
 
 
 def _is_moderate(trial: Trial) -> bool:

@@ -130,12 +130,6 @@ def test_opaque_text_never_refutes():
     assert Judge(problem, Budget(10_000)).search().counterexample is None
 
 
-def test_a_given_about_a_function_may_be_meant_for_all_arguments():
-    given = r"f: \mathbb{R} \to \mathbb{R}", r"f(x) \ge 0"
-    assert judge(r"f(2x) \ge 0", *given).search().counterexample is None
-    assert judge(r"f(x) \ge 1", *given).search().counterexample is not None
-
-
 def test_survives_filters_edited_claims():
     judged = judge(r"(AB)^\top = A^\top B^\top", SQUARE)
     judged.shrink(judged.first().counterexample)
