@@ -187,7 +187,7 @@ def _of_columns(space: Workspace, gradient: Term, variable: Symbol) -> _System:
         steps = [_definite(space, times(scale, hessian), "the Hessian")]
         column = matmul(inverse(hessian), Blocks(tuple((cell,) for cell in entries(target) or ())))
         values = [space.worked_out(cell) for cell in entries(column) or ()]
-        height = len({cell.children[1] for cell in cells})
+        height = len({cell.row for cell in cells})
         solution = Blocks(tuple(tuple(values[row::height]) for row in range(height)))
         return _System(steps, equation(image, target), equation(variable, solution))
     matrix = stacked(space, image, variable, *map(Identity, variable.shape))

@@ -49,7 +49,7 @@ def stacked(space: Workspace, value: Term, variable: Symbol, left: Term, right: 
             if all(factor.shape.is_scalar for factor in rest):
                 return times(*rest, stacked(space, linear, variable, left, right))
     raise Undecided(
-        f"its normal equations hold {latex(value)}, which is solved for only at fixed sizes of up to {_MOST_ENTRIES} entries"
+        f"its normal equations hold {latex(value)}, which needs fixed sizes, of up to {_MOST_ENTRIES} entries"
     )
 
 
@@ -65,7 +65,7 @@ def _outer(space: Workspace, number: Term, variable: Symbol, matrix: Term) -> Te
     return times(a, b, matmul(Vec(column), transpose(Vec(row))))
 
 
-def entries(matrix: Term) -> list[Term] | None:
+def entries(matrix: Term) -> list[Entry] | None:
     """Column after column, if its size is a small number."""
     rows, columns = matrix.shape
     if not (isinstance(rows, Number) and isinstance(columns, Number)) or rows.value * columns.value > _MOST_ENTRIES:

@@ -86,7 +86,9 @@ def test_users_text_and_long_lines_compile_and_fit(compiled):
     long, backwards = " + ".join(terms), " + ".join(terms[::-1])
     steps = [(rf"\left({long}\right)^2 = \left({backwards}\right)^2", "reorder the terms " * 12)]
     wide = Table("Wide", ["many words " * 20, "few"], [["x", "more words " * 20]])
-    sections = [*map(with_awkward_text, AWKWARD), Section("Long", [Derivation(steps, [f"s := {long}"]), wide])]
+    signs = [*map(chr, [*range(0xA0, 0x250), *range(0x370, 0x400), *range(0x2000, 0x2300)]), "⩾", "⟺", "ᵀ"]
+    tall = Table("Tall", ["signs"], [[" ".join(signs[k : k + 6])] for k in range(0, len(signs), 6)])
+    sections = [*map(with_awkward_text, AWKWARD), Section("Long", [Derivation(steps, [f"s := {long}"]), wide, tall])]
     assert compiled(page("Title", sections, "latex")) == []
 
 

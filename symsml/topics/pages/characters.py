@@ -6,7 +6,7 @@ import unicodedata
 from symsml.deriving.plain import CHARACTERS
 
 _NATIVE = "ßæÆøØœŒłŁ¡¿§¶£€©°–—‘’“”…"
-_MATHEMATICS = {sign: command for command, sign in CHARACTERS.items() if not sign.isascii()}
+_MATHEMATICS = {sign: name for name, sign in reversed(CHARACTERS.items()) if name[0] == "\\" and not sign.isascii()}
 _MATHEMATICS |= {"−": "-", "√": r"\surd", "′": "'", "ε": r"\varepsilon", "⇒": r"\Rightarrow", "⇔": r"\Leftrightarrow"}
 _MATHEMATICS |= {"ᵀ": r"^\top", "✓": r"\checkmark", "⁄": "/", "←": r"\leftarrow", "∀": r"\forall", "¬": r"\neg"}
 _MARKS = "\u0300\u0301\u0302\u0303\u0304\u0306\u0307\u0308\u030a\u030b\u030c\u0323\u0327"
@@ -24,7 +24,7 @@ def _spelled(character: str) -> str:
         return rf"\ensuremath{{{_MATHEMATICS[character]}}}"
     if character in _NATIVE:
         return rf"\text{{{character}}}"
-    base, *marks = unicodedata.normalize("NFD", character)
+    base, *marks = list(unicodedata.normalize("NFD", character))
     if (
         marks
         and all(mark in _ACCENTS for mark in marks)

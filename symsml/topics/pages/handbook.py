@@ -29,6 +29,9 @@ _DOCUMENT = Template(r"""\documentclass[a4paper,fleqn]{article}
 \setcounter{tocdepth}{1}
 \allowdisplaybreaks[1]
 \postdisplaypenalty=10000
+\displaywidowpenalty=10000
+\widowpenalty=10000
+\clubpenalty=10000
 \raggedbottom
 \pagestyle{headings}
 
@@ -59,7 +62,7 @@ def files(examples: Mapping[str, Sequence[Section]]) -> dict[str, bytes]:
         "index.md": "\n\n".join([f"# {_TITLE}", _PREFACE, "\n".join(links), in_latex]) + "\n",
         "handbook.tex": _DOCUMENT.substitute(title=_TITLE, preface=_PREFACE, fragments=fragments),
     }
-    images = {}
+    images: dict[str, bytes] = {}
     for topic, sections in examples.items():
         prefix = f"plots/{topic}-"
         texts[f"{topic}.md"] = page(TOPICS[topic], sections, "markdown", prefix)

@@ -10,7 +10,7 @@ from symsml.topics.pages.characters import portable
 from symsml.topics.pages.layout import Format, blocks, columns, is_numeric, verdicts
 from symsml.topics.sections import Cell, Formula, Table, pieces
 
-_COLUMN_GAP = 1.2
+_COLUMN_GAP, _ROWS_KEPT_TOGETHER = 1.2, 15
 
 
 def _piece(cell: Cell) -> str:
@@ -66,19 +66,13 @@ def _cell(cell: Cell) -> str:
 
 def _table(table: Table) -> str:
     head, *body = [" & ".join(map(_cell, row)) for row in (table.header, *table.rows)]
-    # A short table stays on one page.
-    end = r" \\*" if len(body) <= 12 else r" \\"
-    return "\n".join(
-        [
-            rf"\begin{{longtable}}{{@{{}}{_column_types(table)}@{{}}}}",
-            rf"\caption{{{_prose(table.caption)}}} \\",
-            rf"\toprule {head} \\ \midrule \endfirsthead",
-            rf"\toprule {head} \\ \midrule \endhead",
-            r"\bottomrule \endlastfoot",
-            *[row + end for row in body],
-            r"\end{longtable}",
-        ]
-    )
+    caption, types = rf"\caption{{{_prose(table.caption)}}}", f"{{@{{}}{_column_types(table)}@{{}}}}"
+    top, rows = rf"\toprule {head} \\ \midrule", [row + r" \\" for row in body]
+    if len(rows) <= _ROWS_KEPT_TOGETHER:
+        grid = [r"\begin{tabular}" + types, top, *rows, r"\bottomrule", r"\end{tabular}"]
+        return "\n".join([r"\begin{table}[H]", r"\centering", caption, *grid, r"\end{table}"])
+    ends = [caption + r" \\", top + r" \endfirsthead", top + r" \endhead", r"\bottomrule \endlastfoot"]
+    return "\n".join([r"\begin{longtable}" + types, *ends, *rows, r"\end{longtable}"])
 
 
 def _figure(caption: str, path: str) -> str:
