@@ -24,13 +24,13 @@ from symsml.instances.sampler import Sampler, Style, special_points
 from symsml.instances.setting import Setting
 from symsml.instances.shrinking import Shrinker
 from symsml.instances.styles import search_style, witness_styles
-from symsml.terms import Call, Number, Problem, Symbol
+from symsml.terms import Call, Expectation, Number, Problem, Symbol
 
 _WITNESS_STEPS, _SEARCH_STEPS, _SHRINK_STEPS, _FILTER_STEPS = 60_000, 150_000, 15_000, 3_000
 _STEPS_PER_WITNESS, _STEPS_PER_DRAW, _STEPS_FOR_DRAWS = 20_000, 4_000, 70_000
 _OVERHEAD = 12  # steps for setting up one instance
 _ROUNDS, _DELICATE_ROUNDS = 130, 400
-_DESCENTS = 6
+_DESCENTS, _COINS = 6, 24
 _LARGE_SIZES = (24, 128, 400, 4096)
 _PATIENCE = 3  # unsupported trials before giving up on a claim
 _FILTER_INSTANCES = 3
@@ -210,7 +210,7 @@ class Judge:
             self._draw(style, budget, steps, aims, 4 * MORE_BITS if number % 32 == 0 else BITS)
             if self._is_over() or budget.left < stop:
                 break
-        for stage in (self._try_special_points, *[self._try_large_sizes, self._descend] * delicate):
+        for stage in (self._try_special_points, *[self._try_coins, self._try_large_sizes, self._descend] * delicate):
             if not self._is_over():
                 stage(budget)
         if (delicate or self._setting.needs_repair) and not self._is_over():
@@ -228,6 +228,13 @@ class Judge:
                     if not self._failure:
                         moved = start.instance.changed(dict(zip(slots, point, strict=True)))
                         self._record(repair.settle(self.problem.claim, moved))
+
+    def _try_coins(self, budget: Budget) -> None:
+        """A bound on a tail or a moment is tightest for one variable with two values."""
+        for number in range(_COINS if Expectation in self.problem.claim.kinds else 0):
+            numbers = ("wide",) if number % 4 == 3 else ("unit",)
+            if not self._is_over():
+                self._draw(Style(numbers, (1,), outcomes=2, mirrored=number % 3 < 2), budget, _STEPS_PER_DRAW // 4)
 
     def _try_large_sizes(self, budget: Budget) -> None:
         """A bound that ignores the size fails only at a large one, and soonest where all entries are alike."""
