@@ -43,6 +43,8 @@ def _under(context: Context, node: Syntax | None, build: Callable[[Symbol], N], 
     is_taken = name in scope.constrained or name in scope.sizes or name in scope.definitions
     renamed = arriving or is_taken or (not captures and (scope.is_known(name) or name in scope.values))
     variable = Symbol(context.unused_name(name) if renamed else name, shape, integer=name in scope.integers)
+    if renamed and name not in scope.random:
+        context.found.rebound[variable.name] = name
     with context.binding({name: variable}), context.suspending(name):
         made = build(variable)
     if not (renamed and captures and name in made.free) or arriving:

@@ -43,6 +43,7 @@ class Findings:
     """What reading has found out. `doubts` are defaults that a clash of shapes would discredit."""
 
     opaque: set[str] = field(default_factory=set)
+    rebound: dict[str, str] = field(default_factory=dict)
     doubts: list[str] = field(default_factory=list)
     symbols: dict[str, Symbol] = field(default_factory=dict)
     invented_sizes: dict[str, Symbol] = field(default_factory=dict)

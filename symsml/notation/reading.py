@@ -13,6 +13,7 @@ from symsml.notation.expressions import read_term as term_rules
 from symsml.notation.extents import declared_extents, summed_extents
 from symsml.notation.hypotheses import read_hypotheses
 from symsml.notation.laws import law_of
+from symsml.notation.lost_givens import refuse_bare_families, refuse_cut_ties
 from symsml.notation.scope import Scope
 from symsml.notation.squares import defined_squares, with_squares
 from symsml.notation.statements import read_statement
@@ -85,6 +86,8 @@ def _read(
             break
     if context.found.transposed & context.found.powered:
         raise Ambiguous(r"^T may be a power or a transpose here: write ^\top or ^{1 \cdot T}")
+    refuse_cut_ties(nodes, hypotheses, context.found.rebound)
+    refuse_bare_families(nodes, hypotheses)
     implied = _sizes(context, hypotheses) + _free_indices(context, nodes, hypotheses)
     return tuple(nodes), tuple(dict.fromkeys(implied + hypotheses)), frozenset(context.found.opaque)
 
@@ -115,7 +118,11 @@ def _sizes(context: Context, hypotheses: list[Statement]) -> list[Statement]:
         if indices[1:] or (definition and definition.parameters is not None):
             continue
         value = meaning(defined_value(context, definition, indices)) if definition else symbol(context, key, indices)
-        may_be_zero = key not in scope.dimensions and key not in scope.sets and _starts_at_zero(value, hypotheses)
+        may_be_zero = key not in scope.dimensions and _starts_at_zero(value, hypotheses)
+        # ℕ gives n ≥ 0 too, but only the author's own bound replaces the default.
+        if may_be_zero and key in scope.sets:
+            stated = [clause for clause in scope.hypotheses if clause.kind == "statement" and key in clause.names]
+            may_be_zero = any(_starts_at_zero(value, context.hypotheses(clause)) for clause in stated)
         if value.shape.is_scalar and not isinstance(value, Number) and not may_be_zero:
             fact = compare(value, "≥", 1)
             facts.append(ForAll(indices[0], None, None, fact) if indices else fact)

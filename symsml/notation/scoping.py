@@ -72,7 +72,10 @@ def _is_log_of_reciprocal(node: Syntax) -> bool:
 def _averages_sum(node: Syntax) -> bool:
     if not (isinstance(node, Operator) and node.name == "E" and isinstance(node.body, Bracket)):
         return False
-    return node.body.opening == "(" and joined(node.body.content, "+", "-")
+    content = node.body.content
+    # Nobody squares the mean of X - E[X], which is zero.
+    is_centred = any(isinstance(part, Operator) and part.name == "E" for part in content.walk())
+    return joined(content, "+", "-") and (node.body.opening == "(" or is_centred)
 
 
 def check_power(base: Syntax, sup: Syntax) -> None:
