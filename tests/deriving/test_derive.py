@@ -195,4 +195,4 @@ def test_results_are_written_as_in_a_textbook(expression, given, written):
 def test_a_series_says_where_it_converges():
     derivation = derive(r"\sum_{t=0}^\infty q^t")
     assert sp.cancel(derivation.result * (1 - sp.Symbol("q"))) == 1
-    assert symsml.check("q < 1", derivation.conditions)
+    assert symsml.check(r" \land ".join(derivation.conditions) + r" \implies q^2 < 1")
