@@ -74,7 +74,7 @@ def _averages_sum(node: Syntax) -> bool:
         return False
     content = node.body.content
     # Nobody squares the mean of X - E[X], which is zero.
-    is_centred = any(isinstance(part, Operator) and part.name == "E" for part in content.walk())
+    is_centred = "E" in content.names or any(isinstance(part, Operator) and part.name == "E" for part in content.walk())
     return joined(content, "+", "-") and (node.body.opening == "(" or is_centred)
 
 
