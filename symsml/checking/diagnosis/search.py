@@ -95,7 +95,7 @@ class _Search:
             edits = [edit for edit in make(source) if make in SLIPS or source.parent(edit.node) not in shared]
             for is_left in (False, True):
                 on_side = [edit for edit in edits if (source.side(edit.node) == LEFT) == is_left]
-                if hint := self._repair(on_side, repeat=make not in SWEEPING_IF_REPEATED):
+                if hint := self._repair(on_side, repeat=make not in SWEEPING_IF_REPEATED, pairs=True):
                     return [hint]
         return []
 
@@ -109,14 +109,14 @@ class _Search:
                 prover.assume_defined(self.problem.claim)
                 yield from compute(self.source, prover, self.problem.claim)
 
-    def _repair(self, edits: Iterable[Edit], repeat: bool = True) -> Hint | None:
+    def _repair(self, edits: Iterable[Edit], repeat: bool = True, pairs: bool = False) -> Hint | None:
         """Try each edit alone, and then the same edit wherever the same text is repeated, or in two of those places."""
         alike: dict[tuple[Syntax, str], dict[Span, Edit]] = {}
         for edit in edits:
             alike.setdefault((edit.node, "".join(edit.text.split())), {})[edit.node.span] = edit
         repeated = [list(group.values()) for group in alike.values()]
         groups = [[edit] for same in repeated for edit in same] + [same for same in repeated if same[1:] and repeat]
-        for same in repeated if repeat else ():
+        for same in repeated if repeat and pairs else ():
             written = [edit for edit in same if self.source.side(edit.node) != LEFT]
             groups += map(list, combinations(written, 2) if len(written) <= _MOST_PAIRED else ())
         for group in groups:
