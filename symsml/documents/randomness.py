@@ -16,7 +16,7 @@ from symsml.documents.nodes import (
     symbol_key,
 )
 from symsml.notation import parse
-from symsml.notation.syntax import Operator, Script, Syntax, items, joined, unwrapped
+from symsml.notation.syntax import Operator, Script, Syntax, Words, items, joined, unwrapped
 
 _CONSTANTS = ("e", "I", r"\pi", r"\mathbf{I}")
 
@@ -39,6 +39,7 @@ def infer_randomness(
     alone = {symbol_key(part) for body in bodies for part in items(body) if _is_symbol(part)}
     declared = frozenset().union(*map(declared_random, trees))
     exempt = declared.union(*map(counters, trees), (name.text for tree in trees if (name := defined_by(tree))))
+    exempt = exempt.union(*(tree.names for tree in trees if _says_constant(tree)))
     matrices = {
         name.text
         for text, tree in zip(formulas, trees, strict=True)
@@ -64,6 +65,10 @@ def infer_randomness(
         if (name := head(node)) and name.text not in exempt and is_random(name.text, symbol_key(node))
     ]
     return list(dict.fromkeys(declarations))
+
+
+def _says_constant(tree: Syntax) -> bool:
+    return any(isinstance(node, Words) and node.text.endswith(("constant", "constants")) for node in tree.walk())
 
 
 def _is_symbol(node: Syntax) -> bool:

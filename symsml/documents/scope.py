@@ -72,6 +72,8 @@ class Scope:
             if use.name in seen:
                 continue
             seen[use.name] = use
+            if use.superscript.startswith("'"):
+                pending.append(use._replace(superscript=""))  # f' needs the definition of f
             for kind in (Kind.GIVEN, Kind.DECLARATION, Kind.TRAIT, Kind.DEFINITION):
                 for order, fact in self.about(kind, use):
                     if order not in found and (kind is not Kind.DEFINITION or len(found) < MAX_FACTS):

@@ -185,6 +185,8 @@ class Sizing:
         if opening == r"\langle" and len(items(content)) == 2:
             self.common(items(content))
             return SCALAR
+        if opening in "([" and len(listed := items(content)) > 1 and r"\dots" not in content.names:
+            return (ONE, str(len(listed))) if self.common(listed) == SCALAR else self.of(content)
         shape = self.of(content)
         if opening == r"\|" and shape == SCALAR:
             raise Clash

@@ -114,3 +114,15 @@ def test_several_processes_give_the_same_report_in_order():
     found = statuses(text, jobs=2, progress=lambda *counts: calls.append(counts))
     assert found == ["refuted" if n % 7 == 0 else "proved" for n in range(50)]
     assert calls == [(done, 50) for done in range(1, 51)]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        r"<!-- symsml: given v := (0, 3)^\top --> $$\|v\| = 3$$",
+        r"<!-- symsml: given k \text{ constant} --> $$\operatorname{Var}[U + k] = \operatorname{Var}[U]$$",
+        r"$$L(t) := t^3$$ and $$y = 6t^2 = 2 L'(t)$$",
+    ],
+)
+def test_what_the_author_states_is_used(text):
+    assert statuses(text)[-1] == "proved"
