@@ -9,7 +9,7 @@ if TYPE_CHECKING:
     from symsml.deriving import Derivation, DerivationError, Step, derive, minimize
     from symsml.errors import ReadError
     from symsml.instances import Counterexample
-    from symsml.symbolic import Gradient, IndexedMatrix, MatrixSum, RandomIndexed, Relation
+    from symsml.symbolic import Gradient, IndexedMatrix, MatrixSum, Optimum, RandomIndexed, Relation, Vec
 
 __all__ = [
     "Counterexample",
@@ -19,11 +19,13 @@ __all__ = [
     "Hint",
     "IndexedMatrix",
     "MatrixSum",
+    "Optimum",
     "RandomIndexed",
     "ReadError",
     "Relation",
     "Result",
     "Step",
+    "Vec",
     "Verdict",
     "check",
     "check_many",
@@ -40,11 +42,13 @@ _HOMES = {
     "Hint": "checking",
     "IndexedMatrix": "symbolic",
     "MatrixSum": "symbolic",
+    "Optimum": "symbolic",
     "RandomIndexed": "symbolic",
     "ReadError": "errors",
     "Relation": "symbolic",
     "Result": "checking",
     "Step": "deriving",
+    "Vec": "symbolic",
     "Verdict": "checking",
     "check": "checking",
     "check_many": "checking.batches",
