@@ -51,7 +51,7 @@ def best_attempt(form: Form, question: Question, *, search: bool = False) -> Att
         for extra in _with_fewer_hypotheses([] if question.is_aside else hypotheses):
             tried = len(attempts)
             if holds([fact for fact in facts if fact in context or fact in extra]):
-                return attempts[-1]
+                return attempts[count] if _hides_sign(attempts[count], extra) else attempts[-1]
             if len(attempts) > tried and attempts[-1].result.counterexample:
                 break
         if attempts[count].result.counterexample:
@@ -64,6 +64,12 @@ def best_attempt(form: Form, question: Question, *, search: bool = False) -> Att
     if not attempts:
         raise obstacles[0]
     return failures[-1] if failures else attempts[0]
+
+
+def _hides_sign(without: Attempt, hypotheses: list[Fact]) -> bool:
+    """A term with the wrong sign is a slip, even if the text somewhere takes that term to be 0."""
+    vanishing = any(fact.latex.endswith("= 0") for fact in hypotheses)
+    return vanishing and bool(without.result.counterexample) and bool(without.hints(thorough=False))
 
 
 def _relevant(form: Form, facts: Sequence[Fact]) -> list[Fact]:

@@ -126,3 +126,9 @@ def test_several_processes_give_the_same_report_in_order():
 )
 def test_what_the_author_states_is_used(text):
     assert statuses(text)[-1] == "proved"
+
+
+def test_a_vanishing_term_does_not_hide_its_wrong_sign():
+    text = "Suppose $E[X] = 0$.\n\n$$y = E[(X - E[X])^2] = #$$"
+    assert statuses(text.replace("#", "E[X^2]"))[-1] == "proved"
+    assert statuses(text.replace("#", "E[X^2] + E[X]^2"))[-1] == "suspect"
