@@ -21,7 +21,7 @@ from symsml.instances import Finding, Judge
 from symsml.provers import METHODS, Prover
 from symsml.provers.order import implied
 from symsml.terms import ONE, ZERO, Compare, Constant, Derivative, Expectation, Fold, Problem, Statement, Symbol
-from symsml.terms.build import subtract
+from symsml.terms.build import conjuncts, subtract
 from symsml.terms.conditions import conditions
 from symsml.terms.latex import latex
 
@@ -148,7 +148,7 @@ class _Check:
         return self._result(Verdict.PROVED, reason, witness.instances)
 
     def _result(self, verdict: Verdict, reason: str, instances: int = 0) -> Result:
-        shown = tuple(dict.fromkeys(map(latex, self.conditions)))
+        shown = tuple(dict.fromkeys(latex(part) for condition in self.conditions for part in conjuncts(condition)))
         return Result(verdict, reason + self.note, conditions=shown, instances=instances)
 
 
