@@ -60,6 +60,8 @@ def _last_part(node: Syntax) -> Syntax | None:
 def _extended_sum(node: Infix, whole: Syntax, bound: frozenset[str]) -> Syntax:
     for place, operand in enumerate(node.operands[:-1]):
         nest = [part for part in _right_edge(operand) if isinstance(part, Operator) and _variable(part)]
+        if not nest:
+            continue
         later = node.operands[place + 1 :]
         # A later sum over one of the same indices starts afresh.
         if any(_variable(part) in map(_variable, nest) for term in later for part in _right_edge(term)):
