@@ -14,7 +14,7 @@ CASES = [
     for path in sorted((Path(__file__).parent / "claims").glob("*.toml"))
     for case in tomllib.loads(path.read_text(encoding="utf-8"))["case"]
 ]
-UNDECIDED = {"calculus-053", "traps-014"}
+UNDECIDED = {"traps-014"}
 
 
 @pytest.mark.parametrize("case", CASES, ids=[case["id"] for case in CASES])

@@ -15,6 +15,7 @@ from symsml.terms import (
     MINUS_ONE,
     ONE,
     TRUE,
+    ZERO,
     Add,
     Apply,
     Array,
@@ -46,7 +47,7 @@ from symsml.terms import (
     substitute,
 )
 from symsml.terms.abbreviations import array, delta, entry, zeros
-from symsml.terms.build import add, compare, fresh_index, inverse, matmul, mul, negate, power, subtract
+from symsml.terms.build import add, compare, fresh_index, inverse, matmul, meaning, mul, negate, power, subtract
 from symsml.terms.functions import log
 from symsml.terms.scalars import INFINITY
 
@@ -79,8 +80,8 @@ class Differentiator:
         if node not in self._done:
             self.budget.spend()
             if isinstance(node, Named):
-                meaning = self(node.meaning)
-                inside: Node = node if meaning is node.meaning else meaning
+                changed = self(node.meaning)
+                inside: Node = node if changed is node.meaning else changed
             else:
                 inside = node.map(self)
             if isinstance(inside, At):
@@ -109,13 +110,36 @@ class Differentiator:
         return substitute(tangent, places)
 
 
-def _jumps(term: Term) -> Iterator[Node]:
+def _jumps(term: Term, poles: bool = True) -> Iterator[Node]:
     """What decides where the term is discontinuous."""
     for node in term.walk():
         if isinstance(node, Cases):
             yield from (condition for condition, _ in node.branches)
         elif isinstance(node, Apply) and node.function in ("sign", "floor", "ceil"):
             yield node.argument
+        elif poles and isinstance(node, Pow) and isinstance(node.exponent, Number) and node.exponent.value < 0:
+            # |x|/x jumps at its pole.
+            base = meaning(node.base)
+            yield from (part for part in (base.factors if isinstance(base, Mul) else (base,)) if not _is_positive(part))
+
+
+def _is_positive(term: Term, strictly: bool = True) -> bool:
+    """By its form alone: a hypothesis may hold almost surely at each value of the variable, but not at all at once."""
+    match meaning(term):
+        case Number(value):
+            return value > 0
+        case Apply(function):
+            return FUNCTIONS[function].sign == "positive"
+        case Pow(base, exponent):
+            is_even = isinstance(exponent, Number) and exponent.value % 2 == 0
+            return (is_even and not strictly) or _is_positive(base, strictly)
+        case Mul(factors):
+            return all(_is_positive(factor, strictly) for factor in factors)
+        case Add(terms):
+            return all(_is_positive(t, False) for t in terms) and any(_is_positive(t, strictly) for t in terms)
+        case Fold("sum", body=body):
+            return _is_positive(body, strictly)
+    return False
 
 
 class _Tangent:
@@ -152,8 +176,8 @@ class _Tangent:
                     return mul(*[delta(a, b) for a, b in zip(position, self.place, strict=True) if b is not None])
 
                 return mul(*map(delta, indices, self.member), array(shape, unit))
-            case Named(meaning=meaning):
-                return self(meaning)
+            case Named(meaning=inner):
+                return self(inner)
             case Add(terms):
                 parts = [tangent for tangent in map(self, terms) if tangent]
                 return add(*parts) if parts else None
@@ -163,6 +187,12 @@ class _Tangent:
                 return self._leibniz(factors, matmul)
             case Kronecker(left, right):
                 return self._leibniz((left, right), Kronecker)
+            case Trace(MatPow(matrix, count)) if count.free and self._is_constant(count):
+                # The trace is cyclic, so each of the factors adds the same. There is none in A⁰.
+                slope_of_power = Trace(matmul(MatPow(matrix, subtract(count, 1)), self._or_zeros(matrix)))
+                return Cases(((compare(count, "≠", 0), mul(count, slope_of_power)), (TRUE, ZERO)))
+            case Det(MatPow(matrix, count)) if count.free:
+                return self(power(Det(matrix), count))
             case Transpose(matrix) | Trace(matrix) | Vec(matrix):
                 return type(term)(self._or_zeros(matrix))
             case Entry(whole, row, column) if self._is_constant(row, column):
@@ -211,6 +241,8 @@ class _Tangent:
                     )
                 return Expectation(self._or_zeros(body), given)
             case Integral(variable, lower, upper, body) if variable.name == self.symbol.name or self._is_constant(body):
+                if any(variable.name in test.free for test in _jumps(body, poles=False)):
+                    raise Undecided("an integral need not have its integrand as its derivative where that jumps")
                 ends = [(sign, end, self(end)) for sign, end in ((1, upper), (-1, lower))]
                 return add(*[mul(sign, d, substitute(body, {variable: end})) for sign, end, d in ends if d])
             case Call() | Partial():

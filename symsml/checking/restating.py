@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from symsml.errors import Undecided
+from symsml.errors import Ambiguous, Undecided
 from symsml.instances import Counterexample, Real
 from symsml.terms import (
     Add,
@@ -10,6 +10,8 @@ from symsml.terms import (
     Apply,
     Blocks,
     Compare,
+    Expectation,
+    Iff,
     Implies,
     MatMul,
     Mul,
@@ -36,12 +38,19 @@ def restated(problem: Problem) -> Problem:
     match problem.claim:
         case Implies(premise, conclusion) if premise.random and not conclusion.random:
             problem = replace(problem, claim=conclusion, hypotheses=(*problem.hypotheses, premise))
+        case Implies(a, b) | Iff(a, b) if a.random and b.random and _conditional_means(a) != _conditional_means(b):
+            raise Ambiguous("the premise may hold at one outcome or at all of them: state it as a given")
         case Compare("≈", Number() as decimal, value) if not isinstance(value, Number):
             return restated(replace(problem, claim=Compare("≈", value, decimal)))
         # A whole number that ends in 0 may be rounded to tens.
         case Compare("≈", value, Number(whole, None)) if not value.free and whole.denominator == 1 and whole % 10:
             problem = replace(problem, claim=Compare("≈", value, Number(whole, 0)))
     return without_proportions(problem)
+
+
+def _conditional_means(statement: Statement) -> set[Expectation]:
+    """Their value at one outcome depends on other outcomes."""
+    return {node for node in statement.walk() if isinstance(node, Expectation) and node.random}
 
 
 def without_proportions(problem: Problem) -> Problem:

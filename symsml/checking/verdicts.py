@@ -20,7 +20,20 @@ from symsml.errors import Undecided, attempt
 from symsml.instances import Finding, Judge
 from symsml.provers import METHODS, Prover
 from symsml.provers.order import implied
-from symsml.terms import ONE, ZERO, Compare, Constant, Derivative, Expectation, Fold, Problem, Statement, Symbol
+from symsml.terms import (
+    ONE,
+    ZERO,
+    Call,
+    Compare,
+    Constant,
+    Derivative,
+    Expectation,
+    Fold,
+    Node,
+    Problem,
+    Statement,
+    Symbol,
+)
 from symsml.terms.build import conjuncts, subtract
 from symsml.terms.conditions import conditions
 from symsml.terms.latex import latex
@@ -134,6 +147,9 @@ class _Check:
         return any(need in self.conditions for fold in doubtful for need in conditions(fold.body))
 
     def _proved(self, methods: list[str], judged: Problem, witness: Finding) -> Result:
+        if kinks := _kinks(self.problem.claim, self._narrowing()):
+            reason = f"it holds if {latex(kinks[0])}, but the derivative may also exist elsewhere: add that as a given"
+            return self._result(Verdict.UNKNOWN, reason)
         extra = (*self._narrowing(), *neither_side_vanishes(self.stated.claim))
         if extra:
             witness = Judge(replace(judged, hypotheses=judged.hypotheses + extra), self.instance_budget).first()
@@ -154,6 +170,17 @@ class _Check:
 
 def _is_equation(claim: Statement) -> TypeGuard[Compare]:
     return isinstance(claim, Compare) and claim.relation == "="
+
+
+def _kinks(claim: Statement, needed: list[Statement]) -> list[Statement]:
+    """What only a derivative's pieces need, as |x| does in x|x|. A strict relation may fail just where that does."""
+
+    def undifferentiated(node: Node) -> Node:
+        inner = node.map(undifferentiated)
+        return Call("#", (inner.body,), inner.shape) if isinstance(inner, Derivative) else inner
+
+    is_strict = bool(needed) and any(isinstance(p, Compare) and p.relation in "<>≠≻" for p in conjuncts(claim))
+    return [need for need in needed if is_strict and need not in conditions(undifferentiated(claim))]
 
 
 def _may_be_undefined(claim: Statement) -> bool:

@@ -27,6 +27,7 @@ from symsml.notation.syntax import (
     Syntax,
     cover,
     infix,
+    is_name,
     items,
     joined,
     row,
@@ -79,9 +80,18 @@ def with_calls(context: Context, parts: tuple[Syntax, ...]) -> list[Syntax]:
         call = bracket and _joined(context, joined_parts[-1], bracket, part is bracket)
         if bracket and call:
             joined_parts[-1] = _in_place_of(part, bracket, call)
+        elif joined_parts and _is_mean_of_magnitude(context, joined_parts[-1], part):
+            joined_parts[-1] = Operator("E", None, None, part, span=cover(joined_parts[-1], part))
         else:
             joined_parts.append(part)
     return joined_parts
+
+
+def _is_mean_of_magnitude(context: Context, head: Syntax, part: Syntax) -> bool:
+    """E|X| and E‖x‖², where the exponent is under the mean."""
+    inner = part.base if isinstance(part, Script) else part
+    is_plain_e = is_name(head, "E") and "E" not in context.bound and not context.scope.is_known("E")
+    return is_plain_e and bool(context.scope.random) and isinstance(inner, Bracket) and "|" in inner.opening
 
 
 def _in_place_of(node: Syntax, bracket: Bracket, call: Syntax) -> Syntax:

@@ -1,4 +1,4 @@
-"""How far a sum or an optimum reaches when its variable turns up again after a plus sign."""
+"""How far a sum or an optimum reaches when its variable turns up again after a plus sign, and how far a bar does."""
 
 from dataclasses import replace
 
@@ -16,8 +16,24 @@ def extended(node: Syntax, whole: Syntax, bound: frozenset[str] = frozenset()) -
         node = _extended_sum(node, whole, bound)
     if isinstance(node, Operator) and node.name in ("prod", "max", "min"):
         node = _shortened(node)
+    if isinstance(node, Operator) and node.name in ("partial", "nabla"):
+        node = _evaluated_last(node)
     inner = bound | {_variable(node)}
     return node.map(lambda child: extended(child, whole, inner))
+
+
+def _evaluated_last(node: Operator) -> Syntax:
+    """In `d/dt f |_{t = 0}` the bar follows the whole derivative, since it sets the derivative's variable."""
+    bar = _right_edge(node)[-1]
+    variables = frozenset().union(*[part.names for part in (*node.variables, node.sub) if part])
+    if not (isinstance(bar, Command) and bar.name == "at") or (variables and not variables & bar.arguments[1].names):
+        return node
+
+    def without_bar(part: Syntax) -> Syntax:
+        last = _last_part(part)
+        return bar.children[0] if part is bar else part.map(lambda c: without_bar(c) if c is last else c)
+
+    return replace(bar, arguments=(without_bar(node), bar.arguments[1]), span=node.span)
 
 
 def _shortened(node: Operator) -> Syntax:

@@ -136,3 +136,23 @@ def test_every_run_gives_the_same_result():
     code = f"import symsml; print(symsml.check({WRONG_GRADIENT!r}, {DATA!r}), symsml.check('a b c = c + b + a'))"
     environments = [os.environ | {"PYTHONHASHSEED": seed, "PYTHONUTF8": "1"} for seed in "123"]
     assert len({subprocess.check_output([sys.executable, "-c", code], env=env) for env in environments}) == 1
+
+
+@pytest.mark.parametrize(
+    ("claim", "given", "verdict"),
+    [
+        (r"\frac{d}{dt} \log(2 + t) \Big|_{t=0} = \frac12", [], "proved"),
+        (r"\frac{d}{dt} \log(2 + t) \Big|_{t=0} = 0", [], "refuted"),
+        (r"\frac{d}{dt} \sum_{i=1}^n 2 \cdot e^{t x_i} |_{t=0} = 2 \sum_{i=1}^n x_i", [], "proved"),
+        (r"\nabla_w \|w\|^2 |_{w = X^\top y} = 2 X^\top y", DATA, "proved"),
+        (r"\frac{d}{dt} (e^t |_{t=0}) = 0", [], "proved"),
+        (r"E\|w\|^2 = \operatorname{tr} E[w w^\top]", [*DATA, r"w \text{ random}"], "proved"),
+        (r"E|X|^2 = E[|X|]^2", [r"X \text{ random}"], "refuted"),
+        (r"\frac{d}{dx} (x |x|) > 0", [], "unknown"),
+        (r"\frac{d}{dx} (x |x|) > 0", [r"x \ne 0"], "proved"),
+        (r"\frac{d}{dx} \log x > 0", [], "proved"),
+        (r"X = Y \implies E[X \mid Z] = E[Y \mid Z]", [r"X, Y, Z \text{ random}"], "unknown"),
+    ],
+)
+def test_what_a_bar_a_kink_or_a_random_premise_covers(claim, given, verdict):
+    assert symsml.check(claim, given).verdict == verdict

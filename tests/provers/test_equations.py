@@ -7,6 +7,7 @@ from tests.proving import proves
 
 SIGMOID = [r"\sigma(t) := \frac{1}{1+e^{-t}}"]
 SQUARE = [r"A, B \in \mathbb{R}^{n \times n}", r"u, v \in \mathbb{R}^n"]
+POWERS = [*SQUARE, r"k \in \mathbb{N}"]
 SYMMETRIC = [*SQUARE, r"A = A^\top"]
 DATA = [r"X \in \mathbb{R}^{n \times d}", r"y \in \mathbb{R}^n", r"w \in \mathbb{R}^d"]
 MEAN = [r"\bar x := \frac1n \sum_{i=1}^n x_i"]
@@ -66,6 +67,20 @@ EDITED = {
     "entry of an inverse": (r"\sum_{k=1}^K \operatorname{tr}(S_k^{-1} S_k) = Kd", "S_k^{-1}", r"S_k^{-\top}",
                             [r"S_k \in \mathbb{R}^{d \times d}"]),
     "Kronecker": (r"\operatorname{vec}(uv^\top) = v \otimes u", r"v \otimes u", r"u \otimes v", SQUARE),
+    "Kronecker inverse": (r"(A \otimes B)^{-1} = A^{-1} \otimes B^{-1}", r"A^{-1} \otimes B", r"B^{-1} \otimes A",
+                          SQUARE),
+    "lower pivot": (r"\begin{pmatrix} u^\top & 0 \end{pmatrix} \begin{pmatrix} A & v \\ u^\top & 1 \end{pmatrix}^{-1}"
+                    r"\begin{pmatrix} v \\ 0 \end{pmatrix} = u^\top (A - v u^\top)^{-1} v", r"v u^\top", r"u v^\top",
+                    SQUARE),
+    "lower pivot's corner": (r"\begin{pmatrix} u^\top & 0 \end{pmatrix} \begin{pmatrix} A & v \\ u^\top & 1 "
+                             r"\end{pmatrix}^{-1} \begin{pmatrix} 0 u \\ 1 \end{pmatrix} = "
+                             r"-u^\top (A - v u^\top)^{-1} v", "-u", "u", SQUARE),
+    "a power commutes": (r"A^k (A + I) B = (A + I) A^k B", "A^k B", "B A^k", POWERS),
+    "but not with the transpose": (r"A^k A = A A^k", "A^k", r"(A^\top)^k", POWERS),
+    "trace of a power": (r"\nabla_A \operatorname{tr}(A^k) = k (A^{k-1})^\top", r")^\top", ")", [*POWERS, "k > 0"]),
+    "det of a power": (r"\nabla_A \det(A^k) = k \det(A^k) A^{-\top}", r"-\top", "-1", POWERS),
+    "mean of a sigmoid": (r"\frac{d}{dw} E[\sigma(wX)] = E[X e^{-wX} \sigma(wX)^2]", "-wX", "wX",
+                          [*SIGMOID, *RANDOM]),
     "Schur": (r"\det \begin{pmatrix} A & u \\ v^\top & c \end{pmatrix} = \det(A) (c - v^\top A^{-1} u)",
               "c -", "c +", SQUARE),
     "total variance": (r"\operatorname{Var}(Y) = E[\operatorname{Var}(Y \mid X)] + \operatorname{Var}(E[Y \mid X])",
@@ -144,6 +159,9 @@ def test_identity_needs_its_hypothesis(rule):
         ),
         (r"\frac{d}{dc} P(X \le c) = 0", [r"X \text{ random}"]),
         (r"\frac{d^2}{dc^2} E[|X - c|] = 0", [r"X \text{ random}"]),
+        (r"\frac{d}{dc} E[\frac{|X - c|}{X - c}] = 0", [r"X \text{ random}"]),
+        (r"\frac{d^2}{dc^2} E[\sqrt{(X - c)^2}] = 0", [r"X \text{ random}"]),
+        (r"\frac{d}{dx} \int_0^x \mathbb{1}[t = 1] dt = \mathbb{1}[x = 1]", []),
         (r"E[Z_1 Z_{n+1}] = \mu E[Z_{n+1}]", SAMPLE),
     ],
 )
