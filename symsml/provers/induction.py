@@ -1,12 +1,13 @@
-"""Induction on the upper limit of a sum or product.
+"""Induction on the upper limit of a sum or product, on a matrix's exponent, or along a recurrence.
 
 The step assumes the claim at n only after showing that the hypotheses and the conditions for being defined, which hold
 at n + 1, also hold at n.
 """
 
+from symsml.provers.logic import by_normal_form
 from symsml.provers.prover import Prover
-from symsml.terms import Compare, Fold, ForAll, MatPow, Node, Number, Sample, Statement, Symbol, Term, substitute
-from symsml.terms.build import add, compare, term
+from symsml.terms import Add, Compare, Fold, ForAll, MatPow, Node, Number, Sample, Statement, Symbol, Term, substitute
+from symsml.terms.build import add, compare, subtract, term
 
 _DEEPEST = 1
 
@@ -17,6 +18,8 @@ def by_induction(prover: Prover, statement: Statement) -> bool:
     nodes = [node for part in (statement, *prover.hypotheses) for node in part.walk()]
     sizes = {name for node in nodes if isinstance(node, Term) for extent in node.shape for name in extent.free}
     limits = [n.upper if isinstance(n, Fold) else n.exponent for n in statement.walk() if isinstance(n, Fold | MatPow)]
+    recurring = {n.name for n in nodes if isinstance(n, Symbol) and any(isinstance(i, Add) for i in n.indices)}
+    limits += [i for n in statement.walk() if isinstance(n, Symbol) and n.name in recurring for i in n.indices]
     counters = dict.fromkeys(node for limit in limits for node in limit.walk() if isinstance(node, Symbol))
     return any(
         _induct(prover, statement, n)
@@ -42,7 +45,7 @@ def _only_shrinks(hypothesis: Statement, n: Symbol) -> bool:
     return all(n.name not in part.free for part in (*parts, hypothesis.lower or term(0)))
 
 
-def _induct(prover: Prover, claim: Statement, n: Symbol) -> bool:
+def _induct(prover: Prover, claim: Compare, n: Symbol) -> bool:
     start = max((least for h in prover.hypotheses if (least := _least(h, n)) is not None), default=None)
     if start is None:
         return False
@@ -58,4 +61,9 @@ def _induct(prover: Prover, claim: Statement, n: Symbol) -> bool:
     before = prover.under(known, by_induction)
     if not all(_only_shrinks(h, n) or before.algebra.assume(h) for h in about_n):
         return False
-    return prover.under([*known, *about_n, claim], by_induction).proves(*at(add(n, 1), [claim]))
+    following = substitute(claim, {n: add(n, 1)})
+    if prover.under([*known, *about_n, claim], by_induction).proves(following):
+        return True
+    # Rewriting with the claim at n can spoil a step in which both sides plainly grow by the same.
+    growth = Compare("=", subtract(following.left, claim.left), subtract(following.right, claim.right))
+    return claim.relation == "=" and by_normal_form(prover.under([*known, *about_n]), growth)

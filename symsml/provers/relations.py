@@ -11,6 +11,7 @@ from itertools import product as tuples
 from symsml.algebra import Algebra
 from symsml.algebra.entries import ENTRY, places
 from symsml.algebra.factoring import split_content
+from symsml.algebra.inverses import DETERMINANT
 from symsml.algebra.poly import NONZERO, Atom, Exponent, Head, Monomial, Poly, from_monomial, from_powers, total
 from symsml.algebra.randomness import CONDITIONAL, MOMENT
 from symsml.algebra.rebuild import in_range, substitute
@@ -21,7 +22,11 @@ from symsml.provers.rewriting import rewrite
 from symsml.provers.splits import merge_deltas
 
 _MOST_INSTANCES = 64
-_MOMENT_WEIGHT = 1_000
+_EXTRA_WEIGHTS = {MOMENT: 1_000, CONDITIONAL: 1_000, DETERMINANT: 20}
+
+
+def _steps_ahead(equation: Poly) -> bool:
+    return any(place.indices and place.constant == 1 for a in equation.atoms if a.kind is ENTRY for place in a.operands)
 
 
 class Relations:
@@ -67,6 +72,8 @@ class Relations:
             if not any(atom.kind in kinds and atom.head.names <= target.names for atom in equation.atoms):
                 continue
             found = places(target) if equation.indices else []
+            # A recurrence for xₜ₊₁ bears on x₅ at t = 4.
+            found += [place - 1 for place in found if place.is_constant and _steps_ahead(equation)]
             options = [[value for value in found if in_range(value, index.sort)] for index in equation.indices]
             for _, values in zip(range(_MOST_INSTANCES), tuples(*options), strict=False):
                 if (equation, values) not in self._instances:
@@ -106,7 +113,7 @@ class Relations:
         if head.kind is VALUE or not head.names:
             return 0
         if head.kind is ENTRY:
-            offsets = sum(max(0, int(operand.constant)) for operand in head.operands if operand.atoms)
+            offsets = sum(max(0, int(operand.constant)) for operand in head.operands)
             return 1 if self.algebra.symbols[head.data].integer else 2 + len(head.operands) + offsets
         inside = [sum(self._weight(a.head) * max(1, abs(int(e))) for a, e in m) for o in head.operands for m in o.terms]
-        return 1 + sum(inside) + (_MOMENT_WEIGHT if head.kind in (MOMENT, CONDITIONAL) else 0)
+        return 1 + sum(inside) + _EXTRA_WEIGHTS.get(head.kind, 0)

@@ -9,6 +9,7 @@ from symsml.algebra.poly import Monomial, Poly, from_monomial
 from symsml.algebra.rebuild import map_atoms, nested_atoms
 from symsml.algebra.sums import SUM
 from symsml.errors import BudgetSpent, attempt
+from symsml.provers.consequences import determinant_equations, summed_relations, through_conditions
 from symsml.provers.exponents import relate_exponentials
 from symsml.provers.inverse_entries import defining_equations, eludes_words, inverses_in
 from symsml.provers.orderings import ordered_summands
@@ -17,9 +18,7 @@ from symsml.provers.rewriting import rewrite
 from symsml.provers.splits import cases, interpolate
 from symsml.provers.updates import expand_updates
 from symsml.provers.words import Words
-from symsml.terms import Compare, Det
 from symsml.terms.base import cached
-from symsml.terms.build import subtract
 
 _DEEPEST_SPLIT, _COMPLETION_STEPS, _METHOD_STEPS = 8, 20_000, 70_000
 # Completion considers consequences up to these lengths in turn, and stops as soon as the goal is zero.
@@ -68,6 +67,8 @@ class ZeroTest:
             ("matrix words", lambda p: self._by_words(p, thorough)),
             ("the definition of the inverse", self._by_inverse_entries),
             ("rules for exp", relate_exponentials),
+            ("the tower rule", self._by_tower),
+            *[("the hypotheses, summed", self._by_sums)] * thorough,
         ]
         for name, method in steps:
             with self.algebra.capped(_METHOD_STEPS, name):
@@ -82,17 +83,16 @@ class ZeroTest:
 
     def _by_updates(self, poly: Poly) -> Poly:
         kinds = {atom.kind for atom in nested_atoms(poly)}
-        if DETERMINANT in kinds:
-            self._equate_determinants()
+        for equation in determinant_equations(self.algebra) if DETERMINANT in kinds else ():
+            self.relations.add(equation)
         return self._by_relations(expand_updates(poly)) if kinds & {INVERSE, DETERMINANT} else poly
 
-    def _equate_determinants(self) -> None:
-        for item in list(self.algebra.assumptions):
-            match item.statement:
-                case Compare("=", left, right) if left.shape.is_square and not (
-                    left.shape.is_scalar or item.guards or item.scope
-                ):
-                    self.relations.add(self.algebra.scalar(subtract(Det(left), Det(right))))
+    def _by_tower(self, poly: Poly) -> Poly:
+        return through_conditions(self.relations, poly) if self.algebra.equations else poly
+
+    def _by_sums(self, poly: Poly) -> Poly:
+        options = summed_relations(self.algebra) if any(atom.kind is SUM for atom in poly.atoms) else ()
+        return self.algebra.zero if any(is_zero(relations.apply(poly)) for relations in options) else poly
 
     def _by_inverse_entries(self, poly: Poly) -> Poly:
         relations = Relations(self.algebra)

@@ -7,12 +7,13 @@ Limits: three such steps in a row.
 """
 
 from collections.abc import Iterator, Sequence
+from itertools import chain
 from math import lcm
 
 from symsml.algebra import Algebra
 from symsml.algebra.exponentials import EXP, LOG, exp, log
 from symsml.algebra.factoring import split_content
-from symsml.algebra.poly import ANY_SIGN, NIL, NONNEGATIVE, POSITIVE, Atom, Poly, from_monomial, product
+from symsml.algebra.poly import ANY_SIGN, NIL, NONNEGATIVE, POSITIVE, Atom, Poly, from_monomial, product, total
 from symsml.algebra.powers import ABS
 from symsml.algebra.rebuild import map_atoms
 from symsml.algebra.signs import Fact
@@ -68,7 +69,7 @@ class Bounds:
             return False
         if signs == NIL:
             return self._termwise(forms[0], signs, depth)
-        stronger = _stronger(self.algebra, forms[0], signs)
+        stronger = chain(_stronger(self.algebra, forms[0], signs), _by_convexity(forms[0], signs))
         return (
             self._termwise(forms[0], signs, depth)
             or self._note("calculus", by_calculus(self.prover, forms[0], signs))
@@ -132,6 +133,19 @@ def _stronger(algebra: Algebra, goal: Poly, signs: int) -> Iterator[list[tuple[P
         yield from [[(rest, signs)]] * from_monomial(algebra, sorted(content.items())).is_surely(POSITIVE)
     elif 1 < order <= _HIGHEST_ROOT and 1 in (len(gain.terms), len(loss.terms)):
         yield [(gain, NONNEGATIVE), (gain**order - loss**order, signs)]
+
+
+def _by_convexity(goal: Poly, signs: int) -> Iterator[list[tuple[Poly, int]]]:
+    """Σ wₖ exp(uₖ) ≥ exp(Σ wₖuₖ) for weights that sum to 1. This gives Young's inequality."""
+    ring, weights = goal.ring, dict[Poly, Poly]()
+    for monomial, c in goal.terms.items():
+        growing, rest = (from_monomial(ring, [f for f in monomial if (f[0].kind is EXP) == side]) for side in (1, 0))
+        weights[growing] = weights.get(growing, ring.zero) + rest.scaled(c)
+    loss = -weights.pop(ring.one, ring.zero)
+    if len(weights) > 1 and loss.is_surely(POSITIVE):
+        mean = total(ring, [weight * log(value) for value, weight in weights.items()])
+        shares = [(weight, NONNEGATIVE) for weight in weights.values()]
+        yield [(total(ring, weights.values()) - 1, NIL), *shares, (mean - log(loss), signs)]
 
 
 def _with_value(goal: Poly, atom: Atom, value: Poly) -> Poly:

@@ -22,6 +22,7 @@ from symsml.terms import (
     INFINITY,
     ONE,
     Add,
+    Compare,
     Entry,
     Expectation,
     Fold,
@@ -83,6 +84,19 @@ def inner_products(structure: Structure, parts: list[Term]) -> Iterator[Clause]:
                 for v in fitting:
                     dual = algebra.scalar(matmul(transpose(v), inverse(kernel), v))
                     yield (Fact(form(u, u) * dual - algebra.scalar(inner(u, v)) ** 2, NONNEGATIVE),)
+
+
+def eigenvalue_signs(structure: Structure, goal: Poly) -> Iterator[Clause]:
+    """A hypothesis such as Av = λv gives λ vᵀv the sign of vᵀAv."""
+    for item in list(structure.algebra.assumptions):
+        match item.statement:
+            case Compare("=", left, right) if left.shape.is_column and not (item.scope or item.guards):
+                for side, other in ((left, right), (right, left)):
+                    scalars, arrays = chain(other)
+                    if len(arrays) == 1 and not goal.names.isdisjoint(mul(*scalars).free):
+                        form, length = inner(arrays[0], side), inner(arrays[0], arrays[0])
+                        yield (Fact(structure.algebra.scalar(mul(*scalars, length)), structure.sign(form)),)
+                        yield (Fact(structure.algebra.scalar(length), structure.sign(length)),)
 
 
 def right_angles(structure: Structure, parts: list[Term]) -> Iterator[Clause]:

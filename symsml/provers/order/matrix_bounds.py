@@ -1,7 +1,7 @@
 """What semidefiniteness says of entries, traces and determinants.
 
 For A, B ⪰ 0: det grows with the matrix, det A ≤ ΠAᵢᵢ and tr(AB) ≤ tr A tr B. For A, B ≻ 0 of size n:
-log det A − log det B ≤ tr(B⁻¹A) − n, and tr A tr A⁻¹ ≥ n².
+log det A − log det B ≤ tr(B⁻¹A) − n, det A ≤ (tr A / n)ⁿ and tr A tr A⁻¹ ≥ n².
 A quadratic form may be written as a double sum, or in entries.
 """
 
@@ -43,6 +43,8 @@ def _slacks(structure: Structure, parts: list[Term]) -> Iterator[Term]:
             yield subtract(subtract(Trace(matmul(inverse(b), a)), a.shape.rows), log(divide(Det(a), Det(b))))
     for whole in matrices:
         yield from _of_a_mixture(structure, whole)
+        if whole in traced and structure.is_definite(whole, True):
+            yield subtract(mul(whole.shape.rows, log(divide(Trace(whole), whole.shape.rows))), log(Det(whole)))
     for a in matrices if any(isinstance(part, Fold) for part in parts) else ():
         i = fresh_index(a)
         yield subtract(Fold("product", i, ONE, a.shape.rows, Entry(a, i, i)), Det(a))

@@ -9,7 +9,13 @@ from symsml.errors import attempt
 from symsml.provers.order.arithmetic import rewritten
 from symsml.provers.order.averages import bounded_terms, cauchy_schwarz, jensen
 from symsml.provers.order.axioms import is_maximum
-from symsml.provers.order.inner_products import entry_bounds, inner_products, norm_bounds, right_angles
+from symsml.provers.order.inner_products import (
+    eigenvalue_signs,
+    entry_bounds,
+    inner_products,
+    norm_bounds,
+    right_angles,
+)
 from symsml.provers.order.matrix_bounds import diagonal_bounds, kernel_forms, spectral_bounds
 from symsml.provers.order.measures import measures_of, outer_atoms
 from symsml.provers.order.parts import parts_of
@@ -45,7 +51,8 @@ class Theorems:
     def signs(self, goals: list[Poly]) -> list[Clause]:
         """The signs of the norms, variances and determinants in the problem, which expanding them hides."""
         entries = self._collect(entry_bounds(self.algebra, self.parts, places(goals[-1])))
-        return self._relevant(self._signs + entries, self._atoms(goals))
+        eigenvalues = self._collect(eigenvalue_signs(self.structure, goals[-1]))
+        return self._relevant(self._signs + entries, self._atoms(goals)) + eigenvalues
 
     def instances(self, goals: list[Poly]) -> Iterator[tuple[str, list[Clause]]]:
         atoms = self._atoms(goals)
