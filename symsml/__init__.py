@@ -60,7 +60,8 @@ _HOMES = {
 def __getattr__(name: str) -> Any:
     if name not in _HOMES:
         raise AttributeError(f"module 'symsml' has no attribute {name!r}")
-    return getattr(import_module(f"symsml.{_HOMES[name]}"), name)
+    found = globals()[name] = getattr(import_module(f"symsml.{_HOMES[name]}"), name)
+    return found
 
 
 def __dir__() -> list[str]:

@@ -1,7 +1,5 @@
 """Arb keeps one precision for the whole process, so threads take turns at it."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
 from threading import RLock
 
 from flint import ctx
@@ -9,7 +7,16 @@ from flint import ctx
 _LOCK = RLock()
 
 
-@contextmanager
-def precision(bits: int) -> Iterator[None]:
-    with _LOCK, ctx.workprec(bits):
-        yield
+class precision:
+    """A class, since `contextmanager` and `ctx.workprec` together cost more than a small evaluation."""
+
+    def __init__(self, bits: int) -> None:
+        self.bits = bits
+
+    def __enter__(self) -> None:
+        _LOCK.acquire()
+        self.outer, ctx.prec = ctx.prec, self.bits
+
+    def __exit__(self, *_: object) -> None:
+        ctx.prec = self.outer
+        _LOCK.release()

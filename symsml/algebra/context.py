@@ -82,6 +82,12 @@ class Algebra(Ring):
         term, scope = self.differentiate(term), scope or {}
         return [self.lowering.entry(term, row, column, scope) for row, column, _ in self.lowering.cells(term, scope)]
 
+    def gaps(self, left: Term, right: Term, scope: Scope | None = None) -> list[Poly]:
+        """The entries of the difference."""
+        if left.shape.is_scalar:
+            return [self.scalar(left, scope) - self.scalar(right, scope)]
+        return self.entries(subtract(left, right), scope)
+
     def is_evident(self, statement: Statement) -> bool:
         """Whether the known signs alone imply it."""
         items = self._simple_parts(statement)
@@ -89,15 +95,18 @@ class Algebra(Ring):
         return bool(items and evident)
 
     def assume(self, statement: Statement) -> bool:
-        """Learn one more fact. The result says whether it was evident already."""
-        if self.is_evident(statement):
-            return True
+        """Learn one more fact, unless it is evident already, which the result says."""
+        evident = self.is_evident(statement)
+        if not evident:
+            self.learn(statement)
+        return evident
+
+    def learn(self, statement: Statement) -> None:
         items = self._simple_parts(statement)
         for item in items:
             self._learn(item)
         self.assumptions += items
         self.lowering.forget()
-        return False
 
     def sign(self, poly: Poly) -> int:
         return self.signs.of(poly)
@@ -129,7 +138,7 @@ class Algebra(Ring):
     def _is_evident(self, statement: Statement, scope: Scope) -> bool:
         match statement:
             case Compare(relation, left, right) if relation in SIGNS and left.shape.is_scalar:
-                return self.scalar(subtract(left, right), scope).is_surely(SIGNS[relation])
+                return self.gaps(left, right, scope)[0].is_surely(SIGNS[relation])
             case Or(parts):
                 return any(self._is_evident(part, scope) for part in parts)
         return False
@@ -212,7 +221,7 @@ class Algebra(Ring):
                 positive = (Det(gap), Trace(gap), diag(gap))
                 return found + [(entry, signs) for value in positive for entry in self.entries(value, scope)]
             case Compare(relation, left, right) if relation in SIGNS:
-                return [(entry, SIGNS[relation]) for entry in self.entries(subtract(left, right), scope)]
+                return [(entry, SIGNS[relation]) for entry in self.gaps(left, right, scope)]
             case Or(parts) if all(
                 isinstance(p, Compare) and p.relation == "=" and p.left.shape.is_scalar for p in parts
             ):

@@ -4,7 +4,7 @@ A gradient's entry is the derivative in the direction of that entry. None stands
 """
 
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from itertools import count
 from typing import TypeVar, cast
 
@@ -55,7 +55,6 @@ N = TypeVar("N", bound=Node)
 _LONGEST_MATRIX_POWER = 16
 
 
-@dataclass(frozen=True, eq=False)
 class Partial(Term):
     """An unspecified function, differentiated once for each slot: an argument's number, and a row and column in it."""
 

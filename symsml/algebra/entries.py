@@ -5,12 +5,14 @@ from typing import Any
 from symsml.algebra.poly import POSITIVE, Atom, Index, Kind, Poly
 from symsml.algebra.rebuild import nested_atoms
 from symsml.algebra.ring import Ring
-from symsml.terms import ONE, Symbol
+from symsml.terms import ONE, SCALAR, Symbol
 
 
 def entry(ring: Ring, symbol: Symbol, family: tuple[Poly, ...], row: Poly, column: Poly) -> Poly:
     """The operands are the indices in the family, then those of the dimensions that are not 1."""
     ring.symbols.setdefault(symbol.name, symbol)
+    if symbol.shape is SCALAR:
+        return ring.atom(ENTRY, symbol.name, family)
     places = [place for place, extent in zip((row, column), symbol.shape, strict=True) if extent != ONE]
     return _entry(ring, symbol.name, (*family, *places), ())
 

@@ -12,6 +12,7 @@ from symsml.algebra.poly import (
     NONNEGATIVE,
     NONZERO,
     POSITIVE,
+    ZERO,
     Atom,
     Kind,
     Poly,
@@ -22,7 +23,7 @@ from symsml.algebra.poly import (
     product,
     total,
 )
-from symsml.algebra.powers import ABS, GROUP, PRIME, absolute, prime_factors
+from symsml.algebra.powers import ABS, GROUP, PRIME, absolute, power, prime_factors
 
 _OFFSETS = (3, 2, 1, 0, -1, -2, -3)
 
@@ -68,8 +69,8 @@ def _log_of_factor(base: Poly) -> Poly:
 def general_power(base: Poly, exponent: Poly) -> Poly:
     ring = base.ring
     if exponent.is_constant:
-        number = exponent.constant
-        return base ** (number.numerator if number.denominator == 1 else number)
+        number = exponent.terms.get((), ZERO)
+        return power(base, int(number) if number.q == 1 else fraction(number))
     if base.is_surely(POSITIVE):
         return exp(exponent * log(base))
     if not base and exponent.is_surely(POSITIVE):

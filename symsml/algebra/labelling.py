@@ -4,7 +4,7 @@ Indices are coloured by how they are used until the colours are stable. Ties are
 least result wins. Soundness needs only that a labelling is a renaming; a missed symmetry costs a proof, no more.
 """
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from typing import Any
 
 from symsml.algebra.poly import Index, Poly
@@ -14,13 +14,14 @@ Colours = dict[Index, int]
 
 def labellings(
     operands: tuple[Poly, ...], free: list[Index], private: tuple[Index, ...], key: Callable[[list[Index]], Any]
-) -> Iterator[list[Index]]:
+) -> Iterable[list[Index]]:
     """Orders of the indices, free ones first, among which are all that give the least `key` up to private renaming."""
+    if len(free) < 2 and len(private) < 2:
+        return [[*free, *private]]
     colours = _ranks({index: (index in private, index.sort.number) for index in (*free, *private)})
     if len(set(colours.values())) == len(colours):
-        yield _order(colours)
-    else:
-        yield from _Search(operands, private, key).leaves(colours)
+        return [_order(colours)]
+    return _Search(operands, private, key).leaves(colours)
 
 
 def _ranks(signatures: dict[Index, Any]) -> Colours:

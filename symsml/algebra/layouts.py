@@ -27,6 +27,9 @@ class Grid:
 Layout = Term | Stack | Grid
 
 
+_STRUCTURED = frozenset([Blocks, Kronecker, Vec])
+
+
 class Position(NamedTuple):
     """`value` counts from 1. `parts` is the position within `block` of a stack, or the two in a grid."""
 
@@ -39,7 +42,7 @@ class Position(NamedTuple):
 def layouts(term: Term) -> tuple[Layout, Layout]:
     """The layouts of the rows and the columns."""
     rows, columns = term.shape
-    if term.shape.is_scalar:
+    if _STRUCTURED.isdisjoint(term.kinds) or term.shape.is_scalar:
         return rows, columns
     match term:
         case Named(meaning=inner) | Pow(base=inner) | Apply(argument=inner) | MatPow(matrix=inner):
@@ -62,7 +65,10 @@ def layouts(term: Term) -> tuple[Layout, Layout]:
 
 
 def finest(*options: Layout) -> Layout:
-    return next((layout for layout in options if not isinstance(layout, Term)), options[0])
+    for layout in options:
+        if not isinstance(layout, Term):
+            return layout
+    return options[0]
 
 
 def _stack(parts: list[Layout]) -> Layout:

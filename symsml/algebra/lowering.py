@@ -24,6 +24,7 @@ from symsml.terms import (
     FUNCTIONS,
     INFINITY,
     ONE,
+    SCALAR,
     TRUE,
     Add,
     And,
@@ -73,7 +74,7 @@ class Lowering:
     def __init__(self, ring: Algebra) -> None:
         self.ring = ring
         self.first = Position(ring.one)
-        self._done: dict[tuple[object, ...], tuple[Poly, list[Index]]] = {}
+        self._done: dict[object, tuple[Poly, list[Index]]] = {}
         self._matrices = Matrices(self)
 
     def forget(self) -> None:
@@ -97,24 +98,27 @@ class Lowering:
 
     def entry(self, term: Term, row: Position, column: Position, scope: Scope) -> Poly:
         """A scalar is its own entry everywhere."""
-        if isinstance(term, Number):
+        if type(term) is Number:
             return self.ring.number(term.value)
-        bound = tuple([(name, value) for name, value in scope.items() if name in term.free]) if scope else ()
-        key: tuple[object, ...] = (term, bound)
+        bound: tuple[tuple[str, Poly], ...] = ()
+        if scope and not term.free.isdisjoint(scope):
+            bound = tuple([(name, value) for name, value in scope.items() if name in term.free])
         indices: list[Index] = []
-        if term.shape.is_scalar:
+        if term.shape is SCALAR or term.shape.is_scalar:
             row = column = self.first
+            key: object = (term, bound) if bound else term
         else:
             # What is remembered holds for any distinct indices of the same sorts.
-            used = [index for _, value in bound for index in value.indices] + [
-                *row.value.indices,
-                *column.value.indices,
-            ]
-            places = [as_index(p.value) if p.layout is None else None for p in (row, column)]
-            indices = [index for index in places if index is not None and used.count(index) == 1]
-            key += tuple(
-                [i.sort if i is not None and i in indices else p for i, p in zip(places, (row, column), strict=True)]
-            )
+            used = [*row.value.indices, *column.value.indices]
+            for _, value in bound:
+                used += value.indices
+            places: list[object] = [row, column]
+            for axis, position in enumerate((row, column)):
+                index = as_index(position.value) if position.layout is None else None
+                if index is not None and used.count(index) == 1:
+                    indices.append(index)
+                    places[axis] = index.sort
+            key = (term, bound, *places)
         known = self._done.get(key)
         if known is not None:
             return known[0].rename(dict(zip(known[1], indices, strict=True))) if known[1] != indices else known[0]
@@ -130,18 +134,18 @@ class Lowering:
             return self.entry(part, row, column, scope)
 
         match term:
-            case Symbol(name, _, indices):
-                if name in scope:
-                    return scope[name]
-                return entries.entry(ring, term, tuple([at(index) for index in indices]), row.value, column.value)
-            case Named(meaning=inner):
-                return at(inner)
-            case Add(terms):
-                return total(ring, map(at, terms))
-            case Mul(factors):
-                return product(ring, map(at, factors))
-            case Pow(base, exponent):
-                return general_power(at(base), at(exponent))
+            case Mul():
+                return product(ring, [self.entry(part, row, column, scope) for part in term.factors])
+            case Add():
+                return total(ring, [self.entry(part, row, column, scope) for part in term.terms])
+            case Symbol():
+                if term.name in scope:
+                    return scope[term.name]
+                return entries.entry(ring, term, tuple(map(at, term.indices)), row.value, column.value)
+            case Pow():
+                return general_power(at(term.base), at(term.exponent))
+            case Named():
+                return at(term.meaning)
             case Apply(function, argument):
                 definition = FUNCTIONS[function].definition
                 if definition is not None:

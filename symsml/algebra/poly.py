@@ -8,14 +8,13 @@ on an atom that is not zero wherever the claim is defined, and a fractional one 
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
 from fractions import Fraction
 from typing import TYPE_CHECKING, Any
 
 from flint import fmpq
 
 from symsml.errors import Undecided
-from symsml.terms.base import cached
+from symsml.terms.base import Record, cached
 
 if TYPE_CHECKING:
     from symsml.algebra.ring import Ring
@@ -24,7 +23,7 @@ if TYPE_CHECKING:
 NEGATIVE, NIL, POSITIVE = 1, 2, 4
 NONPOSITIVE, NONZERO, NONNEGATIVE, ANY_SIGN = 3, 5, 6, 7
 
-_ONE = fmpq(1)
+ZERO, ONE = fmpq(0), fmpq(1)
 
 Exponent = int | Fraction
 Monomial = tuple[tuple["Atom", Exponent], ...]
@@ -34,8 +33,7 @@ class Undefined(Undecided):
     """A division by zero, or the like."""
 
 
-@dataclass(frozen=True, eq=False)
-class Sort:
+class Sort(Record):
     """What an index ranges over. The limits mention no index; None is unbounded."""
 
     number: int
@@ -48,8 +46,7 @@ class Index(int):
     sort: Sort
 
 
-@dataclass(frozen=True, eq=False)
-class Kind:
+class Kind(Record):
     """The rules of one kind of head.
 
     `build(ring, data, operands, private)` normalises it anew from changed operands. `reduction` gives (k, p) if the
@@ -68,8 +65,7 @@ class Kind:
     averages: bool = False
 
 
-@dataclass(eq=False)
-class Head:
+class Head(Record):
     """A function of `parameters`. Its operands may also mention the indices that it binds, `private`."""
 
     number: int
@@ -90,10 +86,7 @@ class Atom(int):
     head: Head
     kind: Kind
     indices: tuple[Index, ...]
-
-    @cached
-    def poly(self) -> Poly:
-        return Poly(self.ring, {((self, 1),): _ONE})
+    poly: Poly
 
     @cached
     def reduction(self) -> tuple[int, Poly] | None:
@@ -155,7 +148,7 @@ class Poly:
 
     @property
     def is_constant(self) -> bool:
-        return not self.atoms
+        return not any(self.terms)
 
     @cached
     def is_integer(self) -> bool:
@@ -184,7 +177,7 @@ class Poly:
         return bool(self.terms)
 
     def __eq__(self, other: object) -> bool:
-        return isinstance(other, Poly) and self.terms == other.terms
+        return self is other or (isinstance(other, Poly) and self.terms == other.terms)
 
     @cached
     def _hash(self) -> int:
@@ -202,13 +195,15 @@ class Poly:
         return Poly(self.ring, {monomial: -c for monomial, c in self.terms.items()})
 
     def __sub__(self, other: Poly | int | Fraction) -> Poly:
+        if isinstance(other, Poly) and self.terms == other.terms:
+            return self.ring.zero
         return self + -other if other else self
 
     def __rsub__(self, other: int | Fraction) -> Poly:
         return -self + other
 
     def scaled(self, factor: fmpq) -> Poly:
-        if factor == _ONE:
+        if factor is ONE or factor == ONE:
             return self
         return Poly(self.ring, {monomial: c * factor for monomial, c in self.terms.items()} if factor else {})
 
@@ -218,8 +213,11 @@ class Poly:
         if other is self.ring.one or self is self.ring.one:
             return self if other is self.ring.one else other
         self.ring.budget.spend(len(self.terms) * len(other.terms) // 3 + 1)
+        if not any(self.terms) or not any(other.terms):
+            number, scaled = (self, other) if any(other.terms) else (other, self)
+            return scaled.scaled(number.terms[()]) if number.terms else number
         terms: dict[Monomial, fmpq] = {}
-        overflowing = []
+        overflowing, may_cancel = [], False
         for left, a in self.terms.items():
             powers = dict(left)
             for right, b in other.terms.items():
@@ -239,9 +237,12 @@ class Poly:
                     monomial = tuple(sorted(merged.items()))
                 if overflows:
                     overflowing.append(from_powers(self.ring, monomial).scaled(a * b))
+                elif monomial in terms:
+                    terms[monomial] += a * b
+                    may_cancel = True
                 else:
-                    terms[monomial] = terms[monomial] + a * b if monomial in terms else a * b
-        result = Poly(self.ring, {monomial: c for monomial, c in terms.items() if c})
+                    terms[monomial] = b if a is ONE else a if b is ONE else a * b
+        result = Poly(self.ring, {monomial: c for monomial, c in terms.items() if c} if may_cancel else terms)
         return total(self.ring, [result, *overflowing]) if overflowing else result
 
     __rmul__ = __mul__
@@ -258,8 +259,8 @@ class Poly:
             return self
         apply, atom = self.ring.apply, self.atom
         if atom is not None:
-            return apply(atom.head, tuple([renaming.get(i, i) for i in atom.indices])).poly
-        renamed = {a: apply(a.head, tuple([renaming.get(i, i) for i in a.indices])) for a in self.atoms if a.indices}
+            return apply(atom.head, tuple(map(renaming.get, atom.indices, atom.indices))).poly
+        renamed = {a: apply(a.head, tuple(map(renaming.get, a.indices, a.indices))) for a in self.atoms if a.indices}
         terms = {tuple(sorted([(renamed.get(a, a), e) for a, e in m])): c for m, c in self.terms.items()}
         return Poly(self.ring, terms)
 
@@ -300,7 +301,10 @@ def product(ring: Ring, parts: Iterable[Poly]) -> Poly:
 
 def from_monomial(ring: Ring, powers: Iterable[tuple[Atom, Exponent]]) -> Poly:
     """A product of some of the factors of a monomial, in their order."""
-    return Poly(ring, {tuple(powers): _ONE})
+    monomial = tuple(powers)
+    if len(monomial) == 1 and monomial[0][1] == 1:
+        return monomial[0][0].poly
+    return Poly(ring, {monomial: ONE}) if monomial else ring.one
 
 
 def from_powers(ring: Ring, powers: Iterable[tuple[Atom, Exponent]]) -> Poly:

@@ -6,14 +6,16 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from fractions import Fraction
+from functools import partial
 from typing import Any
 
 from flint import fmpq
 
 from symsml.algebra.labelling import labellings
-from symsml.algebra.poly import Atom, Exponent, Head, Index, Kind, Poly, Sort
+from symsml.algebra.poly import ONE, Atom, Exponent, Head, Index, Kind, Poly, Sort
 from symsml.budget import Budget
 from symsml.terms import Symbol
+from symsml.terms.base import NO_NAMES
 
 # An index used as a number. Substitution replaces it, so it is never rebuilt.
 VALUE = Kind("value", lambda *_: NotImplemented, integer=lambda atom: atom.indices[0].sort.integer)
@@ -27,7 +29,8 @@ class Ring(ABC):
         self.concrete_ranges: set[int] = set()
         self.symbols: dict[str, Symbol] = {}
         self.deltas: dict[Sort, Head] = {}
-        self.zero, self.one = Poly(self, {}), Poly(self, {(): fmpq(1)})
+        self.zero, self.one = Poly(self, {}), Poly(self, {(): ONE})
+        self._numbers = {(0, 1): self.zero, (1, 1): self.one}
         self._indices = 0
         self._values: dict[Index, Poly] = {}
         self._sorts: dict[tuple[Poly | None, Poly | None, bool], Sort] = {}
@@ -66,13 +69,18 @@ class Ring(ABC):
             self.budget = outer
 
     def number(self, value: int | Fraction) -> Poly:
-        return Poly(self, {(): fmpq(value.numerator, value.denominator)}) if value else self.zero
+        ratio = value.as_integer_ratio()
+        known = self._numbers.get(ratio)
+        if known is None:
+            known = self._numbers[ratio] = Poly(self, {(): fmpq(*ratio)})
+        return known
 
     def sort(self, lower: Poly | None, upper: Poly | None, integer: bool = True) -> Sort:
         key = (lower, upper, integer)
-        if key not in self._sorts:
-            self._sorts[key] = Sort(len(self._sorts), *key)
-        return self._sorts[key]
+        known = self._sorts.get(key)
+        if known is None:
+            known = self._sorts[key] = Sort(len(self._sorts), *key)
+        return known
 
     def index(self, sort: Sort) -> Index:
         """A fresh index."""
@@ -99,6 +107,8 @@ class Ring(ABC):
         if atom is None:
             atom = self._atoms[head, indices] = Atom(len(self._atoms) + 1)
             atom.ring, atom.head, atom.kind, atom.indices = self, head, head.kind, indices
+            atom.poly = Poly(self, {((atom, 1),): ONE})
+            atom.poly.atom, atom.poly.atoms, atom.poly.indices = atom, (atom,), indices
         return atom
 
     def atom(
@@ -112,32 +122,41 @@ class Ring(ABC):
         """The atom with these operands, as it stands. `same` lists other operands that give the same value."""
         self.budget.spend(4 + 2 * len(private))
         free = list({index: None for operand in operands for index in operand.indices if index not in private})
-        candidates = [
-            (self._relabel(variant, order), order)
-            for variant in (operands, *same)
-            for order in labellings(variant, free, private, lambda o, v=variant: self._relabel(v, o))  # type: ignore[misc]
-        ]
+        candidates = []
+        for variant in (operands, *same):
+            for order in labellings(variant, free, private, partial(self._relabel, variant)):
+                candidates.append((self._relabel(variant, order), order))
         best, order = candidates[0]
         if len(candidates) > 1:
             best, order = min(candidates, key=lambda candidate: [operand.key for operand in candidate[0]])
-        slots = tuple([self._slot(place, index.sort) for place, index in enumerate(order)])
+        slots = self._slots_of(order)
         key = (kind, data, best, slots, len(free))
         head = self._heads.get(key)
         if head is None:
-            symmetries = {
-                tuple([order.index(i) for i in other[: len(free)]]) for form, other in candidates if form == best
-            }
+            symmetries = [tuple(range(len(free)))]
+            if len(candidates) > 1:
+                others = [other[: len(free)] for form, other in candidates if form == best]
+                symmetries = sorted({tuple(map(order.index, other)) for other in others})
             symbol = self.symbols.get(data) if isinstance(data, str) else None
-            names = frozenset([data] if symbol else []).union(*[operand.names for operand in best])
-            random = not kind.averages and (bool(symbol and symbol.is_random) or any(o.random for o in best))
+            names, random = (frozenset([data]), symbol.is_random) if symbol else (NO_NAMES, False)
+            for operand in best:
+                for atom in operand.atoms:
+                    names |= atom.head.names
+                    random = random or atom.head.random
+            random = random and not kind.averages
             parameters, bound = slots[: len(free)], slots[len(free) :]
-            head = Head(len(self._heads), kind, data, best, parameters, bound, tuple(sorted(symmetries)), names, random)
+            head = Head(len(self._heads), kind, data, best, parameters, bound, tuple(symmetries), names, random)
             self._heads[key] = head
         return self.apply(head, tuple(order[: len(free)])).poly
 
     def _relabel(self, operands: tuple[Poly, ...], order: list[Index]) -> tuple[Poly, ...]:
-        renaming = {index: self._slot(place, index.sort) for place, index in enumerate(order)}
+        if not order:
+            return operands
+        renaming = dict(zip(order, self._slots_of(order), strict=True))
         return tuple([operand.rename(renaming) for operand in operands])
+
+    def _slots_of(self, order: list[Index]) -> tuple[Index, ...]:
+        return tuple([self._slot(place, index.sort) for place, index in enumerate(order)]) if order else ()
 
     def _slot(self, place: int, sort: Sort) -> Index:
         slot = self._slots.get((place, sort))

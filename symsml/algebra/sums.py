@@ -41,7 +41,7 @@ def count(ring: Ring, sort: Sort) -> Poly:
 
 def concrete_values(ring: Ring, lower: Poly | None, upper: Poly | None) -> list[Poly] | None:
     """The values of a range that is short enough to write out."""
-    if lower is None or upper is None or not (upper - lower).is_constant:
+    if lower is None or upper is None or lower.is_constant != upper.is_constant or not (upper - lower).is_constant:
         return None
     length = int((upper - lower).constant) + 1
     ring.concrete_ranges.add(length)
@@ -58,9 +58,9 @@ def sum_over(poly: Poly, indices: tuple[Index, ...]) -> Poly:
         if values is not None:
             rest = tuple([other for other in indices if other != index])
             return sum_over(total(ring, [substitute(poly, {index: value}) for value in values]), rest)
-    parts = []
+    parts, summed = [], set(indices)
     for monomial, c in reduce_fractions(poly, indices).terms.items():
-        body, inner = open_sums(ring, monomial, lambda atom: any(index in indices for index in atom.indices))
+        body, inner = open_sums(ring, monomial, lambda atom: not summed.isdisjoint(atom.indices))
         if inner:
             body = reduce_fractions(body, indices + inner)
         parts += [_sum_monomial(ring, m, indices + inner).scaled(c * d) for m, d in body.terms.items()]
@@ -80,7 +80,8 @@ def open_sums(ring: Ring, monomial: Monomial, wanted: Callable[[Atom], bool]) ->
             exponent %= 1
         if exponent:
             kept.append((atom, exponent))
-    return product(ring, [from_monomial(ring, kept), *bodies]), tuple(indices)
+    outer = from_monomial(ring, kept)
+    return product(ring, [outer, *bodies]) if bodies else outer, tuple(indices)
 
 
 def linearly(poly: Poly, varies: Callable[[Atom], bool], operator: Callable[[Monomial], Poly]) -> Poly:
@@ -97,18 +98,22 @@ def linearly(poly: Poly, varies: Callable[[Atom], bool], operator: Callable[[Mon
 
 
 def _sum_monomial(ring: Ring, monomial: Monomial, indices: tuple[Index, ...]) -> Poly:
-    for rule in (_contract, _cancel):
-        result = rule(ring, monomial, indices)
-        if result is not None:
+    kinds = [atom.kind for atom, _ in monomial]
+    for kind, rule in ((DELTA, _contract), (SUM, _cancel)):
+        if kind in kinds and (result := rule(ring, monomial, indices)) is not None:
             return result
-    outside = [(atom, e) for atom, e in monomial if not any(index in indices for index in atom.indices)]
-    parts = [from_monomial(ring, outside)]
+    summed = set(indices)
+    outside = [(atom, e) for atom, e in monomial if summed.isdisjoint(atom.indices)]
+    parts = [from_monomial(ring, outside)] if outside else []
     for factors, bound in _components(monomial, indices):
         parts.append(_sum_component(ring, factors, bound) if factors else count(ring, bound[0].sort))
     return product(ring, parts)
 
 
 def _components(monomial: Monomial, indices: tuple[Index, ...]) -> Iterator[tuple[Monomial, tuple[Index, ...]]]:
+    if len(indices) == 1:
+        yield tuple([(atom, e) for atom, e in monomial if indices[0] in atom.indices]), indices
+        return
     groups = {index: {index} for index in indices}
     for atom, _ in monomial:
         touched = [index for index in atom.indices if index in groups]
@@ -132,6 +137,13 @@ def solve_for(equation: Poly, index: Index) -> tuple[int, Poly] | None:
 
 def _contract(ring: Ring, monomial: Monomial, indices: tuple[Index, ...]) -> Poly | None:
     """Σᵢ δᵢⱼ f(i) = f(j), if j is in range."""
+    for chosen, _ in monomial:
+        if chosen.kind is DELTA and chosen.indices and chosen.head is ring.deltas.get(chosen.indices[0].sort):
+            # Two indices of one sort, as every gradient has: neither needs solving for, and each is in range.
+            for index, other in (chosen.indices, chosen.indices[::-1]):
+                if index in indices:
+                    body = from_monomial(ring, [(atom, e) for atom, e in monomial if atom is not chosen])
+                    return _set_index(body, indices, index, ring.value(other))
     options = [
         (not in_range(solved[1], index.sort), index, solved[1], atom)
         for atom, _ in monomial
@@ -146,8 +158,13 @@ def _contract(ring: Ring, monomial: Monomial, indices: tuple[Index, ...]) -> Pol
             if lower is None or upper is None or not is_total(body, {index: value}):
                 continue
             body = body * at_least_zero(value - lower) * at_least_zero(upper - value)
-        return sum_over(substitute(body, {index: value}), tuple([other for other in indices if other != index]))
+        return _set_index(body, indices, index, value)
     return None
+
+
+def _set_index(body: Poly, indices: tuple[Index, ...], index: Index, value: Poly) -> Poly:
+    """The sum over the other indices."""
+    return sum_over(substitute(body, {index: value}), tuple([other for other in indices if other != index]))
 
 
 def _cancel(ring: Ring, monomial: Monomial, indices: tuple[Index, ...]) -> Poly | None:

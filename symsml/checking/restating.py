@@ -1,6 +1,7 @@
 """∝ and ≈, restated in the relations that provers and instances know."""
 
 from dataclasses import replace
+from typing import TypeGuard
 
 from symsml.errors import Ambiguous, Undecided
 from symsml.instances import Counterexample, Real
@@ -32,9 +33,9 @@ from symsml.terms.latex import latex
 
 def restated(problem: Problem) -> Problem:
     """The same problem as the provers take it. A random premise, like a given, holds almost surely."""
-    parts = [part for hypothesis in problem.hypotheses for part in conjuncts(hypothesis)]
-    if any(Proportional in part.kinds or (isinstance(part, Compare) and part.relation == "≈") for part in parts):
-        raise Undecided("a given can't use ∝ or ≈")
+    for hypothesis in problem.hypotheses:
+        if Proportional in hypothesis.kinds or any(map(_is_approximate, conjuncts(hypothesis))):
+            raise Undecided("a given can't use ∝ or ≈")
     match problem.claim:
         case Implies(premise, conclusion) if premise.random and not conclusion.random:
             problem = replace(problem, claim=conclusion, hypotheses=(*problem.hypotheses, premise))
@@ -55,6 +56,8 @@ def _conditional_means(statement: Statement) -> set[Expectation]:
 
 def without_proportions(problem: Problem) -> Problem:
     """f ∝ g says that f(θ) g(θ') = f(θ') g(θ) at any two values of the variables that the hypotheses allow."""
+    if Proportional not in problem.claim.kinds:
+        return problem
     parts, hypotheses = conjuncts(problem.claim), list(problem.hypotheses)
     if not any(isinstance(part, Proportional) for part in parts):
         return problem
@@ -88,7 +91,7 @@ def _outer(left: Term, right: Term) -> Term:
 def for_instances(problem: Problem) -> Problem:
     """What follows from the claim in terms that can be evaluated: for ≈, that rounding explains the difference."""
     problem = restated(problem)
-    parts = [_bounded(p) if isinstance(p, Compare) and p.relation == "≈" else p for p in conjuncts(problem.claim)]
+    parts = [_bounded(p) if _is_approximate(p) else p for p in conjuncts(problem.claim)]
     return problem if parts == conjuncts(problem.claim) else replace(problem, claim=_joined(parts))
 
 
@@ -98,6 +101,10 @@ def as_printed(counterexample: Counterexample, claim: Statement) -> Counterexamp
         case Compare("≈", left, Number() as decimal) if not left.random:
             return replace(counterexample, right=Real(latex(decimal), latex(decimal)))
     return counterexample
+
+
+def _is_approximate(statement: Statement) -> TypeGuard[Compare]:
+    return isinstance(statement, Compare) and statement.relation == "≈"
 
 
 def _bounded(claim: Compare) -> Statement:

@@ -34,7 +34,7 @@ from symsml.terms import (
     Statement,
     Symbol,
 )
-from symsml.terms.build import conjuncts, subtract
+from symsml.terms.build import conjuncts
 from symsml.terms.conditions import conditions
 from symsml.terms.latex import latex
 
@@ -47,7 +47,7 @@ def check_problem(problem: Problem, search: bool = True, steps: int = PROOF_STEP
     """Without `search`, a claim that is not proved is only tried on one instance, and is never `tested`."""
     reading = problem.claim
     try:
-        return replace(_Check(problem, steps).run(search), _read=reading)
+        return _Check(problem, steps).run(search)
     except Undecided as stop:
         return Result(Verdict.UNKNOWN, str(stop), reading)
     except RecursionError:
@@ -131,7 +131,7 @@ class _Check:
         if not _is_equation(claim) or self._narrowing() or self._excludes_empty_ranges():
             return False
         with prover.algebra.capped(_CROSS_CHECK_STEPS, "the cross-check"):
-            return not any(prover.algebra.entries(subtract(claim.left, claim.right)))
+            return not any(prover.algebra.gaps(claim.left, claim.right))
 
     def _narrowing(self) -> list[Statement]:
         """The conditions, if they may ask for more than the evaluator needs: that each piece has a derivative."""
@@ -165,7 +165,7 @@ class _Check:
 
     def _result(self, verdict: Verdict, reason: str, instances: int = 0) -> Result:
         shown = tuple(dict.fromkeys(latex(part) for condition in self.conditions for part in conjuncts(condition)))
-        return Result(verdict, reason + self.note, conditions=shown, instances=instances)
+        return Result(verdict, reason + self.note, self.stated.claim, conditions=shown, instances=instances)
 
 
 def _is_equation(claim: Statement) -> TypeGuard[Compare]:

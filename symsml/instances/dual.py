@@ -12,6 +12,7 @@ if TYPE_CHECKING:
     from symsml.instances.arithmetic import Arithmetic
 
 FIRST_LEVEL = 10
+_FLAT: dict[int, Scalar] = {}
 
 
 class Dual(Extended):
@@ -74,6 +75,24 @@ class Dual(Extended):
 
     def tamed(self) -> Scalar:
         return self.map(tame)
+
+
+def dot(left: list[Scalar], right: list[Scalar], level: int) -> Scalar:
+    """The sum of the products, with no dual number built on the way. No entry outranks `level`."""
+    value = ZERO
+    slopes: dict[int, Scalar] = {}
+    for a, b in zip(left, right, strict=True):
+        of_a = of_b = _FLAT
+        if type(a) is Dual and a.rank == level:
+            a, of_a = a.value, a.slopes
+        if type(b) is Dual and b.rank == level:
+            b, of_b = b.value, b.slopes
+        value += a * b
+        for k, slope in of_a.items():
+            slopes[k] = slopes[k] + slope * b if k in slopes else slope * b
+        for k, slope in of_b.items():
+            slopes[k] = slopes[k] + slope * a if k in slopes else slope * a
+    return Dual(level, value, slopes) if slopes else value
 
 
 def primal(x: Scalar) -> Scalar:

@@ -135,6 +135,11 @@ class Evaluator:
         return value.enclosure() if type(value) is Formal and not self.math.exact else value
 
     def _symbol(self, node: Symbol, scope: Scope) -> Value:
+        if node.declared is terms.SCALAR and not node.indices and node.name not in scope.bound:
+            # A scalar that was read before, as most are.
+            known = None if node.is_random else self.stored.get((node.name, (), 0, 1, 1))
+            if known is not None:
+                return known
         return self.member(node, self.indices(node, scope) if node.indices else (), scope)
 
     def _constant(self, node: terms.Constant, scope: Scope) -> Value:
@@ -179,8 +184,8 @@ class Evaluator:
         return total
 
     def _power(self, node: terms.Pow, scope: Scope) -> Value:
-        match node:
-            case terms.Pow(terms.Named(form, _, terms.Pow(square, _)), terms.Number(k)) if form in _NORMS and not k % 2:
+        match node.base, node.exponent:
+            case terms.Named(form, _, terms.Pow(square, _)), terms.Number(k) if form in _NORMS and not k % 2:
                 # A sum of squares needs no root to be taken.
                 return self.math.integer_power(self.value(square, scope), int(k) // 2)
         base, exponent = self.value(node.base, scope), self.value(node.exponent, scope)

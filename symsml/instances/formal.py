@@ -6,8 +6,6 @@ compared as balls.
 
 from __future__ import annotations
 
-from collections.abc import Iterator
-from contextlib import contextmanager
 from contextvars import ContextVar
 from typing import TYPE_CHECKING, Any, TypeAlias
 
@@ -43,15 +41,19 @@ _LARGEST_EXPANDED_POWER = 64
 _BUDGET: ContextVar[Budget | None] = ContextVar("budget", default=None)
 
 
-@contextmanager
-def working(bits: int, budget: Budget) -> Iterator[None]:
+class working(precision):
     """Compute at this precision, and pay for exact arithmetic, whose operators can't be handed a budget."""
-    token = _BUDGET.set(budget)
-    try:
-        with precision(bits):
-            yield
-    finally:
-        _BUDGET.reset(token)
+
+    def __init__(self, bits: int, budget: Budget) -> None:
+        self.bits, self.budget = bits, budget
+
+    def __enter__(self) -> None:
+        super().__enter__()
+        self.token = _BUDGET.set(self.budget)
+
+    def __exit__(self, *_: object) -> None:
+        _BUDGET.reset(self.token)
+        super().__exit__()
 
 
 def _spend(steps: int) -> None:

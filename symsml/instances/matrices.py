@@ -10,7 +10,7 @@ from typing import Any, TypeAlias
 from flint import arb, arb_mat, fmpq, fmpq_mat
 
 from symsml.instances.arithmetic import Arithmetic
-from symsml.instances.dual import Dual, primal, split
+from symsml.instances.dual import Dual, dot, primal, split
 from symsml.instances.numbers import ONE, ZERO, Imprecise, Scalar, Undefined, Unsupported, is_zero, tame
 
 Value: TypeAlias = Any  # a scalar or a `Matrix`
@@ -75,7 +75,14 @@ def product(left: Value, right: Value) -> Value:
     if a.columns != b.rows:
         raise Unsupported("a size was changed by a substitution")
     columns = [b.cells[j :: b.columns] for j in range(b.columns)]
+    if level := _level(a.cells + b.cells):
+        return pack(a.rows, b.columns, [dot(row, column, level) for row in a.row_lists() for column in columns])
     return pack(a.rows, b.columns, [reduce(add, map(mul, row, column)) for row in a.row_lists() for column in columns])
+
+
+def _level(cells: list[Scalar]) -> int:
+    """That of the innermost derivative with which a cell varies, or 0."""
+    return max([cell.rank for cell in cells if type(cell) is Dual], default=0)
 
 
 def trace(value: Value) -> Scalar:
@@ -86,8 +93,8 @@ def trace(value: Value) -> Scalar:
 def weight(value: Value, growth: int = 1) -> int:
     """Roughly the cost of an operation on entries like these, in short ones, once they are `growth` times as long."""
     cells = cells_of(value)
-    sample = [primal(cell) for cell in cells[:: 1 + len(cells) // 5]]
-    bits = growth * max(cell.height_bits() if type(cell) is fmpq else 0 for cell in sample)
+    sample = map(primal, cells[:: 1 + len(cells) // 5])
+    bits = growth * max([cell.height_bits() if type(cell) is fmpq else 0 for cell in sample])
     return 1 + bits // 100 + (bits // 1000) ** 2
 
 
@@ -132,7 +139,7 @@ def inverse(square: Value, math: Arithmetic) -> Value:
             return Matrix(size, size, (fmpq_mat if exact else arb_mat)(square.row_lists()).inv().entries())
         except ZeroDivisionError:
             raise (Undefined if exact else Imprecise)("a matrix is singular") from None
-    if level := max((cell.rank for cell in square.cells if type(cell) is Dual), default=0):
+    if level := _level(square.cells):
         values = inverse(each(lambda cell: split(cell, level)[0], square), math)
         change = each(lambda cell: split(cell, level)[0] - cell, square)
         return pairwise(add, values, product(values, product(change, values)))

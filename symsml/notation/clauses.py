@@ -1,6 +1,6 @@
 """A claim or a given, split into clauses that each say one thing."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import lru_cache
 from typing import Literal
 
@@ -29,13 +29,12 @@ from symsml.notation.syntax import (
     joined,
     unwrapped,
 )
-from symsml.terms.base import cached
+from symsml.terms.base import Record, cached
 
 _DEFINING = (":=", "=", r"\equiv")
 
 
-@dataclass(frozen=True, eq=False)
-class Clause:
+class Clause(Record):
     """`subjects` are in a set, have a law or are a map (`detail`), or have `properties`; a `statement` is `detail`.
 
     `over` are the indices with stated limits, and `conditions` the rest of what follows "for".

@@ -5,13 +5,13 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 from symsml.budget import Budget
 from symsml.errors import Ambiguous, ReadError, ShapeError
 from symsml.notation.clauses import Clause
 from symsml.notation.scope import Scope
-from symsml.notation.syntax import Numeral, Syntax
+from symsml.notation.syntax import Name, Numeral, Syntax
 from symsml.terms import Node, Shape, Statement, Symbol, Term
 from symsml.terms.build import fresh_name
 
@@ -68,6 +68,8 @@ class Context:
         self.suspended: frozenset[str] = frozenset()
         self.unfolding: list[str] = []
         self.meanings: dict[object, Term] = {}
+        # The names with no script that were read as plain symbols, which they are wherever they are not bound.
+        self.letters: dict[str, Symbol] = {}
         self.shapes: dict[str, Shape] = {}
         self.found = Findings()
         self.budget = Budget(_STEPS, "reading")
@@ -75,6 +77,8 @@ class Context:
 
     def term(self, node: Syntax, hint: Hint = NO_HINT) -> Term:
         """The term, or `Unfitted` if the hint does not settle its shape."""
+        if type(node) is Name and node.text in self.letters and node.text not in self.bound:
+            return self.letters[node.text]
         self.budget.spend()
         self.depth += 1
         try:
@@ -107,6 +111,8 @@ class Context:
     def alike(self, nodes: Sequence[Syntax], hint: Hint = NO_HINT) -> list[Term]:
         """Terms that should share one shape: those that know theirs lend it to the others."""
         terms = [None if is_zero(node) else self.attempt(node) for node in nodes]
+        if all(terms):
+            return cast(list[Term], terms)
         for place in sorted(range(len(nodes)), key=lambda place: is_zero(nodes[place])):
             if terms[place] is None:
                 known = next((term for term in terms if term is not None), None)

@@ -15,18 +15,15 @@ class LimitError(ReadError):
 class Cursor:
     def __init__(self, source: str, tokens: list[Token]) -> None:
         self.source, self.tokens = source, tokens
-        self.place = self.depth = 0
+        self.depth = 0
         self.steps = _STEPS_PER_TOKEN * len(tokens)
+        self.go_to(0)
 
-    @property
-    def token(self) -> Token:
-        return self.tokens[self.place]
-
-    @property
-    def sign(self) -> str | None:
-        """The next token's text, if it is a sign."""
-        token = self.tokens[self.place]
-        return token.text if token.kind == "sign" else None
+    def go_to(self, place: int) -> None:
+        """`token` is the next one, and `sign` its text if it is a sign."""
+        self.place = place
+        token = self.token = self.tokens[place]
+        self.sign = token.text if token.kind == "sign" else None
 
     def ahead(self, count: int = 1) -> Token:
         return self.tokens[min(self.place + count, len(self.tokens) - 1)]
@@ -35,8 +32,9 @@ class Cursor:
         self.steps -= 1
         if self.steps < 0:
             raise LimitError(r"too many ways to pair the bars: expected \lvert and \rvert", self.source)
-        self.place += 1
-        return self.tokens[self.place - 1]
+        token = self.token
+        self.go_to(self.place + 1)
+        return token
 
     def accept(self, *signs: str) -> bool:
         found = self.sign in signs
@@ -65,7 +63,8 @@ class Cursor:
         """The place of the brace that closes the one here."""
         depth = 0
         for place in range(self.place, len(self.tokens)):
-            depth += {"{": 1, "}": -1}.get(self.tokens[place].text, 0)
+            text = self.tokens[place].text
+            depth += (text == "{") - (text == "}")
             if depth <= 0:
                 return place
         raise self.error("expected }")

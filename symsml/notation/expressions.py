@@ -37,7 +37,7 @@ from symsml.notation.syntax import (
 from symsml.notation.tables import blocks, table_term
 from symsml.terms import ONE, ZERO, Apply, Call, Number, Shape, Term
 from symsml.terms import abbreviations as short
-from symsml.terms.build import add, negate, sqrt, transpose
+from symsml.terms.build import add, negate, number, sqrt, transpose
 
 _LABELLED_PARAMETERS = (r"\mu", r"\sigma", r"\Sigma")
 
@@ -49,7 +49,7 @@ def read_term(context: Context, node: Syntax, hint: Hint) -> Term:
         case Numeral(text):
             if text == "0" and hint.rows and hint.columns:
                 return short.zeros(Shape(hint.rows, hint.columns))
-            return Number(Fraction(text), len(text.partition(".")[2]) or None)
+            return Number(Fraction(text), len(text.partition(".")[2]) or None) if "." in text else number(int(text))
         case Row(factors):
             parts = with_calls(context, factors)
             if len(parts) == 1:

@@ -7,7 +7,7 @@ from symsml.notation.context import Context, Hint
 from symsml.notation.definitions import defined_value, whole_vector
 from symsml.notation.references import Reference
 from symsml.notation.symbols import IDENTITIES, ONES, fitted, shape_of, shown, symbol
-from symsml.notation.syntax import Numeral, Syntax, is_name, joined
+from symsml.notation.syntax import Name, Numeral, Syntax, is_name, joined
 from symsml.terms import INFINITY, ONE, PI, Apply, Entry, Named, Shape, Term
 from symsml.terms.abbreviations import array, delta
 
@@ -47,7 +47,10 @@ def named_term(context: Context, node: Syntax, named: Reference, hint: Hint) -> 
         if not named.indices and (found := whole_vector(context, named)) is not None:
             return found
         _check_undeclared(context, named, key)
-    return symbol(context, key, indices)
+    found = symbol(context, key, indices)
+    if isinstance(node, Name) and named.indexed not in scope.definitions:
+        context.letters[node.text] = found
+    return found
 
 
 def _could_be_entry(context: Context, named: Reference) -> bool:
@@ -158,7 +161,12 @@ def _standard(context: Context, node: Syntax, named: Reference, hint: Hint) -> T
 def _check_undeclared(context: Context, named: Reference, key: str) -> None:
     """An undeclared symbol is a real scalar, unless its spelling says that the author meant more by it."""
     scope, found = context.scope, context.found
-    if any(font in named.base for font in _BOLD) and len(named.lower) < 2 and key not in scope.random:
+    if (
+        named.base[0] == "\\"
+        and any(font in named.base for font in _BOLD)
+        and len(named.lower) < 2
+        and key not in scope.random
+    ):
         raise Ambiguous(rf"declare the shape of {shown(key)}, as in {shown(key)} \in \mathbb{{R}}^n")
     if named.plain in ("E", r"\mathbf{E}") and scope.random:
         raise Ambiguous("write an expectation with brackets, as in E[X]")
@@ -171,7 +179,11 @@ def _check_undeclared(context: Context, named: Reference, key: str) -> None:
             found.opaque.add(key)
     if named.indices and (named.plain in scope.families.labels and named.plain not in scope.sizes):
         found.opaque.add(key)
-    if key == named.plain and any(name in context.bound for index in named.indices for name in index.names):
+    if (
+        named.indices
+        and key == named.plain
+        and any(name in context.bound for index in named.indices for name in index.names)
+    ):
         found.opaque.add(key)
     if named.upper and replace(named, upper=()).plain in scope.values:
         # x^{(k)} beside x may be a power.

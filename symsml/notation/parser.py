@@ -7,7 +7,7 @@ from symsml.errors import ReadError, Span
 from symsml.notation import vocabulary as known
 from symsml.notation.cursor import LimitError
 from symsml.notation.differentials import derivative, lacks_body
-from symsml.notation.primaries import OPENINGS, Primaries
+from symsml.notation.primaries import LEAVES, OPENINGS, SCRIPT_SIGNS, Primaries
 from symsml.notation.syntax import (
     Bracket,
     Command,
@@ -28,6 +28,7 @@ from symsml.notation.syntax import (
 from symsml.notation.tokens import tokenize
 
 _STARTERS = {*OPENINGS, *known.ACCENTS, r"\frac", r"\binom", r"\sqrt", r"\underset", r"\underbrace", r"\boxed"}
+_BETWEEN_OPERANDS = {"|": r"\mid", r"\lvert": r"\mid", r"\rvert": r"\mid", "if": "for"}
 _BARS = ("|", r"\lvert", r"\|")
 
 
@@ -49,7 +50,7 @@ class _Parser(Primaries):
             if self.token.kind == "words" and lowest <= known.RELATION:
                 left = self.described(left)
             elif self.sign in ("|", r"\rvert") and self.ahead().text == "_" and not self.closers:
-                self.place += 2
+                self.go_to(self.place + 2)
                 left = Command("at", (left, self.script()), span=self.since(left.span.start))
             elif (level := self.level()) is not None and level >= lowest:
                 left = self.chain(left, level)
@@ -59,19 +60,19 @@ class _Parser(Primaries):
             self.descend()
 
     def level(self) -> int | None:
-        if self.sign in self.closers:
+        if self.sign is None or self.sign in self.closers:
             return None
         if self.sign in ("|", r"\lvert", r"\rvert"):
             return known.SEPARATOR if self.enclosed else None
         if self.sign == "if" and not self.in_cases:
             return known.QUALIFIER
-        return known.LEVELS.get(self.sign or "")
+        return known.LEVELS.get(self.sign)
 
     def chain(self, first: Syntax, level: int) -> Syntax:
         operands, signs = [first], []
         while self.level() == level:
             token = self.take()
-            text = {"|": r"\mid", r"\lvert": r"\mid", r"\rvert": r"\mid", "if": "for"}.get(token.text, token.text)
+            text = _BETWEEN_OPERANDS.get(token.text, token.text)
             if token.text == "|" and self.accept("|"):
                 text = r"\|"
             operand = self.expression(level + 1)
@@ -91,10 +92,10 @@ class _Parser(Primaries):
         return Command("is", (subject, Words(token.text, span=span)), span=self.since(subject.span.start))
 
     def operand(self, lowest: int) -> Syntax:
-        start, sign = self.token.start, self.sign
+        sign = self.sign
         if sign not in ("-", "+", "not", "for"):
             return self.run()
-        self.take()
+        start = self.take().start
         self.descend()
         if sign == "for":
             arguments = self.quantified()
@@ -117,7 +118,9 @@ class _Parser(Primaries):
     def starts_factor(self) -> bool:
         token = self.token
         if token.kind != "sign":
-            return token.kind in ("number", "name", "operator", "begin") and not self.at_differential()
+            return token.kind in ("number", "name", "operator", "begin") and not (
+                self.integrals and self.at_differential()
+            )
         return token.text in _STARTERS and token.text not in self.closers
 
     def at_differential(self) -> bool:
@@ -158,19 +161,22 @@ class _Parser(Primaries):
         return None
 
     def factor(self) -> Syntax:
-        self.descend()
         token = self.token
+        if token.kind in LEAVES and self.tokens[self.place + 1].text not in SCRIPT_SIGNS:
+            return self.primary()
+        self.descend()
         if token.kind == "operator" or (token.text == r"\partial" and self.ahead().text == "_"):
             self.take()
             node = self.operator(token.text.lstrip("\\"), token.start, *self.limits())
-        elif self.accept(r"\underset"):
+        elif self.sign and self.accept(r"\underset"):
             node = self.underset(token.start)
         else:
             node = self.primary()
-            if lacks_body(inner := unwrapped(node)):
+            if node.has_operator and lacks_body(inner := unwrapped(node)):
                 assert isinstance(inner, Operator)
                 node = replace(inner, body=self.expression(known.PRODUCT), span=self.since(token.start))
-        node = self.scripted(node)
+        if self.sign in SCRIPT_SIGNS:
+            node = self.scripted(node)
         self.depth -= 1
         return node
 

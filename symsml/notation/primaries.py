@@ -26,6 +26,8 @@ OPENINGS = {
     r"\lceil": (r"\lceil", (r"\rceil",)),
     r"\left.": ("{", (r"\rvert",)),
 }
+LEAVES: dict[str, type[Name | Numeral]] = {"name": Name, "number": Numeral}
+SCRIPT_SIGNS = ("_", "^", "'", "!")
 _SCRIPT_MARKS = {"*": "*", "+": "+", "-": "-", ":": ":", r"\cdot": ":", r"\circ": r"\odot", r"\odot": r"\odot"}
 _SCRIPT_MARKS[r"\perp"] = r"\perp"
 _AROUND_GROUP = {
@@ -73,16 +75,17 @@ class Primaries(Cursor, ABC):
         return State(self.place, self.depth, self.closers, self.enclosed, self.in_cases, self.integrals)
 
     def restore(self, state: State) -> None:
-        self.place, self.depth, self.closers, self.enclosed, self.in_cases, self.integrals = state
+        place, self.depth, self.closers, self.enclosed, self.in_cases, self.integrals = state
+        self.go_to(place)
 
     def inside(self, closers: tuple[str, ...] = (), in_cases: bool = False) -> Syntax:
-        outer = self.state()
+        outer = self.closers, self.enclosed, self.in_cases, self.integrals
         self.closers, self.enclosed, self.in_cases, self.integrals = closers, not closers, in_cases, 0
         content = self.expression()
         if self.sign in (r"\over", r"\choose"):
             name = "frac" if self.take().text == r"\over" else "binom"
             content = self.quotient(name, content, self.expression(), content.span.start)
-        self.restore(outer._replace(place=self.place))
+        self.closers, self.enclosed, self.in_cases, self.integrals = outer
         return content
 
     def quotient(self, name: str, top: Syntax, bottom: Syntax, start: int) -> Syntax:
@@ -91,9 +94,9 @@ class Primaries(Cursor, ABC):
 
     def primary(self) -> Syntax:
         token, sign = self.token, self.sign
-        if token.kind in ("number", "name"):
+        if token.kind in LEAVES:
             self.take()
-            return (Numeral if token.kind == "number" else Name)(token.text, span=Span(token.start, token.end))
+            return LEAVES[token.kind](token.text, span=Span(token.start, token.end))
         if token.kind == "begin":
             return self.table(known.ENVIRONMENTS[token.text])
         if sign in OPENINGS:
@@ -107,7 +110,7 @@ class Primaries(Cursor, ABC):
         if self.accept(r"\underbrace", r"\boxed"):
             content = self.argument()
             if token.text == r"\underbrace" and self.accept("_", "^"):
-                self.place = min(self.group_end() + 1, len(self.tokens) - 1)
+                self.go_to(min(self.group_end() + 1, len(self.tokens) - 1))
             return Bracket("(", content, ")", span=self.since(token.start))
         if sign in known.ACCENTS:
             self.take()
@@ -123,6 +126,7 @@ class Primaries(Cursor, ABC):
                 raise self.error("expected braces around the number")
             first, rest = token._replace(text=token.text[0], end=token.start + 1), token.text[1:]
             self.tokens[self.place : self.place + 1] = [first, token._replace(text=rest, start=first.end, gap=0)]
+            self.go_to(self.place)
         if self.accept("{"):
             node = self.inside()
             self.expect("}")
@@ -139,7 +143,7 @@ class Primaries(Cursor, ABC):
             return None
         start, state = self.token.start, self.state()
         try:
-            self.place += 2
+            self.go_to(self.place + 2)
             content = self.inside(("|",))
             self.expect("|")
             self.expect("|")
@@ -207,7 +211,7 @@ class Primaries(Cursor, ABC):
 
     def scripted(self, base: Syntax) -> Syntax:
         depth = self.depth
-        while self.sign in ("_", "^", "'", "!"):
+        while self.sign in SCRIPT_SIGNS:
             self.descend()
             if self.accept("!"):
                 if self.sign == "!":
@@ -251,6 +255,8 @@ class Primaries(Cursor, ABC):
         first, last = (self.place + 1, self.group_end() - 1) if self.sign == "{" else (self.place, self.place)
         for place in range(first, last + 1):
             token = self.tokens[place]
+            if token.kind in LEAVES:
+                continue
             opens = place == first or self.tokens[place - 1].text == ","
             closes = place == last or self.tokens[place + 1].text == ","
             if token.kind in ("operator", "words") and opens and closes:
@@ -260,10 +266,11 @@ class Primaries(Cursor, ABC):
                 self.tokens[place] = token._replace(kind="name")
             elif token.text in _SCRIPT_MARKS and ((opens and closes) if token.text in "+-" else (opens or closes)):
                 self.tokens[place] = token._replace(kind="name", text=_SCRIPT_MARKS[token.text])
+        self.go_to(self.place)
         return self.argument()
 
     def substack(self) -> Syntax:
-        self.place += 2
+        self.go_to(self.place + 2)
         self.expect("{")
         lines = [self.inside()]
         while self.accept("\\\\"):

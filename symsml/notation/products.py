@@ -1,6 +1,7 @@
 """Products of every kind, in which scalars scale, arrays chain, and I takes the size of its neighbours."""
 
 from collections.abc import Sequence
+from typing import cast
 
 from symsml.errors import Ambiguous, ShapeError, Undecided
 from symsml.notation.context import Context, Hint, Unfitted
@@ -13,6 +14,8 @@ from symsml.terms.build import divide, matmul, mul, negate
 
 def fitted_factors(context: Context, nodes: Sequence[Syntax], hint: Hint) -> list[Term]:
     terms = [context.attempt(node) for node in nodes]
+    if all(terms):
+        return cast(list[Term], terms)
     for guess in (False, hint.guess):
         for order in (range(len(nodes)), reversed(range(len(nodes)))):
             for place in order:
@@ -58,7 +61,7 @@ def product(terms: Sequence[Term]) -> Term:
 def _signed(value: Term) -> Term:
     """(-2) x in the form that -2x has."""
     first, *rest = value.factors if isinstance(value, Mul) else (value,)
-    if isinstance(first, Number) and first.value < 0 and first != MINUS_ONE and rest:
+    if isinstance(first, Number) and first.value.numerator < 0 and first != MINUS_ONE and rest:
         return negate(mul(negate(first), *rest))
     return value
 

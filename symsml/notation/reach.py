@@ -12,7 +12,9 @@ _BINDERS = FOLDS | OPTIMA | {"lim"}
 
 def extended(node: Syntax, whole: Syntax, bound: frozenset[str] = frozenset()) -> Syntax:
     """In `Σ_i a_i + b_i` the sum takes both terms, if i has no other meaning in the `whole` formula."""
-    if isinstance(node, Infix) and joined(node, "+", "-"):
+    if not node.has_operator:
+        return node
+    if joined(node, "+", "-") and isinstance(node, Infix):
         node = _extended_sum(node, whole, bound)
     if isinstance(node, Operator) and node.name in ("prod", "max", "min"):
         node = _shortened(node)
@@ -75,6 +77,8 @@ def _last_part(node: Syntax) -> Syntax | None:
 
 def _extended_sum(node: Infix, whole: Syntax, bound: frozenset[str]) -> Syntax:
     for place, operand in enumerate(node.operands[:-1]):
+        if not operand.has_operator:
+            continue
         nest = [part for part in _right_edge(operand) if isinstance(part, Operator) and _variable(part)]
         if not nest:
             continue

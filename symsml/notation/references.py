@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import re
-from dataclasses import dataclass, replace
+from dataclasses import replace
+from functools import lru_cache
 
 from symsml.notation.syntax import (
     Bracket,
@@ -23,14 +24,13 @@ from symsml.notation.syntax import (
     row,
 )
 from symsml.notation.vocabulary import ACCENTS
-from symsml.terms.base import cached
+from symsml.terms.base import Record, cached
 
 _MARKS = ("*", "+", "-", r"\dagger", r"\perp")
 _COMMAND_ENDS = re.compile(r"\\[A-Za-z]+$")
 
 
-@dataclass(frozen=True, eq=False)
-class Reference:
+class Reference(Record):
     """`lower` and `upper` may be indices; `words` and `mark` are part of the name."""
 
     base: str
@@ -107,9 +107,9 @@ def is_word(node: Syntax) -> bool:
 
 def reference(node: Syntax) -> Reference | None:
     """The reference that the node spells, if any."""
-    if "reference" not in node.__dict__:
-        node.__dict__["reference"] = _reference(node)
-    found: Reference | None = node.__dict__["reference"]
+    found: Reference | None = node.referent
+    if found is NotImplemented:
+        found = node.referent = _reference(node)  # type: ignore[misc]
     return found
 
 
@@ -119,9 +119,12 @@ def bare(node: Syntax) -> Reference | None:
     return found if found and found.power is None else None
 
 
+_letter = lru_cache(maxsize=1024)(Reference)
+
+
 def _reference(node: Syntax) -> Reference | None:
     if isinstance(node, Name):
-        return Reference(node.text)
+        return _letter(node.text)
     if isinstance(node, Command) and node.name in ACCENTS:
         return Reference(spelled(node))
     if not isinstance(node, Script):
@@ -134,7 +137,8 @@ def _reference(node: Syntax) -> Reference | None:
         if isinstance(node.sub, Row) and all(isinstance(part, Numeral) or bare(part) for part in node.sub.factors):
             parts = node.sub.factors
         words = tuple(spelled(part) for part in parts if is_word(part) or is_name(part, *_MARKS))
-        found = replace(found, lower=tuple(part for part in parts if spelled(part) not in words), words=words)
+        lower = tuple(part for part in parts if spelled(part) not in words) if words else parts
+        found = Reference(found.base, lower, words, found.upper, found.mark)
     return found if node.sup is None else _raised(found, factors(node.sup))
 
 
@@ -146,7 +150,7 @@ def _raised(found: Reference, parts: tuple[Syntax, ...]) -> Reference:
             found, parts = replace(found, upper=items(first.content)), parts[1:]
     elif is_name(first, *_MARKS) or (is_word(first) and only_transposed and not is_name(first, r"\mathrm{c}")):
         found, parts = replace(found, mark=found.mark + spelled(first)), parts[1:]
-    return replace(found, power=row(parts)) if parts else found
+    return Reference(found.base, found.lower, found.words, found.upper, found.mark, row(parts)) if parts else found
 
 
 def _is_power(node: Syntax) -> bool:

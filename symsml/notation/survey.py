@@ -50,7 +50,7 @@ def bracket_of(node: Syntax) -> Bracket | None:
 
 def _outside_folds(node: Syntax) -> frozenset[str]:
     """The names that occur somewhere other than in a fold that has them under its sign."""
-    if isinstance(node, Name):
+    if not node.has_operator:
         return node.names
     inner = frozenset().union(*map(_outside_folds, node.children))
     if isinstance(node, Operator) and (node.name in FOLDS or node.name in OPTIMA):
@@ -77,7 +77,7 @@ class _Surveyor:
         self.outside, self.found = outside, Survey()
 
     def visit(self, node: Syntax | None, role: Role, bound: Bound, argument: Bracket | None = None) -> None:
-        if node is None:
+        if node is None or not (node.names or node.has_operator):
             return
         if named := reference(node):
             self.use(node, named, role, bound, argument)
@@ -104,9 +104,9 @@ class _Surveyor:
         if named.base == r"\mathbb{R}":
             self.visit(named.power, "dimension", bound)
             return
-        if named.base in (*EXPECTATIONS, "P") and argument:
+        if argument and named.base in (*EXPECTATIONS, "P"):
             self.found.averages = True
-        if named.base in EXPECTATIONS and argument:
+        if argument and named.base in EXPECTATIONS:
             self.average(named.lower, argument)
         if isinstance(node, Command):
             self.visit(node.arguments[0], "value", bound)
@@ -116,7 +116,8 @@ class _Surveyor:
             sized = named.base in SIZED and not argument and not joined(index, "=", "<", ">", r"\le", r"\ge", r"\ne")
             if role not in ("dimension", "upper") or not index.names.isdisjoint(bound):
                 self.visit(index, "dimension" if sized and not isinstance(index, Bracket) else "index", bound)
-        self.exponent(named.power, bound)
+        if named.power:
+            self.exponent(named.power, bound)
 
     def exponent(self, node: Syntax | None, bound: Bound) -> None:
         """A lone T or -T may be a transpose, so it does not show that T has a value."""

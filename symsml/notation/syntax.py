@@ -6,25 +6,44 @@ Spellings are canonical (`\\leq` is `\\le`, `\\bm x` is `\\mathbf{x}`), and `==`
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, field
-from typing import Any
+from dataclasses import field
+from typing import Any, ClassVar
 
 from symsml.errors import Span
-from symsml.terms.base import cached
+from symsml.terms.base import NO_NAMES, Record, cached
 
 
-@dataclass(frozen=True)
-class Syntax:
-    span: Span = field(compare=False, repr=False, kw_only=True)
+class Syntax(Record):
+    span: Span = field(kw_only=True)
+    children: tuple[Syntax, ...] = field(init=False)
+    # Every name in this node, bound or not.
+    names: frozenset[str] = field(init=False)
+    has_operator: bool = field(init=False)
+    # Kept here by `references.reference`, once it is asked.
+    referent: ClassVar[Any] = NotImplemented
 
-    @property
+    def __post_init__(self: Any) -> None:
+        children = self.children = self._children()
+        names, has_operator = NO_NAMES, type(self) is Operator
+        for child in children:
+            if not child.names <= names:
+                names = names | child.names if names else child.names
+            has_operator = has_operator or child.has_operator
+        self.names, self.has_operator = names, has_operator
+
+    def _children(self) -> tuple[Syntax, ...]:
+        return ()
+
+    @cached
     def fields(self) -> tuple[Any, ...]:
         names: tuple[str, ...] = self.__match_args__
         return tuple([getattr(self, name) for name in names])
 
-    @cached
-    def children(self) -> tuple[Syntax, ...]:
-        return tuple(_nodes_in(self.fields))
+    def __eq__(self, other: object) -> bool:
+        return self is other or (type(other) is type(self) and self.fields == other.fields)
+
+    def __hash__(self) -> int:
+        return hash(self.fields)
 
     def walk(self) -> Iterator[Syntax]:
         """Every node, parents first."""
@@ -34,45 +53,38 @@ class Syntax:
             yield node
             pending.extend(reversed(node.children))
 
-    @cached
-    def names(self) -> frozenset[str]:
-        """Every name in this node, bound or not."""
-        return frozenset([self.text] if isinstance(self, Name) else ()).union(*[c.names for c in self.children])
-
     def map(self, change: Callable[[Syntax], Syntax]) -> Syntax:
         """This node with `change` applied to each child."""
         return type(self)(*_changed(self.fields, change), span=self.span) if self.children else self
 
 
-@dataclass(frozen=True)
 class Numeral(Syntax):
     """Digits, with or without a decimal point."""
 
     text: str
 
 
-@dataclass(frozen=True)
 class Name(Syntax):
     """A letter with its font, accents and primes, a word as `\\mathrm{word}`, or a mark: `\\top`, `*`, `\\dots`."""
 
     text: str
 
+    def __post_init__(self: Any) -> None:
+        self.children, self.names, self.has_operator = (), frozenset((self.text,)), False
 
-@dataclass(frozen=True)
+
 class Sign(Syntax):
     """An infix operator. Words between operands are `and`, `or` and `for`."""
 
     text: str
 
 
-@dataclass(frozen=True)
 class Words(Syntax):
     """Prose, in lower case: `is symmetric`, `otherwise`."""
 
     text: str
 
 
-@dataclass(frozen=True)
 class Bracket(Syntax):
     """`opening` is one of ( [ \\{ | \\| \\langle \\lfloor \\lceil, or { for a group that prints nothing."""
 
@@ -80,8 +92,10 @@ class Bracket(Syntax):
     content: Syntax
     closing: str
 
+    def _children(self) -> tuple[Syntax, ...]:
+        return (self.content,)
 
-@dataclass(frozen=True)
+
 class Script(Syntax):
     """The spans of `sub` and `sup` lie inside their braces, if they have any."""
 
@@ -89,23 +103,29 @@ class Script(Syntax):
     sub: Syntax | None
     sup: Syntax | None
 
+    def _children(self) -> tuple[Syntax, ...]:
+        return tuple(filter(None, (self.base, self.sub, self.sup)))
 
-@dataclass(frozen=True)
+
 class Row(Syntax):
     """Factors side by side. Whether `f(x)` is a product is not settled here."""
 
     factors: tuple[Syntax, ...]
 
+    def _children(self) -> tuple[Syntax, ...]:
+        return self.factors
 
-@dataclass(frozen=True)
+
 class Infix(Syntax):
     """Operands joined by signs of one precedence: a sum, a chain of relations, a list."""
 
     operands: tuple[Syntax, ...]
     signs: tuple[Sign, ...]
 
+    def _children(self) -> tuple[Syntax, ...]:
+        return self.operands + self.signs
 
-@dataclass(frozen=True)
+
 class Command(Syntax):
     """A form with fixed arguments.
 
@@ -116,8 +136,10 @@ class Command(Syntax):
     name: str
     arguments: tuple[Syntax, ...]
 
+    def _children(self) -> tuple[Syntax, ...]:
+        return self.arguments
 
-@dataclass(frozen=True)
+
 class Operator(Syntax):
     """`log`, `tr`, `E`, `sum`, `int`, `lim`, `nabla`, `partial` and their like, with all that they act on.
 
@@ -131,21 +153,18 @@ class Operator(Syntax):
     body: Syntax
     variables: tuple[Syntax, ...] = ()
 
+    def _children(self) -> tuple[Syntax, ...]:
+        return (*filter(None, (self.sub, self.sup)), self.body, *self.variables)
 
-@dataclass(frozen=True)
+
 class Table(Syntax):
     """`kind` is `matrix`, `determinant` or `cases`."""
 
     kind: str
     rows: tuple[tuple[Syntax, ...], ...]
 
-
-def _nodes_in(values: tuple[Any, ...]) -> Iterator[Syntax]:
-    for value in values:
-        if isinstance(value, Syntax):
-            yield value
-        elif isinstance(value, tuple):
-            yield from _nodes_in(value)
+    def _children(self) -> tuple[Syntax, ...]:
+        return tuple([cell for cells in self.rows for cell in cells])
 
 
 def _changed(value: Any, change: Callable[[Syntax], Syntax]) -> Any:
@@ -160,7 +179,11 @@ def cover(first: Syntax, last: Syntax) -> Span:
 
 def joined(node: Syntax | None, *signs: str) -> bool:
     """Whether the node is an `Infix` that has one of these signs."""
-    return isinstance(node, Infix) and any(sign.text in signs for sign in node.signs)
+    if isinstance(node, Infix):
+        for sign in node.signs:
+            if sign.text in signs:
+                return True
+    return False
 
 
 def items(node: Syntax, *signs: str) -> tuple[Syntax, ...]:

@@ -16,9 +16,13 @@ _LEXEME = re.compile(
     re.DOTALL,
 )
 _BRACKET_FOLLOWS = re.compile(r"\s*(?:\\left|\\[bB]ig+l?)?\s*[(\[]")
+_EXPONENT = re.compile(r"[eE][-+]?[0-9]")
 _SPACE = re.compile(r"(?:\\[,;:! ]|[~\s$])+")
 _KEYWORD = "|".join(map(re.escape, known.KEYWORDS))
 _PHRASE = re.compile(rf"(,)?\s*(?:({_KEYWORD})(?: |$))?(.*?)(?: ?(,)? ({_KEYWORD}))?")
+# The commonest signs, which have one spelling and change no neighbour.
+_PLAIN_SIGNS = frozenset("()[]+-=^_")
+_ENDS_CLAUSE = frozenset(["&", "\\\\", "for", "if", "and", "otherwise"])
 _SUPERSCRIPTS = {"²": "2", "³": "3", "⁴": "4", "ᵀ": r"\top"}
 
 
@@ -50,7 +54,12 @@ class _Tokenizer:
     def run(self) -> list[Token]:
         while match := _LEXEME.match(self.source, self.position):
             self.start, self.position = match.span(1)
-            self.lexeme(match[1])
+            text = match[1]
+            if text in _PLAIN_SIGNS:
+                self.tokens.append(Token("sign", text, self.start, self.position, self.gap))
+                self.gap = 0
+            else:
+                self.lexeme(text)
         if len(self.groups) > 1:
             self.start = self.position
             raise self.error("expected }")
@@ -61,7 +70,7 @@ class _Tokenizer:
         return ReadError(problem, self.source, Span(self.start, self.position))
 
     def emit(self, kind: Kind, text: str) -> None:
-        if kind == "end" or text in ("&", "\\\\", "for", "if", "and", "otherwise"):
+        if kind == "end" or text in _ENDS_CLAUSE:
             self.drop_punctuation()
         self.tokens.append(Token(kind, text, self.start, self.position, self.gap))
         self.gap = 0
@@ -171,10 +180,10 @@ class _Tokenizer:
         self.emit("sign", text)
 
     def number(self, text: str) -> None:
-        digits = re.sub(r"[^0-9.]", "", text)
+        digits = text if text.isdigit() else re.sub(r"[^0-9.]", "", text)
         if len(digits) > LONGEST_NUMBER:
             raise self.error(f"a number may have at most {LONGEST_NUMBER} digits")
-        if (digits == "1" or "." in digits) and re.compile(r"[eE][-+]?[0-9]").match(self.source, self.position):
+        if (digits == "1" or "." in digits) and _EXPONENT.match(self.source, self.position):
             raise self.error(r"expected a power of ten written as \times 10^{k}")
         font = self.groups[-1][0]
         if font in (r"\mathbf", r"\mathbb") and digits in ("0", "1"):

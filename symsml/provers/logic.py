@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from symsml.provers.prover import Prover
 from symsml.terms import And, Compare, ForAll, Iff, Implies, Not, Or, Relation, Statement, substitute
-from symsml.terms.build import compare, fresh_name, subtract
+from symsml.terms.build import compare, fresh_name
 
 _OPPOSITE: dict[Relation, Relation] = {"=": "≠", "≠": "=", "<": "≥", "≤": ">", ">": "≤", "≥": "<"}
 
@@ -12,7 +12,7 @@ _OPPOSITE: dict[Relation, Relation] = {"=": "≠", "≠": "=", "<": "≥", "≤"
 def by_normal_form(prover: Prover, statement: Statement) -> bool:
     if not isinstance(statement, Compare) or statement.relation not in "=≤≥⪰":
         return False
-    for gap in prover.algebra.entries(subtract(statement.left, statement.right)):
+    for gap in prover.algebra.gaps(statement.left, statement.right):
         if not prover.zero.vanishes(gap):
             prover.remainders.append(gap)
             return False

@@ -45,7 +45,7 @@ class Prover:
         for condition in conditions(statement):
             if not self.algebra.is_evident(condition):
                 needed += [] if follows(self, condition) else [condition]
-                self.algebra.assume(condition)
+                self.algebra.learn(condition)
                 self.hypotheses.append(condition)
         return needed
 
@@ -61,14 +61,16 @@ class Prover:
         return self.under([*self.hypotheses, *statements], without)
 
     def proves(self, statement: Statement) -> bool:
-        noted = len(self.used)
+        noted, budget = len(self.used), self.algebra.budget
         for name, method, steps in self.table:
+            self.algebra.budget = budget.share(steps, name)
             try:
-                with self.algebra.capped(steps, name):
-                    if method(self, statement):
-                        self.used.insert(noted, name)
-                        return True
+                if method(self, statement):
+                    self.used.insert(noted, name)
+                    return True
             except Undecided as obstacle:
                 self.obstacles.append(str(obstacle))
+            finally:
+                self.algebra.budget = budget
             del self.used[noted:]
         return False

@@ -2,61 +2,92 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
-from dataclasses import dataclass
-from typing import Any, ClassVar, Generic, NamedTuple, Self, TypeVar
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, field
+from typing import Any, ClassVar, Generic, NamedTuple, Self, TypeVar, dataclass_transform
 
 T = TypeVar("T")
+NO_NAMES: frozenset[str] = frozenset()
 
 
 class cached(Generic[T]):
-    """`functools.cached_property` without the lock that it takes on Python 3.11."""
+    """`functools.cached_property` without the lock that it takes on Python 3.11. Not for a frozen dataclass."""
 
     def __init__(self, compute: Callable[[Any], T]) -> None:
-        self.compute = compute
+        self.compute, self.name = compute, compute.__name__
 
     def __get__(self, node: Any, owner: type | None = None) -> T:
-        value = node.__dict__[self.compute.__name__] = self.compute(node)
+        value = self.compute(node)
+        setattr(node, self.name, value)
         return value
 
 
-@dataclass(frozen=True, eq=False)
-class Node:
+@dataclass_transform(eq_default=False, frozen_default=True, field_specifiers=(field,))
+class Record:
+    """Each subclass is a dataclass. The type checker keeps it immutable: `frozen=True` is slow to define and build."""
+
+    __match_args__: ClassVar[tuple[str, ...]]
+
+    def __init_subclass__(cls) -> None:
+        # Without a docstring, `dataclass` spends most of its time making one.
+        cls.__doc__ = cls.__doc__ or cls.__name__
+        dataclass(cls, eq=False, repr=False)
+
+    def __repr__(self) -> str:
+        return f"{type(self).__name__}({', '.join(repr(getattr(self, name)) for name in self.__match_args__)})"
+
+
+class Node(Record):
     """An immutable tree. Its fields hold nodes, tuples of them, or plain values. Building one evaluates nothing."""
+
+    fields: tuple[Any, ...] = field(init=False)
+    # The nodes in the fields, the sizes of a declared shape included.
+    children: tuple[Node, ...] = field(init=False)
+    # The names of the symbols and families that no binder in this node binds.
+    free: frozenset[str] = field(init=False)
+    # Whether the value depends on the outcome.
+    random: bool = field(init=False)
+    # The types of all the nodes in it, so that a pass with nothing to do need not look.
+    kinds: frozenset[type[Node]] = field(init=False)
+    shape: Shape = field(init=False)
+    _hash: int = field(init=False)
+
+    _twin: ClassVar[Node | None] = None
+    _own_kind: ClassVar[frozenset[type[Node]]]
+
+    def __init_subclass__(cls) -> None:
+        super().__init_subclass__()
+        cls._own_kind = frozenset([cls])
+
+    def __post_init__(self: Any) -> None:
+        self.shape = self._shape()
+        fields: list[Any] = []
+        children: list[Node] = []
+        for name in self.__match_args__:
+            fields.append(getattr(self, name))
+        self._hash = hash((type(self), _collect(fields, children)))
+        free, random, kinds = NO_NAMES, False, self._own_kind
+        for child in children:
+            if not child.free <= free:
+                free = free | child.free if free else child.free
+            random = random or child.random
+            if not child.kinds <= kinds:
+                kinds = kinds | child.kinds
+        self.fields, self.children, self.kinds = tuple(fields), tuple(children), kinds
+        self.free, self.random = self._free(free), self._random(random)
 
     @property
     def field_names(self) -> tuple[str, ...]:
         return self.__match_args__
 
-    @cached
-    def fields(self) -> tuple[Any, ...]:
-        return tuple([getattr(self, name) for name in self.field_names])
+    def _shape(self) -> Shape:
+        return Term.SCALAR
 
-    @cached
-    def children(self) -> tuple[Node, ...]:
-        """The nodes in the fields, the sizes of a declared shape included."""
-        return tuple(_nodes_in(self.fields))
+    def _free(self, in_children: frozenset[str]) -> frozenset[str]:
+        return in_children
 
-    @cached
-    def free(self) -> frozenset[str]:
-        """The names of the symbols and families that no binder in this node binds."""
-        return self._free()
-
-    @cached
-    def random(self) -> bool:
-        """Whether the value depends on the outcome."""
-        return self._random()
-
-    @cached
-    def kinds(self) -> frozenset[type[Node]]:
-        """The types of all the nodes in it, so that a pass with nothing to do need not look."""
-        return frozenset([type(self)]).union(*[child.kinds for child in self.children])
-
-    def _free(self) -> frozenset[str]:
-        return frozenset().union(*[child.free for child in self.children])
-
-    def _random(self) -> bool:
-        return any(child.random for child in self.children)
+    def _random(self, in_children: bool) -> bool:
+        return in_children
 
     def map(self, change: Callable[[Any], Node]) -> Self:
         """This node with `change` applied to each child. It knows nothing of binders: see `substitute`."""
@@ -74,42 +105,59 @@ class Node:
                 yield node
                 pending.extend(reversed(node.children))
 
-    @cached
-    def _hash(self) -> int:
-        return hash((type(self), self.fields))
-
     def __hash__(self) -> int:
         return self._hash
 
     def __eq__(self, other: object) -> bool:
-        return self is other or (
-            type(other) is type(self) and self._hash == other._hash and self.fields == other.fields
+        return self is other or (type(other) is type(self) and self._hash == other._hash and self._equals(other))
+
+    def __ne__(self, other: object) -> bool:
+        return self is not other and not (
+            type(other) is type(self) and self._hash == other._hash and self._equals(other)
         )
+
+    def _equals(self: Any, other: Node) -> bool:
+        """The last equal node is remembered: nested definitions share parts, and would take exponential time."""
+        if self._twin is other:
+            return True
+        if self.fields != other.fields:
+            return False
+        self._twin = other if self.children else None
+        return True
 
     def __reduce__(self) -> tuple[Any, ...]:
         # A cached hash is wrong in another process.
         return type(self), self.fields
 
 
-def _nodes_in(values: tuple[Any, ...]) -> list[Node]:
-    nodes: list[Node] = []
+def _collect(values: Iterable[Any], nodes: list[Node]) -> tuple[Any, ...]:
+    """Add the nodes among the values to the list, and give the values in a form that is quick to hash."""
+    plain: list[Any] = []
     for value in values:
         if isinstance(value, Node):
             nodes.append(value)
+            value = value._hash
+        elif value is Term.SCALAR:
+            value = value.rows._hash, value.columns._hash
+        elif value and isinstance(value, tuple):
+            value = _collect(value, nodes)
+        plain.append(value)
+    return tuple(plain)
+
+
+def _map_nodes(values: tuple[Any, ...], change: Callable[[Any], Node]) -> tuple[Any, ...]:
+    items, changed = [], False
+    for value in values:
+        item: Any = value
+        if isinstance(value, Node):
+            item = change(value)
         elif isinstance(value, tuple) and value is not Term.SCALAR:
-            nodes += _nodes_in(value)
-    return nodes
-
-
-def _map_nodes(value: Any, change: Callable[[Any], Node]) -> Any:
-    if isinstance(value, Node):
-        return change(value)
-    if not isinstance(value, tuple) or value is Term.SCALAR:
-        return value
-    items = [_map_nodes(item, change) for item in value]
-    if all(new is old for new, old in zip(items, value, strict=True)):
-        return value
-    return Shape(*items) if isinstance(value, Shape) else tuple(items)
+            item = _map_nodes(value, change)
+        items.append(item)
+        changed = changed or item is not value
+    if not changed:
+        return values
+    return Shape(*items) if isinstance(values, Shape) else tuple(items)
 
 
 class Shape(NamedTuple):
@@ -120,7 +168,8 @@ class Shape(NamedTuple):
 
     @property
     def is_scalar(self) -> bool:
-        return self is Term.SCALAR or self == Term.SCALAR
+        scalar = Term.SCALAR
+        return self is scalar or (type(self.rows) is type(self.columns) is type(scalar.rows) and self == scalar)
 
     @property
     def is_column(self) -> bool:
@@ -135,23 +184,11 @@ class Shape(NamedTuple):
         return Shape(self.columns, self.rows)
 
 
-@dataclass(frozen=True, eq=False)
 class Term(Node):
     """A real scalar, vector or matrix. Building an ill-shaped term raises `ShapeError`."""
 
     SCALAR: ClassVar[Shape]
 
-    def __post_init__(self) -> None:
-        self.__dict__["shape"] = self._shape()
 
-    @cached
-    def shape(self) -> Shape:
-        return self._shape()
-
-    def _shape(self) -> Shape:
-        return Term.SCALAR
-
-
-@dataclass(frozen=True, eq=False)
 class Statement(Node):
     """Something that is true or false. As a claim or hypothesis, a random statement holds almost surely."""

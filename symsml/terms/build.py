@@ -1,6 +1,7 @@
 """Short ways to build terms. They flatten nested sums and products and drop neutral numbers, and no more."""
 
 from fractions import Fraction
+from functools import lru_cache
 
 from symsml.terms.base import Node, Statement, Term
 from symsml.terms.matrices import MatMul, MatPow, Transpose
@@ -11,22 +12,42 @@ Operand = Term | int | Fraction
 
 
 def term(value: Operand) -> Term:
-    return value if isinstance(value, Term) else Number(Fraction(value))
+    return value if isinstance(value, Term) else number(value)
+
+
+@lru_cache(maxsize=1024)
+def number(value: int | Fraction) -> Number:
+    return ZERO if value == 0 else ONE if value == 1 else Number(Fraction(value))
 
 
 def add(*operands: Operand) -> Term:
-    parts = [part for t in map(term, operands) for part in (t.terms if isinstance(t, Add) else (t,)) if part != ZERO]
+    parts: list[Term] = []
+    for operand in operands:
+        part = operand if isinstance(operand, Term) else number(operand)
+        if type(part) is Add:
+            parts += [inner for inner in part.terms if inner != ZERO]
+        elif type(part) is not Number or part != ZERO:
+            parts.append(part)
     return ZERO if not parts else parts[0] if len(parts) == 1 else Add(tuple(parts))
 
 
 def mul(*operands: Operand) -> Term:
-    parts = [part for t in map(term, operands) for part in (t.factors if isinstance(t, Mul) else (t,)) if part != ONE]
+    parts: list[Term] = []
+    for operand in operands:
+        part = operand if isinstance(operand, Term) else number(operand)
+        if type(part) is Mul:
+            parts += [inner for inner in part.factors if inner != ONE]
+        elif type(part) is not Number or part != ONE:
+            parts.append(part)
     return ONE if not parts else parts[0] if len(parts) == 1 else Mul(tuple(parts))
 
 
 def negate(operand: Operand) -> Term:
     value = term(operand)
-    return Number(-value.value, value.places) if isinstance(value, Number) else mul(MINUS_ONE, value)
+    if not isinstance(value, Number):
+        return mul(MINUS_ONE, value)
+    top, bottom = value.value.as_integer_ratio()
+    return number(-top) if bottom == 1 and value.places is None else Number(-value.value, value.places)
 
 
 def subtract(left: Operand, right: Operand) -> Term:

@@ -23,6 +23,10 @@ _HOLDS: dict[str, Callable[[Fraction, Fraction], bool]] = {
 }
 
 
+# Every condition starts at one of these.
+_PARTIAL = frozenset([Pow, Apply, MatPow, Det, Entry, Cases])
+
+
 def conditions(node: Node) -> list[Statement]:
     """Inner conditions come first."""
     return _Collector(frozenset())(node)
@@ -49,12 +53,15 @@ class _Collector:
         self._done: dict[Node, list[Statement]] = {}
 
     def __call__(self, node: Node) -> list[Statement]:
-        if not node.children:
+        if _PARTIAL.isdisjoint(node.kinds):
             return []
-        if node not in self._done:
-            found = [part for condition in self._rule(node) for part in conjuncts(condition)]
-            self._done[node] = list(dict.fromkeys(c for c in found if not _is_plainly_true(c)))
-        return self._done[node]
+        found = self._done.get(node)
+        if found is None:
+            if found := self._rule(node):
+                parts = [part for condition in found for part in conjuncts(condition) if not _is_plainly_true(part)]
+                found = list(dict.fromkeys(parts))
+            self._done[node] = found
+        return found
 
     def _all(self, *nodes: Node) -> list[Statement]:
         return [condition for node in nodes for condition in self(node)]
@@ -64,6 +71,10 @@ class _Collector:
 
     def _rule(self, node: Node) -> list[Statement]:
         match node:
+            case Add() | Mul():
+                return self._all(*node.children)
+            case Pow(base, Number(value)) if value.denominator == 1 and value.numerator >= 0:
+                return self(base)
             case Named(meaning=inner):
                 return self(inner)
             case Derivative(body):

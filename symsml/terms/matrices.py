@@ -1,6 +1,5 @@
 """Linear algebra."""
 
-from dataclasses import dataclass
 from itertools import pairwise
 
 from symsml.errors import ShapeError
@@ -9,7 +8,6 @@ from symsml.terms.scalars import ONE, SCALAR, Add, Mul, describe, require_scalar
 from symsml.terms.sizes import size
 
 
-@dataclass(frozen=True, eq=False)
 class Identity(Term):
     size: Term
 
@@ -17,7 +15,6 @@ class Identity(Term):
         return Shape(self.size, self.size)
 
 
-@dataclass(frozen=True, eq=False)
 class Transpose(Term):
     matrix: Term
 
@@ -25,7 +22,6 @@ class Transpose(Term):
         return self.matrix.shape.transposed
 
 
-@dataclass(frozen=True, eq=False)
 class MatMul(Term):
     """A chain in which each factor's columns match the next one's rows. Scaling is `Mul`."""
 
@@ -38,7 +34,6 @@ class MatMul(Term):
         return Shape(self.factors[0].shape.rows, self.factors[-1].shape.columns)
 
 
-@dataclass(frozen=True, eq=False)
 class MatPow(Term):
     """An integer power of a square matrix; the exponent -1 gives the inverse."""
 
@@ -50,7 +45,6 @@ class MatPow(Term):
         return _square("a power or inverse", self.matrix)
 
 
-@dataclass(frozen=True, eq=False)
 class Trace(Term):
     matrix: Term
 
@@ -59,7 +53,6 @@ class Trace(Term):
         return SCALAR
 
 
-@dataclass(frozen=True, eq=False)
 class Det(Term):
     matrix: Term
 
@@ -68,7 +61,6 @@ class Det(Term):
         return SCALAR
 
 
-@dataclass(frozen=True, eq=False)
 class Entry(Term):
     """One entry, counted from 1; undefined outside the array. Entry i of a vector is in column `ONE`."""
 
@@ -82,7 +74,6 @@ class Entry(Term):
         return SCALAR
 
 
-@dataclass(frozen=True, eq=False)
 class Blocks(Term):
     """A matrix written out row by row; its cells are scalars or blocks."""
 
@@ -101,7 +92,6 @@ class Blocks(Term):
         return Shape(size(Add(heights)), size(Add(widths)))
 
 
-@dataclass(frozen=True, eq=False)
 class Kronecker(Term):
     left: Term
     right: Term
@@ -110,7 +100,6 @@ class Kronecker(Term):
         return Shape(*(size(Mul(pair)) for pair in zip(self.left.shape, self.right.shape, strict=True)))
 
 
-@dataclass(frozen=True, eq=False)
 class Vec(Term):
     """The columns, stacked."""
 

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
 from typing import ClassVar, Literal
 
 from symsml.errors import ShapeError
@@ -11,7 +10,6 @@ from symsml.terms.matrices import Entry
 from symsml.terms.scalars import Symbol, common_shape, describe, require_scalar
 
 
-@dataclass(frozen=True, eq=False)
 class Binder(Node):
     """A node whose `BINDS` fields hold symbols that are bound in its `SCOPE` fields and nowhere else."""
 
@@ -22,7 +20,7 @@ class Binder(Node):
     def bound(self) -> tuple[Symbol, ...]:
         return tuple(getattr(self, name) for name in self.BINDS)
 
-    def _free(self) -> frozenset[str]:
+    def _free(self, in_children: frozenset[str]) -> frozenset[str]:
         hidden = {symbol.name for symbol in self.bound}
         names: set[str] = set()
         for name, value in zip(self.field_names, self.fields, strict=True):
@@ -32,7 +30,6 @@ class Binder(Node):
         return frozenset(names)
 
 
-@dataclass(frozen=True, eq=False)
 class Fold(Binder, Term):
     """A sum, product, maximum or minimum over the integers from `lower` to `upper`, which may be `INFINITY`.
 
@@ -55,7 +52,6 @@ class Fold(Binder, Term):
         return self.body.shape
 
 
-@dataclass(frozen=True, eq=False)
 class Array(Binder, Term):
     """The array whose entry at (`row`, `column`) is `body`."""
 
@@ -70,7 +66,6 @@ class Array(Binder, Term):
         return self.declared
 
 
-@dataclass(frozen=True, eq=False)
 class Cases(Term):
     """The value of the first branch whose condition holds, and undefined if none does. The others are not evaluated."""
 
@@ -80,7 +75,6 @@ class Cases(Term):
         return common_shape("choose between", tuple(value for _, value in self.branches))
 
 
-@dataclass(frozen=True, eq=False)
 class Derivative(Term):
     """The derivative at the variable's own value, with all its entries independent. `At` moves it to another point.
 
@@ -106,21 +100,19 @@ class Derivative(Term):
         raise ShapeError(f"the derivative of {describe(body)} by {describe(variable)} is not a matrix")
 
 
-@dataclass(frozen=True, eq=False)
 class Binding(Node):
     """A value for a symbol, or for every member of a family: the target's indices are symbols bound in `value`."""
 
     target: Symbol
     value: Term
 
-    def _free(self) -> frozenset[str]:
+    def _free(self, in_children: frozenset[str]) -> frozenset[str]:
         return self.value.free - {name for index in self.target.indices for name in index.free}
 
-    def _random(self) -> bool:
+    def _random(self, in_children: bool) -> bool:
         return self.value.random
 
 
-@dataclass(frozen=True, eq=False)
 class At(Term):
     """`body` with all the targets set at once: f'(2x) is the derivative of f(t) by t, at t = 2x."""
 
@@ -132,12 +124,11 @@ class At(Term):
             common_shape("substitute between", (binding.target, binding.value))
         return self.body.shape
 
-    def _free(self) -> frozenset[str]:
+    def _free(self, in_children: frozenset[str]) -> frozenset[str]:
         outer = self.body.free - {binding.target.name for binding in self.bindings}
         return outer.union(*[binding.free for binding in self.bindings])
 
 
-@dataclass(frozen=True, eq=False)
 class Expectation(Term):
     """The mean over all randomness, or the conditional mean given the values of `given`."""
 
@@ -147,11 +138,10 @@ class Expectation(Term):
     def _shape(self) -> Shape:
         return self.body.shape
 
-    def _random(self) -> bool:
+    def _random(self, in_children: bool) -> bool:
         return self.body.random and any(term.random for term in self.given)
 
 
-@dataclass(frozen=True, eq=False)
 class Integral(Binder, Term):
     """An oriented integral over a scalar. A limit may be `INFINITY` or its negative."""
 
@@ -165,7 +155,6 @@ class Integral(Binder, Term):
         return self.body.shape
 
 
-@dataclass(frozen=True, eq=False)
 class Limit(Binder, Term):
     """`side` is 1 from above, -1 from below, and 0 for both sides or an infinite target."""
 
@@ -179,7 +168,6 @@ class Limit(Binder, Term):
         return self.body.shape
 
 
-@dataclass(frozen=True, eq=False)
 class Optimum(Binder, Term):
     """An optimum over the real values that meet `constraint`. An argmin or argmax is defined if there is just one."""
 

@@ -2,30 +2,33 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
 from fractions import Fraction
-from typing import Literal
+from typing import Any, Literal
 
 from symsml.errors import ShapeError
-from symsml.terms.base import Shape, Term
+from symsml.terms.base import NO_NAMES, Shape, Term
 
 
-@dataclass(frozen=True, eq=False)
 class Number(Term):
     """An exact rational. `places` is the number of digits after the point, if it was written as a decimal."""
 
     value: Fraction
     places: int | None = None
 
-    def __post_init__(self) -> None:
-        """Nothing to check, and the scalar shape is itself made of numbers."""
+    children = ()
+    free, random = NO_NAMES, False
+
+    def __post_init__(self: Any) -> None:
+        # A `Fraction` is slow to hash.
+        self.fields, self.kinds = (self.value, self.places), self._own_kind
+        self._hash = hash((self.value.as_integer_ratio(), self.places))
 
 
 ZERO, ONE, MINUS_ONE = Number(Fraction(0)), Number(Fraction(1)), Number(Fraction(-1))
-SCALAR = Term.SCALAR = Shape(ONE, ONE)
+# The scalar shape is itself made of numbers, so they get it afterwards.
+SCALAR = Term.SCALAR = Number.shape = Shape(ONE, ONE)
 
 
-@dataclass(frozen=True, eq=False)
 class Constant(Term):
     """Infinity occurs only as a limit of a sum or integral, or as the target or value of a limit."""
 
@@ -35,7 +38,6 @@ class Constant(Term):
 PI, INFINITY = Constant("pi"), Constant("infinity")
 
 
-@dataclass(frozen=True, eq=False)
 class Symbol(Term):
     """An unknown, or with `indices` one member of a family of unknowns.
 
@@ -52,14 +54,13 @@ class Symbol(Term):
     def _shape(self) -> Shape:
         return self.declared
 
-    def _free(self) -> frozenset[str]:
-        return super()._free() | {self.name}
+    def _free(self, in_children: frozenset[str]) -> frozenset[str]:
+        return in_children | {self.name}
 
-    def _random(self) -> bool:
-        return self.is_random or super()._random()
+    def _random(self, in_children: bool) -> bool:
+        return self.is_random or in_children
 
 
-@dataclass(frozen=True, eq=False)
 class Call(Term):
     """An unspecified, smooth, total function at its arguments. `name` has a `#` for each: `f(#)`, `p(# \\mid #)`."""
 
@@ -71,7 +72,6 @@ class Call(Term):
         return self.declared
 
 
-@dataclass(frozen=True, eq=False)
 class Named(Term):
     """Notation that stands for `meaning`: a use of a definition, or one of `abbreviations`.
 
@@ -85,14 +85,13 @@ class Named(Term):
     def _shape(self) -> Shape:
         return self.meaning.shape
 
-    def _free(self) -> frozenset[str]:
+    def _free(self, in_children: frozenset[str]) -> frozenset[str]:
         return self.meaning.free
 
-    def _random(self) -> bool:
+    def _random(self, in_children: bool) -> bool:
         return self.meaning.random
 
 
-@dataclass(frozen=True, eq=False)
 class Add(Term):
     terms: tuple[Term, ...]
 
@@ -100,18 +99,16 @@ class Add(Term):
         return common_shape("add", self.terms)
 
 
-@dataclass(frozen=True, eq=False)
 class Mul(Term):
     """The entrywise product, in which scalars scale: a product of scalars, a multiple, or a Hadamard product."""
 
     factors: tuple[Term, ...]
 
     def _shape(self) -> Shape:
-        arrays = [factor for factor in self.factors if not factor.shape.is_scalar]
+        arrays = [factor for factor in self.factors if factor.shape is not SCALAR and not factor.shape.is_scalar]
         return common_shape("multiply entrywise", tuple(arrays)) if arrays else SCALAR
 
 
-@dataclass(frozen=True, eq=False)
 class Pow(Term):
     """The entrywise power. A negative base needs an integer exponent, a zero base one that is not negative; 0⁰ = 1."""
 
@@ -123,7 +120,6 @@ class Pow(Term):
         return self.base.shape
 
 
-@dataclass(frozen=True, eq=False)
 class Apply(Term):
     """A function of `FUNCTIONS`, applied to each entry."""
 
@@ -137,7 +133,7 @@ class Apply(Term):
 def common_shape(verb: str, terms: tuple[Term, ...]) -> Shape:
     shape = terms[0].shape
     for term in terms:
-        if term.shape != shape:
+        if term.shape is not shape and term.shape != shape:
             raise ShapeError(f"can't {verb} {describe(shape)} and {describe(term.shape)}")
     return shape
 

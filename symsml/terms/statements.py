@@ -4,14 +4,13 @@ from dataclasses import dataclass
 from typing import Literal
 
 from symsml.errors import ShapeError
-from symsml.terms.base import Statement, Term
+from symsml.terms.base import Shape, Statement, Term
 from symsml.terms.operators import Binder
 from symsml.terms.scalars import Symbol, common_shape, describe
 
 Relation = Literal["=", "≠", "<", "≤", ">", "≥", "≻", "⪰", "≈"]
 
 
-@dataclass(frozen=True, eq=False)
 class Compare(Statement):
     """Between arrays, ≠ holds if some entry differs and an order holds entry by entry.
 
@@ -23,13 +22,13 @@ class Compare(Statement):
     left: Term
     right: Term
 
-    def __post_init__(self) -> None:
+    def _shape(self) -> Shape:
         shape = common_shape("compare", (self.left, self.right))
         if self.relation in "≻⪰" and not shape.is_square:
             raise ShapeError(f"definiteness needs a square matrix, not {describe(shape)}")
+        return shape
 
 
-@dataclass(frozen=True, eq=False)
 class Proportional(Statement):
     """The sides differ by a factor that does not depend on `variables`."""
 
@@ -37,16 +36,14 @@ class Proportional(Statement):
     right: Term
     variables: tuple[Symbol, ...]
 
-    def __post_init__(self) -> None:
-        common_shape("compare", (self.left, self.right))
+    def _shape(self) -> Shape:
+        return common_shape("compare", (self.left, self.right))
 
 
-@dataclass(frozen=True, eq=False)
 class And(Statement):
     parts: tuple[Statement, ...]
 
 
-@dataclass(frozen=True, eq=False)
 class Or(Statement):
     parts: tuple[Statement, ...]
 
@@ -54,24 +51,20 @@ class Or(Statement):
 TRUE = And(())
 
 
-@dataclass(frozen=True, eq=False)
 class Not(Statement):
     statement: Statement
 
 
-@dataclass(frozen=True, eq=False)
 class Implies(Statement):
     premise: Statement
     conclusion: Statement
 
 
-@dataclass(frozen=True, eq=False)
 class Iff(Statement):
     left: Statement
     right: Statement
 
 
-@dataclass(frozen=True, eq=False)
 class ForAll(Binder, Statement):
     """`body` for each integer in the range. With no limits: at every index of the families that the problem uses."""
 
@@ -82,7 +75,6 @@ class ForAll(Binder, Statement):
     body: Statement
 
 
-@dataclass(frozen=True, eq=False)
 class Distributed(Statement):
     """`variable` has a law of `LAWS`. This says nothing of how it depends on other variables."""
 
@@ -91,14 +83,12 @@ class Distributed(Statement):
     parameters: tuple[Term, ...]
 
 
-@dataclass(frozen=True, eq=False)
 class Independent(Statement):
     """The groups are mutually independent; the variables within one group are not."""
 
     groups: tuple[tuple[Symbol, ...], ...]
 
 
-@dataclass(frozen=True, eq=False)
 class Sample(Binder, Statement):
     """The tuples `members`, one for each `index` in the range, are mutually independent; if `identical`, of one law.
 
