@@ -31,16 +31,17 @@ def main(argv: Sequence[str] | None = None) -> int:
         sys.stdout.reconfigure(errors="backslashreplace")
     try:
         status = _run(sys.argv[1:] if argv is None else list(argv))
-        sys.stdout.flush()
-    except ReadError as error:
-        print(printable(f"symsml: error: {error}"), file=sys.stderr)
-        return WRONG_CALL
+        print(end="", flush=True)
     except KeyboardInterrupt:
         return INTERRUPTED
-    except BrokenPipeError:
-        # Python flushes standard output once more as it exits.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        return CLOSED_PIPE
+    except (ReadError, OSError) as error:
+        if isinstance(error, OSError):
+            # Python flushes standard output once more as it exits.
+            os.dup2(os.open(os.devnull, os.O_WRONLY), 1)
+        if isinstance(error, BrokenPipeError):
+            return CLOSED_PIPE
+        print(printable(f"symsml: error: {error}"), file=sys.stderr)
+        return WRONG_CALL
     return status
 
 

@@ -6,14 +6,13 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from itertools import islice
 from pathlib import Path
-from typing import BinaryIO
 
 from symsml.documents.elements import Element, Notice
 from symsml.documents.latex import LatexProject
 from symsml.documents.macros import Macros
 from symsml.documents.markdown import read_markdown
 from symsml.documents.notebooks import read_notebook
-from symsml.documents.sources import DocumentError, Source, read_file, read_stream
+from symsml.documents.sources import DocumentError, Source, read_file
 
 MARKDOWN_SUFFIXES = (".md", ".markdown", ".qmd", ".rmd", ".myst")
 LATEX_SUFFIXES = (".tex", ".ltx", ".latex")
@@ -26,10 +25,10 @@ _DOCUMENT_CLASS = re.compile(r"^[ \t]*\\documentclass\b(?!.*\{subfiles\})", re.M
 _LATEX_STRUCTURE = re.compile(r"^[ \t]*(\\(documentclass|(sub)*section|chapter|begin\{document\})|% *symsml:)", re.M)
 
 
-def read_standard_input(stream: BinaryIO, macros: Callable[[], Macros] = Macros) -> list[Element]:
+def read_standard_input(macros: Callable[[], Macros] = Macros) -> list[Element]:
     """It has no suffix, so its first characters or its sectioning commands tell the format."""
     try:
-        source = Source(STANDARD_INPUT, read_stream(stream))
+        source = Source(STANDARD_INPUT, read_file(0))
         if re.match(r'\s*\{\s*"', source.text):
             return read_notebook(source, macros())
         if _LATEX_STRUCTURE.search(source.text):

@@ -5,13 +5,13 @@ from collections.abc import Iterable, Iterator
 from symsml.documents.elements import MAX_FORMULA_TOKENS, Directive, Element, Formula, Notice, split_directive
 from symsml.documents.macros import Expander, MacroError, Macros
 from symsml.documents.sources import Source
-from symsml.documents.tokens import Token
+from symsml.documents.tokens import Token, Tokens
 
 
 def directives(source: Source, start: int, comment: str, macros: Macros) -> Iterator[Element]:
     if parts := split_directive(comment):
         try:
-            yield Directive(source, start, parts[0], tuple(Expander(parts[1], macros)))
+            yield Directive(source, start, parts[0], _limited(list(Expander(parts[1], macros))))
         except MacroError as error:
             yield Notice.at(source, start, str(error))
 
@@ -25,10 +25,12 @@ def formula(source: Source, start: int, stream: Iterable[Token], macros: Macros,
                 yield from directives(source, token.start, token.text, macros)
             elif len(tokens) <= MAX_FORMULA_TOKENS:
                 tokens.append(token)
+        yield Formula(source, start, display, _limited(tokens))
     except MacroError as error:
         yield Formula(source, start, display, problem=str(error))
-        return
+
+
+def _limited(tokens: list[Token]) -> Tokens:
     if len(tokens) > MAX_FORMULA_TOKENS:
-        yield Formula(source, start, display, problem=f"the formula has more than {MAX_FORMULA_TOKENS:,} tokens")
-    else:
-        yield Formula(source, start, display, tuple(tokens))
+        raise MacroError(f"the formula has more than {MAX_FORMULA_TOKENS:,} tokens")
+    return tuple(tokens)

@@ -9,11 +9,12 @@ from pathlib import Path
 from symsml.documents.elements import EXERCISE, ITEM, MATH_ENVIRONMENTS, Boundary, Element, Notice, Prose
 from symsml.documents.formulas import directives, formula
 from symsml.documents.macros import Expander, Macro, MacroError, Macros
-from symsml.documents.sources import DocumentError, Source, read_file
+from symsml.documents.sources import MARK_TOKENS, DocumentError, Source, TooLarge, read_file
 from symsml.documents.tokens import PARAGRAPH, TEXT_COMMANDS, Token, render
 
 MAX_INCLUDE_DEPTH = 20
 MAX_INCLUDES = 1000
+_LONGEST_NAME, _LOOKUP_TOKENS = 1000, 100
 
 _LEVELS = {"\\part": 1, "\\chapter": 1, "\\section": 2, "\\subsection": 3, "\\subsubsection": 4, "\\paragraph": 5}
 _LEVELS |= dict.fromkeys(["\\exercise", "\\problem", "\\question"], EXERCISE)
@@ -37,6 +38,7 @@ class LatexProject:
     includes: int = 0
 
     def read(self, source: Source, including: tuple[Path, ...] = ()) -> list[Element]:
+        self.macros.allowance.admit(source.text)
         return _Scanner(self, source, (*including, Path(source.path).resolve())).scan()
 
 
@@ -50,6 +52,7 @@ class _Scanner:
 
     def scan(self) -> list[Element]:
         while True:
+            self.project.macros.allowance.spend(MARK_TOKENS)
             self.prose.append(self.stream.plain_text())
             start = self.stream.pending[-1].start if self.stream.pending else self.stream.position
             try:
@@ -105,20 +108,17 @@ class _Scanner:
         if stream.pending:
             return False
         if _VERBATIM.match(command):
-            closer = command.replace("begin", "end", 1)
+            end = _after(command.replace("begin", "end", 1), text, position)
         elif command in ("\\verb", "\\lstinline", "\\url", "\\href"):
             position += text.startswith("*", position)
-            closer = text[position : position + 1].replace("{", "}").replace("[", "]")
-            position += 1
+            end = _after(text[position : position + 1].replace("{", "}").replace("[", "]"), text, position + 1)
         elif command == "\\iffalse":
-            stream.position = _end_of_false_branch(text, position)
-            return True
+            end = _end_of_false_branch(text, position)
         else:
             return False
-        end = text.find(closer, position)
-        if end < 0:
+        if end is None:
             self.emit(Notice.at(self.source, stream.position, f"{command} is never closed, so the rest is not checked"))
-        stream.position = len(text) if end < 0 else end + len(closer)
+        stream.position = end or len(text)
         return True
 
     def mathematics(self, opener: Token) -> None:
@@ -165,17 +165,15 @@ class _Scanner:
         return token.text in ("\\item", "\\[", "\\end{document}", *_LEVELS) or bool(_DISPLAY.match(token.text))
 
     def file_name(self) -> str:
-        if self.stream.accept("{"):
-            closers: tuple[str, ...] = ("}", PARAGRAPH)
-        else:
-            closers = (" ", PARAGRAPH)
+        closers = ("}" if self.stream.accept("{") else " ", PARAGRAPH)
         name = ""
-        while (token := self.stream.next()) and token.text not in closers:
+        while len(name) < _LONGEST_NAME and (token := self.stream.next()) and token.text not in closers:
             name += token.text
         return name.strip(' "')
 
     def include(self, command: Token, name: str, suffix: str, *, required: bool) -> None:
         project = self.project
+        project.macros.allowance.spend(_LOOKUP_TOKENS)
         names = [name + suffix, name] if required else [name + suffix]
         paths = [folder / each for folder in (project.folder, Path(self.source.path).parent) for each in names]
         allowed = [path for path in paths if Path(os.path.realpath(path)).is_relative_to(project.limit)]
@@ -189,12 +187,12 @@ class _Scanner:
             return
         project.includes += 1
         if project.includes > MAX_INCLUDES:
-            raise DocumentError(f"it includes more than the limit of {MAX_INCLUDES:,} files")
+            raise TooLarge(f"it includes more than the limit of {MAX_INCLUDES:,} files")
         try:
             elements = project.read(self.included_source(path), self.open_files)
+        except TooLarge:
+            raise
         except DocumentError as error:
-            if project.includes > MAX_INCLUDES or project.macros.allowance < 0:
-                raise
             self.emit(Notice.at(self.source, command.start, f"can't include {name}: {error}", fatal=True))
         else:
             self.emit(*(elements if required else [e for e in elements if isinstance(e, Notice) and e.fatal]))
@@ -208,7 +206,12 @@ class _Scanner:
         return Source(os.path.normpath(path), read_file(path))
 
 
-def _end_of_false_branch(text: str, position: int) -> int:
+def _after(closer: str, text: str, position: int) -> int | None:
+    start = text.find(closer, position)
+    return None if start < 0 else start + len(closer)
+
+
+def _end_of_false_branch(text: str, position: int) -> int | None:
     depth = 1
     for match in _CONDITIONAL.finditer(text, position):
         if match[1]:
@@ -217,4 +220,4 @@ def _end_of_false_branch(text: str, position: int) -> int:
             return match.end()
         elif not match[2]:
             depth -= 1
-    return len(text)
+    return None

@@ -5,12 +5,11 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from symsml.documents.sources import DocumentError
+from symsml.documents.sources import Allowance
 from symsml.documents.tokens import PARAGRAPH, Token, Tokens, render, token_at, tokenize
 
 MAX_MACRO_DEPTH = 50
 MAX_CALL_TOKENS = 20_000
-MAX_DOCUMENT_TOKENS = 3_000_000
 
 _FROZEN = -1  # the depth of a built-in command saved by \let, which no later definition touches
 _PLAIN = re.compile(r"[^\\$%]+")
@@ -29,10 +28,10 @@ class Macro(NamedTuple):
 
 @dataclass
 class Macros:
-    """The definitions in force, and how many more tokens they may supply to this document."""
+    """The definitions in force, and the document's allowance, which they spend."""
 
     table: dict[str, Macro] = field(default_factory=dict)
-    allowance: int = MAX_DOCUMENT_TOKENS
+    allowance: Allowance = field(default_factory=Allowance)
 
 
 class Expander:
@@ -64,6 +63,7 @@ class Expander:
             return self.pending.pop()
         if self.position >= self.end:
             return None
+        self.macros.allowance.spend(1)
         token = token_at(self.text, self.position, self.end)
         self.position = token.end
         return token
@@ -111,9 +111,7 @@ class Expander:
 
     def _supply(self, count: int) -> None:
         self._supplied += count
-        self.macros.allowance -= count
-        if self.macros.allowance < 0:
-            raise DocumentError(f"its macros expand to more than the limit of {MAX_DOCUMENT_TOKENS:,} tokens")
+        self.macros.allowance.spend(count)
 
     def _expand(self, call: Token, macro: Macro) -> None:
         if call.depth == 0 and not any(token.depth for token in self.pending[-1:]):

@@ -6,16 +6,20 @@ formula for lists, headings and code.
 
 import re
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 
 from symsml.documents.elements import EXERCISE, ITEM, MATH_ENVIRONMENTS, Boundary, Element, Formula, Notice, Prose
 from symsml.documents.formulas import directives, formula
 from symsml.documents.macros import DEFINERS, Expander, MacroError, Macros
-from symsml.documents.sources import Source
+from symsml.documents.sources import MARK_TOKENS, Source
+from symsml.documents.tokens import Token
 
 _MARGIN = r"^[ \t>]*+"
-_DEFINER = "(?:" + "|".join(map(re.escape, DEFINERS)) + ")(?![A-Za-z])"
+_DEFINER = "(?:" + "|".join(map(re.escape, DEFINERS)) + ")(?![A-Za-z@])"
+# The first group only saves time: it passes over the places where no construct can start.
 _CONSTRUCT = re.compile(
-    "|".join(
+    r"(?:^(?!\n)|(?=[<{:$`\\h]))(?:"
+    + "|".join(
         [
             rf"(?P<fence>{_MARGIN}(?:(?:[-*+]|\d+[.)]) +)?"
             r"(?P<marks>`{3,}+(?!.*`)|~{3,}+|:{3,}+(?= *\{(?:math|code)))(?P<info>.*))",
@@ -34,17 +38,19 @@ _CONSTRUCT = re.compile(
             rf"(?P<definition>{_DEFINER})",
             r"(?P<literal>\\.|https?://[^\s)$]*+)",
         ]
-    ),
+    )
+    + ")",
     re.MULTILINE,
 )
 _FRONT_MATTER = re.compile(r"---[ \t]*\n\w[\w-]*:.*?\n(?:---|\.\.\.)[ \t]*$", re.DOTALL | re.MULTILINE)
-_INLINE = re.compile(r"((?:\\text\w*\{[^{}\n]*+\}|\\.|[^$\\`\n]|\n(?![ \t]*\n))++)\$")
+_INLINE = re.compile(r"((?:\\text\w*\{[^{}\n]*+\}|\\.|[^$\\`\n]|\n(?![ \t]*\n))++)(\$)?")
 _INDENTED_LINES = re.compile(r"(?:.*\n?)(?:(?: {4}|\t).*\n?|[ \t]*\n)*+")
 _OPTIONS = re.compile(r"(?:\s*:(?:label: *(?P<label>.*)|\w+:.*))*+\s*")
 _PROSE_FENCE = re.compile(
     r"\{(?:note|tip|hint|warning|caution|important|attention|danger|error|seealso|admonition|margin|sidebar|dropdown"
     r"|toggle|topic|card|tab-\w+|exercise|solution|prf:\w+)\}"
 )
+_SEARCHED_PER_TOKEN = 100
 _BLANK_LINE = r"\n[ \t]*\n"
 # A display may hold blank lines, but a paragraph of words shows that its closing delimiter was forgotten.
 _NEW_PARAGRAPH = _BLANK_LINE + r"[ \t]*(?:\#+ |[*_]*(?:[A-Za-z]{2,}[,:]? [A-Za-z]{2,}|[A-Z][a-z]{2,}[ ,:.*\n]))"
@@ -52,6 +58,7 @@ _CLOSERS = {"$$": r"\$\$", "\\[": r"\\\]", "\\(": r"\\\)", "\\\\[": r"\\\\\]", "
 
 
 def read_markdown(source: Source, macros: Macros) -> list[Element]:
+    macros.allowance.admit(source.text)
     return _Scanner(source, macros).scan()
 
 
@@ -69,6 +76,7 @@ class _Scanner:
     def scan(self) -> list[Element]:
         position = self.front_matter()
         while match := _CONSTRUCT.search(self.text, position):
+            self.macros.allowance.spend(MARK_TOKENS)
             handler: Callable[[re.Match[str]], int] = getattr(self, str(match.lastgroup))
             position = handler(match)
         self.emit(len(self.text), len(self.text))
@@ -79,6 +87,7 @@ class _Scanner:
         if self.found.get(pattern, (-1, -1))[0] < start:
             match = re.compile(pattern, re.MULTILINE).search(self.text, start)
             self.found[pattern] = match.span() if match else (len(self.text), len(self.text))
+            self.macros.allowance.spend((self.found[pattern][1] - start) // _SEARCHED_PER_TOKEN)
         return self.found[pattern]
 
     def emit(self, start: int, end: int, *elements: Element) -> int:
@@ -90,12 +99,10 @@ class _Scanner:
         return end
 
     def mathematics(self, start: int, end: int, *, display: bool) -> Iterator[Element]:
-        text, offset = self.text[start:end], start
+        text = self.text[start:end]
         if "\n" in text and self.text.startswith(">", self.text.rfind("\n", max(0, start - 1000), start) + 1):
             text = re.sub(r"(?<=\n)[ \t]*>(?: ?>)*", lambda quote: " " * len(quote[0]), text)
-        tokens = (
-            token._replace(start=token.start + offset, end=token.end + offset) for token in Expander(text, self.macros)
-        )
+        tokens = (Token(t.text, t.start + start, t.end + start, t.depth) for t in Expander(text, self.macros))
         return formula(self.source, start, tokens, self.macros, display=display)
 
     def front_matter(self) -> int:
@@ -123,11 +130,9 @@ class _Scanner:
         options = _OPTIONS.match(self.text, match.end(), close)
         assert options
         labels = (options["label"].strip(),) if options["label"] else ()
-        elements = [
-            Formula(e.source, e.start, True, e.tokens, e.problem, labels) if isinstance(e, Formula) else e
-            for e in self.mathematics(options.end(), close, display=True)
-        ]
-        return self.emit(match.start(), end, *elements)
+        *comments, whole = self.mathematics(options.end(), close, display=True)
+        assert isinstance(whole, Formula)
+        return self.emit(match.start(), end, *comments, replace(whole, labels=labels))
 
     def heading(self, match: re.Match[str]) -> int:
         self.list_ends = 0
@@ -198,7 +203,8 @@ class _Scanner:
 
     def dollar(self, match: re.Match[str]) -> int:
         inline = _INLINE.match(self.text, match.end())
-        if not inline:
+        self.macros.allowance.spend(len(inline[0]) // _SEARCHED_PER_TOKEN if inline else 0)
+        if not inline or not inline[2]:
             return match.end()
         body, following = inline[1], self.text[inline.end() : inline.end() + 1]
         loose_end = body[-1].isspace() and not body[0].isspace() and (body[0].isdigit() or following.isalnum())

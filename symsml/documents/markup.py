@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import accumulate
 
 from symsml.documents.elements import MATH_ENVIRONMENTS
 from symsml.documents.tokens import (
@@ -99,8 +98,11 @@ class Cleaned:
 
 
 def clean(tokens: Tokens) -> Cleaned:
-    if max(accumulate((token.text == "{") - (token.text == "}") for token in tokens), default=0) > MAX_MARKUP_DEPTH:
-        raise MarkupError(f"braces nest more than {MAX_MARKUP_DEPTH} deep")
+    depth = 0
+    for token in tokens:
+        depth = max(0, depth + (token.text == "{") - (token.text == "}"))
+        if depth > MAX_MARKUP_DEPTH:
+            raise MarkupError(f"braces nest more than {MAX_MARKUP_DEPTH} deep")
     notes: dict[Token, str] = {}
     return Cleaned(tuple(_clean(tokens, notes)), notes)
 

@@ -1,6 +1,5 @@
 """Jupyter notebooks: their Markdown cells, and code cells that are LaTeX or Markdown by a cell magic."""
 
-import json
 import re
 
 from symsml.documents.elements import Element
@@ -22,6 +21,8 @@ def read_notebook(source: Source, macros: Macros) -> list[Element]:
 
 
 def _cells(text: str) -> list[dict[str, object]]:
+    import json  # Most runs have no notebook.
+
     try:
         notebook = json.loads(text)
     except (ValueError, RecursionError) as error:

@@ -1,17 +1,46 @@
-"""The text of a file or notebook cell, and places in it."""
+"""The text of a file or notebook cell, places in it, and how much of it one document may have."""
 
+import re
+from array import array
 from bisect import bisect_right
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import accumulate
 from pathlib import Path
-from typing import BinaryIO
 
-MAX_FILE_BYTES = 20_000_000
+MAX_CHARACTERS = 20_000_000
+MAX_TOKENS = 5_000_000
+# So a short file can't stand for a long one.
+FREE_TOKENS, TOKENS_PER_CHARACTER = 200_000, 20
+# What a formula, or a command or comment outside one, counts as.
+MARK_TOKENS = 10
 
 
 class DocumentError(Exception):
     """A whole file can't be checked; the message says why."""
+
+
+class TooLarge(DocumentError):
+    """A document has passed a limit, whichever of its files was being read."""
+
+
+class Allowance:
+    """What one document has used, with its includes and macros. It bounds the time and memory of reading."""
+
+    def __init__(self) -> None:
+        self.characters = self.tokens = 0
+        self.most_tokens = FREE_TOKENS
+
+    def admit(self, text: str) -> None:
+        self.characters += len(text)
+        self.most_tokens = min(MAX_TOKENS, FREE_TOKENS + TOKENS_PER_CHARACTER * self.characters)
+        if self.characters > MAX_CHARACTERS:
+            raise TooLarge(f"with its includes, it is longer than the limit of {MAX_CHARACTERS:,} characters")
+
+    def spend(self, tokens: int) -> None:
+        self.tokens += tokens
+        if self.tokens > self.most_tokens:
+            raise TooLarge(f"with its macros expanded, it is longer than its limit of {self.most_tokens:,} tokens")
 
 
 @dataclass(frozen=True, eq=False)
@@ -21,8 +50,8 @@ class Source:
     cell: int | None = None
 
     @cached_property
-    def _line_starts(self) -> list[int]:
-        return [0, *accumulate(len(line) + 1 for line in self.text.split("\n"))]
+    def _line_starts(self) -> Sequence[int]:
+        return array("L", map(re.Match.start, re.finditer("(?m)^", self.text)))
 
     def locate(self, offset: int) -> tuple[int, int]:
         """The line and column, both from 1."""
@@ -30,18 +59,15 @@ class Source:
         return line, offset - self._line_starts[line - 1] + 1
 
 
-def read_stream(stream: BinaryIO) -> str:
-    data = stream.read(MAX_FILE_BYTES + 1)
-    if len(data) > MAX_FILE_BYTES:
-        raise DocumentError(f"larger than the limit of {MAX_FILE_BYTES // 1_000_000} MB")
-    if b"\0" in data:
-        raise DocumentError("not UTF-8 text: it is a binary file, or was saved as UTF-16")
-    return data.decode("utf-8-sig", errors="replace").replace("\r\n", "\n").replace("\r", "\n")
-
-
-def read_file(path: Path) -> str:
+def read_file(file: Path | int) -> str:
+    """The text at a path, or at an open file descriptor."""
     try:
-        with path.open("rb") as stream:
-            return read_stream(stream)
+        with open(file, encoding="utf-8-sig", errors="replace", closefd=isinstance(file, Path)) as stream:
+            text = stream.read(MAX_CHARACTERS + 1)
     except OSError as error:
         raise DocumentError(error.strerror) from error
+    if len(text) > MAX_CHARACTERS:
+        raise DocumentError(f"longer than the limit of {MAX_CHARACTERS:,} characters")
+    if "\0" in text:
+        raise DocumentError("not a text file in UTF-8")
+    return text

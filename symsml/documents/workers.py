@@ -1,27 +1,71 @@
 """Judges many questions, in several processes if that is worth their start."""
 
-import signal
+import os
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from time import perf_counter
+from typing import Any
 
-from symsml.documents.findings import Judgement
+from symsml.documents.findings import Judgement, Status
 from symsml.documents.judging import judge
 from symsml.documents.questions import Question
 
-_QUESTIONS_PER_PROCESS = 24
+# The clock decides only where a question is judged, which changes no judgement.
+_TRIAL_SECONDS, _SECONDS_PER_PROCESS = 0.3, 0.5
 _BATCH = 4
 
 
 def judge_all(questions: Sequence[Question], jobs: int) -> Iterator[Judgement]:
-    """The judgements in the order of the questions."""
-    processes = min(jobs, len(questions) // _QUESTIONS_PER_PROCESS)
-    if processes < 2:
-        yield from map(judge, questions)
-        return
-    from concurrent.futures import ProcessPoolExecutor
+    """The judgements in the order of the questions. Those judged here show how long the rest would take."""
+    start = perf_counter()
+    for done, question in enumerate(questions, 1):
+        yield _judged(question)
+        spent, left = perf_counter() - start, len(questions) - done
+        processes = min(jobs, left // _BATCH, int(spent / done * left / _SECONDS_PER_PROCESS))
+        if spent > _TRIAL_SECONDS and processes > 1:
+            yield from _in_processes(questions[done:], processes)
+            return
 
-    # Ctrl-C reaches every process. The workers end at once, with no traceback.
-    pool = ProcessPoolExecutor(processes, initializer=signal.signal, initargs=(signal.SIGINT, signal.SIG_DFL))
+
+def _judged(question: Question) -> Judgement:
+    """A fault in symsml costs one step, and not the report."""
     try:
-        yield from pool.map(judge, questions, chunksize=_BATCH)
-    finally:
-        pool.shutdown(cancel_futures=True)
+        return judge(question)
+    except Exception as error:
+        return Judgement(Status.UNKNOWN, f"a bug in symsml stopped this check: {error!r}")
+
+
+def _in_processes(questions: Sequence[Question], processes: int) -> Iterator[Judgement]:
+    from concurrent.futures import ProcessPoolExecutor
+    from concurrent.futures.process import BrokenProcessPool
+    from multiprocessing import Pipe
+
+    # A pool lets its workers finish what they have begun, and outlive a killed parent. These end when the pipe closes.
+    reader, writer = Pipe(duplex=False)
+    with ProcessPoolExecutor(processes, initializer=_tie, initargs=(reader, writer)) as pool, reader, writer:
+        batches = [pool.submit(_judged_all, questions[at : at + _BATCH]) for at in range(0, len(questions), _BATCH)]
+        try:
+            for batch in batches:
+                yield from batch.result()
+        except BrokenProcessPool:
+            raise ChildProcessError("a process that checks steps was killed; try --jobs 1") from None
+        pool.shutdown()
+
+
+def _judged_all(questions: Sequence[Question]) -> list[Judgement]:
+    return list(map(_judged, questions))
+
+
+def _tie(reader: Any, writer: Any) -> None:
+    """Ctrl-C reaches every process, and only the parent acts on it."""
+    import signal
+    from threading import Thread
+
+    def end_with_parent() -> None:
+        with suppress(OSError):
+            reader.poll(None)
+        os._exit(1)
+
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    writer.close()
+    Thread(target=end_with_parent, daemon=True).start()

@@ -1,7 +1,6 @@
 """Checks each named document under the configuration that is nearest to it."""
 
 import os
-import sys
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -29,7 +28,7 @@ class Check:
         reports = []
         if STANDARD_INPUT in names:
             here = self.configurations.of(Path())
-            reports.append(self.documents([read_standard_input(sys.stdin.buffer, here.macros)], here))
+            reports.append(self.documents([read_standard_input(here.macros)], here))
         groups: dict[Configuration, dict[Path, set[Path]]] = {}
         for path in (Path(name) for name in names if name != STANDARD_INPUT):
             for file in files_of(path):

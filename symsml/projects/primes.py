@@ -44,8 +44,8 @@ def _tokens(element: Formula | Directive) -> Tokens:
 def _transposing(tokens: Tokens, functions: frozenset[str]) -> Iterator[Token]:
     text_ends = 0
     for index, token in enumerate(tokens):
-        if token.text in TEXT_COMMANDS:
-            text_ends = max(text_ends, argument_at(tokens, index + 1)[1])
+        if token.text in TEXT_COMMANDS and index >= text_ends:
+            text_ends = argument_at(tokens, index + 1)[1]
         if token.text not in _PRIMES or index < text_ends:
             yield token
             continue

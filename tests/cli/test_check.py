@@ -1,4 +1,3 @@
-import io
 import json
 import subprocess
 import sys
@@ -73,11 +72,10 @@ def test_an_unreadable_file_does_not_stop_the_others(run):
 @pytest.mark.parametrize(
     "text", [WRONG, "\\section{A}\\[1 + 1 = 3\\]", '{"cells": [{"cell_type": "markdown", "source": "$$1=2$$"}]}']
 )
-def test_standard_input(run, monkeypatch, text):
-    monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(text.encode())))
-    status, out, _ = run("-")
-    assert status == 1
-    assert out.startswith("<stdin>:")
+def test_standard_input(text):
+    done = subprocess.run([sys.executable, "-m", "symsml", "check", "-"], input=text, capture_output=True, text=True)
+    assert done.returncode == 1
+    assert done.stdout.startswith("<stdin>:")
 
 
 @pytest.mark.parametrize(

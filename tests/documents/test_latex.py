@@ -141,7 +141,12 @@ def test_includes_that_multiply_are_refused(tmp_path):
 
 
 def test_unreadable_files_do_not_stop_the_others(tmp_path, monkeypatch):
-    monkeypatch.setattr(sources, "MAX_FILE_BYTES", 100)
+    monkeypatch.setattr(sources, "MAX_CHARACTERS", 100)
     write(tmp_path, {"a.md": "\0", "b.md": "x" * 101, "c.md": "$c$"})
     binary, large, formula, missing = read_files(tmp_path, tmp_path / "d.md")
-    assert ("binary" in binary, "larger than" in large, formula, "No such file" in missing) == (True, True, "c", True)
+    assert ("not a text" in binary, "longer than" in large, formula, "No such file" in missing) == (
+        True,
+        True,
+        "c",
+        True,
+    )
