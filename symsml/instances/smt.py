@@ -164,6 +164,7 @@ def model(trial: Trial, failing: Statement | None, budget: Budget) -> Instance |
     translator.instance.entries.update({slot: _Unknown(x, translator) for slot, x in unknowns.items()})
     solver = z3.SolverFor("QF_NRA", ctx=translator.context)
     solver.set("rlimit", _RESOURCE_LIMIT)
+    solver.set("ctrl_c", False)  # Z3 would swallow it.
     with working(BITS, budget):
         try:
             if failing:
