@@ -50,3 +50,9 @@ def test_the_missing_hypothesis_is_named(words, claim, given):
 def test_no_hint_without_a_proved_repair():
     assert symsml.check(r"\log \sum_{i=1}^n e^{x_i} = \sum_{i=1}^n \sin(x_i)").hints == ()
     assert symsml.check("a + b = b + a").hints == ()
+
+
+def test_edits_that_leave_an_array_do_not_use_up_the_proofs():
+    claim = r"\sum_{k=1}^m u_k (1 - \frac{u_k}{v_k}) = \sum_{k=1}^m u_k - \sum_{k=1}^m v_k"
+    (hint,) = symsml.check(claim, [r"u, v \in \mathbb{R}^m", "u_k > 0", "v_k > 0"]).hints
+    assert r"\frac{v_k}{u_k}" in hint.claim

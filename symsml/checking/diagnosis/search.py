@@ -22,7 +22,7 @@ from symsml.terms import Compare, Problem, Statement
 MOST_EDITS, MOST_PROOFS = 900, 16
 _MOST_HYPOTHESES, _MOST_PAIRED = 40, 4
 _STEPS, _STEPS_PER_PROOF, _STEPS_PER_READING = 350_000, 25_000, 150
-_TEST_STEPS, _FEWEST_INSTANCES = 12_000, 5
+_TEST_STEPS, _LEAST_WITNESS_STEPS, _FEWEST_INSTANCES = 12_000, 500, 5
 _QUICK_STEPS, _QUICK_HYPOTHESES = 40_000, 10
 
 
@@ -60,10 +60,13 @@ class _Search:
         self.judge: Judge | None = None
         self.tried: set[object] = {claim}
         self.edits = self.proofs = 0
+        self.witness_steps = _TEST_STEPS
         self.unproved: list[Hint] = []
         with suppress(ShapeError):
             self.problem = read(claim, given)
             self.judge = Judge(for_instances(self.problem), self.budget)
+            self.judge.first()
+            self.witness_steps = _LEAST_WITNESS_STEPS + 2 * (steps - self.budget.left)
             self.judge.search()
 
     def by_hypothesis(self, most: int) -> Iterator[Hint]:
@@ -134,7 +137,7 @@ class _Search:
 
     def _passes_tests(self, claim: str) -> bool:
         problem = read(claim, self.given)
-        if not (isinstance(problem.claim, Compare) and problem.claim.relation == "="):
+        if not _is_equation(problem.claim):
             return False
         finding = Judge(replace(problem, opaque=frozenset()), Budget(_TEST_STEPS)).search()
         return not finding.counterexample and finding.instances >= _FEWEST_INSTANCES and not finding.only_size_one
@@ -148,8 +151,22 @@ class _Search:
             self.tried.add(problem)
             if self.judge is not None and not self.judge.survives(for_instances(problem)):
                 return False
+            if given == self.given and not self._is_worth_a_proof(problem):
+                return False
         except (ReadError, ShapeError, Undecided):
             return False
         result = check_problem(problem, search=False, steps=_STEPS_PER_PROOF)
         self.proofs += result.counterexample is None
         return bool(result) and "all sizes 1" not in result.reason
+
+    def _is_worth_a_proof(self, edited: Problem) -> bool:
+        """Not if it has no instance, as with an index out of range, or is a bound that a short search refutes."""
+        problem = for_instances(edited)
+        finding = Judge(problem, Budget(self.witness_steps)).first()
+        if finding.instances and not _is_equation(problem.claim):
+            finding = Judge(problem, Budget(_TEST_STEPS)).search()
+        return not finding.counterexample and bool(finding.instances or finding.unsupported or edited.opaque)
+
+
+def _is_equation(claim: Statement) -> bool:
+    return isinstance(claim, Compare) and claim.relation == "="
