@@ -68,7 +68,7 @@ def _claim(arguments: argparse.Namespace, attention: Attention) -> int:
 def _report(arguments: argparse.Namespace, attention: Attention, paths: list[str], line: int | None) -> Report:
     """Check and print."""
     configurations = Configurations(arguments.config)
-    jobs, progress = arguments.jobs or os.cpu_count() or 1, _show_progress if sys.stderr.isatty() else None
+    jobs, progress = arguments.jobs or os.cpu_count() or 1, _show_progress if os.isatty(2) else None
     report = Check(configurations, arguments.given, line, jobs, progress).paths(paths)
     for path in map(Path, paths):
         if (configuration := configurations.of(path.parent)).excludes(path):

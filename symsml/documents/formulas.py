@@ -1,23 +1,27 @@
 """Formulas and comments to symsml, from the text that a format's reader has found."""
 
 from collections.abc import Iterable, Iterator
+from itertools import islice
 
 from symsml.documents.elements import MAX_FORMULA_TOKENS, Directive, Element, Formula, Notice, split_directive
 from symsml.documents.macros import Expander, MacroError, Macros
-from symsml.documents.sources import Source
+from symsml.documents.sources import FORMULA_TOKENS, MARK_TOKENS, Source
 from symsml.documents.tokens import Token, Tokens
 
 
 def directives(source: Source, start: int, comment: str, macros: Macros) -> Iterator[Element]:
     if parts := split_directive(comment):
         try:
-            yield Directive(source, start, parts[0], _limited(list(Expander(parts[1], macros))))
+            yield Directive(
+                source, start, parts[0], _limited(list(islice(Expander(parts[1], macros), MAX_FORMULA_TOKENS + 1)))
+            )
         except MacroError as error:
             yield Notice.at(source, start, str(error))
 
 
 def formula(source: Source, start: int, stream: Iterable[Token], macros: Macros, *, display: bool) -> Iterator[Element]:
     """The comments to symsml inside a formula, then the formula."""
+    macros.allowance.spend(FORMULA_TOKENS)
     tokens: list[Token] = []
     try:
         for token in stream:
@@ -25,6 +29,8 @@ def formula(source: Source, start: int, stream: Iterable[Token], macros: Macros,
                 yield from directives(source, token.start, token.text, macros)
             elif len(tokens) <= MAX_FORMULA_TOKENS:
                 tokens.append(token)
+            else:
+                macros.allowance.spend(MARK_TOKENS)
         yield Formula(source, start, display, _limited(tokens))
     except MacroError as error:
         yield Formula(source, start, display, problem=str(error))

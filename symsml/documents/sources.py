@@ -12,8 +12,8 @@ MAX_CHARACTERS = 20_000_000
 MAX_TOKENS = 5_000_000
 # So a short file can't stand for a long one.
 FREE_TOKENS, TOKENS_PER_CHARACTER = 200_000, 20
-# What a formula, or a command or comment outside one, counts as.
-MARK_TOKENS = 10
+# Beside its own tokens, a formula counts as this many; and so does a command or other mark in the text around it.
+FORMULA_TOKENS, MARK_TOKENS = 30, 10
 
 
 class DocumentError(Exception):
@@ -36,11 +36,12 @@ class Allowance:
         self.most_tokens = min(MAX_TOKENS, FREE_TOKENS + TOKENS_PER_CHARACTER * self.characters)
         if self.characters > MAX_CHARACTERS:
             raise TooLarge(f"with its includes, it is longer than the limit of {MAX_CHARACTERS:,} characters")
+        self.spend(text.count("\n"))
 
     def spend(self, tokens: int) -> None:
         self.tokens += tokens
         if self.tokens > self.most_tokens:
-            raise TooLarge(f"with its macros expanded, it is longer than its limit of {self.most_tokens:,} tokens")
+            raise TooLarge(f"it has more than its limit of {self.most_tokens:,} tokens, counting those from macros")
 
 
 @dataclass(frozen=True, eq=False)

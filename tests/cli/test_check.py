@@ -11,15 +11,8 @@ RIGHT = WRONG.replace("ab", "2ab")
 
 
 @pytest.fixture
-def run(tmp_path, monkeypatch, capsys):
-    monkeypatch.chdir(tmp_path)
-
-    def run(*arguments, text=None):
-        if text is not None:
-            (tmp_path / "notes.md").write_text(text, encoding="utf-8")
-        return main(["check", *arguments]), *capsys.readouterr()
-
-    return run
+def run(check):
+    return lambda *arguments, text=None: check(*arguments, files=None if text is None else {"notes.md": text})
 
 
 def test_a_failure_reads_like_a_compiler_message(run):

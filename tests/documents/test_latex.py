@@ -37,6 +37,7 @@ def read_files(*paths):
         ("5\\% and \\$6 % $a$\n$b % c$\n$", ["b"]),
         ("\\verb|$a$| \\begin{verbatim}$b$\\end{verbatim} \\url{a%20} $c$", ["c"]),
         ("\\iffalse $a$ \\ifx\\b\\c \\fi $b$ \\fi $c$", ["c"]),
+        ("$a$ \\iffalse $b$", ["a", "\\iffalse is never closed, so the rest is not checked"]),
         ("$a$ \\end{document} $b$", ["a"]),
         ("$a \n\n $b$", ["$ is never closed", "b"]),
         ("\\begin{align} a \\section{Next} $b$", ["\\begin{align} is never closed", "b"]),
@@ -123,6 +124,15 @@ def test_nothing_outside_the_project_is_included(tmp_path):
     assert len(outside) == 3
     assert all("outside the project" in message for message in outside)
     assert (absent, formula) == ("absent was not found", "a")
+
+
+def test_no_link_or_package_leads_out_of_the_project(tmp_path):
+    main = r"\usepackage{../style,linked}\include{out/other}\subfile{sub/../../other} $\p$"
+    write(tmp_path, {"other.tex": "$x$", "style.sty": r"\def\p{x}", "project/sub/a.txt": "", "project/main.tex": main})
+    (tmp_path / "project/out").symlink_to(tmp_path)
+    (tmp_path / "project/linked.sty").symlink_to(tmp_path / "style.sty")
+    *outside, formula = read_files(tmp_path / "project")
+    assert (["outside the project" in message for message in outside], formula) == ([True, True], r"\p")
 
 
 def test_a_repository_is_one_project(tmp_path):

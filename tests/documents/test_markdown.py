@@ -63,6 +63,7 @@ def test_inline_formulas(text):
         "Code:\n\n    $a = $b;\n    $$a = b$$\n",
         "<!-- $$a = b$$ -->",
         "<pre>$$a = b$$</pre>",
+        r"\def@ is no definition",
         "One $a\n\nand b$ two",
     ],
 )

@@ -19,7 +19,7 @@ from symsml.notation import Syntax, read
 from symsml.provers import METHODS, Prover
 from symsml.terms import Compare, Problem, Statement
 
-MOST_EDITS, MOST_PROOFS = 900, 16
+MOST_EDITS, MOST_PROOFS, LONGEST_CLAIM = 900, 16, 2_000
 _MOST_HYPOTHESES, _MOST_PAIRED = 40, 4
 _STEPS, _STEPS_PER_PROOF, _STEPS_PER_READING = 350_000, 25_000, 150
 _TEST_STEPS, _LEAST_WITNESS_STEPS, _FEWEST_INSTANCES = 12_000, 500, 5
@@ -55,6 +55,8 @@ def find_slip(claim: str, given: Sequence[str], *, thorough: bool) -> tuple[Hint
 
 class _Search:
     def __init__(self, claim: str, given: tuple[str, ...], steps: int) -> None:
+        if len(claim) > LONGEST_CLAIM:
+            raise Undecided("the claim is too long to be read again for each edit")
         self.source, self.given, self.budget = Source(claim), given, Budget(steps, "the diagnosis")
         self.problem: Problem | None = None
         self.judge: Judge | None = None

@@ -1,0 +1,3 @@
+from tests.running import check
+
+__all__ = ["check"]

@@ -1,0 +1,110 @@
+"""Hostile input costs one formula or one file. Without the limits, each of these would hang or exhaust memory."""
+
+import json
+import os
+import signal
+import subprocess
+import sys
+
+import pytest
+
+from symsml.documents import sources, workers
+
+GOOD = "\n\n$$(u+v)^2 = u^2 + 2uv + v^2$$\n"
+DOUBLING = r"\def\a{}" + "".join(rf"\def\{chr(98 + i)}{{\{chr(97 + i)}\{chr(97 + i)}}}" for i in range(25))
+CHAINED = "$$a_{0} := x + 1$$" + "".join(f"$$a_{{{i + 1}}} := a_{{{i}}} a_{{{i}}} + a_{{{i}}}$$\n" for i in range(40))
+FORMULAS = {
+    "a macro that calls itself": r"\def\a{x\a\a} $$\a = 1$$",
+    "brackets": "$$" + "(" * 10_000 + "x" + ")" * 10_000 + " = x$$",
+    "braces after stray closers": "$$" + "}" * 2000 + r"\boxed{" * 2000 + " = x$$",
+    "a tower": "$$9^{9^{9^9}} = 9^{9^{9^9}} + 1$$",
+    "a power": "$$(a+b+c+d+e)^{500} = a^{500} + b^{500} + c^{500} + d^{500} + e^{500}$$",
+    "a sum": r"$$\sum_{i=1}^{10^{12}} \sin(i) = 3$$",
+    "many factors": "$$" + "(x+1)" * 500 + " = x + x$$",
+    "definitions that double": CHAINED + "$$a_{40} + 1 = 1 + a_{39}$$",
+    "half a character": "$$\ud800 = 1$$",
+}
+FILES = {
+    "binary.tex": ("\x89PNG\r\n\0\0", "not a text file"),
+    "cut.ipynb": ('{"cells": [{"cell_type": "mark', "not a notebook"),
+    "doubling.tex": (DOUBLING + r"\z " * 100, "tokens"),
+    "unclosed.md": (r"\def\a{" * 2000, "tokens"),
+    "dollars.md": ("$" * 200_000, "tokens"),
+    "lines.md": ("\n" * 400_000, "tokens"),
+    "formula.tex": (r"\[" + "x" * 100_000, "tokens"),
+    "ticks.md": (" ".join("`" * length for length in range(1, 1000)) + " " * 100_000, "tokens"),
+    "includes.tex": (r"\input{words}" * 20, "characters"),
+}
+
+
+@pytest.mark.parametrize("text", FORMULAS.values(), ids=FORMULAS)
+def test_a_hostile_formula_leaves_the_next_step_checked(check, text):
+    notebook = json.dumps({"cells": [{"cell_type": "markdown", "source": text + GOOD}]})
+    out = check("--format", "json", "--jobs", "1", "a.ipynb", files={"a.ipynb": notebook})[1]
+    *_, hostile, good = json.loads(out)["steps"]
+    assert (hostile["status"] != "proved", good["status"]) == (True, "proved")
+    assert "bug in symsml" not in out
+
+
+@pytest.mark.parametrize("name", FILES)
+def test_a_hostile_file_leaves_the_next_file_checked(check, monkeypatch, name):
+    monkeypatch.setattr(sources, "MAX_TOKENS", 300_000)
+    monkeypatch.setattr(sources, "MAX_CHARACTERS", 1_000_000)
+    text, reason = FILES[name]
+    status, out, err = check(name, "good.md", files={name: text, "good.md": GOOD, "words.tex": "word " * 20_000})
+    assert (status, err.count("\n")) == (2, 1)
+    assert err.startswith(f"{name}: error:")
+    assert reason in err
+    assert out.startswith("1 step: 1 proved")
+
+
+def test_a_fault_in_symsml_costs_one_step(check, monkeypatch):
+    judge = workers.judge
+    monkeypatch.setattr(workers, "judge", lambda question: 1 / 0 if question.right == "2" else judge(question))
+    out = check("--all", "--jobs", "1", "a.md", files={"a.md": "$$1 + 1 = 2$$" + GOOD})[1]
+    assert "unknown: a bug in symsml" in out
+    assert "2 steps: 1 proved" in out
+
+
+def steps(count):
+    return "".join(f"$$(a + {k}b)^4 = (a + {k}b)^3 (a + {k}b)$$\n\n" for k in range(2, count + 2))
+
+
+def test_processes_change_no_report(check, monkeypatch):
+    pools, in_processes = [], workers._in_processes
+    monkeypatch.setattr(workers, "_in_processes", lambda *work: pools.append(work) or in_processes(*work))
+    monkeypatch.setattr(workers, "_TRIAL_SECONDS", 0)
+    monkeypatch.setattr(workers, "_SECONDS_PER_PROCESS", 1e9)
+    alone = check("--all", "--jobs", "2", "a.md", files={"a.md": steps(20) + "$$1 + 1 = 3$$"})
+    assert not pools
+    monkeypatch.setattr(workers, "_SECONDS_PER_PROCESS", 1e-9)
+    assert check("--all", "--jobs", "2", "a.md") == alone
+    assert pools
+
+
+@pytest.mark.skipif(os.name != "posix", reason="needs a terminal and signals")
+@pytest.mark.parametrize(("send", "name", "status"), [("killpg", "SIGINT", 130), ("kill", "SIGTERM", -15)])
+def test_workers_show_progress_and_end_with_the_command(tmp_path, send, name, status):
+    (tmp_path / "a.md").write_text(steps(2000))
+    program = "from symsml.documents import workers as w; w._TRIAL_SECONDS, w._SECONDS_PER_PROCESS = 0, 1e-9"
+    terminal, side = os.openpty()
+    with subprocess.Popen(
+        [sys.executable, "-c", f"{program}; import symsml.__main__", "check", "--jobs", "2", tmp_path],
+        stdout=subprocess.PIPE,
+        stderr=side,
+        start_new_session=True,
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+    ) as process:
+        shown = b""
+        while b"\r20 of 2000 steps" not in shown:
+            shown += os.read(terminal, 1000)
+        getattr(os, send)(process.pid, getattr(signal, name))
+        # The workers hold standard output too, so it ends only once they all have.
+        assert process.communicate()[0] == b""
+    assert process.returncode == status
+    os.write(side, b"end")
+    while not shown.endswith(b"end"):
+        shown += os.read(terminal, 1000)
+    assert b"Traceback" not in shown
+    os.close(terminal)
+    os.close(side)
