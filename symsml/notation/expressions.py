@@ -14,7 +14,7 @@ from symsml.notation.functions import bars_term, function_term, norm_term
 from symsml.notation.moments import moment_term
 from symsml.notation.names import named_term, subscripted
 from symsml.notation.points import primed_term
-from symsml.notation.powers import raised, refuse_square, transposes
+from symsml.notation.powers import raised, raised_entry, refuse_square, transposes
 from symsml.notation.products import combine, fitted_factors, kronecker_factors, product, quotient
 from symsml.notation.references import Reference, reference
 from symsml.notation.scoping import check_argument, check_neighbours, check_power, regrouped
@@ -83,7 +83,7 @@ def _reference(context: Context, node: Syntax, named: Reference, hint: Hint) -> 
     if named.power is None:
         return named_term(context, node, named, hint)
     value = named_term(context, node, named, hint.transposed if transposes(named.power) else hint)
-    return raised(context, value, named.power)
+    return raised_entry(context, value, node, named.power)
 
 
 def _infix(context: Context, node: Infix, hint: Hint) -> Term:
@@ -117,6 +117,9 @@ def _dotted_factors(context: Context, node: Infix, hint: Hint) -> list[Term]:
 def _sum(context: Context, node: Infix, hint: Hint) -> Term:
     if joined(node, r"\pm", r"\mp"):
         raise Undecided(r"\pm stands for two values: write a claim for each")
+    first = node.operands[0]
+    if isinstance(first, Operator) and first.name in ("nabla", "partial") and not isinstance(first.body, Bracket):
+        context.found.doubts.append("a derivative ends at a plus or minus sign: brackets would show if it goes on")
     terms = context.alike(node.operands, hint)
     if any(isinstance(term, Number) for term in terms) and not all(term.shape.is_scalar for term in terms):
         raise Ambiguous(r"a number is added to an array: write \mathbf{1} for a vector of ones, or I")
@@ -177,7 +180,7 @@ def _script(context: Context, node: Script, hint: Hint) -> Term:
         raise Undecided("a subscript on a scalar expression is not supported")
     else:
         value = subscripted(context, value, sub.factors if isinstance(sub, Row) else items(sub))
-    return value if sup is None else raised(context, value, sup)
+    return value if sup is None else raised_entry(context, value, node, sup)
 
 
 def _command(context: Context, node: Command, hint: Hint) -> Term:

@@ -3,8 +3,8 @@
 from symsml.errors import Ambiguous, Undecided
 from symsml.notation.context import Context
 from symsml.notation.symbols import need_declared
-from symsml.notation.syntax import Command, Infix, Syntax, factors, is_name, row
-from symsml.terms import ONE, Add, Apply, Call, MatPow, Mul, Named, Number, Pow, Symbol, Term
+from symsml.notation.syntax import Command, Infix, Script, Syntax, factors, is_name, row
+from symsml.terms import ONE, Add, Apply, Call, Entry, MatPow, Mul, Named, Number, Pow, Symbol, Term
 from symsml.terms.build import inverse, power, transpose
 
 E = Apply("exp", ONE)
@@ -39,6 +39,22 @@ def raised(context: Context, base: Term, sup: Syntax) -> Term:
     if base.shape.is_scalar:
         return power(base, exponent)
     return _array_power(context, base, exponent)
+
+
+def raised_entry(context: Context, value: Term, script: Syntax, sup: Syntax) -> Term:
+    """A^⊤_{ij} and A^{-1}_{ij} are entries of the transpose and the inverse; other powers are of the entry."""
+    result = raised(context, value, sup)
+    if not (isinstance(script, Script) and script.sub and isinstance(value, Entry) and ONE not in value.array.shape):
+        return result
+    if result == value and transposes(sup):
+        return Entry(transpose(value.array), value.row, value.column)
+    if result != inverse(value) or not value.array.shape.is_square:
+        return result
+    if sup.span.start < script.sub.span.start or _negated_transpose(sup):
+        return Entry(raised(context, value.array, sup), value.row, value.column)
+    # A_{ij}^{-1} is written for either.
+    context.found.opaque |= {part.name for part in value.array.walk() if isinstance(part, Symbol) and not part.integer}
+    return result
 
 
 def entrywise(function: str, value: Term) -> Term:

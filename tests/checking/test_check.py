@@ -147,6 +147,11 @@ def test_every_run_gives_the_same_result():
         (r"\nabla_w \|w\|^2 |_{w = X^\top y} = 2 X^\top y", DATA, "proved"),
         (r"\frac{d}{dt} (e^t |_{t=0}) = 0", [], "proved"),
         (r"E\|w\|^2 = \operatorname{tr} E[w w^\top]", [*DATA, r"w \text{ random}"], "proved"),
+        (r"X^\top_{ji} = X_{ij}", DATA, "proved"),
+        (r"\sum_k (X^\top X)_{ik} (X^\top X)^{-1}_{kj} = \delta_{ij}", DATA, "proved"),
+        (r"(X^\top X)^{-1}_{jj} (X^\top X)_{jj} = 1", DATA, "refuted"),
+        (r"\sum_k (X^\top X)_{ik} (X^\top X)_{kj}^{-1} = \delta_{ij}", DATA, "unknown"),
+        (r"\nabla_w w^\top w + y^\top X w = 2w + X^\top y", DATA, "unknown"),
         (r"E|X|^2 = E[|X|]^2", [r"X \text{ random}"], "refuted"),
         (r"\frac{d}{dx} (x |x|) > 0", [], "unknown"),
         (r"\frac{d}{dx} (x |x|) > 0", [r"x \ne 0"], "proved"),
@@ -154,5 +159,5 @@ def test_every_run_gives_the_same_result():
         (r"X = Y \implies E[X \mid Z] = E[Y \mid Z]", [r"X, Y, Z \text{ random}"], "unknown"),
     ],
 )
-def test_what_a_bar_a_kink_or_a_random_premise_covers(claim, given, verdict):
+def test_notation_that_is_easily_misread(claim, given, verdict):
     assert symsml.check(claim, given).verdict == verdict

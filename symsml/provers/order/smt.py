@@ -38,6 +38,7 @@ def contradictory(clauses: Sequence[Clause], budget: Budget) -> bool:
     for tactic in [tactic for tactic, degree in _TACTICS if script.degree <= degree]:
         solver = z3.Tactic(tactic, context).solver()
         solver.set("rlimit", _RESOURCE_LIMIT)
+        solver.set("ctrl_c", False)  # Z3 would swallow it.
         solver.add(formulas)
         answer = solver.check()
         if answer != z3.unknown:
