@@ -146,7 +146,7 @@ class _Search:
 
     def _holds(self, claim: str, given: tuple[str, ...]) -> bool:
         try:
-            self.budget.spend(_STEPS_PER_READING)
+            self.budget.spend(max(_STEPS_PER_READING, 4 * len(claim) - LONGEST_CLAIM))
             problem = read(claim, given)
             if problem in self.tried or self.proofs >= MOST_PROOFS:
                 return False
