@@ -1,4 +1,4 @@
-"""A standard form for fractions inside a sum or an integral, where denominators can't be cleared.
+"""A standard form for fractions inside a sum, an integral or a mean, where denominators can't be cleared.
 
 Each numerator is divided by its denominators as far as it goes: eᶻ/(1 + eᶻ) becomes 1 − 1/(1 + eᶻ).
 """
@@ -9,7 +9,7 @@ from symsml.algebra.powers import GROUP
 
 
 def reduce_fractions(poly: Poly, indices: tuple[Index, ...]) -> Poly:
-    """Reduce by the denominators that depend on `indices`."""
+    """Reduce by the denominators that depend on `indices`, or if there are none, by the random ones."""
     if not any(atom.kind is GROUP for atom in poly.atoms):
         return poly
     ring, done = poly.ring, []
@@ -30,7 +30,7 @@ def _reduce(monomial: Monomial, indices: tuple[Index, ...], like: Poly) -> Poly 
     ring, powers = like.ring, dict(monomial)
 
     def varies(atom: Atom) -> bool:
-        return any(index in indices for index in atom.indices)
+        return any(index in indices for index in atom.indices) if indices else atom.head.random
 
     for group, exponent in monomial:
         if group.kind is not GROUP or exponent > 0 or not varies(group):

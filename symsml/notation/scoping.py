@@ -5,6 +5,7 @@ from itertools import pairwise
 from symsml.errors import Ambiguous
 from symsml.notation.calls import with_calls
 from symsml.notation.context import Context
+from symsml.notation.powers import transposes
 from symsml.notation.references import bare, reference
 from symsml.notation.syntax import (
     Bracket,
@@ -82,8 +83,10 @@ def check_power(base: Syntax, sup: Syntax) -> None:
     """log(1 - p)^n, tr(A + B)^{-1} and E(X - μ)^2 may have the power inside."""
     if not (isinstance(base, Operator) and isinstance(base.body, Bracket)) or bare(base.body.content):
         return
-    is_inverse = isinstance(sup, Command) and sup.name == "-"
-    if base.name == "log" or (base.name == "tr" and is_inverse) or _averages_sum(base):
+    of_a_matrix = (
+        (isinstance(sup, Command) and sup.name == "-") or transposes(sup) or joined(base.body.content, "+", "-")
+    )
+    if base.name == "log" or (base.name == "tr" and of_a_matrix) or _averages_sum(base):
         raise Ambiguous(f"brackets would show whether the power is inside {base.name} or outside")
 
 

@@ -41,7 +41,7 @@ def by_logic(prover: Prover, statement: Statement) -> bool:
             options = premise.parts if isinstance(premise, Or) else (premise,)
             return all(prover.assuming(option).proves(conclusion) for option in options)
         case Or(parts) if parts and not statement.random:
-            return any(map(prover.proves, parts)) or prover.assuming(*map(negation, parts[:-1])).proves(parts[-1])
+            return any(prover.assuming(*[negation(p) for p in parts if p != part]).proves(part) for part in parts)
         case Not(inner) if not isinstance(negation(inner), Not):
             return prover.proves(negation(inner))
         case ForAll(index, lower, upper, body):

@@ -3,10 +3,12 @@
 from collections.abc import Callable, Iterator
 
 from symsml.algebra import Algebra
+from symsml.algebra.denominators import reduce_fractions
 from symsml.algebra.factoring import is_zero
 from symsml.algebra.inverses import DETERMINANT, INVERSE, POWER
 from symsml.algebra.poly import Monomial, Poly, from_monomial
-from symsml.algebra.rebuild import map_atoms, nested_atoms
+from symsml.algebra.randomness import MOMENT
+from symsml.algebra.rebuild import map_atoms, map_operands, nested_atoms
 from symsml.algebra.sums import SUM
 from symsml.errors import BudgetSpent, attempt
 from symsml.provers.consequences import determinant_equations, summed_relations, through_conditions
@@ -67,6 +69,7 @@ class ZeroTest:
             ("matrix words", lambda p: self._by_words(p, thorough)),
             ("the definition of the inverse", self._by_inverse_entries),
             ("rules for exp", relate_exponentials),
+            ("fractions in a mean", _with_reduced_means),
             ("the tower rule", self._by_tower),
             *[("the hypotheses, summed", self._by_sums)] * thorough,
         ]
@@ -134,3 +137,9 @@ class ZeroTest:
             return (
                 self._by_relations(rewrite(poly, rule, words.is_no_word)) if words.completion.complete(length) else None
             )
+
+
+def _with_reduced_means(poly: Poly) -> Poly:
+    return map_atoms(
+        poly, lambda a: map_operands(a, lambda body: reduce_fractions(body, ())) if a.kind is MOMENT else a.poly
+    )

@@ -152,6 +152,7 @@ def test_every_run_gives_the_same_result():
         (r"(X^\top X)^{-1}_{jj} (X^\top X)_{jj} = 1", DATA, "refuted"),
         (r"\sum_k (X^\top X)_{ik} (X^\top X)_{kj}^{-1} = \delta_{ij}", DATA, "unknown"),
         (r"\nabla_w w^\top w + y^\top X w = 2w + X^\top y", DATA, "unknown"),
+        (r"\operatorname{tr}(X - 2X)^\top (X - 2X) = \|X\|_F^2", DATA, "unknown"),
         (r"E|X|^2 = E[|X|]^2", [r"X \text{ random}"], "refuted"),
         (r"\frac{d}{dx} (x |x|) > 0", [], "unknown"),
         (r"\frac{d}{dx} (x |x|) > 0", [r"x \ne 0"], "proved"),

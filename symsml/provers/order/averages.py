@@ -77,7 +77,9 @@ def _term_facts(measure: Measure, bodies: list[Poly], atoms: dict[Atom, None]) -
 
 def cauchy_schwarz(measure: Measure, bodies: list[Poly]) -> Iterator[Clause]:
     ring = measure.algebra
-    bodies = list(dict.fromkeys([ring.one, *bodies]))
+    # The square of |u| is written out, so it is not among the bodies.
+    unfolded = [body * body for body in bodies if body.atom is not None and body.atom.kind is ABS]
+    bodies = list(dict.fromkeys([ring.one, *bodies, *unfolded]))
     squares = [body for body in bodies if body.is_surely(NONNEGATIVE)]
     for a, b in combinations_with_replacement(squares, 2):
         for middle in [body for body in bodies if a != b and body * body == a * b]:
