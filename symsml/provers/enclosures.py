@@ -14,7 +14,10 @@ from symsml.errors import Undecided, attempt
 from symsml.precision import precision
 
 _BITS = (128, 1024, 8192)
-_FUNCTIONS: dict[str, Callable[[arb], arb]] = {
+BALL_FUNCTIONS: dict[str, Callable[[arb], arb]] = {
+    "exp": arb.exp,
+    "log": arb.log,
+    "abs": abs,
     "sin": arb.sin,
     "cos": arb.cos,
     "arcsin": arb.asin,
@@ -31,9 +34,14 @@ def constant_sign(poly: Poly) -> int:
     """The signs that `poly` may have; any, unless it mentions no symbol."""
     if poly.is_constant:
         return poly.sign
-    for bits in _BITS if not poly.names and not poly.indices else ():
+    return ANY_SIGN if poly.names or poly.indices else enclosed_sign(lambda _: enclose(poly))
+
+
+def enclosed_sign(ball_at: Callable[[int], arb]) -> int:
+    """The signs that a value may have, from ever narrower balls. `ball_at` is told the cost of an operation."""
+    for bits in _BITS:
         with precision(bits):
-            ball = attempt(enclose, poly)
+            ball = attempt(ball_at, bits // _BITS[0])
             if ball is not None and ball.is_finite() and (ball > 0 or ball < 0):
                 return POSITIVE if ball > 0 else NEGATIVE
     return ANY_SIGN
@@ -55,7 +63,7 @@ def _enclose_atom(atom: Atom) -> arb:
     if atom.kind is PI or atom.kind is PRIME:
         return arb.pi() if atom.kind is PI else arb(atom.head.data)
     rules = {GROUP: lambda x: x, ABS: abs, EXP: arb.exp, LOG: lambda x: abs(x).log()}
-    rule = _FUNCTIONS.get(atom.head.data[0]) if atom.kind is FUNCTION else rules.get(atom.kind)
+    rule = BALL_FUNCTIONS.get(atom.head.data[0]) if atom.kind is FUNCTION else rules.get(atom.kind)
     if rule is None:
         raise Undecided(f"no enclosure of a {atom.kind.name}")
     return rule(enclose(atom.operands[0]))

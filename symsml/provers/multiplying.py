@@ -4,8 +4,9 @@ This needs no normal form of the inverse, so it serves for block matrices with n
 """
 
 from symsml.provers.logic import by_logic, by_normal_form
+from symsml.provers.order.parts import inverted
 from symsml.provers.prover import Prover
-from symsml.terms import MINUS_ONE, Compare, Identity, Iff, MatMul, MatPow, Statement, Term
+from symsml.terms import Compare, Identity, Iff, MatMul, Statement
 from symsml.terms.build import matmul, meaning
 
 
@@ -25,12 +26,6 @@ def _multiplied(statement: Statement) -> Statement | None:
     for side, other in ((statement.right, statement.left), (statement.left, statement.right)):
         inner = meaning(side)
         first, *rest = inner.factors if isinstance(inner, MatMul) else (inner,)
-        inverted = _inverted(first)
-        if inverted is not None:
-            return Compare("=", matmul(inverted, other), matmul(*rest or [Identity(first.shape.rows)]))
+        if (matrix := inverted(meaning(first))) is not None:
+            return Compare("=", matmul(matrix, other), matmul(*rest or [Identity(first.shape.rows)]))
     return None
-
-
-def _inverted(factor: Term) -> Term | None:
-    inner = meaning(factor)
-    return inner.matrix if isinstance(inner, MatPow) and inner.exponent == MINUS_ONE else None

@@ -7,8 +7,6 @@ so its answer is exact: a case is left without a value only if the rule has show
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
-from functools import reduce
-from operator import or_
 from typing import TypeVar
 
 from symsml.algebra import Poly
@@ -19,7 +17,6 @@ from symsml.algebra.poly import ANY_SIGN, NEGATIVE, NIL, NONNEGATIVE, NONPOSITIV
 from symsml.algebra.powers import ABS, GROUP
 from symsml.algebra.readback import read_back
 from symsml.algebra.signs import raised, times
-from symsml.algebra.sums import SUM
 from symsml.errors import Undecided
 from symsml.provers.enclosures import constant_sign
 from symsml.provers.prover import Prover
@@ -203,7 +200,7 @@ class Case:
         return known if _is_settled(known, need or ANY_SIGN) else self._of_irreducible(base, known, need)
 
     def _of_irreducible(self, base: Poly, known: int, need: int) -> int:
-        known = self._ask(base, known & _sign_as_one_sum(base))
+        known = self._ask(base, known)
         if not need or _is_settled(known, need):
             return known
         options = [NONZERO, NIL] if need == NIL else [POSITIVE, NEGATIVE, NIL]
@@ -222,22 +219,6 @@ class Case:
                         known &= signs
             self._asked[base] = known
         return self._asked[base]
-
-
-def _sign_as_one_sum(poly: Poly) -> int:
-    """The sign of c₁ Σ aᵢ + c₂ n as that of c₁ aᵢ + c₂ over 1 ≤ i ≤ n, where aᵢ has few values."""
-    ring, sums = poly.ring, [atom for atom in poly.atoms if atom.kind is SUM]
-    if len(sums) != 1 or len(poly.terms) != 2 or ((sums[0], 1),) not in poly.terms or len(sums[0].head.private) != 1:
-        return ANY_SIGN
-    (summand,), (index,) = sums[0].opened
-    slope, size = poly.terms[((sums[0], 1),)], index.sort.upper
-    if size is None or size.atom is None or index.sort.lower != ring.one or not size.is_surely(POSITIVE):
-        return ANY_SIGN
-    offset, values = poly.terms.get(((size.atom, 1),)), summand.atom and ring.finite_values(summand.atom)
-    if offset is None or not values:
-        return ANY_SIGN
-    signs = reduce(or_, [(ring.number(value).scaled(slope) + ring.one.scaled(offset)).sign for value in values])
-    return ANY_SIGN if signs & NONZERO == NONZERO else signs
 
 
 def _is_settled(signs: int, need: int) -> bool:

@@ -4,32 +4,20 @@ Accepts: <, ≤, >, ≥ and ≠ between scalar constants, and ≈ with a single 
 lies wholly on one side of zero. Limits: it never shows that two values are equal.
 """
 
-from collections.abc import Callable
+from functools import partial
 from math import prod
 
 from flint import arb, fmpq
 
 from symsml.algebra.context import SIGNS
-from symsml.algebra.poly import NEGATIVE, POSITIVE
+from symsml.algebra.poly import POSITIVE
 from symsml.budget import Budget
 from symsml.errors import Undecided
-from symsml.precision import precision
+from symsml.provers.enclosures import BALL_FUNCTIONS, enclosed_sign
 from symsml.provers.prover import Prover
 from symsml.terms import FUNCTIONS, Add, Apply, Compare, Constant, Mul, Named, Number, Pow, Statement, Term
 from symsml.terms.build import subtract
 from symsml.terms.decimals import half_unit
-
-_BITS = (128, 1024, 8192)
-_FUNCTIONS: dict[str, Callable[[arb], arb]] = {
-    "exp": arb.exp,
-    "log": arb.log,
-    "abs": abs,
-    "sin": arb.sin,
-    "cos": arb.cos,
-    "erf": arb.erf,
-    "gamma": arb.gamma,
-    "rgamma": arb.rgamma,
-}
 
 
 def by_enclosure(prover: Prover, statement: Statement) -> bool:
@@ -43,12 +31,7 @@ def by_enclosure(prover: Prover, statement: Statement) -> bool:
             allowed = SIGNS[relation]
         case _:
             return False
-    for bits in _BITS:
-        with precision(bits):
-            ball = _enclose(gap, prover.algebra.budget, bits // _BITS[0])
-            if ball.is_finite() and (ball > 0 or ball < 0):
-                return bool(allowed & (POSITIVE if ball > 0 else NEGATIVE))
-    return False
+    return not enclosed_sign(partial(_enclose, gap, prover.algebra.budget)) & ~allowed
 
 
 def _enclose(term: Term, budget: Budget, cost: int) -> arb:
@@ -70,8 +53,8 @@ def _enclose(term: Term, budget: Budget, cost: int) -> arb:
             return prod(map(of, factors), start=arb(1))
         case Pow(base, exponent):
             return of(base) ** of(exponent)
-        case Apply(function, argument) if function in _FUNCTIONS:
-            return _FUNCTIONS[function](of(argument))
+        case Apply(function, argument) if function in BALL_FUNCTIONS:
+            return BALL_FUNCTIONS[function](of(argument))
         case Apply(function, argument) if definition := FUNCTIONS[function].definition:
             return of(definition(argument))
     raise Undecided("no enclosure of this constant")
