@@ -23,6 +23,7 @@ MOST_EDITS, MOST_PROOFS, LONGEST_CLAIM = 900, 16, 2_000
 _MOST_HYPOTHESES, _MOST_PAIRED = 40, 4
 _STEPS, _STEPS_PER_PROOF, _STEPS_PER_READING = 350_000, 25_000, 150
 _TEST_STEPS, _LEAST_WITNESS_STEPS, _FEWEST_INSTANCES = 12_000, 500, 5
+_SHORT_CLAIM, _STEPS_PER_CHARACTER = 600, 10
 _QUICK_STEPS, _QUICK_HYPOTHESES = 40_000, 10
 
 
@@ -146,7 +147,7 @@ class _Search:
 
     def _holds(self, claim: str, given: tuple[str, ...]) -> bool:
         try:
-            self.budget.spend(max(_STEPS_PER_READING, 4 * len(claim) - LONGEST_CLAIM))
+            self.budget.spend(max(_STEPS_PER_READING, _STEPS_PER_CHARACTER * (len(claim) - _SHORT_CLAIM)))
             problem = read(claim, given)
             if problem in self.tried or self.proofs >= MOST_PROOFS:
                 return False
