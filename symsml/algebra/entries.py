@@ -49,6 +49,6 @@ def places(poly: Poly) -> list[Poly]:
     return list(dict.fromkeys(found))
 
 
-ENTRY = Kind("entry", _entry, reduction=_two_valued, integer=_is_integer)
+ENTRY = Kind("entry", _entry, reduction=_two_valued, integer=_is_integer, is_array=True)
 PI: Kind = Kind("pi", lambda ring, *_: ring.atom(PI), sign=lambda atom: POSITIVE)
 CALL: Kind = Kind("call", lambda ring, data, operands, private: ring.atom(CALL, data, operands, private))

@@ -130,6 +130,7 @@ INVERSE = Kind(
     "inverse",
     lambda ring, _, operands, private: inverse_entry(operands[0], *_positions(*operands[1:3]), *operands[3:]),
     needs=lambda atom: [(determinant(*matrix_of(atom)), NONZERO)],
+    is_array=True,
 )
 POWER = Kind(
     "matrix power",

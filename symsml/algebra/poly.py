@@ -51,6 +51,7 @@ class Kind(Record):
 
     `build(ring, data, operands, private)` normalises it anew from changed operands. `reduction` gives (k, p) if the
     atom's k-th power is p. `needs` gives values that must have certain signs for the atom to be defined.
+    If it `is_array`, an operand that is a bare index picks an entry.
     A mean is conditional unless it `averages`: then it is not random even if its operands are.
     """
 
@@ -61,6 +62,7 @@ class Kind(Record):
     needs: Callable[[Atom], list[tuple[Poly, int]]] = lambda atom: []
     integer: Callable[[Atom], bool] = lambda atom: False
     logarithm: Callable[[Atom], Poly] | None = None
+    is_array: bool = False
     is_mean: bool = False
     averages: bool = False
 

@@ -194,9 +194,8 @@ def _does_arithmetic(atom: Atom) -> bool:
     """Whether it uses an index as a number, not just to pick an entry."""
     if atom.kind is VALUE or not atom.indices:
         return atom.kind is VALUE
-    if atom.kind is ENTRY:
-        return any(place.indices and as_index(place) is None for place in atom.head.operands)
-    return any(_does_arithmetic(inner) for operand in atom.head.operands for inner in operand.atoms)
+    operands = [operand for operand in atom.head.operands if not (atom.kind.is_array and as_index(operand))]
+    return any(_does_arithmetic(inner) for operand in operands for inner in operand.atoms)
 
 
 def _sum_of_powers(ring: Ring, monomial: Monomial, index: Index) -> Poly | None:

@@ -73,7 +73,7 @@ class _Check:
             if (search and methods is None) or (methods is not None and self._excludes_empty_ranges()):
                 finding = judge.search(_degree(prover))
             if methods is not None and finding.counterexample is None:
-                return self._proved(methods, judge.problem, finding)
+                return self._proved(methods, judge, finding)
         if finding.counterexample is not None:
             if prover is not None and attempt(self._is_identity, prover):
                 return self._result(Verdict.UNKNOWN, "a proof and a counterexample disagree; this is a bug in symsml")
@@ -146,12 +146,13 @@ class _Check:
         ]
         return any(need in self.conditions for fold in doubtful for need in conditions(fold.body))
 
-    def _proved(self, methods: list[str], judged: Problem, witness: Finding) -> Result:
+    def _proved(self, methods: list[str], judge: Judge, witness: Finding) -> Result:
+        judged = judge.problem
         if kinks := _kinks(self.problem.claim, self._narrowing()):
             reason = f"it holds if {latex(kinks[0])}, but the derivative may also exist elsewhere: add that as a given"
             return self._result(Verdict.UNKNOWN, reason)
         extra = (*self._narrowing(), *neither_side_vanishes(self.stated.claim))
-        if extra:
+        if extra and not judge.witness_meets(extra):
             witness = Judge(replace(judged, hypotheses=judged.hypotheses + extra), self.instance_budget).first()
         if witness.counterexample is not None:
             return self._result(Verdict.UNKNOWN, "a proof and a counterexample disagree; this is a bug in symsml")

@@ -24,7 +24,7 @@ from symsml.instances.sampler import Sampler, Style, special_points
 from symsml.instances.setting import Setting
 from symsml.instances.shrinking import Shrinker
 from symsml.instances.styles import search_style, witness_styles
-from symsml.terms import Call, Expectation, Number, Problem, Symbol
+from symsml.terms import Call, Expectation, Number, Problem, Statement, Symbol
 
 _WITNESS_STEPS, _SEARCH_STEPS, _SHRINK_STEPS, _FILTER_STEPS = 60_000, 150_000, 15_000, 3_000
 _STEPS_PER_WITNESS, _STEPS_PER_DRAW, _STEPS_FOR_DRAWS = 20_000, 4_000, 70_000
@@ -78,6 +78,16 @@ class Judge:
         if not self._is_over():
             self._within(_SEARCH_STEPS, "the search for a counterexample", partial(self._search, degree))
         return self._finding(lambda judge: judge.search(degree))
+
+    def witness_meets(self, conditions: tuple[Statement, ...]) -> bool:
+        """Whether the first instance that was found meets these conditions as well as the hypotheses."""
+        if not self._passed:
+            return False
+        trial = replace(self._passed[0], readers=self._passed[0].readers[:1], grounds=[], admissible=False)
+        with suppress(BudgetSpent):
+            budget = self.budget.share(_STEPS_PER_WITNESS, "testing the conditions")
+            check_hypotheses(trial, Setting(self.problem.hypotheses + conditions), budget)
+        return trial.counts
 
     def shrink(self, counterexample: Counterexample) -> Counterexample:
         """The simplest counterexample near the one that this judge found."""

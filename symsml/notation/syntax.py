@@ -15,24 +15,20 @@ from symsml.terms.base import NO_NAMES, Record, cached
 
 class Syntax(Record):
     span: Span = field(kw_only=True)
-    children: tuple[Syntax, ...] = field(init=False)
+    children: tuple[Syntax, ...] = field(init=False, default=())
     # Every name in this node, bound or not.
-    names: frozenset[str] = field(init=False)
-    has_operator: bool = field(init=False)
+    names: frozenset[str] = field(init=False, default=NO_NAMES)
+    has_operator: bool = field(init=False, default=False)
     # Kept here by `references.reference`, once it is asked.
     referent: ClassVar[Any] = NotImplemented
 
-    def __post_init__(self: Any) -> None:
-        children = self.children = self._children()
+    def _adopt(self: Any, children: tuple[Syntax, ...]) -> None:
         names, has_operator = NO_NAMES, type(self) is Operator
         for child in children:
             if not child.names <= names:
                 names = names | child.names if names else child.names
             has_operator = has_operator or child.has_operator
-        self.names, self.has_operator = names, has_operator
-
-    def _children(self) -> tuple[Syntax, ...]:
-        return ()
+        self.children, self.names, self.has_operator = children, names, has_operator
 
     @cached
     def fields(self) -> tuple[Any, ...]:
@@ -70,7 +66,7 @@ class Name(Syntax):
     text: str
 
     def __post_init__(self: Any) -> None:
-        self.children, self.names, self.has_operator = (), frozenset((self.text,)), False
+        self.names = frozenset((self.text,))
 
 
 class Sign(Syntax):
@@ -92,8 +88,8 @@ class Bracket(Syntax):
     content: Syntax
     closing: str
 
-    def _children(self) -> tuple[Syntax, ...]:
-        return (self.content,)
+    def __post_init__(self) -> None:
+        self._adopt((self.content,))
 
 
 class Script(Syntax):
@@ -103,8 +99,8 @@ class Script(Syntax):
     sub: Syntax | None
     sup: Syntax | None
 
-    def _children(self) -> tuple[Syntax, ...]:
-        return tuple(filter(None, (self.base, self.sub, self.sup)))
+    def __post_init__(self) -> None:
+        self._adopt(tuple(filter(None, (self.base, self.sub, self.sup))))
 
 
 class Row(Syntax):
@@ -112,8 +108,8 @@ class Row(Syntax):
 
     factors: tuple[Syntax, ...]
 
-    def _children(self) -> tuple[Syntax, ...]:
-        return self.factors
+    def __post_init__(self) -> None:
+        self._adopt(self.factors)
 
 
 class Infix(Syntax):
@@ -122,8 +118,8 @@ class Infix(Syntax):
     operands: tuple[Syntax, ...]
     signs: tuple[Sign, ...]
 
-    def _children(self) -> tuple[Syntax, ...]:
-        return self.operands + self.signs
+    def __post_init__(self) -> None:
+        self._adopt(self.operands + self.signs)
 
 
 class Command(Syntax):
@@ -136,8 +132,8 @@ class Command(Syntax):
     name: str
     arguments: tuple[Syntax, ...]
 
-    def _children(self) -> tuple[Syntax, ...]:
-        return self.arguments
+    def __post_init__(self) -> None:
+        self._adopt(self.arguments)
 
 
 class Operator(Syntax):
@@ -153,8 +149,8 @@ class Operator(Syntax):
     body: Syntax
     variables: tuple[Syntax, ...] = ()
 
-    def _children(self) -> tuple[Syntax, ...]:
-        return (*filter(None, (self.sub, self.sup)), self.body, *self.variables)
+    def __post_init__(self) -> None:
+        self._adopt((*filter(None, (self.sub, self.sup)), self.body, *self.variables))
 
 
 class Table(Syntax):
@@ -163,8 +159,8 @@ class Table(Syntax):
     kind: str
     rows: tuple[tuple[Syntax, ...], ...]
 
-    def _children(self) -> tuple[Syntax, ...]:
-        return tuple([cell for cells in self.rows for cell in cells])
+    def __post_init__(self) -> None:
+        self._adopt(tuple([cell for cells in self.rows for cell in cells]))
 
 
 def _changed(value: Any, change: Callable[[Syntax], Syntax]) -> Any:
