@@ -13,8 +13,8 @@ from symsml.terms.build import divide, inverse, matmul, mul, negate, power, sqrt
 DENSITY = r"\mathcal{N}(#; #, #)"
 _NAMES = spellings(
     r"""normal N Normal Gaussian; uniform U Unif Uniform; exponential Exp Expo Exponential; gamma \Gamma Gamma Gam Ga;
-    chi_squared \chi; beta Beta Be; laplace Laplace Lap; bernoulli Bernoulli Bern Ber; binomial Binomial Binom Bin;
-    poisson Poisson Pois Poi Po"""
+    chi_squared \chi; beta Beta Bet Be; laplace Laplace Lap; bernoulli Bernoulli Bern Ber; binomial Binomial Binom Bin;
+    poisson Poisson Poiss Pois Poi Po"""
 )
 
 
