@@ -8,11 +8,11 @@ from IPython.core.error import UsageError
 from IPython.core.magic import no_var_expand
 
 from symsml.documents.findings import Report
-from symsml.documents.latex import LatexProject
+from symsml.documents.roots import read_loose
 from symsml.documents.sources import DocumentError, Source
 from symsml.errors import ReadError
 from symsml.projects.checks import Check
-from symsml.projects.configuration import Configurations
+from symsml.projects.discovery import Configurations
 from symsml.reports.attention import Attention
 from symsml.reports.html_report import fragment_html
 from symsml.reports.text_report import notice_text, report_text
@@ -44,7 +44,7 @@ def symsml(line: str, cell: str) -> CellReport:
     try:
         configurations = Configurations()
         configuration = configurations.of(Path())
-        elements = LatexProject(Path(), Path.cwd(), configuration.macros()).read(Source("<cell>", cell))
+        elements = read_loose(Source("<cell>", cell), configuration.macros())
         return CellReport(Check(configurations, given).documents([elements], configuration))
     except (ReadError, DocumentError) as error:
         raise UsageError(str(error)) from None

@@ -11,7 +11,7 @@ import pytest
 from symsml.documents.files import SUFFIXES
 from symsml.errors import ReadError
 from symsml.projects.checks import Check
-from symsml.projects.configuration import Configurations
+from symsml.projects.discovery import Configurations
 from symsml.reports.attention import Attention
 from symsml.reports.text_report import notice_text, report_text
 

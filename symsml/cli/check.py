@@ -10,7 +10,7 @@ from symsml.cli import WRONG_CALL
 from symsml.documents.findings import Report
 from symsml.documents.judging import judge_claim
 from symsml.projects.checks import STANDARD_INPUT, Check
-from symsml.projects.configuration import Configurations
+from symsml.projects.discovery import Configurations
 from symsml.reports import FORMATS, written
 from symsml.reports.attention import Attention
 from symsml.reports.terminal import printable

@@ -12,7 +12,7 @@ from symsml.documents.files import LATEX_SUFFIXES
 from symsml.documents.findings import Report
 from symsml.errors import ReadError
 from symsml.projects.checks import files_of
-from symsml.projects.configuration import Configurations, candidates
+from symsml.projects.discovery import Configurations, candidates
 from symsml.reports.terminal import printable
 
 _POLL_SECONDS = 0.3

@@ -70,5 +70,5 @@ def read_file(file: Path | int) -> str:
     if len(text) > MAX_CHARACTERS:
         raise DocumentError(f"longer than the limit of {MAX_CHARACTERS:,} characters")
     if "\0" in text:
-        raise DocumentError("not a text file in UTF-8")
+        raise DocumentError("not a text file in UTF-8: it holds a NUL character")
     return text

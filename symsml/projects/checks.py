@@ -9,7 +9,8 @@ from symsml.documents.elements import Element
 from symsml.documents.files import documents_in, read_paths, read_standard_input
 from symsml.documents.findings import Report
 from symsml.documents.proofreading import proofread
-from symsml.projects.configuration import Configuration, Configurations
+from symsml.projects.configuration import Configuration
+from symsml.projects.discovery import Configurations
 
 STANDARD_INPUT = "-"
 
@@ -28,7 +29,7 @@ class Check:
         reports = []
         if STANDARD_INPUT in names:
             here = self.configurations.of(Path())
-            reports.append(self.documents([read_standard_input(here.macros)], here))
+            reports.append(self.documents([read_standard_input(here.macros())], here))
         groups: dict[Configuration, dict[Path, set[Path]]] = {}
         for path in (Path(name) for name in names if name != STANDARD_INPUT):
             for file in files_of(path):
