@@ -1,15 +1,16 @@
 """Integrals, limits, and optima over a real variable."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from typing import TypeVar
 
-from symsml.errors import Undecided
+from symsml.errors import Ambiguous, Undecided
 from symsml.notation.context import Context
 from symsml.notation.ranges import listed, variable_under
 from symsml.notation.references import bare, reference
 from symsml.notation.scope import dimensions
 from symsml.notation.symbols import shape_of, space
-from symsml.notation.syntax import Infix, Operator, Script, Syntax, is_name, items, joined
+from symsml.notation.syntax import Infix, Name, Operator, Script, Syntax, is_name, items, joined, unwrapped
 from symsml.terms import (
     INFINITY,
     TRUE,
@@ -25,7 +26,7 @@ from symsml.terms import (
     Term,
     substitute,
 )
-from symsml.terms.build import negate
+from symsml.terms.build import negate, subtract
 
 N = TypeVar("N", bound=Node)
 _SIDES = {r"\to": 0, r"\downarrow": 1, r"\uparrow": -1, "+": 1, "-": -1}
@@ -69,6 +70,36 @@ def integral_term(context: Context, node: Operator) -> Term:
         return Integral(variable, lower, upper, context.value(node.body))
 
     return _under(context, node.variables[0], build)
+
+
+def between_limits(context: Context, body: Syntax, lower: Syntax, upper: Syntax) -> Term:
+    """[F(x)]_a^b. The variable is named in a limit, or is that of the claim's integrals, or the only symbol in F."""
+    named = [limit.children[0] for limit in (lower, upper) if joined(limit, "=")]
+    formulas = [clause.detail for clause in context.scope.clauses if clause.detail and clause.source == context.source]
+    integrals = [part for f in formulas for part in f.walk() if isinstance(part, Operator) and part.name == "int"]
+    integrated = [part.variables[0] for part in integrals if part.variables[0].names <= body.names]
+    letters = [part for part in body.walk() if isinstance(part, Name) and part.text not in ("e", r"\pi")]
+    may_be_entry = bare(unwrapped(body)) or not lower.names.isdisjoint("ijkl")
+    variables = list(dict.fromkeys(named or integrated or ([] if may_be_entry else letters)))
+    if len(variables) != 1:
+        raise Ambiguous("name the variable in the lower limit, as in [F(x)]_{x=a}^{b}")
+    ends = [context.value(items(limit, "=")[-1]) for limit in (upper, lower)]
+
+    def build(variable: Symbol) -> Limit:
+        # It is only a binder here, so that the variable is renamed and put back as an integral's is.
+        return Limit(variable, INFINITY, 0, context.value(body))
+
+    function = _under(context, variables[0], build)
+    if not (function.shape.is_scalar and function.variable.shape.is_scalar):
+        raise Undecided("only a scalar function of a scalar is taken between limits")
+    return subtract(
+        *[
+            replace(function, target=end)
+            if end in (INFINITY, negate(INFINITY))
+            else substitute(function.body, {function.variable: end})
+            for end in ends
+        ]
+    )
 
 
 def limit_term(context: Context, node: Operator) -> Term:

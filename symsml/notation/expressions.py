@@ -5,7 +5,7 @@ from fractions import Fraction
 
 from symsml.errors import Ambiguous, Undecided
 from symsml.notation import vocabulary as known
-from symsml.notation.binders import integral_term, limit_term, optimum_term
+from symsml.notation.binders import between_limits, integral_term, limit_term, optimum_term
 from symsml.notation.calls import call_term, is_statement, with_calls
 from symsml.notation.context import Context, Hint, Unfitted
 from symsml.notation.derivatives import derivative_term, evaluated_term
@@ -17,7 +17,7 @@ from symsml.notation.points import primed_term
 from symsml.notation.powers import raised, raised_entry, refuse_square, transposes
 from symsml.notation.products import combine, fitted_factors, kronecker_factors, product, quotient
 from symsml.notation.references import Reference, reference
-from symsml.notation.scoping import check_argument, check_neighbours, check_power, regrouped
+from symsml.notation.scoping import check_argument, check_neighbours, check_power, doubt_open_arguments, regrouped
 from symsml.notation.symbols import IDENTITIES, ONES, need_declared
 from symsml.notation.syntax import (
     Bracket,
@@ -55,7 +55,10 @@ def read_term(context: Context, node: Syntax, hint: Hint) -> Term:
             if len(parts) == 1:
                 return context.term(parts[0], hint)
             check_neighbours(parts)
-            return product(fitted_factors(context, parts, hint))
+            terms = fitted_factors(context, parts, hint)
+            if node.has_operator:
+                doubt_open_arguments(context, parts, terms)
+            return product(terms)
         case Infix():
             return _infix(context, node, hint)
         case Bracket():
@@ -173,6 +176,8 @@ def _script(context: Context, node: Script, hint: Hint) -> Term:
         check_power(base, sup)
         return raised(context, context.term(base, hint.transposed if transposes(sup) else hint), sup)
     value = context.value(base)
+    if sup and not is_name(sub, "+") and isinstance(base, Bracket) and base.opening == "[" and value.shape.is_scalar:
+        return between_limits(context, base, sub, sup)
     if is_name(sub, "+"):
         value = short.maximum(value, ZERO)
     elif value.shape.is_scalar:
@@ -201,7 +206,7 @@ def _command(context: Context, node: Command, hint: Hint) -> Term:
         case "!":
             return short.factorial(context.value(first))
         case "at":
-            return evaluated_term(context, node)
+            return between_limits(context, *node.arguments) if node.arguments[2:] else evaluated_term(context, node)
         case "call":
             head = reference(first)
             assert head is not None and isinstance(last, Bracket)

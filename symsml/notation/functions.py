@@ -5,12 +5,13 @@ from collections.abc import Callable
 from symsml.errors import Ambiguous, Undecided
 from symsml.notation.context import GUESS, Context
 from symsml.notation.powers import entrywise, raised, refuse_square
-from symsml.notation.symbols import need_declared
+from symsml.notation.references import bare
+from symsml.notation.symbols import need_declared, value_names
 from symsml.notation.syntax import Bracket, Command, Numeral, Operator, Syntax, is_name, items, joined
 from symsml.notation.tables import blocks
-from symsml.terms import FUNCTIONS, INFINITY, ONE, Apply, Det, Named, Number, Term, Trace, Vec
+from symsml.terms import FUNCTIONS, INFINITY, ONE, Apply, Det, Named, Number, Shape, Term, Trace, Vec
 from symsml.terms import abbreviations as short
-from symsml.terms.build import power, term
+from symsml.terms.build import matmul, power, sqrt, term, transpose
 
 _RECIPROCALS = {"cot": "tan", "sec": "cos", "csc": "sin", "coth": "tanh", "sech": "cosh"}
 _INVERSES = {"sin": "arcsin", "cos": "arccos", "tan": "arctan", "sinh": "arsinh", "tanh": "artanh"}
@@ -44,6 +45,8 @@ def function_term(context: Context, node: Operator) -> Term:
 def _applied(context: Context, name: str, base: Syntax | None, value: Term) -> Term:
     if name in _LINEAR:
         need_declared(context, name, value)
+        if name == "diag" and not value.shape.is_column:
+            context.found.doubts.append("diag of a matrix is read as a vector: write diag(diag(A)) for the matrix")
         return _LINEAR[name](value)
     if base is not None:
         refuse_square("log", value)
@@ -76,6 +79,8 @@ def norm_term(context: Context, node: Bracket, kind: Syntax | None, sup: Syntax 
         if kind is None:
             raise Ambiguous(r"a matrix has several norms: write \|A\|_F for the Frobenius norm")
         raise Undecided("of a matrix's norms, only the Frobenius norm is supported")
+    if kind and not is_frobenius and (named := bare(kind)) and context.scope.is_array(named.plain):
+        return _weighted_norm(context, value, context.value(kind), sup)
     order = term(2) if kind is None or is_frobenius else _order(context, kind)
     if order != term(2):
         result = short.p_norm(value, order)
@@ -84,6 +89,17 @@ def norm_term(context: Context, node: Bracket, kind: Syntax | None, sup: Syntax 
     else:
         result = short.norm(value)
     return result if sup is None else raised(context, result, sup)
+
+
+def _weighted_norm(context: Context, vector: Term, weights: Term, sup: Syntax | None) -> Term:
+    """Some authors weight by the inverse, so this reading refutes nothing."""
+    if not vector.shape.is_column or weights.shape != Shape(vector.shape.rows, vector.shape.rows):
+        raise Undecided("a norm is weighted only by a square matrix of the vector's size")
+    context.found.opaque |= value_names(weights)
+    square = matmul(transpose(vector), weights, vector)
+    if isinstance(sup, Numeral) and sup.text == "2":
+        return square
+    return sqrt(square) if sup is None else raised(context, sqrt(square), sup)
 
 
 def _order(context: Context, kind: Syntax) -> Term:

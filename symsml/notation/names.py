@@ -188,7 +188,9 @@ def _check_undeclared(context: Context, named: Reference, key: str) -> None:
     if named.upper and replace(named, upper=()).plain in scope.values:
         # x^{(k)} beside x may be a power.
         found.opaque.add(key)
-    if named.base.startswith((r"\bar{", r"\mathrm{")) and key not in scope.mentioned:
+    if named.base.startswith((r"\bar{", r"\dot{", r"\ddot{", r"\mathrm{")) and key not in scope.mentioned:
         found.opaque.add(key)
+    if named.base == "e" and named.lower:
+        found.doubts.append(rf"{shown(key)} is read as a scalar: define a unit vector by its entries, \delta_{{ij}}")
     if not named.indices and named.indexed in scope.families.keys:
         found.doubts.append(rf"declare {key} as a vector, as in {key} \in \mathbb{{R}}^n")

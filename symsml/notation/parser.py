@@ -51,7 +51,7 @@ class _Parser(Primaries):
                 left = self.described(left)
             elif self.sign in ("|", r"\rvert") and self.ahead().text == "_" and not self.closers:
                 self.go_to(self.place + 2)
-                left = Command("at", (left, self.script()), span=self.since(left.span.start))
+                left = Command("at", (left, *self.places()), span=self.since(left.span.start))
             elif (level := self.level()) is not None and level >= lowest:
                 left = self.chain(left, level)
             else:

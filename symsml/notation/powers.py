@@ -2,8 +2,8 @@
 
 from symsml.errors import Ambiguous, Undecided
 from symsml.notation.context import Context
-from symsml.notation.symbols import need_declared
-from symsml.notation.syntax import Command, Infix, Script, Syntax, factors, is_name, row
+from symsml.notation.symbols import need_declared, value_names
+from symsml.notation.syntax import Command, Infix, Numeral, Script, Syntax, factors, is_name, row
 from symsml.terms import ONE, Add, Apply, Call, Entry, MatPow, Mul, Named, Number, Pow, Symbol, Term
 from symsml.terms.build import inverse, power, transpose
 
@@ -48,12 +48,14 @@ def raised_entry(context: Context, value: Term, script: Syntax, sup: Syntax) -> 
         return result
     if result == value and transposes(sup):
         return Entry(transpose(value.array), value.row, value.column)
-    if result != inverse(value) or not value.array.shape.is_square:
+    if not value.array.shape.is_square:
         return result
-    if sup.span.start < script.sub.span.start or _negated_transpose(sup):
+    comes_first = sup.span.start < script.sub.span.start
+    if result == inverse(value) and (comes_first or _negated_transpose(sup)):
         return Entry(raised(context, value.array, sup), value.row, value.column)
-    # A_{ij}^{-1} is written for either.
-    context.found.opaque |= {part.name for part in value.array.walk() if isinstance(part, Symbol) and not part.integer}
+    # A_{ij}^{-1} and P^m_{ij} are written for either.
+    if result == inverse(value) or (comes_first and not isinstance(sup, Numeral)):
+        context.found.opaque |= value_names(value.array)
     return result
 
 

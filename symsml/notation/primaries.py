@@ -168,7 +168,7 @@ class Primaries(Cursor, ABC):
         span = self.since(token.start)
         if token.text == r"\left.":
             self.expect("_")
-            return Command("at", (content, self.script()), span=self.since(token.start))
+            return Command("at", (content, *self.places()), span=self.since(token.start))
         if opening + closing in ("(]", "[)") and not joined(content, ","):
             raise ReadError(f"expected {closings[0]}", self.source, Span(span.end - 1, span.end))
         if opening == "{" and isinstance(content, Name | Numeral | Bracket):
@@ -245,6 +245,11 @@ class Primaries(Cursor, ABC):
             self.take()
             scripts[sign] = self.script()
         return scripts.get("_"), scripts.get("^")
+
+    def places(self) -> tuple[Syntax, ...]:
+        """What follows `|_`: a point, or two limits."""
+        lower = self.script()
+        return (lower, self.script()) if self.accept("^") else (lower,)
 
     def script(self) -> Syntax:
         """In a script, a sign with nothing to join is a mark: w^*, A_{i:}, 0^+, λ_\\max."""

@@ -12,6 +12,7 @@ from symsml.notation.definitions import defined_value, index_slots
 from symsml.notation.expressions import read_term as term_rules
 from symsml.notation.extents import declared_extents, summed_extents
 from symsml.notation.hypotheses import read_hypotheses
+from symsml.notation.inline_laws import with_laws_as_givens
 from symsml.notation.laws import law_of
 from symsml.notation.lost_givens import refuse_bare_families, refuse_cut_ties
 from symsml.notation.scope import Scope
@@ -67,6 +68,9 @@ def _read(
         [claim for claim, _ in parsed],
         list(dict.fromkeys(givens + [c for _, more in parsed for c in more])),
     )
+    for place, claim in enumerate(claims):
+        claims[place], laws = with_laws_as_givens(claim, [*givens, *claims[:place], *claims[place + 1 :]])
+        givens += laws
     if squares := defined_squares(givens):
         claims, givens = ([with_squares(clause, squares) for clause in clauses] for clauses in (claims, givens))
     scope = Scope(claims, givens)

@@ -7,6 +7,7 @@ from symsml.notation.calls import with_calls
 from symsml.notation.context import Context
 from symsml.notation.powers import transposes
 from symsml.notation.references import bare, reference
+from symsml.notation.symbols import value_names
 from symsml.notation.syntax import (
     Bracket,
     Command,
@@ -22,6 +23,7 @@ from symsml.notation.syntax import (
     row,
 )
 from symsml.notation.vocabulary import FOLDS, OPTIMA
+from symsml.terms import Term
 
 _WIDE = FOLDS | OPTIMA | {"int", "lim", "partial", "nabla", "list"}
 
@@ -62,6 +64,17 @@ def check_neighbours(parts: list[Syntax]) -> None:
             raise Ambiguous("brackets would show where the argument of log ends")
         if _averages_sum(left) and isinstance(right.base if isinstance(right, Script) else right, Bracket):
             raise Ambiguous("write E[...] with square brackets around all that is averaged")
+
+
+def doubt_open_arguments(context: Context, parts: list[Syntax], terms: list[Term]) -> None:
+    """In tr(A + B) C and log (1 + x)(1 + y), the argument may be meant to go on after its bracket."""
+    for left, right, value in zip(parts, parts[1:], terms, strict=False):
+        if not (isinstance(left, Operator) and isinstance(left.body, Bracket) and joined(left.body.content, "+", "-")):
+            continue
+        if left.name in ("tr", "det"):
+            context.found.doubts.append(f"brackets would show where the argument of {left.name} ends")
+        elif left.name == "log" and isinstance(right, Bracket) and right.opening == left.body.opening == "(":
+            context.found.opaque |= value_names(value)
 
 
 def _is_log_of_reciprocal(node: Syntax) -> bool:

@@ -126,7 +126,8 @@ class Command(Syntax):
     """A form with fixed arguments.
 
     `frac`, `binom`, `sqrt` (radicand, then any degree); the prefixes `-`, `+` and `not`; the postfixes `!` and `'`;
-    an accent over more than a name, such as `\\bar`; `is` (subject, words); `at` (body, place); `forall` (range, body).
+    an accent over more than a name, such as `\\bar`; `is` (subject, words); `at` (body, place or two limits);
+    `forall` (range, body).
     """
 
     name: str
