@@ -4,16 +4,12 @@ from dataclasses import replace
 
 from symsml.budget import Budget
 from symsml.provers import METHODS, Prover
-from symsml.provers.analysis import closed_forms, closed_hypotheses, has_candidates, is_transcendent, is_unbounded
-from symsml.terms import Expectation, Fold, Implies, Integral, Limit, Node, Optimum, Problem, Statement
+from symsml.provers.analysis import closed_forms, closed_hypotheses, has_candidates, is_unbounded
+from symsml.terms import Expectation, Implies, Problem, Statement
 from symsml.terms.conditions import conditions
+from symsml.terms.operators import passes_to_a_limit
 
-NOTE = "with proved closed forms in place of what can't be evaluated"
 _STEPS = 120_000
-
-
-def passes_to_a_limit(node: Node) -> bool:
-    return not node.kinds.isdisjoint((Fold, Integral, Limit, Optimum)) and any(map(is_transcendent, node.walk()))
 
 
 def in_closed_form(problem: Problem) -> tuple[Problem, list[Statement]] | None:

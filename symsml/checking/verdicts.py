@@ -12,7 +12,6 @@ from typing import TypeGuard
 from symsml.algebra.context import UNROLL
 from symsml.algebra.rebuild import degree
 from symsml.budget import Budget
-from symsml.checking.closed_forms import NOTE, in_closed_form, passes_to_a_limit
 from symsml.checking.restating import as_printed, for_instances, neither_side_vanishes, restated
 from symsml.checking.result import Result, Verdict
 from symsml.checking.ties import refuse_tied_derivatives
@@ -37,6 +36,7 @@ from symsml.terms import (
 from symsml.terms.build import conjuncts
 from symsml.terms.conditions import conditions
 from symsml.terms.latex import latex
+from symsml.terms.operators import passes_to_a_limit
 
 PROOF_STEPS, INSTANCE_STEPS = 250_000, 250_000
 _CROSS_CHECK_STEPS = 2_000
@@ -90,6 +90,8 @@ class _Check:
 
     def _with_closed_forms(self, judge: Judge, finding: Finding) -> tuple[Judge, Finding]:
         """They give the conditions for convergence, and are judged only if the claim itself can't be."""
+        from symsml.checking.closed_forms import in_closed_form  # It loads all of `provers.analysis`.
+
         closed = attempt(in_closed_form, self.problem)
         if closed is None:
             return judge, finding
@@ -99,7 +101,7 @@ class _Check:
         other = Judge(for_instances(problem), Budget(INSTANCE_STEPS))
         if other.first().counterexample is None and not other.first().instances:
             return judge, other.first()
-        self.note = f"; instances were judged {NOTE}"
+        self.note = "; instances were judged with proved closed forms in place of what can't be evaluated"
         return other, other.first()
 
     def _prover(self, unroll: int) -> Prover | None:

@@ -3,7 +3,7 @@
 import os
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from time import perf_counter
+from time import process_time
 from typing import Any
 
 from symsml.documents.findings import Judgement, Status
@@ -11,16 +11,16 @@ from symsml.documents.judging import judge
 from symsml.documents.questions import Question
 
 # The clock decides only where a question is judged, which changes no judgement.
-_TRIAL_SECONDS, _SECONDS_PER_PROCESS = 0.3, 0.5
+_TRIAL_SECONDS, _SECONDS_PER_PROCESS = 0.5, 0.5
 _BATCH = 4
 
 
 def judge_all(questions: Sequence[Question], jobs: int) -> Iterator[Judgement]:
     """The judgements in the order of the questions. Those judged here show how long the rest would take."""
-    start = perf_counter()
+    start = process_time()
     for done, question in enumerate(questions, 1):
         yield _judged(question)
-        spent, left = perf_counter() - start, len(questions) - done
+        spent, left = process_time() - start, len(questions) - done
         processes = min(jobs, left // _BATCH, int(spent / done * left / _SECONDS_PER_PROCESS))
         if spent > _TRIAL_SECONDS and processes > 1:
             yield from _in_processes(questions[done:], processes)

@@ -84,7 +84,6 @@ _PHRASES: tuple[tuple[str, tuple[Property, ...]], ...] = (
     ("zero mean|mean zero|cent(er|r)ed", ("centred",)),
     ("is|are|has|have|an?|and|with|of|all|both|matrix|matrices|vectors?|numbers?|variables?|almost surely|as", ()),
 )
-_PATTERNS = [(re.compile(f"(?:{pattern})(?: +|$)"), said) for pattern, said in _PHRASES]
 
 RANDOM: frozenset[Property] = frozenset(
     {"random", "event", "independent", "pairwise independent", "iid", "uncorrelated", "centred"}
@@ -95,8 +94,8 @@ def properties(words: Words, source: str) -> tuple[Property, ...]:
     text = words.text.replace("-", " ").replace(",", " ")
     found: list[Property] = []
     while text:
-        for pattern, said in _PATTERNS:
-            if match := pattern.match(text):
+        for pattern, said in _PHRASES:
+            if match := re.match(f"(?:{pattern})(?: +|$)", text):
                 found += said
                 text = text[match.end() :]
                 break

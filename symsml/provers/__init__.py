@@ -1,6 +1,5 @@
 """The methods of proof, in the order in which they are tried."""
 
-from symsml.provers.analysis import by_closed_forms
 from symsml.provers.induction import by_induction
 from symsml.provers.logic import by_logic, by_normal_form
 from symsml.provers.multiplying import by_multiplying
@@ -14,6 +13,14 @@ from symsml.provers.order import (
 )
 from symsml.provers.prover import Method, Prover
 from symsml.provers.rounding import by_rounding
+from symsml.terms import Statement
+
+
+def by_closed_forms(prover: Prover, statement: Statement) -> bool:
+    from symsml.provers import analysis  # It is large, and most pages never come this far.
+
+    return analysis.by_closed_forms(prover, statement)
+
 
 METHODS: list[tuple[str, Method, int]] = [
     ("enclosures", by_enclosure, 5_000),

@@ -55,14 +55,14 @@ def _induct(prover: Prover, claim: Compare, n: Symbol) -> bool:
     def at(value: Term, statements: list[Statement]) -> list[Statement]:
         return [substitute(statement, {n: value}) for statement in statements]
 
-    if not prover.under([*others, *at(term(start), about_n)], by_induction).proves(*at(term(start), [claim])):
+    if not prover.under([*others, *at(term(start), about_n)], "induction").proves(*at(term(start), [claim])):
         return False
     known = [*others, compare(n, "≥", start), *at(add(n, 1), about_n)]
-    before = prover.under(known, by_induction)
+    before = prover.under(known, "induction")
     if not all(_only_shrinks(h, n) or before.algebra.assume(h) for h in about_n):
         return False
     following = substitute(claim, {n: add(n, 1)})
-    if prover.under([*known, *about_n, claim], by_induction).proves(following):
+    if prover.under([*known, *about_n, claim], "induction").proves(following):
         return True
     # Rewriting with the claim at n can spoil a step in which both sides plainly grow by the same.
     growth = Compare("=", subtract(following.left, claim.left), subtract(following.right, claim.right))

@@ -49,16 +49,16 @@ class Prover:
                 self.hypotheses.append(condition)
         return needed
 
-    def under(self, hypotheses: Iterable[Statement], without: Method | None = None) -> Prover:
-        """A prover with other hypotheses, which spends the same budget. `without` keeps a method from recursing."""
-        table = [row for row in self.table if row[1] is not without]
+    def under(self, hypotheses: Iterable[Statement], without: str = "") -> Prover:
+        """A prover with other hypotheses and the same budget. `without` names a method, so that it can't recurse."""
+        table = [row for row in self.table if row[0] != without]
         prover = Prover(hypotheses, table, self.algebra.budget, self.algebra.unroll)
         prover.used = prover.zero.methods = self.used
         prover.obstacles, prover.depth = self.obstacles, self.depth + 1
         return prover
 
-    def assuming(self, *statements: Statement, without: Method | None = None) -> Prover:
-        return self.under([*self.hypotheses, *statements], without)
+    def assuming(self, *statements: Statement) -> Prover:
+        return self.under([*self.hypotheses, *statements])
 
     def proves(self, statement: Statement) -> bool:
         noted, budget = len(self.used), self.algebra.budget

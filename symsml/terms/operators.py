@@ -7,7 +7,7 @@ from typing import ClassVar, Literal
 from symsml.errors import ShapeError
 from symsml.terms.base import Node, Shape, Statement, Term
 from symsml.terms.matrices import Entry
-from symsml.terms.scalars import Symbol, common_shape, describe, require_scalar
+from symsml.terms.scalars import INFINITY, Symbol, common_shape, describe, require_scalar
 
 
 class Binder(Node):
@@ -181,3 +181,13 @@ class Optimum(Binder, Term):
     def _shape(self) -> Shape:
         require_scalar("an objective", self.body)
         return self.variable.shape if self.operation.startswith("arg") else self.body.shape
+
+
+def is_transcendent(node: Node) -> bool:
+    """Whether the node is defined by a passage to a limit, which may not exist."""
+    return isinstance(node, Integral | Limit | Optimum) or (isinstance(node, Fold) and node.upper == INFINITY)
+
+
+def passes_to_a_limit(node: Node) -> bool:
+    """Whether any part of it is transcendent."""
+    return not node.kinds.isdisjoint((Fold, Integral, Limit, Optimum)) and any(map(is_transcendent, node.walk()))

@@ -3,10 +3,12 @@
 import os
 import subprocess
 import sys
+from compileall import compile_dir
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from time import perf_counter
 
+import symsml
 from tests.benchmarks.timing import side_by_side
 
 HEAD = r"""<!-- symsml: given X \in \mathbb{R}^{n \times d} -->
@@ -35,6 +37,8 @@ def succeeds(command):
 
 
 def start_up():
+    # pip compiles what it installs, SymPy included, but not an editable checkout.
+    compile_dir(Path(symsml.__file__).parent, quiet=1)
     with TemporaryDirectory() as folder:
         own, peer = side_by_side(
             succeeds(command_for(folder, 15)), succeeds([sys.executable, "-c", "import sympy"]), rounds=9

@@ -14,7 +14,8 @@ from symsml.errors import Undecided
 from symsml.instances import evaluate
 from symsml.notation import read
 from symsml.provers import METHODS, Prover
-from symsml.provers.analysis import closed_forms, is_transcendent
+from symsml.provers.analysis import closed_forms
+from symsml.terms.operators import is_transcendent
 
 POINTS = [Fraction(k, 2) for k in (-3, -2, -1, 0, 1, 2, 5)]
 FACTORS = {

@@ -64,3 +64,4 @@ def test_a_plain_check_loads_no_other_format_or_integration(tmp_path):
     out = subprocess.run([sys.executable, "-c", program], cwd=tmp_path, capture_output=True, text=True).stdout
     assert "1 proved" in out
     assert not {"latex2mathml", "tomllib", "numpy", "sympy", "IPython", "hypothesis", "pytest"} & set(out.split())
+    assert not {"symsml.provers.analysis", "multiprocessing", "z3"} & set(out.split())

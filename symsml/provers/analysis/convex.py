@@ -13,7 +13,7 @@ from symsml.errors import Undecided, attempt
 from symsml.provers.analysis.cases import Case, NoValue
 from symsml.provers.analysis.intervals import unused
 from symsml.provers.analysis.optima import is_least
-from symsml.provers.analysis.smoothness import is_transcendent, prepared, smoothness
+from symsml.provers.analysis.smoothness import prepared, smoothness
 from symsml.terms import (
     INFINITY,
     ONE,
@@ -45,6 +45,7 @@ from symsml.terms.build import (
     transpose,
 )
 from symsml.terms.conditions import conditions
+from symsml.terms.operators import is_transcendent
 
 
 def array_optimum(case: Case, node: Optimum, hint: Term | None) -> Term:

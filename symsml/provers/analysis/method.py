@@ -2,11 +2,11 @@
 
 from symsml.provers.analysis.cases import Case, exhaust
 from symsml.provers.analysis.replacement import closed_forms, has_candidates
-from symsml.provers.analysis.smoothness import is_transcendent
 from symsml.provers.analysis.surroundings import is_unbounded
 from symsml.provers.prover import Prover
 from symsml.terms import Cases, Compare, Node, Statement
 from symsml.terms.build import conjuncts
+from symsml.terms.operators import is_transcendent
 
 
 def by_closed_forms(prover: Prover, statement: Statement) -> bool:
@@ -15,7 +15,7 @@ def by_closed_forms(prover: Prover, statement: Statement) -> bool:
     hypotheses = closed_hypotheses(prover)
     if hypotheses == prover.hypotheses and not has_candidates(hypotheses, statement):
         return False
-    inner = prover.under([h for h in hypotheses if not is_unbounded(h)], without=by_closed_forms)
+    inner = prover.under([h for h in hypotheses if not is_unbounded(h)], without="closed forms")
     closed = closed_forms(inner, statement)
     if closed == statement and hypotheses == prover.hypotheses:
         return False
@@ -28,7 +28,7 @@ def closed_hypotheses(prover: Prover) -> list[Statement]:
     if all(is_plain):
         return prover.hypotheses
     pairs = list(zip(prover.hypotheses, is_plain, strict=True))
-    basis = prover.under([hypothesis for hypothesis, plain in pairs if plain], without=by_closed_forms)
+    basis = prover.under([hypothesis for hypothesis, plain in pairs if plain], without="closed forms")
     return [hypothesis if plain else closed_forms(basis, hypothesis) for hypothesis, plain in pairs]
 
 

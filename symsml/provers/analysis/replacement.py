@@ -17,7 +17,6 @@ from symsml.provers.analysis.branches import Branches, branches_of
 from symsml.provers.analysis.intervals import INFINITIES
 from symsml.provers.analysis.laws import as_integral
 from symsml.provers.analysis.optima import worst
-from symsml.provers.analysis.smoothness import is_transcendent
 from symsml.provers.analysis.surroundings import Surroundings, is_open
 from symsml.provers.prover import Prover
 from symsml.terms import (
@@ -51,6 +50,7 @@ from symsml.terms import (
 from symsml.terms.abbreviations import indicator
 from symsml.terms.build import compare, fresh_index, meaning, mul
 from symsml.terms.conditions import conditions
+from symsml.terms.operators import is_transcendent
 
 N = TypeVar("N", bound=Node)
 _STEPS_FOR_ONE = 90_000

@@ -5,7 +5,6 @@ from fractions import Fraction
 from symsml.errors import Undecided
 from symsml.provers.analysis.cases import Case
 from symsml.terms import (
-    INFINITY,
     And,
     Apply,
     At,
@@ -13,12 +12,9 @@ from symsml.terms import (
     Derivative,
     Expectation,
     Fold,
-    Integral,
-    Limit,
     Named,
     Node,
     Number,
-    Optimum,
     Pow,
     Statement,
     Symbol,
@@ -26,11 +22,7 @@ from symsml.terms import (
 )
 from symsml.terms.build import add, power
 from symsml.terms.conditions import conditions, is_integer
-
-
-def is_transcendent(node: Node) -> bool:
-    """Whether the node is defined by a passage to a limit, which may not exist."""
-    return isinstance(node, Integral | Limit | Optimum) or (isinstance(node, Fold) and node.upper == INFINITY)
+from symsml.terms.operators import is_transcendent
 
 
 def is_continuous(node: Node) -> bool:
