@@ -13,7 +13,7 @@ Indices: TypeAlias = tuple[int, ...]
 # unspecified function have a monomial for indices, and probabilities have the name CHANCE.
 Slot: TypeAlias = tuple[str, Indices, int, int, int]
 Block: TypeAlias = tuple[int, Indices]  # one finite random choice, independent of all others
-Dependence: TypeAlias = Literal["joint", "copies", "exchangeable", "pairwise"]
+Dependence: TypeAlias = Literal["joint", "copies", "exchangeable", "pairwise", "entangled"]
 Coupling: TypeAlias = Literal["none", "shared", "halved"]
 
 CHANCE = ""
@@ -32,7 +32,8 @@ class Place(NamedTuple):
 class Layout:
     """Names of different colours are independent, and so are the members of a family that is `separate`.
 
-    `dependence` says how the members of the other families relate. `coupling` makes named laws dependent where they
+    `dependence` says how the members of the other families relate; if "entangled", a name that has no colour
+    depends on all that have one. `coupling` makes named laws dependent where they
     may be: they are made of the same sources, or a fair first outcome puts each below its median.
     """
 
@@ -48,6 +49,9 @@ class Layout:
         colour = self.colours.get(name, 0)
         if self.dependence == "pairwise" and name not in self.sampled:
             return Place(indices, _PARITIES[(colour + sum(indices)) % 3])
+        if self.dependence == "entangled" and name not in self.colours and name not in self.sampled:
+            first_members = [(0, (k,)) for k in (1, 2) if self.sampled]
+            return Place(indices, (*first_members, *[(c, ()) for c in sorted({0, *self.colours.values()})[::-1]]))
         if name in self.separate or (indices and self.dependence == "copies"):
             shared = name in self.identical or self.dependence == "copies"
             return Place(() if shared else indices, ((colour, indices),))

@@ -12,6 +12,7 @@ from random import Random
 from symsml.budget import Budget
 from symsml.errors import BudgetSpent
 from symsml.instances.counterexample import Counterexample
+from symsml.instances.crossing import crossing
 from symsml.instances.descent import descend, margin
 from symsml.instances.description import describe
 from symsml.instances.examination import BITS, MORE_BITS, Ground, Trial, check_hypotheses, examine, try_claim
@@ -30,7 +31,7 @@ _WITNESS_STEPS, _SEARCH_STEPS, _SHRINK_STEPS, _FILTER_STEPS = 60_000, 150_000, 1
 _STEPS_PER_WITNESS, _STEPS_PER_DRAW, _STEPS_FOR_DRAWS = 20_000, 4_000, 70_000
 _OVERHEAD = 12  # steps for setting up one instance
 _ROUNDS, _DELICATE_ROUNDS = 130, 400
-_DESCENTS, _COINS = 6, 24
+_DESCENTS, _COINS, _STATED_COINS = 6, 24, 10
 _LARGE_SIZES = (24, 128, 400, 4096)
 _PATIENCE = 3  # unsupported trials before giving up on a claim
 _FILTER_INSTANCES = 3
@@ -115,6 +116,10 @@ class Judge:
                     check_hypotheses(retried, setting, budget)
                     if retried.refutes:
                         return False
+            # The counterexample may meet a new hypothesis, as it is or after a small change.
+            start = self._failure if not same and setting.has_the_laws_of(self._setting) else None
+            if start and Repair(setting, budget, self._random).settle(other.claim, start.instance).refutes:
+                return False
             for style in islice(styles, _FILTER_INSTANCES - len(known)):
                 instance = Sampler(setting, style, self._random).instance()
                 trial = Repair(setting, budget, self._random).settle(other.claim, instance)
@@ -227,6 +232,9 @@ class Judge:
             for trial in self._by_size():
                 if not self._failure:
                     self._ask_solver(trial, budget, refute=True)
+        for start in self._passed[:1]:
+            if not self._failure and (found := crossing(claim, start, budget)):
+                self._failure, self._note = found, "the two sides cross within the digits shown"
 
     def _try_special_points(self, budget: Budget) -> None:
         """A claim in a few variables may fail only where each of them has a special value."""
@@ -245,6 +253,10 @@ class Judge:
             numbers = ("wide",) if number % 4 == 3 else ("unit",)
             if not self._is_over():
                 self._draw(Style(numbers, (1,), outcomes=2, mirrored=number % 3 < 2), budget, _STEPS_PER_DRAW // 4)
+        states_a_chance = self._setting.constrains_laws and any(0 < x < 1 for x in self._landmarks)
+        for _ in range(_STATED_COINS * states_a_chance):
+            if not self._is_over():
+                self._draw(Style(("unit", "unit", "landmark"), (1,), outcomes=2), budget, _STEPS_PER_DRAW)
 
     def _try_large_sizes(self, budget: Budget) -> None:
         """A bound that ignores the size fails only at a large one, and soonest where all entries are alike."""

@@ -117,6 +117,12 @@ class Sampler:
         return self.number() if self.style.numbers[0] != "generic" else fmpq(self.random.choice((-3, -2, -1, 1, 2, 3)))
 
     def probabilities(self, count: int) -> list[Scalar]:
+        stated = [x for x in self.landmarks if 0 < x < 1] if count == 2 and "landmark" in self.style.numbers else []
+        if stated and self.style.coupling != "halved":
+            # A bound on a probability fails first just beyond the stated number.
+            chance = self.random.choice(stated)
+            chance += self.random.choice((1, 1, -1)) * chance * (1 - chance) / 1000
+            return [chance, 1 - chance][:: self.random.choice((1, -1))]
         if self.style.coupling == "halved":
             weights = [count - 1] + [1] * (count - 1)
         elif self.style.mirrored:

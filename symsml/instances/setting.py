@@ -146,6 +146,10 @@ class Setting:
     def domain(self, name: str, indices: Indices) -> Domain | None:
         return self.domains.get((name, indices)) or self.domains.get((name, None))
 
+    def has_the_laws_of(self, other: Setting) -> bool:
+        """Whether their instances have the same layouts. A sample is independent by its layout alone."""
+        return (self.samples, self.conflicts, self.laws) == (other.samples, other.conflicts, other.laws)
+
     def layout(self, random: Random | None, outcomes: int, dependence: Dependence, coupling: Coupling) -> Layout:
         """Colour the names that must be independent; all others share colour 0 unless `random` picks another."""
         names = list(dict.fromkeys(name for pair in self.conflicts for name in pair))

@@ -7,7 +7,7 @@ from contextlib import suppress
 from dataclasses import replace
 from random import Random
 
-from flint import fmpq
+from flint import arb, fmpq
 
 from symsml.budget import Budget
 from symsml.errors import BudgetSpent
@@ -41,6 +41,8 @@ class Shrinker:
         self.setting = trial.readers[0].setting
 
     def run(self) -> Trial:
+        if any(type(x) is arb for x in self.best.instance.entries.values()):
+            return self.best  # Any change would move the crossing out of its ball.
         with suppress(BudgetSpent):
             self._sizes()
             self._structure()

@@ -77,6 +77,8 @@ def search_style(random: Random, setting: Setting, round_number: int, degree: in
     dependences: list[Dependence] = ["joint", "joint", "copies", "exchangeable"]
     if len(setting.conflicts) > 1 or any(a == b for a, b in setting.conflicts) or setting.constrains_laws:
         dependences.append("pairwise")
+    if setting.conflicts or setting.samples:
+        dependences.append("entangled")
     return Style(
         numbers=("generic",) if round_number < largest + 4 else random.choice(_MIXES),
         sizes=sizes,

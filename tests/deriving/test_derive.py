@@ -62,6 +62,14 @@ def test_a_conclusion_survives_pickling_and_is_proved_when_fed_back(expression):
     assert symsml.check(conclusion, GIVEN).verdict == "proved"
 
 
+def test_a_matrix_under_a_squared_quadratic_form():
+    given = [r"W, A \in \mathbb{R}^{d \times d}", r"x \in \mathbb{R}^d"]
+    a, x = np.array([[1.0, 2.0], [-1.0, 3.0]]), np.array([1.0, 2.0])
+    found = minimize(r"\|W - A\|_F^2 + (x^\top W x)^2", "W", given).to_numpy()(A=a, x=x)
+    w = np.reshape(found, (2, 2), order="F")
+    np.testing.assert_allclose(w - a + (x @ w @ x) * np.outer(x, x), 0, atol=1e-12)
+
+
 def test_results_are_ordinary_sympy():
     n, d, a, weight, x1 = sp.symbols("n d a lambda x1")
     X, y, w = sp.MatrixSymbol("X", n, d), sp.MatrixSymbol("y", n, 1), sp.MatrixSymbol("w", d, 1)

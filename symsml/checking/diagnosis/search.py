@@ -33,6 +33,8 @@ def diagnose(claim: str, given: Sequence[str], counterexample: Counterexample | 
         search = _Search(claim, tuple(given), _STEPS)
     except (ReadError, Undecided):
         return ()
+    if search.judge is not None and (found := search.judge.first().counterexample):
+        search.judge.shrink(found)  # A small one is cheap to adapt to each new hypothesis.
     assumed = list(islice(search.by_hypothesis(_MOST_HYPOTHESES), 1))
     return tuple(search.by_edit(counterexample) + assumed or search.by_difference())
 
