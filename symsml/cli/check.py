@@ -73,6 +73,8 @@ def _report(arguments: argparse.Namespace, attention: Attention, paths: list[str
     for path in map(Path, paths):
         if (configuration := configurations.of(path.parent)).excludes(path):
             print(printable(f"{path}: note: excluded by {configuration.path}"), file=sys.stderr)
+    if line is not None and not report.findings:
+        print(printable(f"{paths[0]}:{line}: note: no step was found on this line"), file=sys.stderr)
     for notice in report.notices:
         print(notice_text(notice), file=sys.stderr)
     if text := written(report, attention, arguments.format):

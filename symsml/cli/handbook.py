@@ -21,11 +21,13 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(arguments: argparse.Namespace) -> int:
     from symsml import Derivation
     from symsml.topics.pages.handbook import files
+    from symsml.topics.regularization.classifiers import scikit_learn
 
     if not arguments.folder:
         arguments.error("the folder's name is empty")
     folder = Path(arguments.folder)
     try:
+        scikit_learn("datasets")  # Only the last topic needs it, and the others take a while.
         examples = {topic: example(topic) for topic in TOPICS}
         write(folder, files(examples))
     except ModuleNotFoundError as error:

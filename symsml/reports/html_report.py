@@ -7,7 +7,7 @@ from symsml.checking.display import pieces, with_matrices
 from symsml.documents.findings import Finding, Judgement, Report, Status
 from symsml.reports.attention import Attention
 from symsml.reports.mathml import text, typeset
-from symsml.reports.text_report import MEANINGS, caret_of, notice_text
+from symsml.reports.text_report import MEANINGS, caret_of, further_hints, notice_text
 
 # In the order of urgency. Each status has its own mark and word, so that none depends on its colour.
 _MARKS = {
@@ -159,7 +159,7 @@ def _message(judgement: Judgement) -> str:
 
 
 def _facts(judgement: Judgement) -> Iterator[tuple[str, str]]:
-    if hints := [hint for hint in judgement.hints if hint != judgement.message]:
+    if hints := further_hints(judgement):
         yield "Repair", "".join(f"<p>{_mixed(hint)}</p>" for hint in hints)
     if judgement.counterexample:
         lines = judgement.counterexample.splitlines()

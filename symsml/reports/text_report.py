@@ -31,7 +31,7 @@ def report_concise(report: Report, attention: Attention) -> str:
     rows = []
     for finding in attention.shown(report):
         judgement = finding.judgement
-        advice = judgement.hints[:1] or judgement.counterexample.splitlines()[:1]
+        advice = further_hints(judgement)[:1] or judgement.counterexample.splitlines()[:1]
         message = "; ".join([f"{judgement.status}: {judgement.message}", *advice]).replace("\n", " ")
         rows.append(f"{_place(finding)}: {attention.level(finding)}: {message}")
     return printable("\n".join(rows))
@@ -45,6 +45,11 @@ def summary(report: Report) -> str:
 
 def explanation(judgement: Judgement) -> str:
     return "\n".join([judgement.message, *_details(judgement)])
+
+
+def further_hints(judgement: Judgement) -> list[str]:
+    """The message of a conditional step is one of its hints."""
+    return [hint for hint in judgement.hints if hint != judgement.message]
 
 
 def cell_prefix(cell: int | None, line: int | None) -> str:
@@ -115,7 +120,7 @@ def _details(judgement: Judgement) -> Iterator[str]:
         *(("given", f"{premise.latex}  ({premise.origin})") for premise in judgement.premises),
         ("where defined", ", ".join(judgement.conditions)),
         ("counterexample", judgement.counterexample),
-        *(("hint", hint) for hint in judgement.hints),
+        *(("hint", hint) for hint in further_hints(judgement)),
     ]
     for title, text in rows:
         if text:

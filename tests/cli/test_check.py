@@ -53,6 +53,13 @@ def test_explain_names_where_the_context_came_from(run):
     _, out, _ = run("--explain", "notes.md:3", text="$$r = a - b$$\n\n$$2r = 2a - 2b$$")
     assert "given: r := a - b  (line 1)" in out
     assert out.splitlines()[-1].startswith("1 step: 1 proved")
+    assert run("--explain", "notes.md:2")[2] == "notes.md:2: note: no step was found on this line\n"
+
+
+def test_a_condition_is_told_once(run):
+    text = r"$$\mathrm{Var}(U + V) = \mathrm{Var}(U) + \mathrm{Var}(V)$$"
+    for form in ("text", "concise"):
+        assert run("--format", form, "notes.md", text=text)[1].count("are independent") == 1
 
 
 def test_an_unreadable_file_does_not_stop_the_others(run):

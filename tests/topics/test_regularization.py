@@ -90,7 +90,6 @@ def test_the_seed_decides_the_split_and_progress_needs_a_terminal(capsys, monkey
     quiet = sweep(*problem, seed=1)
     assert capsys.readouterr().err == ""
     monkeypatch.setattr(sys.stderr, "isatty", lambda: True)
-    monkeypatch.setenv("TERM", "xterm")
     assert sweep(*problem, seed=1) == quiet
     assert "Logistic regression" in capsys.readouterr().err
     assert sweep(*problem, seed=0).training != quiet.training

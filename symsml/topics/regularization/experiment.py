@@ -6,8 +6,6 @@ from fractions import Fraction
 from typing import Any
 
 import numpy as np
-from rich.console import Console
-from rich.progress import track
 
 from symsml import DerivationError
 from symsml.topics.inputs import signs
@@ -68,10 +66,11 @@ def sweep(samples: Any = None, labels: Any = None, *, seed: int = 0, data: str =
         data = "scikit-learn's digits, 3 against 8, with pixels divided by 16"
     x, y = _arrays(samples, labels)
     first, second = _halves(y, seed)
-    curves, console = {}, Console(stderr=True)
+    curves = {}
     for name, fit in trainers().items():
-        exponents = track(EXPONENTS, name, console=console, transient=True) if sys.stderr.isatty() else EXPONENTS
-        fits = {k: fit(x[first], y[first], 2.0**k) for k in exponents}
+        if sys.stderr.isatty():
+            print(f"{name}: fitting {len(EXPONENTS)} values of λ", file=sys.stderr)
+        fits = {k: fit(x[first], y[first], 2.0**k) for k in EXPONENTS}
         training, validation = (
             {k: Fraction(int(np.sum(np.sign(x[half] @ fits[k].weights) != y[half])), len(half)) for k in fits}
             for half in (first, second)
