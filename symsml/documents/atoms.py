@@ -9,7 +9,9 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from symsml.documents.nodes import (
+    DENSITIES,
     MOMENTS,
+    apply_edits,
     calls,
     declared_random,
     defined_by,
@@ -19,6 +21,7 @@ from symsml.documents.nodes import (
     letter,
     operators,
     spelling,
+    symbol_key,
     variables_of,
 )
 from symsml.errors import Span, Undecided
@@ -26,7 +29,6 @@ from symsml.notation import parse
 from symsml.notation.syntax import Bracket, Infix, Name, Operator, Script, Syntax, factors, items, joined, unwrapped
 
 OUTCOME = r"\varpi"
-DENSITIES = ("p", "q", "P")
 _NORMALS = ("N", r"\mathcal{N}")
 _INDEX_LETTERS = frozenset("ijklmn")
 _BINDERS = ("sum", "prod", "int", "lim", "max", "min", "sup", "inf", "argmax", "argmin")
@@ -53,17 +55,8 @@ class Abstraction(NamedTuple):
 def abstract(formulas: Sequence[str], sides: Sequence[Syntax], varying: Sequence[str] = ()) -> Abstraction:
     """`sides` only give evidence of what is constant under an expectation."""
     abstractor = _Abstractor(formulas, sides, varying)
-    return Abstraction(list(map(abstractor.rewrite, formulas)), abstractor.meanings, abstractor.averaged)
-
-
-def apply_edits(text: str, edits: list[tuple[Span, str]]) -> str:
-    """An edit inside another is left out."""
-    pieces, position = [], 0
-    for (start, end), replacement in sorted(edits, key=lambda edit: (edit[0].start, -edit[0].end)):
-        if start >= position:
-            pieces += [text[position:start], replacement]
-            position = end
-    return "".join(pieces) + text[position:]
+    averaged = frozenset(map(symbol_key, abstractor.variables))
+    return Abstraction(list(map(abstractor.rewrite, formulas)), abstractor.meanings, averaged)
 
 
 class _Abstractor:
@@ -74,9 +67,10 @@ class _Abstractor:
         self.defined = [parts[0] for parts in heads if parts[1:]]
         self.functions = frozenset(name.text for name in map(head, self.defined) if name)
         moments = [moment for tree in trees for moment in operators(tree, *MOMENTS)]
-        self.law = next((moment.sub for moment in moments), None)
+        self.law = next((moment.sub for moment in moments if moment.sub), None)
         in_bodies = frozenset().union(*(moment.body.names for moment in moments))
-        self.averaged = _averaged(self.law) & in_bodies
+        self.variables = [node for node in _averaged(self.law) if (name := head(node)) and name.text in in_bodies]
+        self.averaged = frozenset(name.text for name in map(head, self.variables) if name)
         self.declared = frozenset().union(*map(declared_random, trees))
         if self.averaged and (self.declared & in_bodies) - self.averaged:
             raise Undecided("an expectation over only some of the random variables is not supported")
@@ -144,8 +138,9 @@ class _Abstractor:
                 return sub is None or sup is None
             case (Operator("partial" | "nabla") as derivative,):
                 return self.hides_dependence(derivative)
-            case (Operator(operation, sub),):
-                return operation in MOMENTS and sub != self.law
+            case (Operator(operation, sub, body=body),):
+                is_own = sub is None and self.law is not None and body.names <= self.averaged and bool(head(self.law))
+                return operation in MOMENTS and sub != self.law and not is_own
             case (function, Bracket(_, content)) if name := head(function):
                 if letter(name.text) in DENSITIES:
                     return True
@@ -186,18 +181,15 @@ def _symbols(node: Syntax) -> Iterator[Syntax]:
         yield from (symbol for child in node.children for symbol in _symbols(child))
 
 
-def _averaged(law: Syntax | None) -> frozenset[str]:
+def _averaged(law: Syntax | None) -> list[Syntax]:
     """The variables of a subscript such as `X`, `x \\sim p` or `q(z \\mid x)`."""
-    if law is None:
-        return frozenset()
+    if law is None or isinstance(law, Operator):
+        return []
     if joined(law, r"\sim", r"\mid"):
         return _averaged(law.children[0])
-    if isinstance(law, Operator):
-        return frozenset()
     if isinstance(last := factors(law)[-1], Bracket):
         return _averaged(items(last.content, r"\mid", ";")[0])
-    names = (name.text for name in map(head, items(law)) if name)
-    return frozenset(name for name in names if is_letter(name) and name not in DENSITIES)
+    return [node for node in items(law) if (name := head(node)) and is_letter(name.text) and name.text not in DENSITIES]
 
 
 def _subscript(text: str, sub: Syntax) -> Span:

@@ -1,5 +1,6 @@
 """Checks one form of a step in one context, at no more cost than a document can afford."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import lru_cache
@@ -9,14 +10,16 @@ from symsml.budget import Budget
 from symsml.checking import Hint, Result, Verdict, check_problem
 from symsml.checking.restating import for_instances
 from symsml.documents.forms import Form
-from symsml.documents.interpretation import Interpretation, interpret, parsed
+from symsml.documents.interpretation import Interpretation, interpret
+from symsml.documents.nodes import parsed
 from symsml.documents.scope import Fact, Kind
 from symsml.errors import ReadError, ShapeError, Undecided
 from symsml.instances import Judge
-from symsml.notation import read
+from symsml.notation import parse, read
 from symsml.terms import INFINITY, Integral, Limit
 
 _ILL_SHAPED = "ill-shaped"
+_MINUS_TRANSPOSE = r"write \{-\S*T\}+ for"
 _MAX_DROPPED = 4
 _GLANCE_STEPS, _PROOF_STEPS = 12_000, 40_000
 
@@ -50,13 +53,28 @@ class Attempt(NamedTuple):
     def hints(self, *, thorough: bool) -> tuple[Hint, ...]:
         """Equations among the hypotheses make each test slow, so only signs are tried with them."""
         claim, given = self.interpretation.claim, self.interpretation.given
+        # Each edit of an integral costs a closed form.
+        if "\\int" in claim and (self.form.premises or any(self.interpretation.unmatched)):
+            return ()
         slow = [latex for latex, fact in zip(given, self.interpretation.facts, strict=False) if fact.ties_symbols]
         found: tuple[Hint, ...] = ()
-        if (slow or not thorough) and not self.interpretation.has_stray_symbol:
+        if (slow or not thorough) and self.interpretation.may_have_wrong_sign:
             found = repairs(claim, given, thorough=False)
         if found or not thorough:
             return found
         return repairs(claim, tuple(latex for latex in given if latex not in slow), thorough=True)
+
+    def slips(self, *, thorough: bool) -> list[Hint]:
+        """The small edits that repair it. `g_1 = g_2` is no slip for `g_1 = g_1`, nor a new definition for the old."""
+        known = [set(tree.children[:2]) for tree in parsed(self.interpretation.given)]
+        return [
+            hint
+            for hint in self.hints(thorough=thorough)
+            if hint.kind in ("typo", "edit")
+            and not re.search(_MINUS_TRANSPOSE, hint.text)
+            and len(sides := set(parse(hint.claim).children[:2])) > 1
+            and sides not in known
+        ]
 
 
 def attempt(form: Form, facts: Sequence[Fact], sides: Sequence[str], *, search: bool = False) -> Attempt:
@@ -76,6 +94,7 @@ def attempt(form: Form, facts: Sequence[Fact], sides: Sequence[str], *, search: 
             kept.remove(unreadable)
 
 
+@lru_cache(maxsize=64)
 def decide(claim: str, given: tuple[str, ...], *, search: bool, glance: bool = True) -> tuple[Result, bool]:
     """The result with unknown symbols taken as free, and whether there were any.
 
@@ -103,16 +122,32 @@ def decide(claim: str, given: tuple[str, ...], *, search: bool, glance: bool = T
     return check_problem(problem, search, _PROOF_STEPS), guessed
 
 
+@lru_cache(maxsize=64)
 def repairs(claim: str, given: tuple[str, ...], *, thorough: bool) -> tuple[Hint, ...]:
     from symsml.checking.diagnosis import find_slip  # Many runs find no mistake, and need not load this.
 
     return find_slip(claim, given, thorough=thorough)
 
 
+@lru_cache(maxsize=256)
+def is_slip(equation: str) -> bool:
+    """Whether it is an identity but for one sign, and so no hypothesis."""
+    if " = " not in equation or not re.search("[-+]", equation):
+        return False
+    try:
+        alone = attempt(Form(equation), (), ())
+    except (ReadError, Undecided):
+        return False
+    return bool(alone.result.counterexample and alone.slips(thorough=False))
+
+
 def is_usable(fact: Fact) -> bool:
     """Whether a fact that was gathered from the text means something even on its own."""
     if fact.kind in (Kind.TRAIT, Kind.GIVEN):
         return fact.kind is Kind.TRAIT or any(parsed([fact.latex]))
+    name, defines, body = fact.latex.partition(") :=")
+    if defines and any(re.search(rf"_\{{?{parameter}\b", body) for parameter in re.findall(r"\b[XYZ]\b", name)):
+        return False  # in σ_X, the checker would take X for a label
     return _is_readable(fact.latex, is_definition=fact.kind is Kind.DEFINITION)
 
 

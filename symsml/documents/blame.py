@@ -1,24 +1,25 @@
 """Tells a slip from a step that was never a claim, and from context that was missed."""
 
+import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
 from symsml.checking import Hint
 from symsml.documents.attempts import Attempt
 from symsml.documents.findings import Status
-from symsml.documents.interpretation import INFERRED, parsed
-from symsml.documents.nodes import MOMENTS, counters
+from symsml.documents.interpretation import INFERRED
+from symsml.documents.nodes import MOMENTS, signed_terms
 from symsml.documents.questions import Question, Role
-from symsml.documents.scope import Kind
-from symsml.documents.symbols import definable, free_names, names
+from symsml.documents.symbols import CONSTANTS, definable, free_names, names_in
 from symsml.documents.tokens import tokenize
 from symsml.notation import parse
 from symsml.notation.syntax import Operator
 
-_CONSTANTS = {"I", "\\mathbf I", "e", "d", "\\pi"}
 _ZEROS = {"0", "\\mathbf{0}", "\\boldsymbol{0}", "\\bm{0}", "\\vec{0}"}
 # These letters seldom name a symmetric matrix, unless the text says so.
 _UNLIKELY = {f"{name} = {name}^\\top" for letter in "ABWX" for name in (letter, f"\\mathbf{{{letter}}}")}
+_JOINT = r"^[pqP].*(\||\\mid|,)"  # the rules for such densities are known only in part
+_GUESS = r"wrong (symbol|index)|missing factor (?!2|\\frac\{1\}\{2)"
 _EQUATION = "no identity, so read as a hypothesis or an equation to solve"
 _UNEXPLAINED = "fails as read, but the document may say more about its symbols"
 _FAILS = "this step does not hold"
@@ -34,18 +35,22 @@ class Blame(NamedTuple):
 def blame(question: Question, failures: Sequence[Attempt]) -> Blame:
     """The status of a step, given those of its forms that fail."""
     first = failures[0]
-    left, right = (free_names(tokenize(side)) - _CONSTANTS for side in (question.left, question.right))
-    numeric = names(tokenize(question.claim)) <= {"\\pi"}
+    left, right = (free_names(side) - CONSTANTS for side in (question.left, question.right))
+    numeric = names_in(question.claim) <= {"\\pi"}
     vanishes = not numeric and not _ZEROS.isdisjoint((question.left, question.right, question.sides[0]))
     lopsided = question.role is Role.OPENING and not numeric and (left != right or question.relation != "=")
     names_only = question.role is Role.OPENING and all(definable(tokenize(s)) for s in (question.left, question.right))
     if question.is_aside or names_only or (lopsided and not (question.display and left)):
         return Blame(Status.ASSUMED, _EQUATION, first)
     # The smallest form that fails is the cheapest to diagnose in full.
-    smallest = min(failures, key=lambda each: (not each.result.counterexample, len(each.form.claim)))
-    leeway = -1 if vanishes else int(question.role is Role.LINK or question.differentiates)
-    blames = [_repaired(failure, leeway if failure is smallest else -1, question) for failure in failures]
-    found = min(blames, key=lambda each: [Status.CONDITIONAL, Status.SUSPECT, Status.UNKNOWN].index(each.status))
+    smallest = min(failures, key=_unpromising)
+    is_claim = question.role is Role.LINK or question.differentiates
+    leeway = -1 if vanishes or (lopsided and question.is_bound) else int(is_claim)
+    others = [each for each in failures if each is not smallest and (each is first or not _unpromising(each)[1])]
+    blames = (_repaired(failure, leeway if failure is smallest else -1, question) for failure in (smallest, *others))
+    found = next(
+        (each for each in blames if each.status is not Status.UNKNOWN), Blame(Status.UNKNOWN, _UNEXPLAINED, first)
+    )
     if found.status is not Status.SUSPECT:
         if vanishes or lopsided:
             return Blame(Status.ASSUMED, _EQUATION, first)
@@ -62,9 +67,9 @@ def blame(question: Question, failures: Sequence[Attempt]) -> Blame:
         question.relation == "="
         and left == right != set()
         and not (first.dropped or question.properties or vanishes)
-        and _same_atoms(first.interpretation.claim)
+        and first.interpretation.has_same_atoms
+        and not any(re.search(_JOINT, meaning) for _, meaning in first.interpretation.atoms)
     )
-    is_claim = question.role is Role.LINK or question.differentiates
     message = _FAILS if first.result.counterexample else first.result.reason
     hints = found.hints
     is_sure = question.settled and first.interpretation.is_explicit and not first.guessed
@@ -82,44 +87,52 @@ def _is_moment(failure: Attempt) -> bool:
     return isinstance(left, Operator) and left.name in MOMENTS
 
 
-def _unmatched(failure: Attempt) -> tuple[set[str], set[str]]:
-    """The symbols that each side has and the other lacks, once definitions are unfolded."""
-    meanings = {
-        f.subjects[0].name: {use.name for use in f.mentions} for f in failure.interpretation.facts if ":=" in f.latex
-    }
-    sides = []
-    for side in parse(failure.form.claim).children[:2]:
-        found = set(free_names(tokenize(failure.form.claim[slice(*side.span)])))
-        for _ in meanings:
-            found = found.union(*(meanings.get(name, ()) for name in found))
-        sides.append(found - meanings.keys() - _CONSTANTS - set("ijk") - counters(parse(failure.form.claim)))
-    return sides[0] - sides[1], sides[1] - sides[0]
+def _unpromising(failure: Attempt) -> tuple[bool, int, int]:
+    return not failure.result.counterexample, sum(map(len, failure.interpretation.unmatched)), len(failure.form.claim)
 
 
 def _repaired(failure: Attempt, leeway: int, question: Question) -> Blame:
-    """Only signs are tried, unless at most `leeway` symbols are unmatched.
-
-    A wrong sign, exponent or constant is likelier than a hypothesis left unsaid; a missing transpose is not.
-    """
-    left, right = _unmatched(failure)
-    related = not (left and right) or any(fact.kind is not Kind.DEFINITION for fact in failure.interpretation.facts)
-    if not failure.result.counterexample or not (related or failure.form.varying):
+    """Only signs are tried, unless at most `leeway` symbols are unmatched, and no fact may be out of date."""
+    interpretation = failure.interpretation
+    left, right = interpretation.unmatched
+    if not failure.result.counterexample:
         return Blame(Status.UNKNOWN, _UNEXPLAINED, failure)
-    hints = failure.hints(thorough=len(left | right) <= leeway and _same_atoms(failure.interpretation.claim))
-    slips = [hint for hint in hints if hint.kind in ("typo", "edit") and not _is_tautology(hint.claim, failure)]
+    is_derived = question.differentiates and any(":=" in fact.latex for fact in interpretation.facts)
+    unmatched = right if is_derived else left | right  # a derivative loses symbols
+    is_current = not failure.form.has_values and not any(fact.inherited for fact in interpretation.facts)
+    thorough = len(unmatched) <= leeway and interpretation.has_same_atoms and is_current
+    hints, slips = failure.hints(thorough=thorough), failure.slips(thorough=thorough)
+    # Another symbol or factor repairs many a step that only lacks context.
+    if len(left | right) > leeway or failure.form.cites_lines or any(":=" in fact.latex for fact in failure.dropped):
+        slips = [slip for slip in slips if not re.match(_GUESS, slip.text)]
+    slips = [slip for slip in slips if _unbolded(slip.claim) != _unbolded(interpretation.claim)]
+    slips = [slip for slip in slips if not _is_licence(slip, question)]
     condition = next((hint for hint in hints if hint.kind == "hypothesis"), None)
-    unlikely = condition and condition.given[-1] in _UNLIKELY and "symmetr" not in question.properties
-    if condition and not any(hint.kind == "typo" or unlikely for hint in slips):
+    if condition and not any(_is_likelier(slip, condition, question) for slip in slips):
         return Blame(Status.CONDITIONAL, condition.text, failure, hints)
     return Blame(Status.SUSPECT, _FAILS, failure, hints) if slips else Blame(Status.UNKNOWN, _UNEXPLAINED, failure)
 
 
-def _is_tautology(claim: str, failure: Attempt) -> bool:
-    """`g_1 = g_2` is no slip for `g_1 = g_1`, nor a new definition for the old one."""
-    sides = set(parse(claim).children[:2])
-    return len(sides) == 1 or any(sides == set(tree.children[:2]) for tree in parsed(failure.interpretation.given))
+def _is_licence(slip: Hint, question: Question) -> bool:
+    """A sign or factor of a whole side is dropped in a chain that equals 0, and changed in a new definition.
+
+    A repair that is only tested may be the symmetry of some function.
+    """
+    is_free = question.role is Role.RESTATEMENT or not _ZEROS.isdisjoint(question.sides)
+    if is_free and re.match(r"(missing|extra) (minus sign|factor \S+) on the right", slip.text):
+        return len(signed_terms(parse(question.right))) == 1
+    return question.role is Role.OPENING and not question.differentiates and "not proved" in slip.text
 
 
-def _same_atoms(claim: str) -> bool:
-    left, right, *_ = parse(claim).children
-    return not any(name.startswith("\\mathrm{u") for name in left.names ^ right.names)
+def _unbolded(claim: str) -> str:
+    return re.sub(r"\\(mathbf|boldsymbol|bm|pmb)|[{} ]", "", claim)
+
+
+def _is_likelier(slip: Hint, condition: Hint, question: Question) -> bool:
+    """A wrong sign, exponent or constant is likelier than a hypothesis left unsaid; a missing transpose is not."""
+    is_far_fetched = re.search(r"mean zero|sum to 0", condition.text) or re.search(
+        r"factor (\d|\\frac\{1\}\{2)", slip.text
+    )
+    if is_far_fetched and "right side" in slip.text:
+        return True
+    return slip.kind == "typo" or (condition.given[-1] in _UNLIKELY and "symmetr" not in question.properties)

@@ -34,7 +34,8 @@ class Chain:
     """`relations[i]` stands between `sides[i]` and `sides[i + 1]`. The first side is empty if the chain is resumed.
 
     `lead` holds the words or arrow just before it within the formula, such as `where`. `reasons` holds what is written
-    over each relation, and `remarks` the words after the chain's rows.
+    over each relation, and `remarks` the words after the chain's rows. A resumed chain is given the `head` from which
+    it set out.
     """
 
     lead: str = ""
@@ -43,6 +44,11 @@ class Chain:
     reasons: list[str] = field(default_factory=list)
     remarks: list[str] = field(default_factory=list)
     labels: list[str] = field(default_factory=list)
+    head: Tokens = ()
+
+    @property
+    def is_equation(self) -> bool:
+        return bool(self.relations) and all(relation.text == "=" for relation in self.relations)
 
 
 class _Item(NamedTuple):

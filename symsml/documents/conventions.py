@@ -1,11 +1,50 @@
 """Definitions that authors leave to convention."""
 
+import re
 from collections.abc import Iterator, Sequence
 
-from symsml.documents.nodes import MOMENTS, defined_by, operators, spelling
+from symsml.documents.nodes import MOMENTS, calls, defined_by, head, operators, spelling, values
 from symsml.notation import parse
 from symsml.notation.references import spelled
-from symsml.notation.syntax import Infix, Name, Numeral, Script, Syntax, factors
+from symsml.notation.syntax import Bracket, Infix, Name, Numeral, Script, Syntax, factors, items
+
+# The spellings of a name, its parameters, its value, and what else the formulas must have for it to be meant.
+_FUNCTIONS = (
+    (r"B|\\mathrm\{B\}", "u, v", r"\frac{\Gamma(u) \Gamma(v)}{\Gamma(u + v)}", r"\\Gamma|\\int"),
+    (r"\\psi", "u", r"\operatorname{digamma}(u)", r"\\Gamma"),
+    (r"\\sigma|\\mathrm\{sigmoid\}", "u", r"\frac{1}{1 + \exp(-u)}", r"e\^|\\exp|1 ?- ?\\sigma"),
+    (r"\\mathrm\{Pois+(on)?\}", "u, v", r"\frac{v^u \exp(-v)}{u!}", "!"),
+    (r"\\mathrm\{Bern(oulli)?\}", "u, v", "v^u (1 - v)^{1 - u}", r"\^"),
+    (r"\\mathrm\{Bin(omial)?\}", "u, v, w", r"\binom{v}{u} w^u (1 - w)^{v - u}", "binom|choose"),
+    (r"\\mathrm\{Gam\}", "u, v, w", r"\frac{w^v}{\Gamma(v)} u^{v - 1} \exp(-w u)", r"\\Gamma"),
+    (
+        r"\\mathrm\{Beta?\}",
+        "u, v, w",
+        r"\frac{\Gamma(v + w)}{\Gamma(v) \Gamma(w)} u^{v - 1} (1 - u)^{w - 1}",
+        r"\\Gamma|\bB\b",
+    ),
+)
+
+
+def conventional_functions(formulas: Sequence[str]) -> list[str]:
+    """The usual meaning of each function that is not defined, if its formula seems to be in use."""
+    trees = [parse(text) for text in formulas]
+    taken = {name.text for tree in trees for name in (defined_by(tree), *map(head, values(tree))) if name}
+    called = {
+        (function.text, sum(len(items(group)) for group in items(bracket.content, ";", r"\mid")))
+        for tree in trees
+        for node in tree.walk()
+        for function, bracket in calls(node)
+        if isinstance(function, Name) and isinstance(bracket, Bracket) and function.text not in taken
+    }
+    return [
+        f"{name}({parameters}) := {value}"
+        for name, count in sorted(called)
+        for spellings, parameters, value, evidence in _FUNCTIONS
+        if count == parameters.count(",") + 1
+        and re.fullmatch(spellings, name)
+        and re.search(evidence, " ".join(formulas))
+    ]
 
 
 def conventional_definitions(formulas: Sequence[str]) -> list[str]:

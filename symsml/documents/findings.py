@@ -19,6 +19,9 @@ class Status(StrEnum):
     UNREAD = "unread"
 
 
+ALARMS = (Status.SUSPECT, Status.REFUTED)
+
+
 @dataclass(frozen=True)
 class Step:
     """Two neighbouring sides, with macros expanded. `start`, `sign` and `end` are offsets in the source.
@@ -45,7 +48,10 @@ class Premise(NamedTuple):
 
 @dataclass(frozen=True)
 class Judgement:
-    """Plain text only, so that it can come from another process. `offset` is where in the claim reading stopped."""
+    """Plain text only, so that it can come from another process.
+
+    `offset` is where in the claim reading stopped, and `repair` is the claim that the first hint makes of it.
+    """
 
     status: Status
     message: str
@@ -55,6 +61,7 @@ class Judgement:
     counterexample: str = ""
     hints: tuple[str, ...] = ()
     offset: int | None = None
+    repair: str = ""
 
 
 class Finding(NamedTuple):

@@ -6,26 +6,29 @@ from contextlib import suppress
 from dataclasses import replace
 
 from symsml.checking import Hint, Result, Verdict, check
+from symsml.documents.arrays import with_listed_vectors
 from symsml.documents.attempts import Attempt
 from symsml.documents.blame import blame
 from symsml.documents.contexts import best_attempt
-from symsml.documents.densities import by_product_rule
-from symsml.documents.findings import Judgement, Premise, Status
-from symsml.documents.forms import Form
+from symsml.documents.densities import by_probability_rules
+from symsml.documents.findings import ALARMS, Judgement, Premise, Status
+from symsml.documents.forms import ROUNDED, Form
 from symsml.documents.loosening import exact_forms, is_loose, with_named_constants
 from symsml.documents.narrowing import narrowed
 from symsml.documents.questions import Question, Role
+from symsml.documents.respelling import with_evaluations
+from symsml.documents.results import worked_out
+from symsml.documents.scope import Kind
 from symsml.documents.solving import DECIMAL, solution
+from symsml.documents.symbols import names_in
+from symsml.documents.transposes import with_one_more_transpose
 from symsml.errors import ReadError, Undecided
 from symsml.notation import parse
 
 _RELATIONS = {"\\equiv": "=", "=:": ":="}
+_LONG_CLAIM = 400
+_LEIBNIZ = r"\\frac\{ ?(\\partial|\\mathrm\{d|d)"
 _NO_CLAIM = Judgement(Status.ASSUMED, "a definition, a hypothesis or an equation to solve")
-
-
-def validate(given: Sequence[str]) -> None:
-    for latex in given:
-        parse(latex)
 
 
 def judge_claim(claim: str, given: Sequence[str]) -> Judgement:
@@ -50,30 +53,53 @@ def _judge(question: Question) -> Judgement:
         return _solved(question) or Judgement(Status.ASSUMED, "a definition")
     if question.relation == "\\approx" and not DECIMAL.search(question.right):
         raise Undecided("an approximation is checked only if it rounds to a decimal")
-    if repeated := next((fact for fact in question.facts if _same_statement(fact.latex, question.claim)), None):
-        return Judgement(Status.ASSUMED, f"repeats {repeated.origin}")
+    repeated = [fact for fact in question.facts if _same_statement(fact.latex, question.claim)]
+    equation = question.equation if not repeated else None
+    question = replace(question, facts=tuple(f for f in question.facts if f not in repeated), equation=equation)
+    if stated := next((fact for fact in repeated if fact.kind is not Kind.RESULT), None):
+        return Judgement(Status.ASSUMED, f"repeats {stated.origin}")
     attempts: list[Attempt] = []
     obstacles: list[Exception] = []
-    for form in _forms(question):
-        for each in _attempts(form, question, obstacles):
-            if each.result.verdict is Verdict.PROVED:
-                return _reported(each)
-            attempts.append(each)
+    for each in _attempts(question, obstacles):
+        if each.holds and each.form.cites_lines and _has_wrong_sign(attempts):
+            break  # It is wrong, even if it agrees with an earlier line.
+        if each.result.verdict is Verdict.PROVED:
+            return _reported(each)
+        attempts.append(each)
+    tested = next((each for each in attempts if each.holds), None)
+    failures = [each for each in attempts if each.fails]
     solved = _solved(question)
-    if solved and solved.status is Status.PROVED:
+    if solved and solved.status is Status.PROVED and not (question.may_claim and _has_wrong_sign(failures)):
         return solved
-    if tested := next((each for each in attempts if each.holds), None):
+    solved = solved if solved and solved.status in ALARMS else None
+    if tested:
         return _reported(tested)
-    if failures := [each for each in attempts if each.fails]:
-        status, message, failure, hints = blame(question, failures)
-        if status in (Status.REFUTED, Status.SUSPECT, Status.CONDITIONAL):
-            confirmed = failure._replace(result=failure.confirmed())
-            message = failure.interpretation.restored(message)
-            return replace(_reported(confirmed if confirmed.fails else failure, hints), status=status, message=message)
-        return solved or Judgement(status, message, premises=_premises(failure) if status is Status.UNKNOWN else ())
+    if repeated:
+        return Judgement(Status.ASSUMED, f"repeats {repeated[-1].origin}")
+    if failures and _has_other_layout(question):
+        return Judgement(Status.CONDITIONAL, "it holds if derivatives are laid out the other way, as their transposes")
+    if not any(each.result.counterexample for each in failures) and (transposed := _transposed(question)):
+        return transposed
+    if failures:
+        return _blamed(question, failures, solved)
     if not solved and not attempts:
         raise obstacles[0]
     return solved or (_reported(attempts[0]) if question.may_claim else _NO_CLAIM)
+
+
+def _has_wrong_sign(attempts: list[Attempt]) -> bool:
+    return any(each.result.counterexample and each.slips(thorough=False) for each in attempts[:1])
+
+
+def _attempts(question: Question, obstacles: list[Exception]) -> Iterator[Attempt]:
+    """Each form as it stands; then, unless that fails for a reason of its own, with earlier results put in."""
+    for form in _forms(question):
+        is_closed = False
+        for each in _variants(form, question, obstacles):
+            is_closed |= each.fails and each.is_transparent and not any(each.interpretation.unmatched)
+            yield each
+        if not (is_closed or question.is_aside or question.is_bound) and (worked := worked_out(form, question.facts)):
+            yield from _variants(worked[0], replace(question, facts=worked[1]), obstacles)
 
 
 def _forms(question: Question) -> Iterator[Form]:
@@ -83,31 +109,65 @@ def _forms(question: Question) -> Iterator[Form]:
     if (earlier := question.earlier) and not _same_statement(earlier.latex, right):
         starts.append((earlier.latex, (Premise(f"{question.left} = {earlier.latex}", earlier.origin),)))
     for left, premises in starts:
-        if relation == "\\propto" or is_loose(f"{left} {right}"):
-            with suppress(*(Undecided, ReadError) if premises else ()):
+        with suppress(*(Undecided, ReadError) if premises else ()):
+            if relation == "\\propto" or is_loose(f"{left} {right}"):
                 for form in exact_forms(left, relation, right, question.sides[0]):
                     yield replace(form, premises=premises + form.premises)
-            continue
-        yield Form(f"{left} {relation} {right}", premises)
-        if relation == "=" and DECIMAL.search(right):
-            yield Form(
-                f"{left} \\approx {right}", (*premises, Premise("decimals are rounded", "a convention of documents"))
-            )
+                continue
+            claim = with_evaluations(f"{left} {relation} {right}", question.sides)
+            yield with_listed_vectors(Form(claim, premises, has_values=bool(premises) and not names_in(left)))
+            if relation == "=" and DECIMAL.search(right):
+                yield Form(f"{left} \\approx {right}", (*premises, ROUNDED))
 
 
-def _attempts(form: Form, question: Question, obstacles: list[Exception]) -> Iterator[Attempt]:
-    """If the whole form is not settled, the part in which its sides differ may be."""
-    is_settled = False
-    for make in (lambda whole: whole, narrowed, by_product_rule):
+def _variants(form: Form, question: Question, obstacles: list[Exception]) -> Iterator[Attempt]:
+    """If the whole form is not settled, the part in which its sides differ may be, or the rules of probability."""
+    for make in (lambda whole: whole, narrowed, by_probability_rules):
         try:
-            if not is_settled and (variant := make(form)):
-                hard = question.may_claim and question.display and variant is form
+            if variant := make(form):
+                hard = question.may_claim and question.display and variant is form and len(form.premises) < 2
                 each = best_attempt(variant, question, search=hard)
-                is_settled = question.is_aside or (each.fails and each.is_transparent)
                 yield each
+                # A long failure is diagnosed sooner in the part that differs.
+                if each.fails and each.is_transparent and (variant is not form or len(form.claim) < _LONG_CLAIM):
+                    return
         except (ReadError, Undecided) as stop:
             obstacles.append(stop)
-            is_settled |= question.is_aside
+        if question.is_aside:
+            return
+
+
+def _blamed(question: Question, failures: list[Attempt], solved: Judgement | None) -> Judgement:
+    status, message, failure, hints = blame(question, failures)
+    if status not in (*ALARMS, Status.CONDITIONAL):
+        return solved or Judgement(status, message, premises=_premises(failure) if status is Status.UNKNOWN else ())
+    confirmed = failure._replace(result=failure.confirmed())
+    message = failure.interpretation.restored(message)
+    return replace(_reported(confirmed if confirmed.fails else failure, hints), status=status, message=message)
+
+
+def _has_other_layout(question: Question) -> bool:
+    if question.is_aside or question.relation != "=" or not re.match(_LEIBNIZ, question.left):
+        return False
+    with suppress(ReadError, Undecided):
+        if re.search(r"\\top|\^\S*T|\\mathbf|\\boldsymbol", question.claim):
+            turned = best_attempt(Form(rf"{question.left} = \left({question.right}\right)^\top"), question)
+            return turned.result.verdict is Verdict.PROVED
+    return False
+
+
+def _transposed(question: Question) -> Judgement | None:
+    """The alarm for a step that no shapes fit, if one more transpose proves it."""
+    for right, hint in with_one_more_transpose(question):
+        repaired = replace(question, right=right, display=False, role=Role.LINK)
+        with suppress(ReadError, Undecided):
+            for form in _forms(repaired):
+                if (each := best_attempt(form, repaired)).result.verdict is Verdict.PROVED:
+                    message = "the shapes of its symbols do not fit"
+                    return Judgement(
+                        Status.SUSPECT, message, premises=_premises(each), hints=(hint,), repair=repaired.claim
+                    )
+    return None
 
 
 def _solved(question: Question) -> Judgement | None:
@@ -132,8 +192,8 @@ def _premises(each: Attempt) -> tuple[Premise, ...]:
 
 
 def _reported(each: Attempt, hints: Sequence[Hint] = ()) -> Judgement:
-    judgement = _judgement(each.result, _premises(each), hints)
-    return replace(judgement, hints=tuple(map(each.interpretation.restored, judgement.hints)))
+    judgement, restored = _judgement(each.result, _premises(each), hints), each.interpretation.restored
+    return replace(judgement, hints=tuple(map(restored, judgement.hints)), repair=restored(judgement.repair))
 
 
 def _judgement(result: Result, premises: tuple[Premise, ...], hints: Sequence[Hint]) -> Judgement:
@@ -145,4 +205,5 @@ def _judgement(result: Result, premises: tuple[Premise, ...], hints: Sequence[Hi
         result.conditions,
         str(result.counterexample or ""),
         tuple(hint.text for hint in hints),
+        repair=next((hint.claim for hint in hints if hint.kind != "hypothesis"), ""),
     )

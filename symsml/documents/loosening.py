@@ -4,11 +4,19 @@ import re
 from collections.abc import Iterator
 from math import factorial
 
-from symsml.documents.atoms import apply_edits
 from symsml.documents.findings import Premise
-from symsml.documents.forms import Form
-from symsml.documents.interpretation import parsed
-from symsml.documents.nodes import MOMENTS, calls, head, is_letter, operators, signed_terms, spelling
+from symsml.documents.forms import CONVENTION, Form
+from symsml.documents.nodes import (
+    MOMENTS,
+    apply_edits,
+    calls,
+    head,
+    is_letter,
+    operators,
+    parsed,
+    signed_terms,
+    spelling,
+)
 from symsml.errors import Undecided
 from symsml.notation import parse
 from symsml.notation.references import bare
@@ -39,7 +47,7 @@ def exact_forms(left: str, relation: str, right: str, first_side: str) -> Iterat
         yield from _expansions(left, right)
         return
     left, right = (_without_constants(side) for side in (left, right))
-    note = Premise("equal sides differ by a constant", "a convention of documents")
+    note = Premise("equal sides differ by a constant", CONVENTION)
     variables = _variables(first_side, left, right)
     if not variables:
         yield Form(f"{left} = {right}", (note,))
@@ -97,7 +105,7 @@ def _expansions(left: str, right: str) -> Iterator[Form]:
     if len(variables) != 1 or not 0 < order <= _HIGHEST_ORDER or any(power < order for _, power in before):
         raise Undecided("O(...) is understood only for a low power of one small variable")
     (small,) = variables
-    note = Premise(f"{small} tends to 0", "a convention of documents")
+    note = Premise(f"{small} tends to 0", CONVENTION)
 
     def polynomial(side: str) -> str:
         slopes = [

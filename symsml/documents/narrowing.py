@@ -2,10 +2,9 @@
 
 from dataclasses import replace
 
-from symsml.documents.atoms import apply_edits
 from symsml.documents.findings import Premise
 from symsml.documents.forms import Form
-from symsml.documents.nodes import MOMENTS, head, signed_terms
+from symsml.documents.nodes import apply_edits, bound_by, head, signed_terms
 from symsml.notation import parse
 from symsml.notation.syntax import Bracket, Command, Infix, Operator, Script, Syntax, factors, joined, row
 
@@ -41,7 +40,7 @@ class _Narrower:
             return None
         if pair := _differing_parts(left, right):
             if not any(joined(part, ",", ";", "=", r"\mid", r"\|") for part in pair):
-                return self.text(pair[0]), self.text(pair[1]), _bound_by(left)
+                return self.text(pair[0]), self.text(pair[1]), bound_by(left)
             return None
         return self.without_common_terms(left, right) or self.integrands(left, right)
 
@@ -66,10 +65,10 @@ class _Narrower:
             others = [part for part in parts if part not in found]
             if len(found) != 1 or len(found) + len(others) != len(parts):
                 return None
-            if any(_bound_by(found[0]) & part.names for part in others):
+            if any(bound_by(found[0]) & part.names for part in others):
                 return None
             folds += found
-        if len({(fold.name, fold.sub, fold.sup, fold.variables) for fold in folds}) > 1 or not _bound_by(folds[0]):
+        if len({(fold.name, fold.sub, fold.sup, fold.variables) for fold in folds}) > 1 or not bound_by(folds[0]):
             return None
 
         def opened(side: Syntax) -> str:
@@ -77,20 +76,13 @@ class _Narrower:
             own = [edit for edit in edits if side.span.start <= edit[0].start < side.span.end]
             return apply_edits(self.claim[: side.span.end], own)[side.span.start :]
 
-        return opened(left), opened(right), _bound_by(folds[0])
+        return opened(left), opened(right), bound_by(folds[0])
 
 
 def _multiplied(term: Syntax) -> list[Syntax]:
     if isinstance(term, Infix) and {sign.text for sign in term.signs} <= _PRODUCTS:
         return [part for operand in term.operands for part in factors(operand)]
     return list(factors(term))
-
-
-def _bound_by(node: Syntax) -> frozenset[str]:
-    if not isinstance(node, Operator) or node.name in MOMENTS:
-        return frozenset()
-    under = node.sub.operands[0] if isinstance(node.sub, Infix) and not joined(node.sub, ",") else node.sub
-    return frozenset().union(*(part.names for part in node.variables or ([under] if under else [])))
 
 
 def _differing_parts(left: Syntax, right: Syntax) -> tuple[Syntax, Syntax] | None:

@@ -1,9 +1,13 @@
 """Questions about parsed syntax that the kinds of inference share."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from functools import lru_cache
 from itertools import pairwise
 
+from symsml.errors import ReadError, Span
+from symsml.notation import parse
 from symsml.notation.references import reference, spelled
 from symsml.notation.syntax import (
     Bracket,
@@ -23,14 +27,64 @@ from symsml.notation.syntax import (
 )
 
 MOMENTS = ("E", "Var", "Cov", "Corr", "SD")
+DENSITIES = ("p", "q", "P")
 _FUNCTION_LETTERS = frozenset([*"fghpqlFGJLPQ", r"\ell", r"\phi", r"\varphi", r"\psi", r"\Gamma", r"\mathcal{N}"])
 
 
+def apply_edits(text: str, edits: list[tuple[Span, str]]) -> str:
+    """An edit inside another is left out."""
+    pieces, position = [], 0
+    for (start, end), replacement in sorted(edits, key=lambda edit: (edit[0].start, -edit[0].end)):
+        if start >= position:
+            pieces += [text[position:start], replacement]
+            position = end
+    return "".join(pieces) + text[position:]
+
+
+def parsed(formulas: Sequence[str]) -> Iterator[Syntax]:
+    """The syntax of those that can be parsed."""
+    for formula in formulas:
+        with suppress(ReadError):
+            yield parse(formula)
+
+
+def bound_by(node: Syntax) -> frozenset[str]:
+    if not isinstance(node, Operator) or node.name in MOMENTS:
+        return frozenset()
+    under = node.sub.operands[0] if isinstance(node.sub, Infix) and not joined(node.sub, ",") else node.sub
+    return frozenset().union(*(part.names for part in node.variables or ([under] if under else [])))
+
+
+def values(node: Syntax) -> Iterator[Syntax]:
+    """The symbols that stand for values: not functions, indices, exponents or the constants."""
+    if (name := head(node)) is not None:
+        if is_letter(name.text) and name.text not in ("I", r"\mathbf{I}", r"\mathbf{1}", r"\mathbf{0}"):
+            yield node
+        if isinstance(node, Script) and node.sup is not None and name.text == "e":
+            yield from values(node.sup)
+    elif isinstance(node, Script):
+        yield from values(node.base)
+    elif isinstance(node, Operator):
+        for part in (node.body, *node.variables, *([node.sub] if node.sub and node.name == "nabla" else [])):
+            yield from values(part)
+    else:
+        functions = [id(function) for function, _ in calls(node)]
+        for child in node.children:
+            if id(child) not in functions:
+                yield from values(child)
+
+
+def text_of(node: Syntax, formula: str) -> str:
+    return formula[slice(*node.span)]
+
+
+@lru_cache(maxsize=1024)
 def letter(name: str) -> str:
     """A name without its fonts, accents and primes."""
     return re.sub(r"\\[a-z]+\{(?=\\|.\})|[}']", "", name)
 
 
+@lru_cache(maxsize=1024)
 def is_letter(name: str) -> bool:
     plain = letter(name)
     return bool(re.fullmatch(r"\w|\\[A-Za-z]+", plain)) and not re.search(r"top|dots|infty|dagger|mathbb|^\d", name)
@@ -69,6 +123,8 @@ def is_call(function: Syntax, argument: Syntax | None, defined: frozenset[str] =
     if not name or not isinstance(argument, Bracket) or argument.opening != "(":
         return False
     content = argument.content
+    if name.text in ("p", "q") and name.text not in defined and joined(content, "+", "-"):
+        return not (name.text in content.names or isinstance(content.children[0], Numeral))  # p(1 - p)
     several = isinstance(content, Infix) and content.signs[0].text in (",", ";", r"\mid", "=", r"\|")
     single = head(content) is not None and not (
         isinstance(content, Script) and (isinstance(content.sup, Numeral) or is_transpose(content.sup))

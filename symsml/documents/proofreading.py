@@ -1,15 +1,16 @@
 """From documents to a report."""
 
 from collections.abc import Callable, Iterable, Sequence
+from dataclasses import replace
 
 from symsml.documents.elements import Element, Notice
-from symsml.documents.findings import Finding, Judgement, Premise, Report, Step
-from symsml.documents.judging import validate
-from symsml.documents.planning import Task, plan
-from symsml.documents.questions import Question
+from symsml.documents.findings import ALARMS, Finding, Judgement, Premise, Report, Status, Step
+from symsml.documents.planning import plan
+from symsml.documents.questions import Question, Task
 from symsml.documents.statements import given_facts
 from symsml.documents.tokens import origin, tokenize
 from symsml.documents.workers import judge_all
+from symsml.notation import parse
 
 
 def proofread(
@@ -25,20 +26,22 @@ def proofread(
 
     `progress` is told how many questions are judged, and of how many.
     """
-    validate(given)
+    for latex in given:
+        parse(latex)
     premises = [*configured, *(Premise(latex, "--given") for latex in given)]
     facts = [fact for premise in premises for fact in given_facts(tokenize(premise.latex), premise.origin)]
     report = Report()
     reported: set[tuple[str, int | None]] = set()
     wanted: list[Task] = []
     for elements in documents:
-        planned = list(plan(elements, facts))
+        planned = plan(elements, facts)
         report.notices += [notice for notice in planned if isinstance(notice, Notice)]
         # A file that two documents include is reported with the first.
         tasks = [task for task in planned if isinstance(task, Task) and _place(task.step) not in reported]
         reported.update(_place(task.step) for task in tasks)
         wanted += [task for task in tasks if line is None or _touches(task.step, line)]
-    questions = list(dict.fromkeys(task.work for task in wanted if isinstance(task.work, Question)))
+    asked = (work for task in wanted for work in (task.work, *task.proof) if isinstance(work, Question))
+    questions = list(dict.fromkeys(asked))
     judged: dict[Question, Judgement] = {}
     for judgement, question in zip(judge_all(questions, jobs), questions, strict=True):
         judged[question] = judgement
@@ -58,6 +61,11 @@ def _touches(step: Step, line: int) -> bool:
 
 def _finding(task: Task, judged: dict[Question, Judgement]) -> Finding:
     judgement = task.work if isinstance(task.work, Judgement) else judged[task.work]
+    if task.proof and judgement.status in (Status.ASSUMED, Status.UNKNOWN):
+        *steps, comparison = (judged[question] for question in task.proof)
+        # After a slip in the proof, it is the proof's end that is wrong.
+        if comparison.status in ALARMS and comparison.hints and not any(step.status in ALARMS for step in steps):
+            judgement = replace(comparison, status=Status.SUSPECT, message="differs from what its proof arrives at")
     if judgement.offset is None:
         return Finding(task.step, judgement)
     return Finding(

@@ -3,11 +3,12 @@
 import re
 from dataclasses import dataclass
 from enum import Enum, auto
+from typing import NamedTuple
 
-from symsml.documents.findings import Premise
+from symsml.documents.findings import Judgement, Premise, Step
 from symsml.documents.scope import Fact
 from symsml.documents.symbols import free_names
-from symsml.documents.tokens import tokenize
+from symsml.documents.tokens import Tokens
 
 
 class Role(Enum):
@@ -53,9 +54,25 @@ class Question:
     @property
     def is_aside(self) -> bool:
         """Whether it is no claim, or a formula in a sentence that hardly is one, such as `x > 0` or `n = 5`."""
-        left, right = (free_names(tokenize(side)) for side in (self.left, self.right))
-        return not self.may_claim or not (self.display or self.role is Role.LINK or left == right)
+        stands_out = self.display or self.role is Role.LINK or free_names(self.left) == free_names(self.right)
+        return not (self.may_claim and stands_out)
+
+    @property
+    def is_bound(self) -> bool:
+        return self.relation not in ("=", "\\equiv", "\\propto", "\\approx")
 
     @property
     def differentiates(self) -> bool:
         return bool(re.search(r"\\partial|\\nabla|frac ?\{ ?(?:\\mathrm\{d\}|d)|'", self.claim))
+
+
+class Task(NamedTuple):
+    """A step with its question, or with its judgement if no check is needed. `tokens` spell the question's claim.
+
+    A theorem's equation has the questions of its `proof`, the last of which compares it with the proof's end.
+    """
+
+    step: Step
+    work: Question | Judgement
+    tokens: Tokens = ()
+    proof: tuple[Question, ...] = ()

@@ -16,7 +16,7 @@ from symsml.documents.nodes import (
     symbol_key,
 )
 from symsml.notation import parse
-from symsml.notation.syntax import Operator, Script, Syntax, Words, items, joined, unwrapped
+from symsml.notation.syntax import Operator, Script, Syntax, Words, factors, items, joined, unwrapped
 
 _CONSTANTS = ("e", "I", r"\pi", r"\mathbf{I}")
 
@@ -35,6 +35,10 @@ def infer_randomness(
         return []
     laws = filter(declared_random, trees)
     occurrences = {(symbol_key(node), inside) for tree in (*with_moments, *laws) for node, inside in _occurrences(tree)}
+    for tree in reversed(trees):
+        # What a name under an expectation stands for is under it too.
+        if defined_by(tree) and (symbol_key(factors(tree.children[0])[0]), True) in occurrences:
+            occurrences |= {(symbol_key(node), True) for node, _ in _occurrences(tree.children[1])}
     bodies = [unwrapped(moment.body) for tree in with_moments for moment in operators(tree, *MOMENTS)]
     alone = {symbol_key(part) for body in bodies for part in items(body) if _is_symbol(part)}
     declared = frozenset().union(*map(declared_random, trees))
@@ -49,7 +53,9 @@ def infer_randomness(
     def is_random(name: str, key: str) -> bool:
         words = traits.get(key, set())
         if name == OUTCOME or averaged:
-            return name == OUTCOME or name in averaged
+            return (
+                name == OUTCOME or not averaged.isdisjoint((name, key)) or any(_are_kin(key, each) for each in averaged)
+            )
         if key in alone or "random" in words:
             return True
         if (key, True) not in occurrences or "constant" in words:
@@ -65,6 +71,12 @@ def infer_randomness(
         if (name := head(node)) and name.text not in exempt and is_random(name.text, symbol_key(node))
     ]
     return list(dict.fromkeys(declarations))
+
+
+def _are_kin(first: str, second: str) -> bool:
+    """Whether they may be one variable: `y_i` may be `y_1` or a part of `y`, while `y_2` is neither."""
+    (stem, _, place), (other, _, other_place) = first.partition("_"), second.partition("_")
+    return stem == other and not (place.isdigit() and other_place.isdigit())
 
 
 def _says_constant(tree: Syntax) -> bool:

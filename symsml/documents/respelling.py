@@ -4,16 +4,33 @@ import re
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
-from symsml.documents.atoms import apply_edits
-from symsml.documents.nodes import defined_by, head, indices, is_bold, is_capital, letter, operators
+from symsml.documents.nodes import (
+    apply_edits,
+    defined_by,
+    head,
+    indices,
+    is_bold,
+    is_capital,
+    letter,
+    operators,
+    parsed,
+    text_of,
+)
 from symsml.errors import Span
 from symsml.notation import parse
 from symsml.notation.references import spelled
-from symsml.notation.syntax import Bracket, Command, Name, Script, Syntax, factors, is_name, items, joined
+from symsml.notation.syntax import Bracket, Command, Name, Operator, Script, Syntax, factors, is_name, items, joined
+
+_PRIMED_TRANSPOSE = r"(?<![A-Za-z_^\\])([A-Z])' ?\1|\)' ?(?:\\left)?\([^()]*[-+]"
 
 
 def respell(formulas: Sequence[str]) -> list[str]:
+    if any(re.search(_PRIMED_TRANSPOSE, text) for text in formulas):
+        formulas = [re.sub(r"'(?!\s*(\\left)?\(\w\))", r"^\\top ", text) for text in formulas]
     formulas = [_with_usual_operators(text) for text in formulas]
+    spare = [name for name in "kjlmrsi" if not any(name in parse(text).names for text in formulas)]
+    numbering: dict[str, str] = {}
+    formulas = [apply_edits(text, list(_ranges(parse(text), spare, numbering))) for text in formulas]
     trees = [parse(text) for text in formulas]
     defined = {name.text for name in map(defined_by, trees) if name}
     subscripted = {id(node.base) for tree in trees for node in tree.walk() if isinstance(node, Script) and node.sub}
@@ -24,9 +41,15 @@ def respell(formulas: Sequence[str]) -> list[str]:
     arrays = {plain: name for plain, name in arrays.items() if plain not in {*whole, *defined} and name not in families}
     arrays = {plain.lower(): name for plain, name in arrays.items() if plain.lower() not in {*whole, *defined}} | arrays
     return [
-        apply_edits(text, [*_entries(tree, arrays), *_ranges(tree), *(() if "E" in defined else _expectations(tree))])
+        apply_edits(text, [*_entries(tree, arrays), *(() if "E" in defined else _expectations(tree))])
         for text, tree in zip(formulas, trees, strict=True)
     ]
+
+
+def with_marked_means(text: str) -> str:
+    """Each mean as an operator, however it was written."""
+    text = _with_usual_operators(text)
+    return apply_edits(text, list(_expectations(parse(text))))
 
 
 def _with_usual_operators(text: str) -> str:
@@ -45,7 +68,47 @@ def _with_usual_operators(text: str) -> str:
                 edits.append((name.span, r"\prod"))
             case Command("frac", (top, bottom)) if is_name(head(factors(top)[0]), r"\partial") and head(bottom):
                 edits.append((bottom.span, rf"\partial {text[slice(*bottom.span)]}"))
+            case Operator("partial", body=Bracket("{", body)) if isinstance(factors(body)[-1], Bracket):
+                edits += _at_estimate(node, body, text)
     return apply_edits(text, edits)
+
+
+def _at_estimate(derivative: Operator, body: Syntax, text: str) -> Iterator[tuple[Span, str]]:
+    """The derivative of `L(\\hat\\theta)` by θ is that of `L(\\theta)`, taken at the estimate."""
+    name = head(derivative.variables[0]) if len(derivative.variables) == 1 else None
+    if name and name.text not in body.names:
+        places = [node for node in body.walk() if is_name(node, rf"\hat{{{name.text}}}")]
+        if len(places) == 1 and places[0] in items(factors(body)[-1].children[0]):
+            (start, end), (before, after) = derivative.span, places[0].span
+            plain = f"{text[start:before]} {name.text} {text[after:end]}"
+            yield derivative.span, rf" \left( \left. {plain} \right|_{{{name.text} = {spelled(places[0])}}} \right)"
+
+
+def with_evaluations(claim: str, sides: Sequence[str]) -> str:
+    """`[F]_a^b` is F at b less F at a, where the variable is that of the chain's integrals."""
+    if not re.search(r"[\]|] ?[_^]", claim):
+        return claim
+    integrals = [each for tree in parsed([claim, *sides]) for each in operators(tree, "int")]
+    variables = {spelled(variable) for each in integrals for variable in each.variables}
+    edits = []
+    for node in parse(claim).walk():
+        match node:
+            case Script(Bracket("[", body), Syntax() as lower, Syntax() as upper):
+                pass
+            case Script(Command("at", (body, lower)), None, Syntax() as upper):
+                pass
+            case _:
+                continue
+        if len(used := sorted(variables & body.names)) == 1:
+            ends = (_evaluated(text_of(body, claim), used[0], spelled(items(end, "=")[-1])) for end in (upper, lower))
+            edits.append((node.span, rf" {{\left({' - '.join(ends)}\right)}} "))
+    return apply_edits(claim, edits)
+
+
+def _evaluated(body: str, variable: str, end: str) -> str:
+    if r"\infty" in end:
+        return rf"\left(\lim_{{{variable} \to {end}}} \left({body}\right)\right)"
+    return rf"\left(\left. \left({body}\right) \right|_{{{variable} = {end}}}\right)"
 
 
 def _entries(tree: Syntax, arrays: dict[str, str]) -> Iterator[tuple[Span, str]]:
@@ -59,19 +122,30 @@ def _entries(tree: Syntax, arrays: dict[str, str]) -> Iterator[tuple[Span, str]]
                     yield name.span, arrays[text]
 
 
-def _ranges(tree: Syntax) -> Iterator[tuple[Span, str]]:
-    """A sum over a set, or over all values of x, is one over a range of unknown length that numbers its members."""
-    for fold in operators(tree, "sum", "prod"):
-        if fold.sup is not None or fold.sub is None:
-            continue
-        variable, *sets = items(fold.sub, r"\in") if joined(fold.sub, r"\in") else (fold.sub,)
-        if not isinstance(variable, Name) or is_bold(variable.text) or not all(map(head, sets)):
-            continue
-        subscripts = [node.sub for node in fold.body.walk() if isinstance(node, Script) and node.sub]
-        if sets or not any(variable.text in sub.names for sub in subscripts):
+def _ranges(
+    node: Syntax, spare: list[str], numbering: dict[str, str], bound: frozenset[str] = frozenset()
+) -> Iterator[tuple[Span, str]]:
+    """A sum over a set, or over all values of x, is one over a range of unknown length that numbers its members.
+
+    `numbering` gives each such variable an index from `spare`. A variable that is a subscript is its own index.
+    """
+    if isinstance(node, Name) and node.text in bound:
+        yield node.span, rf" {{\check{{{node.text}}}_{numbering[node.text]}}}"
+    if not (isinstance(node, Operator) and node.name in ("sum", "prod") and node.sub and not node.sup):
+        for child in node.children:
+            yield from _ranges(child, spare, numbering, bound)
+        return
+    variable, *sets = items(node.sub, r"\in") if joined(node.sub, r"\in") else (node.sub,)
+    if isinstance(variable, Name) and all(map(head, sets)):
+        index = variable.text
+        is_index = any(isinstance(part, Script) and part.sub and index in part.sub.names for part in node.body.walk())
+        if not is_index and (index in numbering or len(numbering) < len(spare)):
+            bound, index = bound | {index}, numbering.get(index) or numbering.setdefault(index, spare[len(numbering)])
+        if index != variable.text or (is_index and sets and not is_bold(index)):
             label = re.sub("[^A-Za-z0-9]", "", spelled(sets[0] if sets else variable))
-            limits = f"{{{variable.text}=1}}^{{n_{{\\mathrm{{all{label}}}}}}} "
-            yield Span(fold.span.start, fold.body.span.start), f"\\{fold.name}_{limits}"
+            limits = f"{{{index}=1}}^{{n_{{\\mathrm{{all{label}}}}}}} "
+            yield Span(node.span.start, node.body.span.start), f"\\{node.name}_{limits}"
+    yield from _ranges(node.body, spare, numbering, bound)
 
 
 def _expectations(tree: Syntax) -> Iterator[tuple[Span, str]]:

@@ -7,18 +7,17 @@ from collections import deque
 from collections.abc import Iterator, Mapping, Sequence
 
 from symsml.documents.nodes import (
-    calls,
     counters,
     defined_by,
     head,
     indices,
     is_bold,
     is_capital,
-    is_letter,
     is_transpose,
     letter,
     spelling,
     symbol_key,
+    values,
 )
 from symsml.documents.sizing import ONE, SCALAR, Clash, Shape, Sizing
 from symsml.errors import Undecided
@@ -29,6 +28,7 @@ from symsml.notation.syntax import (
     Command,
     Infix,
     Name,
+    Numeral,
     Operator,
     Script,
     Syntax,
@@ -55,7 +55,7 @@ def infer_shapes(formulas: Sequence[str], traits: Mapping[str, set[str]], whole_
         (symbol_key(node), spelling(node)): node
         for text, tree in zip(formulas, trees, strict=True)
         if tree in statements
-        for node in _values(tree)
+        for node in values(tree)
     }
     described = any(traits.get(key, set()) & {"matrix", "vector", "square", "row", "array"} for key, _ in written)
     described |= whole_step is not None and _has_matrix_operation(whole_step)
@@ -64,8 +64,9 @@ def infer_shapes(formulas: Sequence[str], traits: Mapping[str, set[str]], whole_
     scalars = {name for tree in statements for name in _counters(tree)}
     bases = {key: name.text for (key, _), node in written.items() if (name := head(node))}
     whole = {key for key, base in bases.items() if key == base}.union(declared)
+    operands = {symbol_key(node) for tree in statements for node in _operands(tree)}
     options = {
-        key: _options(bases[key], node, traits.get(key, set()), whole)
+        key: _options(bases[key], node, traits.get(key, set()), whole)[:: -1 if key in operands else 1]
         for (key, _), node in written.items()
         if key not in declared
         and not {key, f"{key}()"} & definitions.keys()
@@ -169,23 +170,15 @@ def _definition(tree: Syntax) -> tuple[str, Syntax]:
     return symbol_key(name) + "()" * bool(arguments), tree.children[1]
 
 
-def _values(node: Syntax) -> Iterator[Syntax]:
-    """The symbols that stand for values: not functions, indices, exponents or the constants."""
-    if (name := head(node)) is not None:
-        if is_letter(name.text) and name.text not in ("I", r"\mathbf{I}", r"\mathbf{1}", r"\mathbf{0}"):
-            yield node
-        if isinstance(node, Script) and node.sup is not None and name.text == "e":
-            yield from _values(node.sup)
-    elif isinstance(node, Script):
-        yield from _values(node.base)
-    elif isinstance(node, Operator):
-        for part in (node.body, *node.variables, *([node.sub] if node.sub and node.name == "nabla" else [])):
-            yield from _values(part)
-    else:
-        functions = [id(function) for function, _ in calls(node)]
-        for child in node.children:
-            if id(child) not in functions:
-                yield from _values(child)
+def _operands(tree: Syntax) -> Iterator[Syntax]:
+    """The small plain letters that end a product after a transpose or a capital: vectors sooner than scalars."""
+    for node in tree.walk():
+        match factors(node)[-2:]:
+            case (before, last) if (name := head(last)) and not (is_capital(name.text) or is_bold(name.text)):
+                is_matrix = (first := head(before)) and is_capital(first.text) and letter(first.text) not in "NK"
+                is_powered = isinstance(last, Script) and isinstance(last.sup, Numeral | Command)
+                if (is_matrix or (isinstance(before, Script) and is_transpose(before.sup))) and not is_powered:
+                    yield last
 
 
 def _counters(tree: Syntax) -> Iterator[str]:

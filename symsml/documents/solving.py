@@ -8,10 +8,10 @@ from symsml.checking import Verdict
 from symsml.documents.attempts import Attempt
 from symsml.documents.contexts import best_attempt
 from symsml.documents.findings import Premise
-from symsml.documents.forms import Form
+from symsml.documents.forms import ROUNDED, Form
 from symsml.documents.questions import Question
 from symsml.documents.scope import Kind
-from symsml.documents.symbols import bare_symbol, names
+from symsml.documents.symbols import bare_symbol, names_in
 from symsml.documents.tokens import tokenize
 from symsml.errors import ReadError, Undecided
 from symsml.notation import parse
@@ -34,7 +34,7 @@ def solution(question: Question) -> tuple[Attempt, bool] | None:
             absurd = best_attempt(Form(f"{equation.latex} \\implies 0 = 1"), question)
             return None if absurd.holds else (derived, False)
         if unknown and DECIMAL.search(question.right) and (rounded := _rounded(question, equation)):
-            return rounded, rounded.fails and (question.solves or bool(names(tokenize(question.right))))
+            return rounded, rounded.fails and (question.solves or bool(names_in(question.right)))
         if derived.result.counterexample and not derived.interpretation.has_atoms:
             hints = [hint for hint in derived.hints(thorough=question.solves) if hint.kind in ("typo", "edit")]
             # `x + y = 1` and `x - y = 1` are a system, in which neither equation is a slip.
@@ -55,5 +55,4 @@ def _rounded(question: Question, equation: Premise) -> Attempt | None:
     )
     if best_attempt(Form(linear, given=gap), question).result.verdict is not Verdict.PROVED:
         return None
-    premises = (equation, Premise("decimals are rounded", "a convention of documents"))
-    return best_attempt(Form(rf"{exact} \approx {question.right}", premises, gap), question, search=True)
+    return best_attempt(Form(rf"{exact} \approx {question.right}", (equation, ROUNDED), gap), question, search=True)

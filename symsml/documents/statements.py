@@ -5,15 +5,23 @@ from collections.abc import Iterator
 
 from symsml.documents.chains import Chain
 from symsml.documents.loosening import is_loose
-from symsml.documents.markup import RELATIONS
+from symsml.documents.markup import RELATIONS, nesting
 from symsml.documents.nodes import is_capital
 from symsml.documents.passages import Passage
 from symsml.documents.scope import Fact, Kind
-from symsml.documents.symbols import Use, bare_symbol, definable, names, split, uses
-from symsml.documents.tokens import TEXT_COMMANDS, Tokens, render, text_at, tokenize
+from symsml.documents.symbols import IDENTITIES, Use, bare_symbol, compact, definable, names, split, uses, uses_in
+from symsml.documents.tokens import TEXT_COMMANDS, Tokens, render, skip_spaces, text_at
 
 _REAL_SPACE = re.compile(r"(?:\\math(?:bb|bf|rm|cal) ?(?:\{R\}|R)|\\R(?:e|eals)?|R|ℝ)(?![A-Za-z])")
-_COVARIANCE = re.compile(r"(?:\\mathcal ?\{?N\}?|N)\W.*, *((?:\\\w+\{)?\\Sigma\}?(?:_\w|_\{\w+\})?) *(?:\\right)?\)$")
+_QUANTITY = (
+    r"(?:\\l(?:og|n)\W*)?[pqP](?:_\S+?)? ?(?:\\left)?\(|(?:E|Var|Cov|KL|H|D_\S+?) ?(?:\\left)?[(\[]"
+    r"|\\(?:math(?:rm|bb)|text\w*|operatorname)\{|\\nabla|\\frac\{ ?(?:\\partial|\\mathrm\{d|d)|(?:\\left)?\\langle"
+)
+# The last parameter of a normal law, if it is Σ or σ² times a capital.
+_COVARIANCE = (
+    r"(?:\\mathcal ?\{?N\}?|N)\W.*, *(?:\\, *)?(?:\\sigma\^2 *(?=[A-HJ-Z])|(?=(?:\\\w+\{)?\\Sigma))"
+    r"((?:\\\w+\{)?(?:\\Sigma|[A-Z])\}?(?:_\w|_\{\w+\})?) *(?:\\right)?\)$"
+)
 
 
 def given_facts(tokens: Tokens, origin: str) -> list[Fact]:
@@ -58,7 +66,10 @@ def declaration(chain: Chain, passage: Passage) -> Fact | None:
     if relation.text == "\\sim":
         independent = re.search(r"i\.?i\.?d", chain.reasons[0])
         sign = "\\overset{\\text{iid}}{\\sim}" if independent else "\\sim"
-        return Fact(Kind.DECLARATION, f"{render(left)} {sign} {target}", origin, subjects, tuple(uses(right)))
+        if re.match(r"\W*(\w+\{)?(Gam|Exp).*theta", target):
+            return None  # θ is a scale, and the checker's laws take a rate
+        law = re.sub(rf"\( ?{re.escape(render(left))} ?(;|\||\\mid)", "(", target)
+        return Fact(Kind.DECLARATION, f"{render(left)} {sign} {law}", origin, subjects, tuple(uses(right)))
     if space := _REAL_SPACE.match(target):
         return Fact(Kind.DECLARATION, f"{render(left)} \\in \\mathbb{{R}}{target[space.end() :]}", origin, subjects)
     return Fact(Kind.HYPOTHESIS, f"{render(left)} \\in {target}", origin, subjects)
@@ -76,13 +87,19 @@ def traits(chain: Chain, passage: Passage) -> Iterator[Fact]:
     if chain.relations and (use := bare_symbol(chain.sides[0])) and _is_column(chain.sides[1], use):
         origin = passage.origin(chain.relations[0].start)
         yield Fact(Kind.TRAIT, "vector", origin, (use,), subject=render(chain.sides[0]))
-    if chain.relations and chain.relations[0].text == "\\sim" and (match := _COVARIANCE.match(render(chain.sides[1]))):
-        subjects = tuple(uses(tokenize(match[1]))[:1])
+    if (
+        chain.relations
+        and chain.relations[0].text == "\\sim"
+        and (match := re.match(_COVARIANCE, render(chain.sides[1])))
+    ):
+        subjects = uses_in(match[1])[:1]
         yield Fact(Kind.HYPOTHESIS, f"{match[1]} \\succ 0", passage.origin(chain.relations[0].start), subjects)
     for side in chain.sides:
         for use in uses(side):
             if use.is_transposed and "\\nabla" not in render(side[max(0, use.start - 2) : use.start]):
                 subject = render(side[use.start : use.end])
+                if uses_in(subject)[0].stem != use.stem:
+                    continue  # it stands in an exponent
                 yield Fact(Kind.TRAIT, "array", passage.origin(side[use.start].start), (use,), subject=subject)
 
 
@@ -92,16 +109,16 @@ def defined_name(chain: Chain, index: int, passage: Passage, *, on_right: bool =
         return None
     head, body = chain.sides[index : index + 2][:: -1 if on_right or relation.text == "=:" else 1]
     name = definable(head)
-    if not name or not body or is_list(body) or any(_same(name, use) for use in uses(body)):
+    if not name or not body or is_list(body) or name.name in names(body):
         return None
-    if on_right and name.name in ("I", "\\mathbf I"):
+    if on_right and name.name in IDENTITIES:
         return None
     if is_loose(render(body)) or _listed_entries(body):
         return None
     if on_right and _indices(body) - names(head):
         return None
     outcome = None
-    if index == 0 and chain.sides[2:] and not on_right and all(each.text == "=" for each in chain.relations):
+    if index == 0 and chain.sides[2:] and not on_right and chain.is_equation:
         outcome = defined_name(Chain(sides=[head, chain.sides[-1]], relations=chain.relations[-1:]), 0, passage)
     latex, mentions = f"{render(head)} := {render(body)}", (*uses(body), *uses(head))
     return Fact(Kind.DEFINITION, latex, passage.origin(relation.start), (name,), mentions, outcome=outcome)
@@ -116,21 +133,53 @@ def hypothesis(chain: Chain, index: int, passage: Passage) -> Fact | None:
     return Fact(Kind.HYPOTHESIS, f"{render(left)} {sign} {render(right)}", passage.origin(relation.start), subjects)
 
 
+def result(chain: Chain, passage: Passage) -> Fact | None:
+    """What a chain finds a quantity to be, such as a density, its logarithm, a mean or a derivative."""
+    if not chain.is_equation or not all(chain.sides):
+        return None
+    head, last = chain.head or chain.sides[0], chain.sides[-1]
+    text, subjects = render(head), tuple(uses(head)[:1])
+    if not subjects or not re.match(_QUANTITY, text) or len(split(head, ("+", "-"))) > 1:
+        return None
+    if is_loose(render(last)) or is_list(last) or _listed_entries(last) or compact(head) in compact(last):
+        return None
+    if render(last) == "0" and re.search(r"\\partial|\\nabla|\\frac", text):
+        return None  # an equation to solve
+    origin = passage.origin(chain.relations[-1].start)
+    return Fact(Kind.RESULT, f"{text} = {render(last)}", origin, subjects, (*uses(head), *uses(last)))
+
+
+def differing_parameters(left: Tokens, right: Tokens) -> list[tuple[Tokens, Tokens]]:
+    """The parameters in which two laws of one family differ."""
+    laws = []
+    for side in (left, right):
+        start = next((index for index, token in enumerate(side) if token.text in ("(", "\\left(")), 0)
+        if not start or nesting(side[-1].text) >= 0:
+            return []
+        laws.append((compact(side[:start]), split(side[start + 1 : -1], (",",))))
+    (family, before), (other, after) = laws
+    if family != other or len(before) != len(after) or not re.fullmatch(r"N|\\\w+\{\w+\}", family):
+        return []
+    pairs = [(_trimmed(old), _trimmed(new)) for old, new in zip(before, after, strict=True)]
+    return [(old, new) for old, new in pairs if old and new and compact(old) != compact(new)]
+
+
+def _trimmed(tokens: Tokens) -> Tokens:
+    return tokens[skip_spaces(tokens, 0) :]
+
+
 def _listed_entries(side: Tokens) -> bool:
     """Such as `(w_1, \\dots, w_n)^\\top`, which only names the entries of an array or the members of a set."""
     text = render(side)
     return bool(
-        re.match(r"(\\left)?(\(|\[|\\\{|\\begin)", text) and re.search(r"(,|\\\\|&) *(\\[lcv]?dots|\.\.\.)", text)
+        re.match(r"(\\left)?(\(|\[|\\\{|\\lbrace|\\begin)", text)
+        and re.search(r"(,|\\\\|&) *(\\[lcv]?dots|\.\.\.)", text)
     )
 
 
 def _is_column(side: Tokens, name: Use) -> bool:
     upright = re.search(r"(\\top|T)\}*$|\\vdots", render(side))
     return bool(upright) and _listed_entries(side) and not is_capital(name.stem.split()[-1])
-
-
-def _same(name: Use, use: Use) -> bool:
-    return use.name == name.name
 
 
 def _indices(tokens: Tokens) -> frozenset[str]:

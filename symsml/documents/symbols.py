@@ -1,11 +1,24 @@
 """Which symbols a piece of mathematics mentions. It works on tokens, so it also serves text that can't be parsed."""
 
 import re
+from functools import lru_cache
 from typing import NamedTuple
 
 from symsml.documents.markup import nesting
-from symsml.documents.tokens import SPACES, TEXT_COMMANDS, Tokens, argument_at, render, skip_spaces, text_at, words
+from symsml.documents.tokens import (
+    SPACES,
+    TEXT_COMMANDS,
+    Tokens,
+    argument_at,
+    render,
+    skip_spaces,
+    text_at,
+    tokenize,
+    words,
+)
 
+IDENTITIES = frozenset({"I", "\\mathbf I"})
+CONSTANTS = IDENTITIES | {"e", "d", "\\pi", "\\Gamma"}
 _GREEK = (
     "alpha beta gamma delta epsilon varepsilon zeta eta theta vartheta iota kappa lambda mu nu xi pi varpi rho varrho "
     "sigma varsigma tau upsilon phi varphi chi psi omega Gamma Delta Theta Lambda Xi Pi Sigma Upsilon Phi Psi Omega ell"
@@ -63,7 +76,7 @@ def uses(tokens: Tokens, depth: int = 0) -> list[Use]:
         if not _OPERATOR.fullmatch(stem):
             # One letter names many densities, which their arguments tell apart.
             arguments = _bracket_at(tokens, end) if stem in ("p", "q", "P") else ()
-            found.append(Use(stem, _compact(subscript + arguments), _compact(superscript), index, end))
+            found.append(Use(stem, compact(subscript + arguments), compact(superscript), index, end))
         if depth < _MAX_SCRIPT_DEPTH and (subscript or superscript):
             scripts = uses(subscript, depth + 1) + uses(superscript, depth + 1) * (not _is_mark(superscript))
             found += [
@@ -79,9 +92,19 @@ def names(tokens: Tokens) -> frozenset[str]:
     return frozenset(use.name for use in uses(tokens))
 
 
-def free_names(tokens: Tokens) -> frozenset[str]:
+@lru_cache(maxsize=1024)
+def uses_in(latex: str) -> tuple[Use, ...]:
+    return tuple(uses(tokenize(latex)))
+
+
+@lru_cache(maxsize=1024)
+def names_in(latex: str) -> frozenset[str]:
+    return frozenset(use.name for use in uses_in(latex))
+
+
+def free_names(latex: str) -> frozenset[str]:
     """The names other than the indices of sums and products."""
-    return names(tokens) - set(_BOUND_INDEX.findall(render(tokens)))
+    return names_in(latex) - set(_BOUND_INDEX.findall(latex))
 
 
 def stems(tokens: Tokens) -> frozenset[str]:
@@ -100,7 +123,7 @@ def bare_symbol(tokens: Tokens) -> Use | None:
 def definable(tokens: Tokens) -> Use | None:
     """The name, if these tokens can stand left of `:=`: a symbol, or a function of plain symbols."""
     found = uses(tokens)
-    if not found or found[0].start > 0 or _is_operation(found[0].superscript):
+    if not found or found[0].start > 0 or (_is_operation(found[0].superscript) and not _is_variance(found[0])):
         return None
     rest = [token for token in tokens[found[0].end :] if token.text not in SPACES]
     if not rest:
@@ -108,7 +131,7 @@ def definable(tokens: Tokens) -> Use | None:
     if nesting(rest[0].text) <= 0 or nesting(rest[-1].text) >= 0:
         return None
     arguments = split(tuple(rest[1:-1]), (",", ";", "|", "\\mid", "\\lvert", "\\vert"))
-    distinct = len({_compact(argument) for argument in arguments}) == len(arguments)
+    distinct = len({compact(argument) for argument in arguments}) == len(arguments)
     return found[0] if distinct and all(map(bare_symbol, arguments)) else None
 
 
@@ -127,7 +150,7 @@ def split(tokens: Tokens, separators: tuple[str, ...]) -> list[Tokens]:
 def _bracket_at(tokens: Tokens, index: int) -> Tokens:
     index = skip_spaces(tokens, index)
     opener = text_at(tokens, index)
-    if opener not in ("(", "\\left("):
+    if opener not in ("(", "\\left(") or compact(tokens[index + 1 : index + 5]).startswith("1-"):
         return ()
     return argument_at(tokens[index : index + _MAX_ARGUMENT_TOKENS], 0, opener, ")" if opener == "(" else "\\right)")[0]
 
@@ -136,11 +159,15 @@ def _is_operation(superscript: str) -> bool:
     return bool(re.fullmatch(r"-?[\d/.]+|\*?T|.*\\top", superscript) or _TRANSPOSE.fullmatch(superscript))
 
 
+def _is_variance(use: Use) -> bool:
+    return use.superscript == "2" and use.stem.split()[-1] in ("\\sigma", "s", "S")
+
+
 def _is_mark(superscript: Tokens) -> bool:
-    return _is_operation(text := _compact(superscript)) or text in ("new", "old")
+    return _is_operation(text := compact(superscript)) or text in ("new", "old")
 
 
-def _compact(tokens: Tokens) -> str:
+def compact(tokens: Tokens) -> str:
     return render(token for token in tokens if token.text not in SPACES)
 
 
@@ -153,7 +180,7 @@ def _stem(tokens: Tokens, index: int) -> tuple[str, Tokens, int]:
     text = tokens[index].text
     if text in _WORDS:
         word, end = argument_at(tokens, index + 1 + (text_at(tokens, index + 1) == "*"))
-        spelled = _compact(word)
+        spelled = compact(word)
         return ("" if spelled in ("d", "e") else spelled), (), end
     if text in _DECORATIONS:
         return _decorated(tokens, index)
