@@ -13,6 +13,7 @@ from symsml.deriving.derivation import Derivation
 from symsml.deriving.steps import DerivationError
 from symsml.errors import ShapeError, Undecided, attempt
 from symsml.notation import read_terms
+from symsml.notation.tokens import LONGEST_FORMULA
 from symsml.provers import METHODS, Prover
 from symsml.provers.analysis import closed_forms
 from symsml.symbolic import transcribe
@@ -56,6 +57,8 @@ class Workspace:
             written_out = attempt(lambda: self._readings(self.algebra(term, _LONGEST_WRITTEN_OUT), term))
             forms = min(written_out or forms, forms, key=lambda found: length(found[0]))
         *prettier, plainest = forms
+        if (characters := len(equation(term, plainest))) > LONGEST_FORMULA:
+            raise Undecided(f"the result has {characters:,} characters, and a step may have {LONGEST_FORMULA:,}")
         if prettier:
             allowed = set(check_latex(equation(term, plainest), self.given, search=False).conditions)
             for form in prettier:

@@ -21,25 +21,21 @@ def number(value: int | Fraction) -> Number:
 
 
 def add(*operands: Operand) -> Term:
-    parts: list[Term] = []
-    for operand in operands:
-        part = operand if isinstance(operand, Term) else number(operand)
-        if type(part) is Add:
-            parts += [inner for inner in part.terms if inner != ZERO]
-        elif type(part) is not Number or part != ZERO:
-            parts.append(part)
-    return ZERO if not parts else parts[0] if len(parts) == 1 else Add(tuple(parts))
+    return _flat(Add, ZERO, operands)
 
 
 def mul(*operands: Operand) -> Term:
+    return _flat(Mul, ONE, operands)
+
+
+def _flat(kind: type[Add | Mul], neutral: Number, operands: tuple[Operand, ...]) -> Term:
     parts: list[Term] = []
     for operand in operands:
-        part = operand if isinstance(operand, Term) else number(operand)
-        if type(part) is Mul:
-            parts += [inner for inner in part.factors if inner != ONE]
-        elif type(part) is not Number or part != ONE:
-            parts.append(part)
-    return ONE if not parts else parts[0] if len(parts) == 1 else Mul(tuple(parts))
+        whole = operand if isinstance(operand, Term) else number(operand)
+        for part in whole.fields[0] if type(whole) is kind else (whole,):
+            if type(part) is not Number or part != neutral:
+                parts.append(part)
+    return neutral if not parts else parts[0] if len(parts) == 1 else kind(tuple(parts))
 
 
 def negate(operand: Operand) -> Term:

@@ -9,7 +9,7 @@ from symsml.algebra.poly import Index, Poly
 from symsml.algebra.readback.assembly import length
 from symsml.algebra.readback.folding import foldings, with_given_moments
 from symsml.algebra.readback.frames import Frame
-from symsml.algebra.readback.reader import Reader
+from symsml.algebra.readback.reader import LONG_SUM, Reader
 from symsml.terms import ONE, TRUE, Blocks, Node, Term
 
 __all__ = ["read_back", "readings"]
@@ -66,7 +66,7 @@ def _readings(algebra: Algebra, poly: Poly, frame: Frame, written: Node, given_m
         poly = known
         found.insert(0, reader.whole(poly, frame))
     best = {poly: found[0]}
-    for fold in foldings(algebra, written):
+    for fold in foldings(algebra, written) if len(poly.terms) <= LONG_SUM else ():
         best |= {folded: reader.whole(folded, frame) for start in best for folded in fold(start)}
         best = dict(sorted(best.items(), key=lambda pair: length(pair[1]))[:_KEPT])
         found[:0] = [form for form in list(best.values())[:1] if length(form) < length(found[0])]

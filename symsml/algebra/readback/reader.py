@@ -1,9 +1,9 @@
 """Sums and products of atoms as terms: matrix notation where there is one, explicit sums otherwise."""
 
-from collections import Counter
 from contextlib import suppress
 from dataclasses import replace
 from fractions import Fraction
+from itertools import islice
 
 from symsml.algebra.context import Algebra
 from symsml.algebra.exponentials import EXP, LOG
@@ -33,6 +33,9 @@ from symsml.algebra.sums import SUM
 from symsml.terms import ONE, Apply, Array, Fold, Identity, Mul, Node, Pow, Shape, Symbol, Term, size
 from symsml.terms.abbreviations import diag, ones, squared_norm, zeros
 from symsml.terms.build import fresh_name, mul
+
+# In a sum of more terms than this, only like terms are gathered, and no names are put back.
+LONG_SUM = 200
 
 Powers = list[tuple[Poly, Exponent]]
 
@@ -121,11 +124,15 @@ class Reader:
         """Terms that share a piece are gathered, the largest group first."""
         spare = self._spare(poly, frame)
         singles = sorted([Poly(poly.ring, {m: c}) for m, c in poly.terms.items()], key=lambda single: -degree(single))
-        options = {single: dict(reversed(list(splits(single, frame, spare)))) for single in singles}
+        most = 1 if len(singles) > LONG_SUM else None
+        options = {single: dict(reversed(list(islice(splits(single, frame, spare), most)))) for single in singles}
         parts: dict[Poly, Term] = {}
-        counts = Counter(piece for found in options.values() for piece in reversed(found))
-        for piece, _ in counts.most_common():
-            members = [single for single, found in options.items() if piece in found]
+        sharing: dict[Piece, list[Poly]] = {}
+        for single, found in options.items():
+            for piece in reversed(found):
+                sharing.setdefault(piece, []).append(single)
+        for piece in sorted(sharing, key=lambda piece: -len(sharing[piece])):
+            members = [single for single in sharing[piece] if single in options]
             if len(members) > 1:
                 try:
                     joined = self._join(piece, total(poly.ring, [options[m][piece] for m in members]), frame)
@@ -134,7 +141,8 @@ class Reader:
                 if piece.way == "sum" and self._is_shorter_apart(members, joined, frame):
                     continue
                 parts[members[0]] = joined
-                options = {single: found for single, found in options.items() if single not in members}
+                for member in members:
+                    del options[member]
         parts |= {single: self.read(single, frame) for single in options}
         return plus([parts[single] for single in singles if single in parts])
 
