@@ -38,7 +38,7 @@ from symsml.terms import (
     substitute,
 )
 from symsml.terms.abbreviations import array, inner, norm
-from symsml.terms.build import inverse, matmul, meaning, mul, subtract, transpose
+from symsml.terms.build import inverse, matmul, meaning, mul, power, subtract, transpose
 
 V = TypeVar("V")
 _MOST_VECTORS = 6
@@ -57,6 +57,7 @@ def inner_products(structure: Structure, parts: list[Term]) -> Iterator[Clause]:
     means = [part for part in parts if isinstance(part, Expectation)]
     for given in dict.fromkeys(mean.given for mean in means):
         variables = list(dict.fromkeys(u for mean in means if mean.given == given for u in _squared(mean.body)))
+        variables += [mean for mean in means if mean.given and not given and mean.shape.is_scalar]
         yield from gram(variables, lambda u, v: algebra.scalar(Expectation(mul(u, v), given)), roots)  # noqa: B023
     columns = [vector for vector in arrays if vector.shape.is_column]
     matrices = [
@@ -79,6 +80,9 @@ def inner_products(structure: Structure, parts: list[Term]) -> Iterator[Clause]:
             yield (Fact(form(u, u), NONNEGATIVE),)
             yield (Fact(algebra.scalar(Trace(kernel)) * length - form(u, u), NONNEGATIVE),)
             yield from [(Fact(length, NONPOSITIVE), Fact(form(u, u), POSITIVE))] * strict
+        # The rules for inverses bring in that of a part, as Sherman-Morrison's does.
+        if strict and isinstance(kernel, Symbol) and any(map(inverted, parts)):
+            yield from ((Fact(form(u, u, inverse(kernel)), NONNEGATIVE),) for u in fitting)
         if strict and inverse(kernel) in parts:
             for u in fitting:
                 for v in fitting:
@@ -125,6 +129,8 @@ def _squared(body: Term) -> list[Term]:
     match meaning(body):
         case Pow(base, Number(exponent)) if exponent == 2 and base.shape.is_scalar:
             return [base]
+        case Pow(base, Number(exponent)) if exponent > 2 and exponent % 2 == 0 and base.shape.is_scalar:
+            return [power(base, exponent / 2), ONE]
         case Mul((left, right)) if body.shape.is_scalar:
             return [left, right]
     return []
