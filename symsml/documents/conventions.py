@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 
 from symsml.documents.nodes import MOMENTS, calls, defined_by, head, operators, spelling, values
 from symsml.notation import parse
@@ -29,6 +30,8 @@ _FUNCTIONS = (
 def conventional_functions(formulas: Sequence[str]) -> list[str]:
     """The usual meaning of each function that is not defined, if its formula seems to be in use."""
     trees = [parse(text) for text in formulas]
+    if not any(_is_known(name) for tree in trees for name in tree.names):
+        return []
     taken = {name.text for tree in trees for name in (defined_by(tree), *map(head, values(tree))) if name}
     called = {
         (function.text, sum(len(items(group)) for group in items(bracket.content, ";", r"\mid")))
@@ -45,6 +48,11 @@ def conventional_functions(formulas: Sequence[str]) -> list[str]:
         and re.fullmatch(spellings, name)
         and re.search(evidence, " ".join(formulas))
     ]
+
+
+@lru_cache(maxsize=256)
+def _is_known(name: str) -> bool:
+    return any(re.fullmatch(spellings, name) for spellings, *_ in _FUNCTIONS)
 
 
 def conventional_definitions(formulas: Sequence[str]) -> list[str]:

@@ -121,7 +121,7 @@ def _independence(symbols: list[Tokens], phrase: str, origin: str) -> Iterator[F
 
 
 def _kinds(symbol: Tokens, phrase: str, size: str, origin: str) -> Iterator[Fact]:
-    name, subject = render(symbol).strip(), tuple(uses(symbol)[:1])
+    name, subject = render(symbol).strip(), uses(symbol)[:1]
     if size:
         yield Fact(Kind.DECLARATION, f"{name} \\in \\mathbb{{R}}^{{{size}}}", origin, subject)
     for trait, pattern in _TRAITS.items():

@@ -21,6 +21,7 @@ from symsml.notation import Syntax, parse
 from symsml.notation.syntax import Name, joined
 
 INFERRED = "inferred"
+_MEAN = r"E|[Vv]ar|[Cc]o[vr]|\{V\}|[Ss][DdTt]|langle|𝔼"
 _STANDARD = ("e", "I", "T", "N", r"\pi", r"\Gamma", r"\delta", r"\mathbf{I}", r"\mathbf{1}", r"\mathcal{N}")
 
 
@@ -100,7 +101,7 @@ def interpret(form: Form, facts: Sequence[Fact], sides: Sequence[str]) -> Interp
         for tree in parsed([fact.subject] * (fact.kind is Kind.TRAIT)):
             if head(tree):
                 traits.setdefault(symbol_key(tree), set()).add(fact.latex)
-    evidence = list(filter(None, map(_respelled, (*sides, form.whole))))
+    evidence = list(filter(None, (_respelled(side) for side in (*sides, form.whole) if re.search(_MEAN, side))))
     written = respell([form.claim, *(fact.latex for fact in stated), *form.given])
     functions = conventional_functions(written)
     written, arrays = with_named_values([*written, *functions]) if not form.varying else ([*written, *functions], {})

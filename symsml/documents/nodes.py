@@ -143,7 +143,11 @@ def calls(node: Syntax, defined: frozenset[str] = frozenset()) -> Iterator[tuple
 
 
 def operators(node: Syntax, *names: str) -> Iterator[Operator]:
-    return (part for part in node.walk() if isinstance(part, Operator) and part.name in names)
+    if isinstance(node, Operator) and node.name in names:
+        yield node
+    for child in node.children:
+        if child.has_operator:
+            yield from operators(child, *names)
 
 
 def signed_terms(node: Syntax) -> list[tuple[str, Syntax]]:

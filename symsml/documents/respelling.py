@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 from itertools import pairwise
 
 from symsml.documents.nodes import (
@@ -30,7 +31,8 @@ def respell(formulas: Sequence[str]) -> list[str]:
     formulas = [_with_usual_operators(text) for text in formulas]
     spare = [name for name in "kjlmrsi" if not any(name in parse(text).names for text in formulas)]
     numbering: dict[str, str] = {}
-    formulas = [apply_edits(text, list(_ranges(parse(text), spare, numbering))) for text in formulas]
+    if any(next(operators(parse(text), "sum", "prod"), None) for text in formulas):
+        formulas = [apply_edits(text, list(_ranges(parse(text), spare, numbering))) for text in formulas]
     trees = [parse(text) for text in formulas]
     defined = {name.text for name in map(defined_by, trees) if name}
     subscripted = {id(node.base) for tree in trees for node in tree.walk() if isinstance(node, Script) and node.sub}
@@ -52,6 +54,7 @@ def with_marked_means(text: str) -> str:
     return apply_edits(text, list(_expectations(parse(text))))
 
 
+@lru_cache(maxsize=256)
 def _with_usual_operators(text: str) -> str:
     """Angle brackets around one term are a mean, Π with limits is a product, and a derivative may lack its lower ∂."""
     edits: list[tuple[Span, str]] = []

@@ -4,7 +4,8 @@ import re
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
-from enum import Enum, auto
+from enum import IntEnum, auto
+from functools import lru_cache
 from math import inf
 
 from symsml.documents.elements import ITEM
@@ -15,7 +16,7 @@ MAX_HYPOTHESES = 6
 _RECENT = 8  # facts looked at for one symbol, so that a step costs the same in a long document
 
 
-class Kind(Enum):
+class Kind(IntEnum):
     GIVEN = auto()  # from --given or a comment
     DECLARATION = auto()  # a shape or a law
     TRAIT = auto()  # a word of the prose, such as "matrix" or "random"
@@ -149,6 +150,7 @@ def _content(fact: Fact) -> tuple[str, str, bool]:
     return fact.latex, fact.subject, fact.inherited
 
 
+@lru_cache(maxsize=1024)
 def _key(kind: Kind, use: Use) -> tuple[Kind, str]:
     """A definition is about one name; any other fact may be about a whole family, or an array and its entries."""
     if kind is Kind.RESULT:

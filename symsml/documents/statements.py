@@ -45,7 +45,7 @@ def _given_fact(tokens: Tokens, origin: str) -> Fact:
     left, *others = split(tokens, tuple(RELATIONS))
     defines = ":=" in latex and bool(uses(left))
     declares = bool(re.search(r"\\in *\\mathbb", latex)) and "\\text" not in latex and len(others) == 1
-    subjects = symbols[:1] if defines else tuple(uses(left)) if declares else symbols
+    subjects = symbols[:1] if defines else uses(left) if declares else symbols
     return Fact(Kind.GIVEN, latex, origin, subjects, symbols)
 
 
@@ -69,7 +69,7 @@ def declaration(chain: Chain, passage: Passage) -> Fact | None:
         if re.match(r"\W*(\w+\{)?(Gam|Exp).*theta", target):
             return None  # θ is a scale, and the checker's laws take a rate
         law = re.sub(rf"\( ?{re.escape(render(left))} ?(;|\||\\mid)", "(", target)
-        return Fact(Kind.DECLARATION, f"{render(left)} {sign} {law}", origin, subjects, tuple(uses(right)))
+        return Fact(Kind.DECLARATION, f"{render(left)} {sign} {law}", origin, subjects, uses(right))
     if space := _REAL_SPACE.match(target):
         return Fact(Kind.DECLARATION, f"{render(left)} \\in \\mathbb{{R}}{target[space.end() :]}", origin, subjects)
     return Fact(Kind.HYPOTHESIS, f"{render(left)} \\in {target}", origin, subjects)
@@ -129,7 +129,7 @@ def hypothesis(chain: Chain, index: int, passage: Passage) -> Fact | None:
     if relation.text in ("\\approx", "\\propto") or is_loose(render((*left, *right))) or _listed_entries(right):
         return None
     sign = "=" if relation.text in (":=", "=:", "\\equiv") else relation.text
-    subjects = tuple(uses(left) or uses(right))
+    subjects = uses(left) or uses(right)
     return Fact(Kind.HYPOTHESIS, f"{render(left)} {sign} {render(right)}", passage.origin(relation.start), subjects)
 
 
@@ -138,7 +138,7 @@ def result(chain: Chain, passage: Passage) -> Fact | None:
     if not chain.is_equation or not all(chain.sides):
         return None
     head, last = chain.head or chain.sides[0], chain.sides[-1]
-    text, subjects = render(head), tuple(uses(head)[:1])
+    text, subjects = render(head), uses(head)[:1]
     if not subjects or not re.match(_QUANTITY, text) or len(split(head, ("+", "-"))) > 1:
         return None
     if is_loose(render(last)) or is_list(last) or _listed_entries(last) or compact(head) in compact(last):

@@ -53,13 +53,20 @@ class Use(NamedTuple):
     @property
     def name(self) -> str:
         """What tells it from other symbols: `x_1`, `x_2` and `x^*` differ, while `x_i`, `x_j^2` and `x` do not."""
-        label = "" if re.fullmatch(r"[ijkl,' ]*", self.subscript) else f"_{self.subscript}"
+        if not (self.subscript or self.superscript):
+            return self.stem
+        label = f"_{self.subscript}" if self.subscript.strip("ijkl,' ") else ""
         mark = re.match(r"'+|\*|\\ast|\\star|\\(?:text|math)\w*\{\w\w+\}|new|old", self.superscript)
         return self.stem + label + (f"^{mark[0]}" if mark else "")
 
 
-def uses(tokens: Tokens, depth: int = 0) -> list[Use]:
+@lru_cache(maxsize=256)
+def uses(tokens: Tokens) -> tuple[Use, ...]:
     """The symbols from left to right. Those inside scripts follow their bearer, and have its range."""
+    return tuple(_uses(tokens, 0))
+
+
+def _uses(tokens: Tokens, depth: int) -> list[Use]:
     found: list[Use] = []
     index = 0
     while index < len(tokens):
@@ -78,7 +85,7 @@ def uses(tokens: Tokens, depth: int = 0) -> list[Use]:
             arguments = _bracket_at(tokens, end) if stem in ("p", "q", "P") else ()
             found.append(Use(stem, compact(subscript + arguments), compact(superscript), index, end))
         if depth < _MAX_SCRIPT_DEPTH and (subscript or superscript):
-            scripts = uses(subscript, depth + 1) + uses(superscript, depth + 1) * (not _is_mark(superscript))
+            scripts = _uses(subscript, depth + 1) + _uses(superscript, depth + 1) * (not _is_mark(superscript))
             found += [
                 use._replace(start=index, end=end)
                 for use in scripts
@@ -94,7 +101,7 @@ def names(tokens: Tokens) -> frozenset[str]:
 
 @lru_cache(maxsize=1024)
 def uses_in(latex: str) -> tuple[Use, ...]:
-    return tuple(uses(tokenize(latex)))
+    return uses(tokenize(latex))
 
 
 @lru_cache(maxsize=1024)
@@ -186,6 +193,8 @@ def _stem(tokens: Tokens, index: int) -> tuple[str, Tokens, int]:
         return _decorated(tokens, index)
     if not _is_letter(text):
         return "", (), index + 1
+    if not (text.isupper() or text in "vc") or len(text_at(tokens, index + 1)) != 1:
+        return text, (), index + 1
     word_match = re.match(r"([A-Z]{3,}|KL|[Vv]ar|[Cc]ov)(?= ?(\\left)?[(\[])", render(tokens[index : index + 8]))
     return (word_match[0], (), index + word_match.end()) if word_match else (text, (), index + 1)
 
