@@ -58,6 +58,10 @@ def test_a_hostile_file_leaves_the_next_file_checked(check, monkeypatch, name):
     assert out.startswith("1 step: 1 proved")
 
 
+def test_the_search_for_a_repair_of_a_long_claim_ends(check):
+    assert check("--claim", "(x+1)" * 390 + " = x + x")[1].startswith("refuted")
+
+
 def test_a_fault_in_symsml_costs_one_step(check, monkeypatch):
     judge = workers.judge
     monkeypatch.setattr(workers, "judge", lambda question: 1 / 0 if question.right == "2" else judge(question))

@@ -20,7 +20,7 @@ from symsml.provers import METHODS, Prover
 from symsml.terms import Compare, Problem, Statement
 
 MOST_EDITS, MOST_PROOFS, LONGEST_CLAIM = 900, 16, 2_000
-_MOST_HYPOTHESES, _MOST_PAIRED = 40, 4
+_MOST_HYPOTHESES, _MOST_PAIRED, _MOST_LISTED = 40, 4, 2_000
 _STEPS, _STEPS_PER_PROOF, _STEPS_PER_READING = 350_000, 25_000, 150
 _TEST_STEPS, _LEAST_WITNESS_STEPS, _FEWEST_INSTANCES = 12_000, 500, 5
 _SHORT_CLAIM, _STEPS_PER_CHARACTER = 600, 10
@@ -88,7 +88,7 @@ class _Search:
         first, second, third = (chain.from_iterable(make(source) for make in group) for group in GROUPS)
         first = chain(remainders.right_digits(source, counterexample), first)
         second = chain(second, self._computed(remainders.ratio))
-        for edits in map(list, (first, second, third)):
+        for edits in (list(islice(group, _MOST_LISTED)) for group in (first, second, third)):
             if hint := self._repair(edit for edit in edits if source.side(edit.node) != LEFT):
                 return [*found, hint]
             if not found and (hint := self._repair(edit for edit in edits if source.side(edit.node) == LEFT)):
