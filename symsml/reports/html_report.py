@@ -161,6 +161,8 @@ def _message(judgement: Judgement) -> str:
 def _facts(judgement: Judgement) -> Iterator[tuple[str, str]]:
     if hints := further_hints(judgement):
         yield "Repair", "".join(f"<p>{_mixed(hint)}</p>" for hint in hints)
+    if judgement.repair:
+        yield "Repaired step", typeset(judgement.repair, display=True)
     if judgement.counterexample:
         lines = judgement.counterexample.splitlines()
         yield "Counterexample", "".join(f"<p>{_mixed(with_matrices(line))}</p>" for line in lines)

@@ -48,40 +48,38 @@ def filled(draw, templates, content):
 
 
 ATOMS = pieces(r"a b x y w n i A X I 0 1 2 0.5 \lambda␣ \mathbf{w} x_i X^\top␣ A^{-1} \bar{x} \p␣ \infty␣ \mathbb{R}^n")
-SHAPES = pieces(r"""§+§ §-§ §§ (§) {§} §^{§} §_{§} §' \frac{§}{§} \sqrt{§} \|§\|^2 |§| \left(§\right) E[§] f(§) \log␣§
-    \sum_{i=1}^{§}§ \prod_{§}§ \int_{§}^{§}§\,dx \nabla_{§}§ \frac{\partial␣§}{\partial␣§} \max_{§}§ p(§\mid␣§) O(§)
-    \mathrm{Var}(§) \operatorname{tr}(§) \lim_{§\to␣§}§ \langle␣§,§\rangle␣ §,\dots,§
-    \begin{bmatrix}§&§\\§&§\end{bmatrix}
-    \begin{cases}§&§\\§&\text{otherwise}\end{cases} \underbrace{§}_{§} \textcolor{red}{§} \boxed{§} \text{§} \q{§}""")
-LINKS = pieces(r"""= = = &= \\&= := \le␣ < > \approx␣ \propto␣ \in␣ \sim␣ \overset{(a)}{=} \stackrel{def}{=} ,\quad␣ \\
-    &&
-    \implies␣ \iff␣ \text{␣where␣} \forall␣ \label{r}= \tag{1}\\ \intertext{so}= \\[2pt] : .""")
+SHAPES = pieces(r"""§+§ §-§ §§ (§) {§} §^{§} §_{§} §' \frac{§}{§} \sqrt{§} \|§\|^2 |§| \left(§\right) E[§] f(§)
+    \log␣§ \sum_{i=1}^{§}§ \prod_{§}§ \int_{§}^{§}§\,dx \nabla_{§}§ \frac{\partial␣§}{\partial␣§} \max_{§}§
+    p(§\mid␣§) O(§) \mathrm{Var}(§) \operatorname{tr}(§) \lim_{§\to␣§}§ \langle␣§,§\rangle␣ §,\dots,§
+    \begin{bmatrix}§&§\\§&§\end{bmatrix} \begin{cases}§&§\\§&\text{otherwise}\end{cases} \underbrace{§}_{§}
+    \textcolor{red}{§} \boxed{§} \text{§} \q{§}""")
+LINKS = pieces(r"""= = = &= \\&= := \le␣ < > \approx␣ \propto␣ \in␣ \sim␣ \overset{(a)}{=} \stackrel{def}{=}
+    ,\quad␣ \\ && \implies␣ \iff␣ \text{␣where␣} \forall␣ \label{r}= \tag{1}\\ \intertext{so}= \\[2pt] : .""")
 TERMS = ATOMS | filled(SHAPES, ATOMS | filled(SHAPES, ATOMS))
 CHAINS = st.tuples(TERMS, joined(st.tuples(LINKS, TERMS).map("".join), 3)).map("".join)
 TEX = pieces(
-    r"""$ $$ \[ \] \( \) { } ( ) [ ] ^ _ & \ \\ % # #1 #9 * ' | ␣ ¶ ¶¶ \left \right \left. \right. \text \tag \label
-    \overset
-    \underbrace \color \hspace \not \big \begin \end \begin{align} \end{align} \begin{alignat} \begin{array} \end{array}
-    \begin{cases} \end{cases} \def \let \newcommand \newenvironment \DeclareMathOperator \DeclarePairedDelimiter \p \q
-    \def\p{x} \def\p{\p} \def\p{} \def\p{$} \def\p{=} \let\p= \def\q#1{#1#1} \def\q#1{#1=} \newcommand{\q}[2][a]{#2^#1}
-    \DeclarePairedDelimiter\q() \eqref{r} symsml:␣given␣ symsml:␣skip Let␣ ␣where␣ ␣and␣ ␣is␣a␣symmetric␣matrix.␣
-    ␣are␣independent␣ Show␣that␣ Solving␣gives␣ ␣be␣a␣random␣vector␣ ² ≤ α ٣ İ""",
+    r"""$ $$ \[ \] \( \) { } ( ) [ ] ^ _ & \ \\ % # #1 #9 * ' | ␣ ¶ ¶¶ \left \right \left. \right. \text \tag
+    \label \overset \underbrace \color \hspace \not \big \begin \end \begin{align} \end{align} \begin{alignat}
+    \begin{array} \end{array} \begin{cases} \end{cases} \def \let \newcommand \newenvironment \DeclareMathOperator
+    \DeclarePairedDelimiter \p \q \def\p{x} \def\p{\p} \def\p{} \def\p{$} \def\p{=} \let\p= \def\q#1{#1#1}
+    \def\q#1{#1=} \newcommand{\q}[2][a]{#2^#1} \DeclarePairedDelimiter\q() \eqref{r} symsml:␣given␣ symsml:␣skip
+    Let␣ ␣where␣ ␣and␣ ␣is␣a␣symmetric␣matrix.␣ ␣are␣independent␣ Show␣that␣ Solving␣gives␣ ␣be␣a␣random␣vector␣ ²
+    ≤ α ٣ İ""",
     *"\t\r\x0b\x1c\x85\xa0\u2028\u200b\ufeff\U0001d465",
 )
 SHARED = r"$§$ $$§$$ ¶$$¶§¶$$¶ \[§\] \(§\) \begin{align}§\end{align} \begin{equation*}§\end{equation*} \def\p{§}"
 LATEX = (
     pieces(SHARED + r" %␣symsml:␣given␣§¶ \begin{math}§\end{math} \newenvironment{e}{\[§}{\]}\begin{e}§\end{e}"),
-    pieces(r"""\input \input{ \input{part} \input{notes} \input␣part␣ \include{absent} \usepackage{mine} \usepackage[
-        \documentclass{article} \begin{document} \end{document} \section{A} \part \item \begin{enumerate}
-        \end{enumerate}
-        \end{itemize} \begin{theorem} \verb \verb|$| \url{ \begin{verbatim} \end{verbatim} \iffalse \else \fi \ifx"""),
+    pieces(r"""\input \input{ \input{part} \input{notes} \input␣part␣ \include{absent} \usepackage{mine}
+        \usepackage[ \documentclass{article} \begin{document} \end{document} \section{A} \part \item
+        \begin{enumerate} \end{enumerate} \end{itemize} \begin{theorem} \verb \verb|$| \url{ \begin{verbatim}
+        \end{verbatim} \iffalse \else \fi \ifx"""),
 )
 MARKDOWN = (
     pieces(SHARED + r" <!--␣symsml:␣given␣§--> ¶```math¶§¶```¶ ¶:::{math}¶:label:␣r¶§¶:::¶ {math}`§` ¶>␣$$§¶>␣§$$¶"),
     pieces(r"""¶#␣ ¶##␣Title¶ ¶---¶ ---¶title:␣ ¶===¶ ` `` ¶``` ¶```{note}¶ ¶```{exercise}¶ ¶~~~ ¶::: ¶>␣ ¶-␣ ¶1.␣
-        ¶¶␣␣␣␣
-        <!-- --> <pre> </pre> {%␣comment endcomment␣%} \\[ \\] $5 $` https://a.invalid/ ¶Exercise␣1 @eq-r {#eq-r}
-    &#"""),
+        ¶¶␣␣␣␣ <!-- --> <pre> </pre> {%␣comment endcomment␣%} \\[ \\] $5 $` https://a.invalid/ ¶Exercise␣1 @eq-r
+        {#eq-r} &#"""),
 )
 
 

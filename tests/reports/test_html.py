@@ -85,7 +85,7 @@ def test_each_step_has_a_mark_in_words(seen):
 
 
 def test_a_failure_is_open_with_its_repair_and_counterexample(seen):
-    assert re.search(r"Repair\s+missing factor.*Counterexample.*left side:", seen["wide"]["open"][0], re.DOTALL)
+    assert re.search(r"(?s)missing factor.*Repaired step.*Counterexample.*left side:", seen["wide"]["open"][0])
 
 
 def test_the_summary_links_to_the_failures(seen):
