@@ -1,8 +1,6 @@
 """The command line. Each subcommand is a module with `add_arguments(parser)` and `run(arguments) -> int`."""
 
 import argparse
-import atexit
-import gc
 import io
 import os
 import sys
@@ -29,15 +27,10 @@ class _Parser(argparse.ArgumentParser):
 
 
 def main(argv: Sequence[str] | None = None) -> int:
-    if argv is None:
-        # The process is symsml's own. A fifth of a short run would go on looking for garbage, most of it at the exit.
-        gc.set_threshold(50_000)
-        atexit.register(gc.freeze)
-        argv = sys.argv[1:]
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
     try:
-        status = _run(list(argv))
+        status = _run(sys.argv[1:] if argv is None else list(argv))
         print(end="", flush=True)
     except KeyboardInterrupt:
         return INTERRUPTED

@@ -5,6 +5,7 @@ import os
 import signal
 import subprocess
 import sys
+from contextlib import suppress
 
 import pytest
 
@@ -89,26 +90,34 @@ def test_processes_change_no_report(check, monkeypatch):
 @pytest.mark.skipif(os.name != "posix", reason="needs a terminal and signals")
 @pytest.mark.parametrize(("send", "name", "status"), [("killpg", "SIGINT", 130), ("kill", "SIGTERM", -15)])
 def test_workers_show_progress_and_end_with_the_command(tmp_path, send, name, status):
-    (tmp_path / "a.md").write_text(steps(2000))
+    (tmp_path / "a.md").write_text(steps(600))
     program = "from symsml.documents import workers as w; w._TRIAL_SECONDS, w._SECONDS_PER_PROCESS = 0, 1e-9"
     terminal, side = os.openpty()
     with subprocess.Popen(
-        [sys.executable, "-c", f"{program}; import symsml.__main__", "check", "--jobs", "2", tmp_path],
+        [
+            sys.executable,
+            "-c",
+            f"{program}; from symsml.cli import main; exit(main())",
+            "check",
+            "--jobs",
+            "2",
+            tmp_path,
+        ],
         stdout=subprocess.PIPE,
         stderr=side,
         start_new_session=True,
         preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
     ) as process:
+        os.close(side)
         shown = b""
-        while b"\r20 of 2000 steps" not in shown:
-            shown += os.read(terminal, 1000)
+        while b"\r20 of 600 steps" not in shown:
+            shown += os.read(terminal, 1000) or pytest.fail(shown.decode())
         getattr(os, send)(process.pid, getattr(signal, name))
         # The workers hold standard output too, so it ends only once they all have.
         assert process.communicate()[0] == b""
     assert process.returncode == status
-    os.write(side, b"end")
-    while not shown.endswith(b"end"):
-        shown += os.read(terminal, 1000)
+    with suppress(OSError):  # How Linux tells that a terminal has no writer left.
+        while more := os.read(terminal, 1000):
+            shown += more
     assert b"Traceback" not in shown
     os.close(terminal)
-    os.close(side)
