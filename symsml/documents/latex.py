@@ -61,8 +61,10 @@ class _Scanner:
                     break
                 self.handle(token)
             except MacroError as error:
-                # Packages are full of TeX programming that no formula depends on.
-                if not self.source.path.endswith((".sty", ".cls")):
+                if self.source.path.endswith((".sty", ".cls")):
+                    # This is TeX programming that no formula depends on: take only the definitions from here on.
+                    self.stream.expands = False
+                else:
                     self.emit(Notice.at(self.source, start, str(error)))
         self.emit()
         return self.elements

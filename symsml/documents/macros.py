@@ -41,6 +41,7 @@ class Expander:
         self.text, self.macros, self.position = text, macros, position
         self.end = len(text) if end is None else end
         self.pending: list[Token] = []
+        self.expands = True
         self._supplied = 0
 
     def __iter__(self) -> Iterator[Token]:
@@ -52,7 +53,7 @@ class Expander:
                 break
             if token.text in DEFINERS:
                 self.define(token)
-            elif token.depth != _FROZEN and (macro := self.macros.table.get(token.text)):
+            elif self.expands and token.depth != _FROZEN and (macro := self.macros.table.get(token.text)):
                 self._expand(token, macro)
             else:
                 break

@@ -135,6 +135,12 @@ def test_no_link_or_package_leads_out_of_the_project(tmp_path):
     assert (["outside the project" in message for message in outside], formula) == ([True, True], r"\p")
 
 
+def test_programming_in_a_package_does_not_use_up_the_document(tmp_path):
+    package = r"\def\q#1{\q{#1#1}}" + r"\q x" * 100 + r"\def\p{a}"
+    write(tmp_path, {"mine.sty": package, "main.tex": r"\usepackage{mine} $\p$"})
+    assert read_files(tmp_path / "main.tex") == ["a"]
+
+
 def test_a_repository_is_one_project(tmp_path):
     write(tmp_path, {".git/HEAD": "", "macros.tex": r"\def\p{a}", "paper/main.tex": r"\input{../macros} $\p$"})
     assert read_files(tmp_path / "paper/main.tex") == ["a"]
