@@ -1,6 +1,5 @@
 """Gives a name to each array that the checker could not read: a function's value, or a list of entries."""
 
-import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
@@ -19,11 +18,11 @@ from symsml.documents.nodes import (
     operators,
     text_of,
     variables_of,
+    with_names,
 )
 from symsml.documents.tokens import SPACES, render, tokenize
 from symsml.errors import Span
 from symsml.notation import parse
-from symsml.notation.references import spelled
 from symsml.notation.syntax import Bracket, Name, Operator, Script, Syntax, Table, factors, is_name, items
 
 
@@ -42,29 +41,22 @@ def with_named_values(formulas: Sequence[str]) -> tuple[list[str], dict[str, str
     indices = frozenset("ijkl").union(*(bound_by(fold) for fold in binders if fold.name in ("sum", "prod")))
     variables = defined.union(*(part.names for node in binders for part in variables_of(node) if node.name != "sum"))
     variables = variables.union(*(tree.children[0].names for tree in trees if defined_by(tree))) - indices
-    symbols: dict[str, str] = {}
+    symbols: dict[tuple[Syntax, ...], str] = {}
     meanings: dict[str, str] = {}
     rewritten = []
     for text, each in zip(formulas, found, strict=True):
         edits = []
         for function, call, _ in each:
-            if function in functions and variables.isdisjoint(names := [n for p in call for n in _names(p)]):
+            names = [node.text for part in call for node in part.walk() if isinstance(node, Name)]
+            if function in functions and variables.isdisjoint(names):
                 own = list(dict.fromkeys(name for name in names if name in indices))
-                key = " ".join(f"#{own.index(name)}" if name in own else name for name in names)
-                key += re.sub(r"[A-Za-z]", "", "".join(map(spelled, call)))
+                key = tuple(with_names(part, {name: f"#{at}" for at, name in enumerate(own)}) for part in call)
                 symbol = symbols.setdefault(key, rf"\breve{{{function}}}" + "'" * len(symbols))
                 span = Span(call[0].span.start, call[1].span.end)
                 edits.append((span, f" {{{symbol}_{{{','.join(own)}}}}} " if own else f" {{{symbol}}} "))
                 meanings.setdefault(edits[-1][1].strip()[1:-1], text[slice(*span)])
         rewritten.append(apply_edits(text, edits))
     return rewritten, meanings
-
-
-def _names(node: Syntax) -> list[str]:
-    """In order, with the operators."""
-    return [
-        part.text if isinstance(part, Name) else part.name for part in node.walk() if isinstance(part, Name | Operator)
-    ]
 
 
 def _calls(tree: Syntax) -> Iterator[tuple[str, tuple[Syntax, Syntax], bool]]:

@@ -23,6 +23,7 @@ from symsml.documents.nodes import (
     spelling,
     symbol_key,
     variables_of,
+    with_names,
 )
 from symsml.errors import Span, Undecided
 from symsml.notation import parse
@@ -99,7 +100,7 @@ class _Abstractor:
         nodes = [node for part in parts for node in part.walk() if node in self.bound and node not in own]
         bound = list(dict.fromkeys(spelling(node) for node in nodes))
         renamed = {name: f"#{place}" for place, name in enumerate(bound) if name in _INDEX_LETTERS}
-        key = tuple(_renamed(part, renamed) for part in parts)
+        key = tuple(with_names(part, renamed) for part in parts)
         atom = self.atoms.setdefault(key, rf"f_{{\mathrm{{u{len(self.atoms) + 1}}}}}")
         self.meanings.setdefault(atom, text[slice(*span)])
         arguments = ", ".join(dict.fromkeys([*bound, *self.varying, *[OUTCOME] * random]))
@@ -197,9 +198,3 @@ def _subscript(text: str, sub: Syntax) -> Span:
     start = text.rindex("_", 0, sub.span.start)
     braced = re.match(r"_\s*\{", text[start : sub.span.start])
     return Span(start, text.index("}", sub.span.end) + 1 if braced else sub.span.end)
-
-
-def _renamed(node: Syntax, names: dict[str, str]) -> Syntax:
-    if isinstance(node, Name):
-        return Name(names.get(node.text, node.text), span=node.span)
-    return node.map(lambda child: _renamed(child, names))

@@ -46,7 +46,9 @@ def blame(question: Question, failures: Sequence[Attempt]) -> Blame:
     smallest = min(failures, key=_unpromising)
     is_claim = question.role is Role.LINK or question.differentiates
     leeway = -1 if vanishes or (lopsided and question.is_bound) else int(is_claim)
-    others = [each for each in failures if each is not smallest and (each is first or not _unpromising(each)[1])]
+    others = [
+        each for each in failures if each is not smallest and (each is first or each.interpretation.has_same_atoms)
+    ]
     blames = (_repaired(failure, leeway if failure is smallest else -1, question) for failure in (smallest, *others))
     found = next(
         (each for each in blames if each.status is not Status.UNKNOWN), Blame(Status.UNKNOWN, _UNEXPLAINED, first)

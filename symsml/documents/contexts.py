@@ -18,7 +18,7 @@ _DEFINITION_LOST = "a definition that the derivative depends on could not be int
 
 
 def best_attempt(form: Form, question: Question, *, search: bool = False) -> Attempt:
-    """The attempt that holds; or else the failure with most context; or else the first that could be read.
+    """The attempt that holds; or else the best explained failure; or else the first that could be read.
 
     Definitions are left out if they are beyond symsml, as the algebra may hold whatever a name means. Doubtful facts
     come in only if they are needed.
@@ -67,7 +67,7 @@ def best_attempt(form: Form, question: Question, *, search: bool = False) -> Att
         return tried(undecided[0], hard=True) or attempts[0]
     if not attempts:
         raise obstacles[0]
-    return failures[-1] if failures else attempts[0]
+    return min(reversed(failures), key=lambda each: sum(map(len, each.interpretation.unmatched)), default=attempts[0])
 
 
 def _hides_slip(without: Attempt, extra: list[Fact]) -> bool:

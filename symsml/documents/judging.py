@@ -69,7 +69,7 @@ def _judge(question: Question) -> Judgement:
     tested = next((each for each in attempts if each.holds), None)
     failures = [each for each in attempts if each.fails]
     solved = _solved(question)
-    if solved and solved.status is Status.PROVED and not (question.may_claim and _has_wrong_sign(failures)):
+    if solved and solved.status is Status.PROVED and not (question.may_claim and _has_wrong_sign(failures[:1])):
         return solved
     solved = solved if solved and solved.status in ALARMS else None
     if tested:
@@ -88,11 +88,15 @@ def _judge(question: Question) -> Judgement:
 
 
 def _has_wrong_sign(attempts: list[Attempt]) -> bool:
-    return any(each.result.counterexample and each.slips(thorough=False) for each in attempts[:1])
+    return any(each.result.counterexample and each.slips(thorough=False) for each in attempts)
 
 
 def _attempts(question: Question, obstacles: list[Exception]) -> Iterator[Attempt]:
     """Each form as it stands; then, unless that fails for a reason of its own, with earlier results put in."""
+    # What the left side came to before makes a form of its own.
+    if question.earlier:
+        facts = (f for f in question.facts if f.kind is Kind.GIVEN or not f.latex.startswith(f"{question.left} = "))
+        question = replace(question, facts=tuple(facts))
     for form in _forms(question):
         is_closed = False
         for each in _variants(form, question, obstacles):

@@ -63,7 +63,7 @@ class _Narrower:
             parts = _multiplied(term)
             found = [part for part in parts if isinstance(part, Operator) and part.name in ("int", "sum")]
             others = [part for part in parts if part not in found]
-            if len(found) != 1 or len(found) + len(others) != len(parts):
+            if len(found) != 1:
                 return None
             if any(bound_by(found[0]) & part.names for part in others):
                 return None

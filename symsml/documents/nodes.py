@@ -74,6 +74,12 @@ def values(node: Syntax) -> Iterator[Syntax]:
                 yield from values(child)
 
 
+def with_names(node: Syntax, names: dict[str, str]) -> Syntax:
+    if isinstance(node, Name):
+        return Name(names.get(node.text, node.text), span=node.span)
+    return node.map(lambda child: with_names(child, names))
+
+
 def text_of(node: Syntax, formula: str) -> str:
     return formula[slice(*node.span)]
 

@@ -9,7 +9,7 @@ from itertools import pairwise
 from symsml.documents.attempts import is_slip
 from symsml.documents.findings import Premise
 from symsml.documents.forms import Form
-from symsml.documents.nodes import MOMENTS, apply_edits, counters, head, operators, parsed, text_of
+from symsml.documents.nodes import DENSITIES, MOMENTS, apply_edits, counters, head, operators, parsed, text_of
 from symsml.documents.scope import Fact, Kind
 from symsml.errors import Span
 from symsml.notation import parse
@@ -17,6 +17,7 @@ from symsml.notation.references import spelled
 from symsml.notation.syntax import Bracket, Name, Operator, Script, Syntax, factors, row
 
 _ROUNDS, _LONGEST_CLAIM = 3, 900
+_PLAIN_BRACKETS = str.maketrans("[]", "()", " ")
 _RUNNING_INDEX = re.compile(r"_\{?[ijkn]\b\}?|\^\{?\([ijkn]\)\}?")
 
 
@@ -62,7 +63,7 @@ def _quantity(result: Fact) -> Syntax | None:
 @lru_cache(maxsize=1024)
 def _signature(node: Syntax) -> str:
     """The same for `p(x; \\theta)` and `p(x_i \\mid \\theta)`."""
-    return re.sub(r"[\s()\[\]{}]", "", _RUNNING_INDEX.sub("", spelled(node))).replace(";", r"\mid")
+    return _RUNNING_INDEX.sub("", spelled(node)).replace(";", r"\mid").translate(_PLAIN_BRACKETS)
 
 
 def _edits(text: str, node: Syntax, results: dict[str, Fact]) -> Iterator[tuple[Fact, tuple[Span, str]]]:
@@ -80,16 +81,19 @@ def _edits(text: str, node: Syntax, results: dict[str, Fact]) -> Iterator[tuple[
 
 
 def _value(result: Fact, quantity: Syntax, text: str) -> str:
-    """The right side, for the arguments of this use. Only a call's plain arguments may gain an index."""
+    """The right side, for the arguments of this use. Only a density's plain arguments may gain an index."""
     pattern, body = parse(result.latex).children[:2]
     written, wanted = _symbols(pattern), _symbols(quantity)
     if len(written) != len(wanted):
         return ""
     changes = {old: new for old, new in zip(written, wanted, strict=True) if old != new}
     subscripted = {node.base for node in body.walk() if isinstance(node, Script) and node.sub}
+    is_density = not (
+        pattern.names.isdisjoint(DENSITIES) or next(operators(pattern, *MOMENTS, "partial", "nabla"), None)
+    )
     for old, new in changes.items():
         is_captured = old in subscripted or not counters(body).isdisjoint(new.names)
-        if not isinstance(old, Name) or is_captured or next(operators(pattern, *MOMENTS, "partial", "nabla"), None):
+        if not isinstance(old, Name) or is_captured or not is_density:
             return ""
     edits = [(node.span, f"{{{text_of(changes[node], text)}}}") for node in body.walk() if node in changes]
     return apply_edits(result.latex[: body.span.end], edits)[body.span.start :]

@@ -71,6 +71,7 @@ def test_the_step_is_proved_and_its_slip_is_caught(text, right, wrong):
         r"$$r = 2z$$ $$y = \sum_z q(z) \, r = r \sum_z q(z)$$",
         r"$$r = 2z$$ $$y = E_{q(z)}[r \log p(z)] = r E_{q(z)}[\log p(z)]$$",
         r"$$r = 2z$$ $$y = \int r \, g(z) \, dz = r \int g(z) \, dz$$",
+        r"$$E[(U + V) W] = c$$ $$y = 2 E[U + V W] = 2c$$",
         r"$$p(u_1) = t$$ $$y = 2 p(u_2) = 2t$$",
         r"$$p(u) = \sum_{i=1}^n u^i$$ $$y = 2 p(u_i) = 2 \sum_{i=1}^n u_i^i$$",
         r"$$y = \phi(a)^\top \phi(b) = \phi(a)^\top \phi(a)$$",
@@ -128,3 +129,11 @@ def test_a_case_holds_within_its_sentence():
 def test_the_repaired_claim_is_reported():
     (*_, finding) = report("$$y = (a + b)^2 = a^2 - 2ab + b^2$$").findings
     assert finding.judgement.repair == "(a + b)^2 = a^2 + 2ab + b^2"
+
+
+def test_a_slip_that_is_carried_on_is_still_a_slip():
+    text = (
+        "$$s = r^2 = (U + 1)^2$$\n\n$$E[s] = E[U^2] - 2 E[U] + 1$$\n\nSince $E[U] = m$, this is\n\n"
+        "$$E[s] = E[U^2] - 2m + 1$$"
+    )
+    assert statuses(text)[-1] == "suspect"
