@@ -18,6 +18,9 @@ def labellings(
     """Orders of the indices, free ones first, among which are all that give the least `key` up to private renaming."""
     if len(free) < 2 and len(private) < 2:
         return [[*free, *private]]
+    if not private and len(operands) == len(free) and all(o.atom and len(o.indices) == 1 for o in operands):
+        # As in an entry A_ij, each index has an operand of its own, which tells them apart.
+        return [sorted([operand.indices[0] for operand in operands], key=lambda index: index.sort.number)]
     colours = _ranks({index: (index in private, index.sort.number) for index in (*free, *private)})
     if len(set(colours.values())) == len(colours):
         return [_order(colours)]

@@ -36,9 +36,10 @@ _NORMS = (NORM, FROBENIUS_NORM)
 def remembered(rule: Rule) -> Rule:
     def lookup(evaluator: Evaluator, node: Term, scope: Scope) -> Value:
         known = scope.home(node).known
-        if id(node) not in known:
-            known[id(node)] = node, each(tame, rule(evaluator, node, scope))
-        return known[id(node)][1]
+        found = known.get(id(node))
+        if found is None:
+            found = known[id(node)] = node, each(tame, rule(evaluator, node, scope))
+        return found[1]
 
     return lookup
 
@@ -172,7 +173,8 @@ class Evaluator:
             rows, columns, lambda i, j: sum(coefficient((node.name, m, 0, i, j)) * x for m, x in products.items())
         )
 
-    def _combine(self, operation: Callable[[Scalar, Scalar], Scalar], parts: tuple[Term, ...], scope: Scope) -> Value:
+    def _combine(self, node: terms.Add | terms.Mul, scope: Scope) -> Value:
+        operation, parts = add if type(node) is terms.Add else mul, node.fields[0]
         total = self.value(parts[0], scope)
         for part in parts[1:]:
             value = self.value(part, scope)
@@ -189,7 +191,10 @@ class Evaluator:
                 # A sum of squares needs no root to be taken.
                 return self.math.integer_power(self.value(square, scope), int(k) // 2)
         base, exponent = self.value(node.base, scope), self.value(node.exponent, scope)
-        self.charge(6 * len(cells_of(base)))
+        if type(base) is not Matrix:
+            self.charge(6)
+            return self.math.power(base, exponent)
+        self.charge(6 * len(base.cells))
         return each(lambda cell: self.math.power(cell, exponent), base)
 
     def _apply(self, node: terms.Apply, scope: Scope) -> Value:
@@ -266,13 +271,13 @@ class Evaluator:
 _remembered_value = remembered(Evaluator.value)
 
 Evaluator.rules = {
-    terms.Number: lambda e, node, scope: fmpq(*node.value.as_integer_ratio()),
+    terms.Number: lambda e, node, scope: fmpq(*node.ratio),
     terms.Constant: Evaluator._constant,
     terms.Symbol: Evaluator._symbol,
     terms.Call: remembered(Evaluator._call),
     terms.Named: remembered(lambda e, node, scope: e.value(node.meaning, scope)),
-    terms.Add: lambda e, node, scope: e._combine(add, node.terms, scope),
-    terms.Mul: lambda e, node, scope: e._combine(mul, node.factors, scope),
+    terms.Add: Evaluator._combine,
+    terms.Mul: Evaluator._combine,
     terms.Pow: Evaluator._power,
     terms.Apply: Evaluator._apply,
     terms.Identity: lambda e, node, scope: matrices.identity(e.dimensions(node.shape, scope)[0]),

@@ -22,7 +22,7 @@ from symsml.instances.numbers import NoValue, Scalar, Unsupported, rational
 from symsml.instances.optima import consequence
 from symsml.instances.repair import Repair
 from symsml.instances.sampler import Sampler, Style, special_points
-from symsml.instances.setting import Setting
+from symsml.instances.setting import Setting, setting_of
 from symsml.instances.shrinking import Shrinker
 from symsml.instances.styles import search_style, witness_styles
 from symsml.terms import Call, Expectation, Number, Problem, Statement, Symbol
@@ -54,7 +54,7 @@ class Judge:
 
     def __init__(self, problem: Problem, budget: Budget) -> None:
         self.problem, self.budget = problem, budget
-        self._setting = Setting(problem.hypotheses)
+        self._setting = setting_of(problem.hypotheses)
         self._random = Random(0)
         self._landmarks: tuple[Scalar, ...] = ()
         self._passed: list[Trial] = []

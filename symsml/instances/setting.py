@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, field
+from functools import lru_cache
 from itertools import combinations
 from random import Random
 from typing import NamedTuple
@@ -164,3 +165,7 @@ class Setting:
         identical = frozenset(member.name for s in self.samples if s.identical for member in s.members)
         separate = sampled | {a for a, b in self.conflicts if a == b}
         return Layout(outcomes, colours, sampled, separate, identical, dependence, coupling)
+
+
+# The steps of a document share their hypotheses, and nothing changes a setting once it is made.
+setting_of = lru_cache(maxsize=64)(Setting)

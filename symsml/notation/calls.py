@@ -89,9 +89,10 @@ def with_calls(context: Context, parts: tuple[Syntax, ...]) -> list[Syntax]:
 
 def _is_mean_of_magnitude(context: Context, head: Syntax, part: Syntax) -> bool:
     """E|X| and E‖x‖², where the exponent is under the mean."""
+    if "E" not in head.names or not is_name(head, "E") or "E" in context.bound or context.scope.is_known("E"):
+        return False
     inner = part.base if isinstance(part, Script) else part
-    is_plain_e = is_name(head, "E") and "E" not in context.bound and not context.scope.is_known("E")
-    return is_plain_e and bool(context.scope.random) and isinstance(inner, Bracket) and "|" in inner.opening
+    return bool(context.scope.random) and isinstance(inner, Bracket) and "|" in inner.opening
 
 
 def _in_place_of(node: Syntax, bracket: Bracket, call: Syntax) -> Syntax:

@@ -52,6 +52,7 @@ class Clause(Record):
     def survey(self) -> Survey:
         parts = [*self.subjects, *filter(None, [self.detail]), *self.conditions]
         found = survey(infix(",", *parts))
+        found.has_indices |= bool(self.over)
         for index in self.over:
             limits: tuple[tuple[Syntax | None, Role], ...] = ((index.lower, "integer"), (index.upper, "upper"))
             found.uses += [use for limit, role in limits if limit for use in survey(limit, role).uses]

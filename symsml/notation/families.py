@@ -199,7 +199,7 @@ class Families:
     def free_indices(self, clause: Clause) -> set[str]:
         """The unbound letters that index a family or a declared array."""
         found: set[str] = set()
-        for use in clause.survey.uses:
+        for use in clause.survey.uses if clause.survey.has_indices else ():
             named = use.reference
             if not named.indices or named.plain in self.labels or named.plain in self.introduced:
                 continue

@@ -20,6 +20,8 @@ _MATCHED_MOMENTS = 4
 def read_hypotheses(context: Context, clause: Clause) -> list[Statement]:
     if clause.kind == "map" or _only_declares(context, clause):
         return []
+    if clause.kind == "statement" and not (clause.over or clause.conditions or clause.survey.has_indices):
+        return _facts(context, clause)
     indices = _general_indices(context, clause)
     with context.binding(dict(indices)):
         conditions = [context.statement(condition) for condition in clause.conditions]

@@ -61,7 +61,7 @@ def product(terms: Sequence[Term]) -> Term:
 def _signed(value: Term) -> Term:
     """(-2) x in the form that -2x has."""
     first, *rest = value.factors if isinstance(value, Mul) else (value,)
-    if isinstance(first, Number) and first.value.numerator < 0 and first != MINUS_ONE and rest:
+    if isinstance(first, Number) and first.ratio[0] < 0 and first != MINUS_ONE and rest:
         return negate(mul(negate(first), *rest))
     return value
 

@@ -3,7 +3,6 @@
 A name's key is `Reference.family` for a member of a family, and otherwise `Reference.plain`.
 """
 
-from collections.abc import Iterator
 from typing import NamedTuple
 
 from symsml.errors import Undecided
@@ -90,10 +89,10 @@ class Scope:
         if not self.constrained.isdisjoint(self.definitions):
             self.constrained = self.reserved
 
-    def uses(self, clause: Clause) -> Iterator[Use]:
+    def uses(self, clause: Clause) -> list[Use]:
         """The uses of names other than a definition's own parameters."""
-        local = self.locals.get(clause, ())
-        return (use for use in clause.survey.uses if use.reference.plain not in local)
+        local = self.locals.get(clause)
+        return [use for use in clause.survey.uses if use.reference.plain not in local] if local else clause.survey.uses
 
     def is_array(self, key: str) -> bool:
         return key in self.sets and bool(dimensions(self.sets[key].detail))

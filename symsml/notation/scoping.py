@@ -60,6 +60,8 @@ def check_neighbours(parts: list[Syntax]) -> None:
     for left, right in pairwise(parts):
         if isinstance(left, Numeral) and _is_fraction(right) and all(isinstance(c, Numeral) for c in right.children):
             raise Ambiguous(r"a number before a numeric fraction may be a mixed number: write \cdot or +")
+        if not left.has_operator:
+            continue
         if _is_log_of_reciprocal(left) and isinstance(right, Operator) and right.name in ("exp", "sum", "prod", "int"):
             raise Ambiguous("brackets would show where the argument of log ends")
         if _averages_sum(left) and isinstance(right.base if isinstance(right, Script) else right, Bracket):

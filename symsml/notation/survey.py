@@ -33,6 +33,7 @@ class Survey:
     averaged: list[Reference] = field(default_factory=list)
     differentiates: bool = False
     averages: bool = False
+    has_indices: bool = False
 
 
 def survey(node: Syntax, role: Role = "value") -> Survey:
@@ -112,6 +113,8 @@ class _Surveyor:
             self.visit(node.arguments[0], "value", bound)
         if named.plain not in bound:
             self.found.uses.append(Use(named, role, bound, argument))
+        if named.indices or role == "index":
+            self.found.has_indices = True
         for index in named.indices:
             sized = named.base in SIZED and not argument and not joined(index, "=", "<", ">", r"\le", r"\ge", r"\ne")
             if role not in ("dimension", "upper") or not index.names.isdisjoint(bound):

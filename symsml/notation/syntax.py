@@ -171,7 +171,7 @@ def _changed(value: Any, change: Callable[[Syntax], Syntax]) -> Any:
 
 
 def cover(first: Syntax, last: Syntax) -> Span:
-    return Span(first.span.start, last.span.end)
+    return first.span if first is last else Span(first.span.start, last.span.end)
 
 
 def joined(node: Syntax | None, *signs: str) -> bool:

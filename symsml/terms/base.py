@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
+from operator import attrgetter
 from typing import Any, ClassVar, Generic, NamedTuple, Self, TypeVar, dataclass_transform
 
 T = TypeVar("T")
@@ -54,17 +55,18 @@ class Node(Record):
 
     _twin: ClassVar[Node | None] = None
     _own_kind: ClassVar[frozenset[type[Node]]]
+    _kind_and_fields: ClassVar[Any]
 
     def __init_subclass__(cls) -> None:
         super().__init_subclass__()
         cls._own_kind = frozenset([cls])
+        # Given one name, `attrgetter` would give no tuple.
+        cls._kind_and_fields = attrgetter("_own_kind", *cls.__match_args__)
 
     def __post_init__(self: Any) -> None:
         self.shape = self._shape()
-        fields: list[Any] = []
+        fields = self.fields = self._kind_and_fields(self)[1:]
         children: list[Node] = []
-        for name in self.__match_args__:
-            fields.append(getattr(self, name))
         self._hash = hash((type(self), _collect(fields, children)))
         free, random, kinds = NO_NAMES, False, self._own_kind
         for child in children:
@@ -73,7 +75,7 @@ class Node(Record):
             random = random or child.random
             if not child.kinds <= kinds:
                 kinds = kinds | child.kinds
-        self.fields, self.children, self.kinds = tuple(fields), tuple(children), kinds
+        self.children, self.kinds = tuple(children), kinds
         self.free, self.random = self._free(free), self._random(random)
 
     @property
@@ -139,7 +141,7 @@ def _collect(values: Iterable[Any], nodes: list[Node]) -> tuple[Any, ...]:
             value = value._hash
         elif value is Term.SCALAR:
             value = value.rows._hash, value.columns._hash
-        elif value and isinstance(value, tuple):
+        elif isinstance(value, tuple) and value:
             value = _collect(value, nodes)
         plain.append(value)
     return tuple(plain)

@@ -42,7 +42,7 @@ def negate(operand: Operand) -> Term:
     value = term(operand)
     if not isinstance(value, Number):
         return mul(MINUS_ONE, value)
-    top, bottom = value.value.as_integer_ratio()
+    top, bottom = value.ratio
     return number(-top) if bottom == 1 and value.places is None else Number(-value.value, value.places)
 
 

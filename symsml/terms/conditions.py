@@ -64,7 +64,7 @@ class _Collector:
         return found
 
     def _all(self, *nodes: Node) -> list[Statement]:
-        return [condition for node in nodes for condition in self(node)]
+        return [condition for node in nodes if not _PARTIAL.isdisjoint(node.kinds) for condition in self(node)]
 
     def _varies(self, node: Node) -> bool:
         return not self.varying.isdisjoint(node.free)
@@ -73,7 +73,7 @@ class _Collector:
         match node:
             case Add() | Mul():
                 return self._all(*node.children)
-            case Pow(base, Number(value)) if value.denominator == 1 and value.numerator >= 0:
+            case Pow(base, Number(ratio=(top, 1))) if top >= 0:
                 return self(base)
             case Named(meaning=inner):
                 return self(inner)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from dataclasses import field
 from fractions import Fraction
 from typing import Any, Literal
 
@@ -15,13 +16,15 @@ class Number(Term):
     value: Fraction
     places: int | None = None
 
+    ratio: tuple[int, int] = field(init=False)
     children = ()
     free, random = NO_NAMES, False
 
     def __post_init__(self: Any) -> None:
-        # A `Fraction` is slow to hash.
+        # A `Fraction` is slow to hash and to take apart.
+        self.ratio = self.value.as_integer_ratio()
         self.fields, self.kinds = (self.value, self.places), self._own_kind
-        self._hash = hash((self.value.as_integer_ratio(), self.places))
+        self._hash = hash((self.ratio, self.places))
 
 
 ZERO, ONE, MINUS_ONE = Number(Fraction(0)), Number(Fraction(1)), Number(Fraction(-1))
