@@ -167,7 +167,8 @@ class _Check:
         return self._result(Verdict.PROVED, reason, witness.instances)
 
     def _result(self, verdict: Verdict, reason: str, instances: int = 0) -> Result:
-        shown = tuple(dict.fromkeys(latex(part) for condition in self.conditions for part in conjuncts(condition)))
+        needed = (*self.stated.presumed, *self.conditions)
+        shown = tuple(dict.fromkeys(latex(part) for condition in needed for part in conjuncts(condition)))
         return Result(verdict, reason + self.note, self.stated.claim, conditions=shown, instances=instances)
 
 

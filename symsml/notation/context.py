@@ -49,6 +49,7 @@ class Findings:
     invented_sizes: dict[str, Symbol] = field(default_factory=dict)
     transposed: set[Term] = field(default_factory=set)
     powered: set[Term] = field(default_factory=set)
+    presumed: list[Statement] = field(default_factory=list)
     reread: bool = False
 
 

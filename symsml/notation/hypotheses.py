@@ -6,12 +6,28 @@ from symsml.notation.context import Context
 from symsml.notation.extents import Extent, declared_extents
 from symsml.notation.facts import DECLARATIONS, OF_PAIRS, conjunction, described, membership, symbols
 from symsml.notation.folds import index_symbol
-from symsml.notation.laws import distributed
+from symsml.notation.laws import distributed, law_of
 from symsml.notation.properties import Property
 from symsml.notation.references import reference
 from symsml.notation.syntax import items, unwrapped
-from symsml.terms import And, Expectation, ForAll, Implies, Independent, Sample, Statement, Symbol, Term, substitute
-from symsml.terms.build import compare, conjuncts, power
+from symsml.terms import (
+    ONE,
+    And,
+    Distributed,
+    Entry,
+    Expectation,
+    ForAll,
+    Identity,
+    Implies,
+    Independent,
+    Sample,
+    Statement,
+    Symbol,
+    Term,
+    substitute,
+)
+from symsml.terms.abbreviations import ones
+from symsml.terms.build import compare, conjuncts, mul, power
 
 _JOINT: tuple[Property, ...] = ("independent", "iid", *OF_PAIRS)
 _MATCHED_MOMENTS = 4
@@ -31,6 +47,8 @@ def read_hypotheses(context: Context, clause: Clause) -> list[Statement]:
             if index.lower and index.upper
         }
         closing = _Closing(context, indices, extents, conditions)
+        if (whole := _normal_vector(closing, clause)) is not None:
+            return whole
         facts = [closing(fact) for fact in _facts(context, clause)]
         return facts + [f for said in clause.properties if said in _JOINT for f in _joint(closing, clause, said)]
 
@@ -98,6 +116,33 @@ class _Closing:
             return ForAll(index, None, None, fact)
         inside = [compare(a, "≤", b) for lower, upper in extents[1:] for a, b in ((lower, index), (index, upper))]
         return ForAll(index, *extents[0], Implies(And(tuple(inside)), fact) if inside else fact)
+
+
+def _normal_vector(closing: _Closing, clause: Clause) -> list[Statement] | None:
+    """All the entries of a vector, i.i.d. and normal, make it normal. That says what both their clauses say."""
+    context = closing.context
+    said = [
+        c for c in context.scope.hypotheses if (c.subjects, c.over, c.conditions) == (clause.subjects, clause.over, ())
+    ]
+    laws = [c for c in said if c.kind == "law"]
+    samples = [c for c in said if c.properties in (("iid",), ("independent",))]
+    if not (len(laws) == len(clause.subjects) == len(closing.indices) == 1 and samples and clause in laws + samples):
+        return None
+    ((name, index),) = closing.indices.items()
+    entry, detail = context.value(clause.subjects[0]), laws[0].detail
+    if not (isinstance(entry, Entry) and isinstance(vector := entry.array, Symbol) and vector.shape.is_column):
+        return None
+    is_whole = entry.row == index and closing.limits(name, index, entry) == [(ONE, vector.shape.rows)]
+    if not (is_whole and detail and name not in detail.names and not vector.indices and law_of(detail)[0] == "normal"):
+        return None
+    if clause in samples:
+        return []
+    with context.within(clause.source, {}):
+        mean, variance = map(context.value, law_of(detail)[1])
+    if not all(value.shape.is_scalar and not value.random for value in (mean, variance)):
+        raise Undecided("the law of an entry needs scalar parameters that are not random")
+    parameters = mul(mean, ones(vector.shape)), mul(variance, Identity(vector.shape.rows))
+    return [Distributed(vector, "normal", parameters), compare(variance, "≥", 0)]
 
 
 def _joint(closing: _Closing, clause: Clause, said: Property) -> list[Statement]:

@@ -19,7 +19,7 @@ from symsml.notation.scope import Scope
 from symsml.notation.squares import defined_squares, with_squares
 from symsml.notation.statements import read_statement
 from symsml.notation.symbols import symbol
-from symsml.notation.syntax import Syntax
+from symsml.notation.syntax import Syntax, is_name
 from symsml.terms import (
     INFINITY,
     LAWS,
@@ -43,8 +43,8 @@ _DEFINED_WORD = re.compile(r"\s*([A-Z]{2,}|[A-Za-z][a-z]{2,})\s*(?:\([^()]*\))?\
 
 def read(claim: str, given: Sequence[str] = ()) -> Problem:
     """The claim as a statement, with all that the givens and the conventions let one assume."""
-    (statement,), hypotheses, opaque = _read([claim], given, Context.statement)
-    return Problem(statement, hypotheses, opaque)
+    (statement,), hypotheses, context = _read([claim], given, Context.statement)
+    return Problem(statement, hypotheses, frozenset(context.found.opaque), tuple(context.found.presumed))
 
 
 def read_term(text: str, given: Sequence[str] = ()) -> tuple[Term, tuple[Statement, ...]]:
@@ -60,7 +60,7 @@ def read_terms(texts: Sequence[str], given: Sequence[str] = ()) -> tuple[tuple[T
 
 def _read(
     texts: Sequence[str], given: Sequence[str], rule: Callable[[Context, Syntax], N]
-) -> tuple[tuple[N, ...], tuple[Statement, ...], frozenset[str]]:
+) -> tuple[tuple[N, ...], tuple[Statement, ...], Context]:
     words = frozenset(match[1] for text in given if (match := _DEFINED_WORD.match(text)))
     parsed = [claim_clauses(text, words) for text in texts]
     givens = [clause for text in given for clause in given_clauses(text, words)]
@@ -93,7 +93,7 @@ def _read(
     refuse_cut_ties(nodes, hypotheses, context.found.rebound)
     refuse_bare_families(nodes, hypotheses)
     implied = _sizes(context, hypotheses) + _free_indices(context, nodes, hypotheses)
-    return tuple(nodes), tuple(dict.fromkeys(implied + hypotheses)), frozenset(context.found.opaque)
+    return tuple(nodes), tuple(dict.fromkeys(implied + hypotheses)), context
 
 
 def _givens(context: Context) -> list[Statement]:
@@ -113,6 +113,12 @@ def _starts_at_zero(value: Term, hypotheses: list[Statement]) -> bool:
     return Compare("≥", value, ZERO) in hypotheses or Compare("≤", ZERO, value) in hypotheses
 
 
+def _is_any_integer(scope: Scope, key: str) -> bool:
+    """Whether all that the author says of it is that it is in ℕ or ℤ."""
+    is_bounded = any(clause.kind == "statement" and key in clause.names for clause in scope.hypotheses)
+    return key in scope.sets and not is_bounded and is_name(scope.sets[key].detail, r"\mathbb{N}", r"\mathbb{Z}")
+
+
 def _sizes(context: Context, hypotheses: list[Statement]) -> list[Statement]:
     scope = context.scope
     facts: list[Statement] = []
@@ -130,6 +136,8 @@ def _sizes(context: Context, hypotheses: list[Statement]) -> list[Statement]:
         if value.shape.is_scalar and not isinstance(value, Number) and not may_be_zero:
             fact = compare(value, "≥", 1)
             facts.append(ForAll(indices[0], None, None, fact) if indices else fact)
+            if key not in scope.dimensions and _is_any_integer(scope, key):
+                context.found.presumed.append(facts[-1])
     return facts + [compare(size, "≥", 1) for size in context.found.invented_sizes.values()]
 
 

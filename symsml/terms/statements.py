@@ -111,8 +111,10 @@ class Problem:
     Definitions are no hypotheses: each use is a `Named` term. A size is an integer symbol with the hypothesis n ≥ 1,
     a free index of the claim one with 1 ≤ j and j ≤ n, and an event a random symbol that is 0 or 1. `opaque` names the
     symbols and calls that stand for text with no known meaning: they may take part in a proof, never in a refutation.
+    `presumed` are the hypotheses that a convention adds although the author declared a wider set; a verdict shows them.
     """
 
     claim: Statement
     hypotheses: tuple[Statement, ...] = ()
     opaque: frozenset[str] = frozenset()
+    presumed: tuple[Statement, ...] = ()

@@ -70,3 +70,41 @@ def test_a_weighted_norm():
 )
 def test_a_variable_that_may_mean_something_else_is_not_guessed(claim, given):
     assert verdict(claim, given) == "unknown"
+
+
+@pytest.mark.parametrize(
+    ("given", "shown"),
+    [([r"n \in \mathbb{N}"], (r"n \ge 1",)), ([r"n \in \mathbb{Z}"], (r"n \ge 1",)), ([], ()), (["n > 0"], ())],
+)
+def test_a_limit_that_is_taken_to_be_positive_against_its_declared_set_says_so(given, shown):
+    result = symsml.check(r"\sum_{k=0}^n (-1)^k \binom{n}{k} = 0", given)
+    assert (result.verdict, result.conditions) == ("proved", shown)
+
+
+@pytest.mark.parametrize(
+    "law",
+    [
+        [r"x_i \overset{iid}{\sim} N(m, 4)"],
+        [r"x_1, \dots, x_d \overset{iid}{\sim} N(m, 4)"],
+        [r"x_i \sim N(m, 4)", r"x_i \text{ independent}"],
+    ],
+)
+def test_independent_normal_entries_make_a_normal_vector(law):
+    given = [r"x, a \in \mathbb{R}^d", *law]
+    assert verdict(r"E[\|x\|^2] = d (m^2 + 4)", given) == "proved"
+    assert verdict(r"\operatorname{Var}[a^\top x] = 4 \|a\|^2", given) == "proved"
+    assert verdict(r"\operatorname{Var}[a^\top x] = 16 \|a\|^2", given) == "refuted"
+
+
+@pytest.mark.parametrize(
+    "law",
+    [
+        [r"x_i \sim N(0, 4)"],
+        [r"x_1, \dots, x_k \overset{iid}{\sim} N(0, 4)"],
+        [r"x_i \sim N(0, 4)", r"x_i \text{ pairwise independent}"],
+        [r"x_i \overset{iid}{\sim} N(0, 4) \text{ for } i \ne 1"],
+        [r"x_i \sim N(0, a_i^2)", r"x_i \text{ independent}"],
+    ],
+)
+def test_less_than_that_does_not(law):
+    assert verdict(r"\operatorname{Var}[a^\top x] = 4 \|a\|^2", [r"x, a \in \mathbb{R}^d", *law]) == "unknown"
