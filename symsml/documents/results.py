@@ -11,6 +11,7 @@ from symsml.documents.findings import Premise
 from symsml.documents.forms import Form
 from symsml.documents.nodes import DENSITIES, MOMENTS, apply_edits, counters, head, operators, parsed, text_of
 from symsml.documents.scope import Fact, Kind
+from symsml.documents.symbols import names_in
 from symsml.errors import Span
 from symsml.notation import parse
 from symsml.notation.references import spelled
@@ -29,9 +30,9 @@ def worked_out(form: Form, facts: Sequence[Fact]) -> tuple[Form, tuple[Fact, ...
     results = {_signature(pattern): fact for fact in facts if fact.kind is Kind.RESULT and (pattern := _quantity(fact))}
     used: list[Fact] = []
 
-    def filled(text: str) -> str:
+    def filled(text: str, known: dict[str, Fact]) -> str:
         for _ in range(_ROUNDS):
-            edits = [edit for tree in parsed([text]) for edit in _edits(text, tree, results)]
+            edits = [edit for tree in parsed([text]) for edit in _edits(text, tree, known)]
             if len(text) > _LONGEST_CLAIM:
                 break
             used.extend(fact for fact, _ in edits)
@@ -40,9 +41,11 @@ def worked_out(form: Form, facts: Sequence[Fact]) -> tuple[Form, tuple[Fact, ...
 
     def defined(fact: Fact) -> Fact:
         name, _, body = (fact.outcome or fact).latex.partition(":=")
-        return replace(fact.outcome or fact, latex=f"{name}:={filled(body)}")
+        # `E[U] = m` must not turn `m := E[U]` into a circle.
+        others = {key: each for key, each in results.items() if fact.subjects[0].name not in names_in(each.latex)}
+        return replace(fact.outcome or fact, latex=f"{name}:={filled(body, others)}")
 
-    claim = filled(form.claim)
+    claim = filled(form.claim, results)
     changed = tuple(defined(fact) if fact.kind is Kind.DEFINITION else fact for fact in facts)
     if (claim == form.claim and changed == tuple(facts)) or len(claim) > _LONGEST_CLAIM:
         return None
