@@ -81,7 +81,7 @@ class _Check:
             if self.note and counterexample.left == counterexample.right and _is_equation(self.problem.claim):
                 counterexample = replace(counterexample, left=None, right=None, note="one side is infinite here")
             return replace(self._result(Verdict.REFUTED, "there is a counterexample"), counterexample=counterexample)
-        if finding.instances and search:
+        if finding.instances and search and not finding.reason:
             reason = (
                 f"no proof was found, and no failure in {finding.instances} instance{'s' * (finding.instances > 1)}"
             )

@@ -22,6 +22,7 @@ from symsml.terms import And, Compare, Distributed, ForAll, Sample, Statement, S
 
 BITS = 128
 MORE_BITS = 1024
+_AGREEING_BITS, _ROUGH_BITS = 50, 20
 _MOST_GROWTH_ROUNDS = 4
 
 
@@ -52,6 +53,11 @@ class Trial:
     @property
     def refutes(self) -> bool:
         return self.counts and self.holds is False
+
+    @property
+    def is_rough(self) -> bool:
+        """Whether the balls are so wide that a false claim would pass too."""
+        return self.holds is None and not _are_narrow(self.sides or (), _ROUGH_BITS)
 
 
 def examine(setting: Setting, claim: Statement, instance: Instance, budget: Budget, bits: int = BITS) -> Trial:
@@ -89,8 +95,12 @@ def _agrees(claim: Statement, trial: Trial) -> bool:
     """Whether narrow balls overlap, and a tie would be no failure."""
     if trial.sides is None or not isinstance(claim, Compare) or claim.relation not in "=≤≥⪰":
         return False
-    cells = [cell for side in trial.sides for cell in cells_of(side) if type(cell) is arb]
-    return all(cell.rad() < 1e-15 or cell.rel_accuracy_bits() > 50 for cell in cells)
+    return _are_narrow(trial.sides, _AGREEING_BITS)
+
+
+def _are_narrow(sides: tuple[Value, ...], bits: int) -> bool:
+    cells = [cell for side in sides for cell in cells_of(side) if type(cell) is arb]
+    return all(cell.rad() < 2.0**-bits or cell.rel_accuracy_bits() > bits for cell in cells)
 
 
 def check_hypotheses(trial: Trial, setting: Setting, budget: Budget) -> None:

@@ -36,11 +36,15 @@ _LARGE_SIZES = (24, 128, 400, 4096)
 _PATIENCE = 3  # unsupported trials before giving up on a claim
 _FILTER_INSTANCES = 3
 _BITS_FOR_CONSTANTS = 16_384
+_TOO_ROUGH = "no proof was found, and the sides can be evaluated only too roughly to test them"
 
 
 @dataclass(frozen=True)
 class Finding:
-    """`instances` met the hypotheses with both sides defined and showed no failure; if none did, `reason` says why."""
+    """`instances` met the hypotheses with both sides defined and showed no failure.
+
+    If none did, or their values were too rough to show one, `reason` says so.
+    """
 
     counterexample: Counterexample | None = None
     instances: int = 0
@@ -145,7 +149,8 @@ class Judge:
             self._counterexample = self._counterexample or describe(self._failure, self.problem.claim, self._note)
             return Finding(self._counterexample, self._count)
         if self._count:
-            return Finding(None, self._count, self._has_sizes and not self._has_larger)
+            is_rough = all(trial.is_rough for trial in self._passed)
+            return Finding(None, self._count, self._has_sizes and not self._has_larger, _TOO_ROUGH * is_rough)
         if self._weaker is None and (weaker := consequence(self.problem)):
             self._weaker = Judge(weaker[0], self.budget)
             self._weaker._note = weaker[1]
