@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from symsml.algebra.factoring import split_content
 from symsml.algebra.indicators import STEP
-from symsml.algebra.poly import Atom, Index, Poly, total
+from symsml.algebra.poly import NONNEGATIVE, Atom, Index, Poly, total
 from symsml.algebra.rebuild import map_atoms, nested_atoms, substitute
 from symsml.algebra.sums import open_sums, sum_over
 
@@ -17,11 +17,12 @@ def ordered_summands(poly: Poly) -> list[Poly] | None:
     compared = [a.indices[0].sort for a in nested_atoms(poly) if a.kind is STEP and len(a.indices) == 2]
     if not compared or compared[0].lower != ring.one or compared[0].upper is None:
         return None
-    sort, size = compared[0], compared[0].upper.atom
+    sort, upper = compared[0], compared[0].upper
+    size = upper.atom if upper.is_surely(NONNEGATIVE) else None
     chain = [ring.index(sort) for _ in range(_MOST_INDICES)]
     summands: list[list[Poly]] = [[] for _ in range(_MOST_INDICES + 1)]
     for monomial, c in split_content(poly)[1].terms.items():
-        # The size is itself a sum of ones.
+        # A size that is not negative is itself a sum of ones.
         units = tuple(ring.index(sort) for _ in range(int(dict(monomial).get(size, 0)))) if size else ()
         rest = tuple((atom, e - len(units) if atom is size else e) for atom, e in monomial)
         body, private = open_sums(ring, tuple(f for f in rest if f[1]), lambda atom: True)

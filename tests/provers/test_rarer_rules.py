@@ -1,5 +1,7 @@
 """Rules that textbook claims seldom reach. Each row is a claim, the edit that makes it false, and the givens."""
 
+import re
+
 import pytest
 
 import symsml
@@ -61,3 +63,12 @@ def test_claim_and_its_false_neighbour(rule):
     before, found, after = claim.rpartition(old)
     assert found
     assert not proves(before + new + after, given, steps=60_000)
+
+
+def test_ordered_sums_up_to_a_limit_that_may_be_negative():
+    """By counting, the sum is Σ (min(k, l) - 1)². At an upper limit of -1 it is empty, and the polynomial is 1."""
+    sums = r"\sum_{i=1}^m \sum_{j=1}^m \sum_{k=1}^m \sum_{l=1}^m"
+    below = r"\mathbb{1}[i < k] \mathbb{1}[j < k] \mathbb{1}[i < l] \mathbb{1}[j < l]"
+    claim = rf"{sums} {below} = \frac{{m (m - 1) (m^2 - m + 1)}}{{6}}"
+    assert proves(claim)
+    assert not proves(re.sub(r"(?<![a-z\\])m", r"{\\lfloor a \\rfloor}", claim))
