@@ -3,11 +3,12 @@
 A gradient's entry is the derivative in the direction of that entry. None stands for a tangent that is zero.
 """
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from dataclasses import replace
 from itertools import count
 from typing import TypeVar, cast
 
+from symsml.algebra.continuity import breaks_of_integrand, breaks_under_mean
 from symsml.budget import Budget
 from symsml.errors import Undecided
 from symsml.terms import (
@@ -47,7 +48,7 @@ from symsml.terms import (
     substitute,
 )
 from symsml.terms.abbreviations import array, delta, entry, zeros
-from symsml.terms.build import add, compare, fresh_index, inverse, matmul, meaning, mul, negate, power, subtract
+from symsml.terms.build import add, compare, fresh_index, inverse, matmul, mul, negate, power, subtract
 from symsml.terms.functions import log
 from symsml.terms.scalars import INFINITY
 
@@ -107,38 +108,6 @@ class Differentiator:
         elif not symbol.shape.is_scalar:
             tangent = Array(column, row, node.shape, Entry(tangent, column))
         return substitute(tangent, places)
-
-
-def _jumps(term: Term, poles: bool = True) -> Iterator[Node]:
-    """What decides where the term is discontinuous."""
-    for node in term.walk():
-        if isinstance(node, Cases):
-            yield from (condition for condition, _ in node.branches)
-        elif isinstance(node, Apply) and node.function in ("sign", "floor", "ceil"):
-            yield node.argument
-        elif poles and isinstance(node, Pow) and isinstance(node.exponent, Number) and node.exponent.value < 0:
-            # |x|/x jumps at its pole.
-            base = meaning(node.base)
-            yield from (part for part in (base.factors if isinstance(base, Mul) else (base,)) if not _is_positive(part))
-
-
-def _is_positive(term: Term, strictly: bool = True) -> bool:
-    """By its form alone: a hypothesis may hold almost surely at each value of the variable, but not at all at once."""
-    match meaning(term):
-        case Number(value):
-            return value > 0
-        case Apply(function):
-            return FUNCTIONS[function].sign == "positive"
-        case Pow(base, exponent):
-            is_even = isinstance(exponent, Number) and exponent.value % 2 == 0
-            return (is_even and not strictly) or _is_positive(base, strictly)
-        case Mul(factors):
-            return all(_is_positive(factor, strictly) for factor in factors)
-        case Add(terms):
-            return all(_is_positive(t, False) for t in terms) and any(_is_positive(t, strictly) for t in terms)
-        case Fold("sum", body=body):
-            return _is_positive(body, strictly)
-    return False
 
 
 class _Tangent:
@@ -234,13 +203,13 @@ class _Tangent:
                     if index.name not in lower.free | upper.free:
                         return Fold("sum", index, lower, upper, mul(self._or_zeros(body), rest))
             case Expectation(body, given) if not self.symbol.is_random and self._is_constant(*given):
-                if any(test.random and self.symbol.name in test.free for test in _jumps(body)):
+                if any(test.random and self.symbol.name in test.free for test in breaks_under_mean(body)):
                     raise Undecided(
                         "a derivative does not pass through the mean of a term that jumps at a random place"
                     )
                 return Expectation(self._or_zeros(body), given)
             case Integral(variable, lower, upper, body) if variable.name == self.symbol.name or self._is_constant(body):
-                if any(variable.name in test.free for test in _jumps(body, poles=False)):
+                if any(variable.name in test.free for test in breaks_of_integrand(body)):
                     raise Undecided("an integral need not have its integrand as its derivative where that jumps")
                 ends = [(sign, end, self(end)) for sign, end in ((1, upper), (-1, lower))]
                 return add(*[mul(sign, d, substitute(body, {variable: end})) for sign, end, d in ends if d])

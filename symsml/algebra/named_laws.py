@@ -11,7 +11,7 @@ from symsml.algebra.layouts import Position
 from symsml.algebra.lowering import Lowering, Scope
 from symsml.algebra.poly import NONZERO, POSITIVE, Atom, Monomial, Poly, from_monomial, total
 from symsml.algebra.sums import open_sums
-from symsml.terms import ONE, Apply, Derivative, Distributed, Symbol, Term
+from symsml.terms import ONE, Derivative, Distributed, Symbol, Term
 from symsml.terms import functions as f
 from symsml.terms.build import add, divide, mul, power, subtract, term
 
@@ -28,21 +28,14 @@ class Transform:
     positive: tuple[Term, ...] = ()
 
 
-def _gamma_of(x: Term) -> Term:
-    return Apply("gamma", x)
-
-
 def _gamma(shape: Term, rate: Term) -> Transform:
     raised, slower = add(shape, S), subtract(rate, T)
-    value = divide(mul(power(rate, shape), _gamma_of(raised)), mul(_gamma_of(shape), power(slower, raised)))
+    value = divide(mul(power(rate, shape), f.gamma(raised)), mul(f.gamma(shape), power(slower, raised)))
     return Transform(value, (raised, slower))
 
 
 def _beta(a: Term, b: Term) -> Transform:
-    def beta(p: Term, q: Term) -> Term:
-        return divide(mul(_gamma_of(p), _gamma_of(q)), _gamma_of(add(p, q)))
-
-    return Transform(divide(beta(add(a, S), add(b, U)), beta(a, b)), (add(a, S),))
+    return Transform(divide(f.beta(add(a, S), add(b, U)), f.beta(a, b)), (add(a, S),))
 
 
 def _coin(p: Term) -> Term:

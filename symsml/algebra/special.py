@@ -10,6 +10,7 @@ from symsml.algebra.factoring import primitive
 from symsml.algebra.indicators import step
 from symsml.algebra.poly import ANY_SIGN, NONNEGATIVE, POSITIVE, Atom, Kind, Poly, Undefined, fraction, from_monomial
 from symsml.algebra.powers import absolute
+from symsml.algebra.ring import Ring
 from symsml.terms import FUNCTIONS
 
 HALF = Fraction(1, 2)
@@ -42,8 +43,8 @@ def _sine_and_cosine(angle: Poly) -> tuple[Poly, Poly]:
     for monomial, c in angle.terms.items():
         unit, count = from_monomial(ring, monomial), fraction(c)
         turns = unit * count / ring.atom(PI)
-        if turns.is_constant and (exact := _exact_sine(count, angle)) is not None:
-            parts = [(exact, _exact_sine(count + HALF, angle) or ring.zero)]
+        if turns.is_constant and (exact := _exact_sine(ring, count)) is not None:
+            parts = [(exact, _exact_sine(ring, count + HALF) or ring.zero)]
         elif turns.is_integer:
             parts = [(ring.zero, general_power(-ring.one, turns))]
         elif monomial and count.denominator == 1 and abs(count) <= _LONGEST_RECURRENCE:
@@ -56,9 +57,9 @@ def _sine_and_cosine(angle: Poly) -> tuple[Poly, Poly]:
     return sine, cosine
 
 
-def _exact_sine(turn: Fraction, like: Poly) -> Poly | None:
+def _exact_sine(ring: Ring, turn: Fraction) -> Poly | None:
     squared = _SQUARED_SINES.get(min(turn % 1, 1 - turn % 1))
-    return None if squared is None else like.ring.number(squared) ** HALF * (1 if turn % 2 < 1 else -1)
+    return None if squared is None else ring.number(squared) ** HALF * (1 if turn % 2 < 1 else -1)
 
 
 def _inverse_angle(squared_sine: Callable[[Poly], Poly]) -> Callable[[Poly], Poly | None]:
@@ -140,7 +141,7 @@ def _sign(atom: Atom) -> int:
     row = FUNCTIONS[function]
     if row.sign != "any":
         return POSITIVE if row.sign == "positive" else NONNEGATIVE
-    if row.parity < 0 and row.slope > 0:
+    if row.keeps_sign:
         return argument.sign
     if function == "gamma" and argument.is_surely(POSITIVE):
         return POSITIVE
@@ -151,7 +152,10 @@ def _needs(atom: Atom) -> list[tuple[Poly, int]]:
     (function,), (argument,) = atom.head.data, atom.operands
     if function == "arcsin":
         return [(1 - argument, NONNEGATIVE), (1 + argument, NONNEGATIVE)]
-    return [(argument, POSITIVE)] if FUNCTIONS[function].domain else []
+    if function in ("gamma", "digamma", "trigamma"):
+        return [(argument, POSITIVE)]
+    # With any other domain, it is never known to be defined.
+    return [(atom.ring.zero, POSITIVE)] if FUNCTIONS[function].domain else []
 
 
 def _pythagoras(atom: Atom) -> tuple[int, Poly] | None:

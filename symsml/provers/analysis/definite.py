@@ -15,18 +15,10 @@ from symsml.provers.analysis.intervals import HALF, MINUS_INFINITY, Interval, pa
 from symsml.provers.analysis.kernels import Kernel, kernel_of, waves_of
 from symsml.terms import INFINITY, ONE, PI, ZERO, Apply, Derivative, Symbol, Term
 from symsml.terms.build import add, divide, mul, negate, power, sqrt, subtract
-from symsml.terms.functions import exp
+from symsml.terms.functions import beta, exp, gamma
 
 A, B, C, D, K, R, S, W = (Symbol(f"%{name}") for name in "abcdkrsw")
 _MOST_DERIVATIVES = 12
-
-
-def _gamma(x: Term) -> Term:
-    return Apply("gamma", x)
-
-
-def _beta(p: Term, q: Term) -> Term:
-    return divide(mul(_gamma(p), _gamma(q)), _gamma(add(p, q)))
 
 
 _CENTRE = divide(B, mul(2, A))
@@ -40,9 +32,9 @@ _FOURIER = mul(
 _PROBIT = mul(_GAUSSIAN, Apply("erf", divide(add(mul(C, _CENTRE), D), sqrt(add(1, divide(mul(C, C), A))))))
 # xˢ⁻¹ exp(−bxᵏ) times |k|, and xˢ⁻¹ (c + dxᵏ)ʳ, on the positive numbers; xˢ⁻¹ (1 − x)ʳ⁻¹ on (0, 1).
 _SHAPE = divide(S, K)
-_GAMMA = mul(_gamma(_SHAPE), power(B, negate(_SHAPE)))
-_BETA_PRIME = divide(mul(power(C, R), power(divide(C, D), _SHAPE), _beta(_SHAPE, subtract(negate(R), _SHAPE))), K)
-_BETA = _beta(S, R)
+_GAMMA = mul(gamma(_SHAPE), power(B, negate(_SHAPE)))
+_BETA_PRIME = divide(mul(power(C, R), power(divide(C, D), _SHAPE), beta(_SHAPE, subtract(negate(R), _SHAPE))), K)
+_BETA = beta(S, R)
 
 
 @dataclass(frozen=True)

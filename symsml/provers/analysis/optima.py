@@ -31,6 +31,7 @@ from symsml.terms import (
     substitute,
 )
 from symsml.terms.build import conjuncts, negate, subtract
+from symsml.terms.functions import basic_rows
 
 
 @dataclass(frozen=True)
@@ -104,8 +105,10 @@ def _candidates(case: Case, x: Symbol, objective: Term, constraint: Statement) -
 
 def _can_jump(node: Node, x: Symbol) -> bool:
     match node:
-        case Cases() | Apply("sign" | "floor" | "ceil"):
+        case Cases():
             return x.name in node.free
+        case Apply(function):
+            return x.name in node.free and any(row.jumps for row in basic_rows(function))
         case Pow(_, exponent):
             return x.name in exponent.free
     return False

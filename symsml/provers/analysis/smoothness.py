@@ -22,6 +22,7 @@ from symsml.terms import (
 )
 from symsml.terms.build import add, power
 from symsml.terms.conditions import conditions, is_integer
+from symsml.terms.functions import basic_rows
 from symsml.terms.operators import is_transcendent
 
 
@@ -29,7 +30,7 @@ def is_continuous(node: Node) -> bool:
     """Whether the node's own operation is continuous, on a domain that is open."""
     match node:
         case Apply(function):
-            return function not in ("sign", "floor", "ceil", "arcsin", "arccos")
+            return not any(row.jumps or row.closed for row in basic_rows(function))
         case Pow(_, exponent):
             return is_integer(exponent) or (isinstance(exponent, Number) and exponent.value < 0)
     return not (isinstance(node, Cases | Expectation | Derivative) or is_transcendent(node))

@@ -76,7 +76,7 @@ def function_axioms(atom: Atom) -> Iterator[Clause]:
             yield Fact(x * side, NONPOSITIVE), Fact(pi - x * side, NONPOSITIVE), Fact(value * side, POSITIVE)
             yield Fact(x * side, NEGATIVE), Fact((value + x) * side, NONNEGATIVE)
             yield Fact(pi - x * side, NONZERO), Fact(value, NIL)
-    if FUNCTIONS[name].parity < 0 < FUNCTIONS[name].slope:
+    if FUNCTIONS[name].keeps_sign:
         yield from _in_step(x, value)
 
 

@@ -117,7 +117,7 @@ class Structure:
                 return POSITIVE
             case Apply("abs", argument):
                 return raised(self.sign(argument), 2)
-            case Apply(function, argument) if FUNCTIONS[function].parity < 0 < FUNCTIONS[function].slope:
+            case Apply(function, argument) if FUNCTIONS[function].keeps_sign:
                 return self.sign(argument)
             case Expectation(body):
                 return _averaged(self.sign(body))
