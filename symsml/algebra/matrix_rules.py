@@ -3,7 +3,19 @@
 from collections.abc import Callable
 
 from symsml.terms import ONE, Blocks, Det, Identity, Kronecker, MatMul, MatPow, Mul, Term, Transpose
-from symsml.terms.build import add, divide, inverse, matmul, meaning, mul, negate, power, subtract, transpose
+from symsml.terms.build import (
+    add,
+    divide,
+    inverse,
+    matmul,
+    meaning,
+    mul,
+    negate,
+    power,
+    split_scalars,
+    subtract,
+    transpose,
+)
 
 Test = Callable[[Term], bool]
 
@@ -19,8 +31,9 @@ def inverse_by_parts(matrix: Term, is_invertible: Test, is_zero: Test) -> Term |
             return MatPow(inner, negate(exponent))
         case Kronecker(left, right) if left.shape.is_square and right.shape.is_square:
             return Kronecker(inverse(left), inverse(right))
-        case Mul(factors) if scaled := _scaled(factors):
-            return divide(inverse(scaled[1]), scaled[0])
+        case Mul(factors) if any(factor.shape.is_scalar for factor in factors):
+            scale, rest = split_scalars(meaning(matrix))
+            return divide(inverse(rest), scale)
         case MatMul(factors) if halves := _square_halves(factors):
             return matmul(inverse(halves[1]), inverse(halves[0]))
         case Blocks(((a, b), (c, d))) if _has_square_blocks(a, d):
@@ -42,8 +55,9 @@ def determinant_by_parts(matrix: Term, is_invertible: Test, is_zero: Test) -> Te
             return power(Det(inner), exponent)
         case Kronecker(left, right) if left.shape.is_square and right.shape.is_square:
             return mul(power(Det(left), right.shape.rows), power(Det(right), left.shape.rows))
-        case Mul(factors) if scaled := _scaled(factors):
-            return mul(power(scaled[0], matrix.shape.rows), Det(scaled[1]))
+        case Mul(factors) if any(factor.shape.is_scalar for factor in factors):
+            scale, rest = split_scalars(meaning(matrix))
+            return mul(power(scale, matrix.shape.rows), Det(rest))
         case MatMul(factors) if halves := _square_halves(factors):
             return mul(*map(Det, halves))
         case Blocks(((a, b), (c, d))) if _has_square_blocks(a, d):
@@ -53,11 +67,6 @@ def determinant_by_parts(matrix: Term, is_invertible: Test, is_zero: Test) -> Te
                 if is_invertible(pivot):
                     return mul(Det(pivot), Det(subtract(other, matmul(below, inverse(pivot), right))))
     return None
-
-
-def _scaled(factors: tuple[Term, ...]) -> tuple[Term, Term] | None:
-    scalars = [factor for factor in factors if factor.shape.is_scalar]
-    return (mul(*scalars), mul(*[factor for factor in factors if not factor.shape.is_scalar])) if scalars else None
 
 
 def _square_halves(factors: tuple[Term, ...]) -> tuple[Term, Term] | None:

@@ -35,4 +35,4 @@ def in_closed_form(problem: Problem) -> tuple[Problem, list[Statement]] | None:
 
 
 def _can_be_evaluated(need: Statement) -> bool:
-    return not (is_unbounded(need) or passes_to_a_limit(need) or any(isinstance(n, Expectation) for n in need.walk()))
+    return not (is_unbounded(need) or passes_to_a_limit(need) or Expectation in need.kinds)

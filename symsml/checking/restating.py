@@ -26,7 +26,7 @@ from symsml.terms import (
     substitute,
 )
 from symsml.terms.abbreviations import inner
-from symsml.terms.build import add, compare, conjuncts, fresh_name, matmul, mul, subtract, transpose
+from symsml.terms.build import add, compare, conjunction, conjuncts, fresh_name, matmul, mul, subtract, transpose
 from symsml.terms.decimals import half_unit, with_unknown_decimals
 from symsml.terms.latex import latex
 
@@ -73,7 +73,7 @@ def without_proportions(problem: Problem) -> Problem:
             left, right = substitute(part.left, second), substitute(part.right, second)
             part = Compare("=", _outer(part.left, right), _outer(part.right, left))
         restated.append(part)
-    return replace(problem, claim=_joined(restated), hypotheses=tuple(hypotheses))
+    return replace(problem, claim=conjunction(restated), hypotheses=tuple(hypotheses))
 
 
 def neither_side_vanishes(claim: Statement) -> list[Statement]:
@@ -92,7 +92,7 @@ def for_instances(problem: Problem) -> Problem:
     """What follows from the claim in terms that can be evaluated: for ≈, that rounding explains the difference."""
     problem = restated(problem)
     parts = [_bounded(p) if _is_approximate(p) else p for p in conjuncts(problem.claim)]
-    return problem if parts == conjuncts(problem.claim) else replace(problem, claim=_joined(parts))
+    return problem if parts == conjuncts(problem.claim) else replace(problem, claim=conjunction(parts))
 
 
 def as_printed(counterexample: Counterexample, claim: Statement) -> Counterexample:
@@ -129,7 +129,3 @@ def _degree(node: Node, names: frozenset[str]) -> int:
     if isinstance(node, Symbol):
         return 2 if node.indices else 1
     return max(degrees) if isinstance(node, Add | Blocks) else sum(degrees) if isinstance(node, Mul | MatMul) else 2
-
-
-def _joined(parts: list[Statement]) -> Statement:
-    return parts[0] if len(parts) == 1 else And(tuple(parts))

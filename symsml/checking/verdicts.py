@@ -7,7 +7,6 @@ counterexample that the evaluator has established. If the two ever disagree, nei
 from collections.abc import Iterator
 from dataclasses import replace
 from itertools import chain
-from typing import TypeGuard
 
 from symsml.algebra.context import UNROLL
 from symsml.algebra.rebuild import degree
@@ -33,7 +32,7 @@ from symsml.terms import (
     Statement,
     Symbol,
 )
-from symsml.terms.build import conjuncts
+from symsml.terms.build import conjuncts, is_equation
 from symsml.terms.conditions import conditions
 from symsml.terms.latex import latex
 from symsml.terms.operators import passes_to_a_limit
@@ -78,7 +77,7 @@ class _Check:
             if prover is not None and attempt(self._is_identity, prover):
                 return self._result(Verdict.UNKNOWN, "a proof and a counterexample disagree; this is a bug in symsml")
             counterexample = as_printed(judge.shrink(finding.counterexample), self.problem.claim)
-            if self.note and counterexample.left == counterexample.right and _is_equation(self.problem.claim):
+            if self.note and counterexample.left == counterexample.right and is_equation(self.problem.claim):
                 counterexample = replace(counterexample, left=None, right=None, note="one side is infinite here")
             return replace(self._result(Verdict.REFUTED, "there is a counterexample"), counterexample=counterexample)
         if finding.instances and search and not finding.reason:
@@ -130,7 +129,7 @@ class _Check:
 
     def _is_identity(self, prover: Prover) -> bool:
         claim = self.problem.claim
-        if not _is_equation(claim) or self._narrowing() or self._excludes_empty_ranges():
+        if not is_equation(claim) or self._narrowing() or self._excludes_empty_ranges():
             return False
         with prover.algebra.capped(_CROSS_CHECK_STEPS, "the cross-check"):
             return not any(prover.algebra.gaps(claim.left, claim.right))
@@ -170,10 +169,6 @@ class _Check:
         needed = (*self.stated.presumed, *self.conditions)
         shown = tuple(dict.fromkeys(latex(part) for condition in needed for part in conjuncts(condition)))
         return Result(verdict, reason + self.note, self.stated.claim, conditions=shown, instances=instances)
-
-
-def _is_equation(claim: Statement) -> TypeGuard[Compare]:
-    return isinstance(claim, Compare) and claim.relation == "="
 
 
 def _kinks(claim: Statement, needed: list[Statement]) -> list[Statement]:

@@ -7,7 +7,7 @@ from symsml.algebra.factoring import factor
 from symsml.algebra.indicators import delta
 from symsml.algebra.poly import product
 from symsml.algebra.readback import read_back
-from symsml.algebra.readback.assembly import chain, split_scalars, times
+from symsml.algebra.readback.assembly import chain, times
 from symsml.checking import Verdict, check_latex
 from symsml.deriving.derivation import Derivation
 from symsml.deriving.stacking import entries, stacked
@@ -30,7 +30,7 @@ from symsml.terms import (
     substitute,
 )
 from symsml.terms.abbreviations import ones, zeros
-from symsml.terms.build import fresh_index, inverse, matmul, mul, negate, power, subtract
+from symsml.terms.build import fresh_index, inverse, matmul, mul, negate, power, split_scalars, subtract
 from symsml.terms.conditions import conditions
 from symsml.terms.latex import latex
 

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from symsml.algebra.readback.assembly import chain, plus, split_scalars, times, transposed
+from symsml.algebra.readback.assembly import chain, plus, times, transposed
 from symsml.deriving.workspace import Workspace
 from symsml.errors import Undecided
 from symsml.terms import (
@@ -20,7 +20,7 @@ from symsml.terms import (
     Term,
     Vec,
 )
-from symsml.terms.build import matmul, mul, term, transpose
+from symsml.terms.build import matmul, mul, split_scalars, term, transpose
 from symsml.terms.latex import latex
 
 _MOST_ENTRIES = 12

@@ -147,14 +147,14 @@ def optimum(evaluator: Evaluator, node: Optimum, scope: Scope) -> Value:
     inner.level += 2
     slopes = split(evaluator.value(node.body, inner), level + 1)[1]
     gradient, curvatures = zip(*[split(slopes.get(k, ZERO), level) for k in range(size)], strict=True)
-    side = 1 if node.operation in ("min", "inf", "argmin") else -1
+    side = 1 if node.is_least else -1
     hessian = pack(size, size, [side * row.get(k, ZERO) for row in curvatures for k in range(size)])
     factors = triangular_factors(hessian, evaluator.math)
     if factors is None:
         raise Undefined("an objective is unbounded")
     step = product(inverse(hessian, evaluator.math), pack(size, 1, list(gradient)))
     best = pack(rows, columns, cells_of(each(lambda cell: -side * cell, step)))
-    return best if node.operation.startswith("arg") else evaluator.value(node.body, Scope(scope, {name: best}))
+    return best if node.is_point else evaluator.value(node.body, Scope(scope, {name: best}))
 
 
 def _degree(node: Node, name: str) -> int:

@@ -6,11 +6,11 @@ from fractions import Fraction
 
 from symsml.instances.examination import Ground
 from symsml.instances.numbers import ONE
-from symsml.terms import PI, Apply, Compare, Fold, Iff, Implies, Node, Not, Or, Pow, Relation, Statement
+from symsml.terms import PI, Apply, Compare, Fold, Iff, Implies, Node, Not, Or, Pow, Statement
 from symsml.terms.abbreviations import zeros
 from symsml.terms.build import conjuncts, mul
+from symsml.terms.statements import OPPOSITE
 
-_OPPOSITES: dict[str, Relation] = {"<": "≥", "≤": ">", ">": "≤", "≥": "<"}
 _QUARTER_TURNS = (1, 2, 3, 4, -1, -2, 400, 401, 402, 403, -400, -401, -402, -403)
 _KINKED = ("abs", "sign", "floor", "ceil", "arcsin", "arccos", "arctan")
 
@@ -33,8 +33,8 @@ def boundaries(claim: Statement, hypotheses: list[Statement]) -> list[tuple[Grou
         match node:
             case Compare(relation, left, right) if relation != "≈" and (node is not claim or relation != "="):
                 found.append((_ground(Compare("=", left, right), claim),))
-                if relation in _OPPOSITES:
-                    found.append((_ground(Compare(_OPPOSITES[relation], left, right), claim),))
+                if relation in "<≤>≥":
+                    found.append((_ground(Compare(OPPOSITE[relation], left, right), claim),))
             case Apply("abs" | "sign", argument) | Pow(argument) if not isinstance(node, Pow) or node.exponent.free:
                 found.append((_ground(Compare("=", argument, zeros(argument.shape)), claim),))
             case Apply("sin" | "cos", argument) if argument.shape.is_scalar:

@@ -4,23 +4,22 @@ from dataclasses import replace
 
 from symsml.terms import TRUE, Compare, Optimum, Problem, Symbol, substitute
 from symsml.terms.build import fresh_name, meaning
-
-_MIRRORED = {"=": "=", "≤": "≥", "≥": "≤", "<": ">", ">": "<"}
+from symsml.terms.statements import MIRRORED
 
 
 def consequence(problem: Problem) -> tuple[Problem, str] | None:
     """What the claim implies for every feasible point, with a note on how to read a counterexample to it."""
     claim = problem.claim
-    if not isinstance(claim, Compare) or claim.relation not in _MIRRORED or claim.random:
+    if not isinstance(claim, Compare) or claim.relation not in MIRRORED or claim.random:
         return None
     for side, other, relation in (
         (claim.left, claim.right, claim.relation),
-        (claim.right, claim.left, _MIRRORED[claim.relation]),
+        (claim.right, claim.left, MIRRORED[claim.relation]),
     ):
         optimum = meaning(side)
         if not isinstance(optimum, Optimum) or optimum.variable.indices:
             continue
-        is_least, is_point = optimum.operation in ("min", "inf", "argmin"), optimum.operation.startswith("arg")
+        is_least, is_point = optimum.is_least, optimum.is_point
         if relation != "=" and (is_point or relation not in ("≥>" if is_least else "≤<")):
             continue
         taken = claim.free.union(*[hypothesis.free for hypothesis in problem.hypotheses])

@@ -18,6 +18,7 @@ from symsml.instances.moves import Changes, Mover
 from symsml.instances.numbers import Unsupported
 from symsml.instances.setting import Setting
 from symsml.terms import And, Compare, Implies, Or, Statement
+from symsml.terms.build import is_equation
 
 _MOST_ROUNDS = 4
 _MOST_SETBACKS = 3
@@ -71,7 +72,7 @@ class Repair:
             states = [self._state(instance, ground) for ground in grounds]
             setbacks = 0
             while unmet := [k for k, state in enumerate(states) if not state.met]:
-                target = min(unmet, key=lambda k: not _is_equation(grounds[k].statement))
+                target = min(unmet, key=lambda k: not is_equation(grounds[k].statement))
                 step = self._step(instance, grounds, states, target, sizes)
                 if step is None or (setbacks := setbacks + step[2]) > _MOST_SETBACKS:
                     return None
@@ -118,7 +119,3 @@ class Repair:
             case Or(parts) | And(parts) if parts:
                 return self._aim(self.random.choice(parts))
         return statement
-
-
-def _is_equation(statement: Statement) -> bool:
-    return isinstance(statement, Compare) and statement.relation == "="

@@ -32,8 +32,7 @@ from symsml.terms import (
 )
 from symsml.terms.abbreviations import ZEROS
 from symsml.terms.build import compare, conjuncts
-
-_MIRRORED = {"<": ">", "≤": "≥", ">": "<", "≥": "≤", "=": "="}
+from symsml.terms.statements import MIRRORED
 
 
 class Bound(NamedTuple):
@@ -79,7 +78,7 @@ class Setting:
         symbols = [node for node in statement.walk() if isinstance(node, Symbol)]
         if any(symbol.is_random for symbol in symbols):
             self.tied |= statement.free - {symbol.name for symbol in symbols if symbol.is_random}
-            self.constrains_laws |= any(isinstance(node, Expectation) for node in statement.walk())
+            self.constrains_laws |= Expectation in statement.kinds
             self.has_random_family |= any(symbol.is_random and symbol.indices for symbol in symbols)
         elif isinstance(statement, Compare) and all(symbol.integer and not symbol.indices for symbol in symbols):
             self.about_integers.append(statement)
@@ -111,7 +110,7 @@ class Setting:
                     return True
             case Compare(relation, left, right):
                 return self._learn_comparison(relation, left, right) or (
-                    relation in _MIRRORED and self._learn_comparison(_MIRRORED[relation], right, left)
+                    relation in MIRRORED and self._learn_comparison(MIRRORED[relation], right, left)
                 )
         return False
 

@@ -3,10 +3,9 @@
 from dataclasses import replace
 
 from symsml.provers.prover import Prover
-from symsml.terms import And, Compare, ForAll, Iff, Implies, Not, Or, Relation, Statement, substitute
+from symsml.terms import And, Compare, ForAll, Iff, Implies, Not, Or, Statement, substitute
 from symsml.terms.build import compare, fresh_name
-
-_OPPOSITE: dict[Relation, Relation] = {"=": "≠", "≠": "=", "<": "≥", "≤": ">", ">": "≤", "≥": "<"}
+from symsml.terms.statements import OPPOSITE
 
 
 def by_normal_form(prover: Prover, statement: Statement) -> bool:
@@ -22,8 +21,8 @@ def by_normal_form(prover: Prover, statement: Statement) -> bool:
 def negation(statement: Statement) -> Statement:
     """For a statement that is not random: failing almost surely is more than not holding almost surely."""
     match statement:
-        case Compare(relation, left, right) if relation in _OPPOSITE and (left.shape.is_scalar or relation in "=≠"):
-            return Compare(_OPPOSITE[relation], left, right)
+        case Compare(relation, left, right) if relation in OPPOSITE and (left.shape.is_scalar or relation in "=≠"):
+            return Compare(OPPOSITE[relation], left, right)
         case Not(inner):
             return inner
         case And(parts) | Or(parts):

@@ -7,7 +7,7 @@ from symsml.provers.logic import by_logic, by_normal_form
 from symsml.provers.order.parts import inverted
 from symsml.provers.prover import Prover
 from symsml.terms import Compare, Identity, Iff, MatMul, Statement
-from symsml.terms.build import matmul, meaning
+from symsml.terms.build import is_equation, matmul, meaning
 
 
 def by_multiplying(prover: Prover, statement: Statement) -> bool:
@@ -21,7 +21,7 @@ def by_multiplying(prover: Prover, statement: Statement) -> bool:
 
 
 def _multiplied(statement: Statement) -> Statement | None:
-    if not isinstance(statement, Compare) or statement.relation != "=" or statement.left.shape.is_scalar:
+    if not is_equation(statement) or statement.left.shape.is_scalar:
         return None
     for side, other in ((statement.right, statement.left), (statement.left, statement.right)):
         inner = meaning(side)

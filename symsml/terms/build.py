@@ -1,7 +1,9 @@
 """Short ways to build terms. They flatten nested sums and products and drop neutral numbers, and no more."""
 
+from collections.abc import Sequence
 from fractions import Fraction
 from functools import lru_cache
+from typing import TypeGuard
 
 from symsml.terms.base import Node, Statement, Term
 from symsml.terms.matrices import MatMul, MatPow, Transpose
@@ -62,6 +64,14 @@ def sqrt(operand: Operand) -> Term:
     return power(operand, Fraction(1, 2))
 
 
+def split_scalars(value: Term) -> tuple[Term, Term]:
+    """The scalar factors of an array, and the rest."""
+    if not isinstance(value, Mul) or value.shape.is_scalar:
+        return ONE, value
+    scalars, arrays = ([f for f in value.factors if f.shape.is_scalar is side] for side in (True, False))
+    return mul(*scalars), mul(*arrays)
+
+
 def matmul(*factors: Term) -> Term:
     parts = [part for factor in factors for part in (factor.factors if isinstance(factor, MatMul) else (factor,))]
     return parts[0] if len(parts) == 1 else MatMul(tuple(parts))
@@ -79,6 +89,14 @@ def inverse(matrix: Term) -> Term:
 
 def compare(left: Operand, relation: Relation, right: Operand) -> Compare:
     return Compare(relation, term(left), term(right))
+
+
+def is_equation(statement: Statement) -> TypeGuard[Compare]:
+    return isinstance(statement, Compare) and statement.relation == "="
+
+
+def conjunction(parts: Sequence[Statement]) -> Statement:
+    return parts[0] if len(parts) == 1 else And(tuple(parts))
 
 
 def conjuncts(statement: Statement) -> list[Statement]:

@@ -7,7 +7,7 @@ from collections.abc import Callable
 from fractions import Fraction
 
 from symsml.terms.base import Node, Statement, Term
-from symsml.terms.build import compare, conjuncts, fresh_index, meaning
+from symsml.terms.build import compare, conjunction, conjuncts, fresh_index, meaning
 from symsml.terms.functions import FUNCTIONS
 from symsml.terms.matrices import Det, Entry, MatPow
 from symsml.terms.operators import Array, At, Binder, Cases, Derivative, Fold
@@ -149,7 +149,7 @@ class _Collector:
 
 def _guarded(guards: list[Statement], condition: Statement) -> Statement:
     guards = [guard for guard in guards if guard != TRUE]
-    return Implies(guards[0] if len(guards) == 1 else And(tuple(guards)), condition) if guards else condition
+    return Implies(conjunction(guards), condition) if guards else condition
 
 
 def _entrywise(value: Term, rule: Callable[[Term], Statement]) -> list[Statement]:

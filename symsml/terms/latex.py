@@ -165,7 +165,7 @@ class _Printer(Arithmetic):
             case Optimum(operation, variable, constraint, body):
                 under = [_declared(variable, [self.text(n) for n in variable.shape])]
                 under += [", ".join(map(self.text, conjuncts(constraint)))] if constraint != TRUE else []
-                name = rf"\arg\{operation[3:]}" if operation.startswith("arg") else "\\" + operation
+                name = rf"\arg\{operation[3:]}" if node.is_point else "\\" + operation
                 return self.opened(f"{name}_{script(' : '.join(under))}", body)
             case Array(row, column, shape, body) if shape.is_column:
                 ends = [self.text(substitute(body, {row: end, column: ONE})) for end in (ONE, shape.rows)]

@@ -147,7 +147,7 @@ def _would_reach(term: Term, later: tuple[Term, ...]) -> bool:
     while later and isinstance(term, Mul | MatMul | Binder):
         if isinstance(term, Binder):
             names = {symbol.name for symbol in term.bound}
-            if any(names & other.free for other in later) or (isinstance(term, Optimum) and "arg" in term.operation):
+            if any(names & other.free for other in later) or (isinstance(term, Optimum) and term.is_point):
                 return True
         term = cast(Term, term.children[-1])
     return False

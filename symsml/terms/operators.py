@@ -178,9 +178,17 @@ class Optimum(Binder, Term):
     constraint: Statement
     body: Term
 
+    @property
+    def is_least(self) -> bool:
+        return self.operation in ("min", "inf", "argmin")
+
+    @property
+    def is_point(self) -> bool:
+        return self.operation in ("argmin", "argmax")
+
     def _shape(self) -> Shape:
         require_scalar("an objective", self.body)
-        return self.variable.shape if self.operation.startswith("arg") else self.body.shape
+        return self.variable.shape if self.is_point else self.body.shape
 
 
 def is_transcendent(node: Node) -> bool:

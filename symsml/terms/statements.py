@@ -9,6 +9,9 @@ from symsml.terms.operators import Binder
 from symsml.terms.scalars import Symbol, common_shape, describe
 
 Relation = Literal["=", "≠", "<", "≤", ">", "≥", "≻", "⪰", "≈"]
+# The relation with its sides exchanged, and the one that holds between scalars just where it fails.
+MIRRORED: dict[str, Relation] = {"=": "=", "<": ">", "≤": "≥", ">": "<", "≥": "≤"}
+OPPOSITE: dict[str, Relation] = {"=": "≠", "≠": "=", "<": "≥", "≤": ">", ">": "≤", "≥": "<"}
 
 
 class Compare(Statement):

@@ -62,7 +62,7 @@ class Space:
         text, givens = _as_latex(formula, listed(given))
         term, hypotheses = read_formula(text, givens)
         nodes: list[Any] = [*declared(givens), *hypotheses, term]
-        if not any(isinstance(node, Expectation) for node in term.walk()):
+        if Expectation not in term.kinds:
             nodes, hypotheses, term = list(map(_as_data, nodes)), tuple(map(_as_data, hypotheses)), _as_data(term)
         if term.random:
             raise Undecided("the formula is random and also takes an expectation")
@@ -133,7 +133,7 @@ def _as_data(node: Any) -> Any:
             return _as_data(And((*LAWS[law].valid(*values), *LAWS[law].support(variable, *values))))
         case Sample() | Independent():
             return TRUE
-        case Compare() if any(isinstance(part, Expectation) for part in node.walk()):
+        case Compare() if Expectation in node.kinds:
             return TRUE
     return node.map(_as_data)
 

@@ -22,7 +22,7 @@ from symsml.terms import (
     Transpose,
 )
 from symsml.terms.abbreviations import DIAG, FROBENIUS_NORM, NORM, norm, squared_norm
-from symsml.terms.build import Operand, add, matmul, mul, power, transpose
+from symsml.terms.build import Operand, add, matmul, mul, power, split_scalars, transpose
 
 
 def length(node: Node) -> float:
@@ -71,14 +71,6 @@ def plus(parts: list[Term]) -> Term:
 def _is_negative(term: Term) -> bool:
     first = term.factors[0] if isinstance(term, Mul) else term
     return isinstance(first, Number) and first.value < 0
-
-
-def split_scalars(term: Term) -> tuple[Term, Term]:
-    """The scalar factors of an array, and the rest."""
-    if not isinstance(term, Mul) or term.shape.is_scalar:
-        return ONE, term
-    scalars, arrays = ([f for f in term.factors if f.shape.is_scalar is side] for side in (True, False))
-    return mul(*scalars), mul(*arrays)
 
 
 def chain(*factors: Term) -> Term:

@@ -105,7 +105,7 @@ def _uses(node: Node, sums: tuple[Fold, ...]) -> Iterator[tuple[Term, tuple[Fold
     if isinstance(node, Apply) and FUNCTIONS[node.function].definition:
         yield node, tuple(outer for outer in sums if outer.index.name in node.free)
     if isinstance(node, Named) and node.form not in _STANDARD_FORMS:
-        if not any(isinstance(part, Derivative) for part in node.walk()):
+        if Derivative not in node.kinds:
             yield node, tuple(outer for outer in sums if outer.index.name in node.free)
         yield from _uses(node.meaning, sums)
     elif isinstance(node, Fold):

@@ -23,7 +23,7 @@ from symsml.algebra.poly import (
     total,
 )
 from symsml.algebra.powers import GROUP
-from symsml.algebra.readback.assembly import chain, length, plus, raised, split_scalars, times, trace, transposed
+from symsml.algebra.readback.assembly import chain, length, plus, raised, times, trace, transposed
 from symsml.algebra.readback.atoms import read_atom
 from symsml.algebra.readback.folding import COVARIANCE, FOLDED
 from symsml.algebra.readback.frames import Frame, NoMatrixForm
@@ -32,7 +32,7 @@ from symsml.algebra.rebuild import degree, nested_atoms, substitute
 from symsml.algebra.sums import SUM
 from symsml.terms import ONE, Apply, Array, Fold, Identity, Mul, Node, Pow, Shape, Symbol, Term, size
 from symsml.terms.abbreviations import diag, ones, squared_norm, zeros
-from symsml.terms.build import fresh_name, mul
+from symsml.terms.build import fresh_name, mul, split_scalars
 
 # In a sum of more terms than this, only like terms are gathered, and no names are put back.
 LONG_SUM = 200

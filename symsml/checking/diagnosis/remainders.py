@@ -12,8 +12,8 @@ from symsml.checking.diagnosis.source import Edit, Source
 from symsml.instances import Counterexample, Real
 from symsml.notation.syntax import Numeral
 from symsml.provers import Prover
-from symsml.terms import Add, Compare, Statement
-from symsml.terms.build import subtract
+from symsml.terms import Add, Statement
+from symsml.terms.build import is_equation, subtract
 from symsml.terms.latex import latex
 
 _MOST_FACTORS, _LONGEST_FACTOR, _LONGEST_TERM = 3, 30, 80
@@ -31,7 +31,7 @@ def right_digits(source: Source, counterexample: Counterexample | None) -> Itera
 
 
 def ratio(source: Source, prover: Prover, claim: Statement) -> Iterator[Edit]:
-    if not isinstance(claim, Compare) or claim.relation != "=" or len(source.sides) != 2:
+    if not is_equation(claim) or len(source.sides) != 2:
         return
     algebra = prover.algebra
     pairs = [
@@ -63,7 +63,7 @@ def _quotient(left: Poly, right: Poly) -> Poly | None:
 
 
 def difference(source: Source, prover: Prover, claim: Statement) -> Iterator[Edit]:
-    if not isinstance(claim, Compare) or claim.relation != "=" or len(source.sides) != 2:
+    if not is_equation(claim) or len(source.sides) != 2:
         return
     side = source.sides[1]
     text = latex(readings(prover.algebra, subtract(claim.left, claim.right), claim)[0])

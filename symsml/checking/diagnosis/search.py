@@ -17,7 +17,8 @@ from symsml.errors import ReadError, ShapeError, Span, Undecided
 from symsml.instances import Counterexample, Judge
 from symsml.notation import Syntax, read
 from symsml.provers import METHODS, Prover
-from symsml.terms import Compare, Problem, Statement
+from symsml.terms import Problem, Statement
+from symsml.terms.build import is_equation
 
 MOST_EDITS, MOST_PROOFS, LONGEST_CLAIM = 900, 16, 2_000
 _MOST_HYPOTHESES, _MOST_PAIRED, _MOST_LISTED = 40, 4, 2_000
@@ -142,7 +143,7 @@ class _Search:
 
     def _passes_tests(self, claim: str) -> bool:
         problem = read(claim, self.given)
-        if not _is_equation(problem.claim):
+        if not is_equation(problem.claim):
             return False
         finding = Judge(replace(problem, opaque=frozenset()), Budget(_TEST_STEPS)).search()
         return not finding.counterexample and finding.instances >= _FEWEST_INSTANCES and not finding.only_size_one
@@ -168,10 +169,6 @@ class _Search:
         """Not if it has no instance, as with an index out of range, or is a bound that a short search refutes."""
         problem = for_instances(edited)
         finding = Judge(problem, Budget(self.witness_steps)).first()
-        if finding.instances and not _is_equation(problem.claim):
+        if finding.instances and not is_equation(problem.claim):
             finding = Judge(problem, Budget(_TEST_STEPS)).search()
         return not finding.counterexample and bool(finding.instances or finding.unsupported or edited.opaque)
-
-
-def _is_equation(claim: Statement) -> bool:
-    return isinstance(claim, Compare) and claim.relation == "="

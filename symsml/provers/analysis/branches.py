@@ -10,7 +10,8 @@ from symsml.provers.analysis.intervals import INFINITIES
 from symsml.provers.analysis.limits import limit
 from symsml.provers.analysis.optima import scalar_optimum
 from symsml.provers.analysis.series import series
-from symsml.terms import ONE, TRUE, ZERO, And, Cases, Compare, Fold, Integral, Limit, Optimum, Statement, Term
+from symsml.terms import ONE, TRUE, ZERO, Cases, Compare, Fold, Integral, Limit, Optimum, Statement, Term
+from symsml.terms.build import conjunction
 from symsml.terms.conditions import conditions
 
 # The first condition that holds gives a value that may be infinite, or None if there is none.
@@ -44,7 +45,7 @@ def branches_of(case: Case, node: Term, hint: Term | None, partly: bool) -> Bran
 def _in_turn(case: Case, tests: tuple[Statement, ...]) -> Statement:
     """Their conjunction. A test may be defined only where those before it hold, and is then not evaluated elsewhere."""
     if all(case.is_plain(need) for test in tests[1:] for need in conditions(test)):
-        return tests[0] if len(tests) == 1 else And(tests)
+        return conjunction(tests)
     truth: Term = ONE
     for test in reversed(tests):
         truth = Cases(((test, truth), (TRUE, ZERO)))

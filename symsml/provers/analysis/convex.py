@@ -12,7 +12,6 @@ from symsml.algebra.readback import readings
 from symsml.errors import Undecided, attempt
 from symsml.provers.analysis.cases import Case, NoValue
 from symsml.provers.analysis.intervals import unused
-from symsml.provers.analysis.optima import is_least
 from symsml.provers.analysis.smoothness import prepared, smoothness
 from symsml.terms import (
     INFINITY,
@@ -45,7 +44,7 @@ from symsml.terms.build import (
     transpose,
 )
 from symsml.terms.conditions import conditions
-from symsml.terms.operators import is_transcendent
+from symsml.terms.operators import passes_to_a_limit
 
 
 def array_optimum(case: Case, node: Optimum, hint: Term | None) -> Term:
@@ -53,10 +52,10 @@ def array_optimum(case: Case, node: Optimum, hint: Term | None) -> Term:
     case = case.assuming()
     body = prepared(case, substitute(node.body, {node.variable: w}), w)
     constraints = conjuncts(substitute(node.constraint, {node.variable: w}))
-    problem = _Problem(case, w, body if is_least(node) else negate(body), constraints)
-    wants_point = node.operation.startswith("arg")
+    problem = _Problem(case, w, body if node.is_least else negate(body), constraints)
+    wants_point = node.is_point
     if len(constraints) == 1 and (found := problem.over_ball(wants_point)) is not None:
-        return found if wants_point or is_least(node) else negate(found)
+        return found if wants_point or node.is_least else negate(found)
     point = problem.minimiser(hint if wants_point else None, wants_point)
     return point if wants_point else substitute(body, {w: point})
 
@@ -171,7 +170,7 @@ class _Problem:
         raise Undecided("an objective is not known to be strictly convex")
 
     def _candidates(self, hint: Term | None, gradient: Term, curvature: Term, gap: Term | None) -> Iterator[Term]:
-        if hint is not None and hint.shape == self.w.shape and not any(map(is_transcendent, hint.walk())):
+        if hint is not None and hint.shape == self.w.shape and not passes_to_a_limit(hint):
             yield hint
         normal = None if gap is None else self.plain(Derivative(gap, self.w))
         start, direction = self.origin, normal

@@ -6,7 +6,7 @@ from symsml.provers.analysis.surroundings import is_unbounded
 from symsml.provers.prover import Prover
 from symsml.terms import Cases, Compare, Node, Statement
 from symsml.terms.build import conjuncts
-from symsml.terms.operators import is_transcendent
+from symsml.terms.operators import passes_to_a_limit
 
 
 def by_closed_forms(prover: Prover, statement: Statement) -> bool:
@@ -24,7 +24,7 @@ def by_closed_forms(prover: Prover, statement: Statement) -> bool:
 
 def closed_hypotheses(prover: Prover) -> list[Statement]:
     """With closed forms that rest on the other hypotheses alone."""
-    is_plain = [not any(map(is_transcendent, hypothesis.walk())) for hypothesis in prover.hypotheses]
+    is_plain = [not passes_to_a_limit(hypothesis) for hypothesis in prover.hypotheses]
     if all(is_plain):
         return prover.hypotheses
     pairs = list(zip(prover.hypotheses, is_plain, strict=True))
@@ -44,4 +44,4 @@ def _proves(case: Case, statement: Statement) -> bool:
 
 
 def _has_cases(node: Node) -> bool:
-    return any(isinstance(part, Cases) for part in node.walk())
+    return Cases in node.kinds

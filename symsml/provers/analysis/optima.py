@@ -43,29 +43,25 @@ class _Candidate:
     place: Term | None = None
 
 
-def is_least(node: Optimum) -> bool:
-    return node.operation in ("min", "inf", "argmin")
-
-
 def worst(node: Optimum) -> Term:
     """The value over an empty set."""
-    return INFINITY if is_least(node) else MINUS_INFINITY
+    return INFINITY if node.is_least else MINUS_INFINITY
 
 
 def scalar_optimum(case: Case, node: Optimum) -> Term:
     x = unused(case, node.variable, node)
     body, constraint = substitute(node.body, {node.variable: x}), substitute(node.constraint, {node.variable: x})
-    objective = prepared(case.assuming(), body if is_least(node) else negate(body), x)
+    objective = prepared(case.assuming(), body if node.is_least else negate(body), x)
     best: list[_Candidate] = []
     for candidate in _candidates(case, x, objective, constraint):
         order = _compare(case, candidate.value, best[0].value) if best else -1
         best = [candidate] if order < 0 else best + [candidate] * (order == 0)
     attained = [candidate for candidate in best if candidate.attained]
-    if not node.operation.startswith("arg"):
+    if not node.is_point:
         least = best[0].value if best else INFINITY
         if not (attained or least in INFINITIES or node.operation in ("inf", "sup")):
             raise NoValue
-        value = least if is_least(node) else opposite(least)
+        value = least if node.is_least else opposite(least)
         return value if value in INFINITIES else case.term(case.poly(value))
     if len(attained) != 1 or attained[0].place is None:
         raise NoValue

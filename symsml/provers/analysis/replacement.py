@@ -50,7 +50,7 @@ from symsml.terms import (
 from symsml.terms.abbreviations import indicator
 from symsml.terms.build import compare, fresh_index, meaning, mul
 from symsml.terms.conditions import conditions
-from symsml.terms.operators import is_transcendent
+from symsml.terms.operators import is_transcendent, passes_to_a_limit
 
 N = TypeVar("N", bound=Node)
 _STEPS_FOR_ONE = 90_000
@@ -68,7 +68,7 @@ def closed_forms(prover: Prover, node: N, partly: bool = False) -> N:
 
 def has_candidates(hypotheses: Sequence[Statement], node: Node) -> bool:
     means = [isinstance(part, Expectation) for part in node.walk() if _is_candidate(part)]
-    return not all(means) or (bool(means) and any(isinstance(n, Distributed) for h in hypotheses for n in h.walk()))
+    return not all(means) or (bool(means) and any(Distributed in h.kinds for h in hypotheses))
 
 
 def _is_candidate(node: Node) -> bool:
@@ -138,7 +138,7 @@ class _Replacement:
                     truths.append((And((test, *conditions(rival))), ONE if holds else ZERO))
                 else:
                     truths.append((test, indicator(Compare(claim.relation, *(value, rival)[::turn]))))
-            if not any(map(is_transcendent, rival.walk())):
+            if not passes_to_a_limit(rival):
                 return And((compare(Cases(tuple(truths)), ">", 0),))
         return None
 
@@ -181,11 +181,7 @@ class _Replacement:
     def _mean(self, node: Expectation, here: Surroundings) -> Term | None:
         """Linearity and independence come first, if each of the parts that they give always has a mean."""
         case = here.case(self.prover, node)
-        if (
-            node.given
-            or not node.shape.is_scalar
-            or not any(isinstance(n, Distributed) for f in here.facts for n in f.walk())
-        ):
+        if node.given or not node.shape.is_scalar or not any(Distributed in fact.kinds for fact in here.facts):
             return None
         if all(map(case.is_plain, conditions(node))):
             poly = case.poly(node)
@@ -193,9 +189,9 @@ class _Replacement:
                 return case.term(poly)
             if attempt(as_integral, case, node) is None:
                 value = self._exact.visit(case.term(poly), here)
-                return value if _is_total(value) and not any(isinstance(p, Expectation) for p in value.walk()) else None
+                return value if _is_total(value) and Expectation not in value.kinds else None
         value = self.visit(as_integral(case, node), here)
-        return None if any(map(is_transcendent, value.walk())) else value
+        return None if passes_to_a_limit(value) else value
 
     def _exchanged(self, node: Term, here: Surroundings) -> Term | None:
         """A finite sum comes out of an integral or a limit, if that exists for every one of its terms."""

@@ -84,7 +84,7 @@ def _by_congruence(structure: Structure, gap: Term, strict: bool) -> bool:
     related = sorted((c for c in candidates if gap.free <= c.free), key=lambda c: len(c.free))[:_MOST_CONGRUENCES]
     if any(structure.are_equal(gap, candidate) for candidate in related):
         return True
-    inverting = [c for c in related if any(isinstance(node, MatPow) for node in c.walk()) and c not in parts]
+    inverting = [c for c in related if MatPow in c.kinds and c not in parts]
     return any(are_provably_equal(prover, gap, candidate) for candidate in inverting[:_MOST_EQUATIONS])
 
 
