@@ -6,6 +6,7 @@ Each numerator is divided by its denominators as far as it goes: eᶻ/(1 + eᶻ)
 from symsml.algebra.factoring import leading
 from symsml.algebra.poly import NONZERO, Atom, Index, Monomial, Poly, from_monomial, from_powers, total
 from symsml.algebra.powers import GROUP
+from symsml.algebra.ring import Ring
 
 
 def reduce_fractions(poly: Poly, indices: tuple[Index, ...]) -> Poly:
@@ -17,7 +18,7 @@ def reduce_fractions(poly: Poly, indices: tuple[Index, ...]) -> Poly:
         ring.budget.spend(len(poly.terms))
         pending = []
         for monomial, c in poly.terms.items():
-            reduced = _reduce(monomial, indices, poly)
+            reduced = _reduce(ring, monomial, indices)
             if reduced is None:
                 done.append(Poly(ring, {monomial: c}))
             else:
@@ -26,8 +27,8 @@ def reduce_fractions(poly: Poly, indices: tuple[Index, ...]) -> Poly:
     return total(ring, done)
 
 
-def _reduce(monomial: Monomial, indices: tuple[Index, ...], like: Poly) -> Poly | None:
-    ring, powers = like.ring, dict(monomial)
+def _reduce(ring: Ring, monomial: Monomial, indices: tuple[Index, ...]) -> Poly | None:
+    powers = dict(monomial)
 
     def varies(atom: Atom) -> bool:
         return any(index in indices for index in atom.indices) if indices else atom.head.random

@@ -35,6 +35,18 @@ def divide_out(poly: Poly, divisor: dict[Atom, Exponent]) -> Poly:
     return total(poly.ring, parts)
 
 
+def linear_coefficient(poly: Poly, atom: Atom) -> Poly | None:
+    """What multiplies the atom, or None if it has any power but the first. The insides of atoms are not looked at."""
+    terms = {}
+    for monomial, c in poly.terms.items():
+        powers = dict(monomial)
+        if atom in powers:
+            if powers.pop(atom) != 1:
+                return None
+            terms[tuple(powers.items())] = c
+    return Poly(poly.ring, terms)
+
+
 def is_zero(poly: Poly) -> bool:
     """Whether `poly` vanishes once its outermost denominators are cleared."""
     return not poly or (any(e < 0 for m in poly.terms for _, e in m) and not split_content(poly)[1])

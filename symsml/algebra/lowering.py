@@ -214,26 +214,20 @@ class Lowering:
         raise Undecided("a condition must compare scalars")
 
     def _fold(self, term: Fold, row: Position, column: Position, scope: Scope) -> Poly:
-        lower, upper = (
-            self.scalar(term.lower, scope),
-            None if term.upper == INFINITY else self.scalar(term.upper, scope),
-        )
+        lower = self.scalar(term.lower, scope)
+        upper = None if term.upper == INFINITY else self.scalar(term.upper, scope)
 
         def at(part: Term, index: Poly) -> Poly:
             return self.entry(part, row, column, scope | {term.index.name: index})
+
+        def holds(test: Statement, index: Poly) -> Poly:
+            return self.truth(test, scope | {term.index.name: index})
 
         match term.operation, meaning(term.body):
             case "product", Cases(((test, factor), (otherwise, neutral))) if (otherwise, neutral) == (TRUE, ONE):
                 anywhere = at(factor, self.ring.value(self.ring.index(self.ring.sort(None, None))))
                 if upper is not None and is_total(anywhere) and anywhere.is_surely(POSITIVE):
-                    return exp(
-                        fold(
-                            "sum",
-                            lower,
-                            upper,
-                            lambda i: self.truth(test, scope | {term.index.name: i}) * log(at(factor, i)),
-                        )
-                    )
+                    return exp(fold("sum", lower, upper, lambda i: holds(test, i) * log(at(factor, i))))
         return fold(term.operation, lower, upper, lambda index: at(term.body, index))
 
     def _limit(self, limit: Term, scope: Scope) -> Poly | int:

@@ -148,12 +148,10 @@ class Matrices:
         self, position: Position, layout: Layout, sizes: list[Term], scope: Scope
     ) -> list[tuple[int, Position, Poly]]:
         """The blocks that the position may lie in, each with the position inside it and the truth of that."""
-        if len(sizes) == 1 or position.layout == layout:
-            return (
-                [(0, position, self.ring.one)]
-                if len(sizes) == 1
-                else [(position.block, position.parts[0], self.ring.one)]
-            )
+        if len(sizes) == 1:
+            return [(0, position, self.ring.one)]
+        if position.layout == layout:
+            return [(position.block, position.parts[0], self.ring.one)]
         found, value = [], position.value
         for block, size in enumerate(sizes):
             length = self.lowering.scalar(size, scope)

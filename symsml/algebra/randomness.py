@@ -5,13 +5,12 @@ from typing import Any, cast
 
 from symsml.algebra.entries import ENTRY, family_indices
 from symsml.algebra.poly import (
-    ANY_SIGN,
-    NONZERO,
     Atom,
     Index,
     Kind,
     Poly,
 )
+from symsml.algebra.signs import averaged
 
 # A random symbol, and which member of its family; None if that is not one member.
 Source = tuple[str, tuple[Poly, ...] | None]
@@ -47,8 +46,7 @@ def sources_of(atoms: Iterable[Atom], hidden: tuple[Index, ...] = ()) -> list[So
 
 
 def _mean_sign(atom: Atom) -> int:
-    signs = atom.operands[0].sign
-    return ANY_SIGN if signs & NONZERO == NONZERO else signs
+    return averaged(atom.operands[0].sign)
 
 
 def _condition_again(ring: Any, sizes: tuple[int, ...], operands: tuple[Poly, ...], private: tuple[Index, ...]) -> Poly:

@@ -29,6 +29,11 @@ def map_atoms(poly: Poly, change: Callable[[Atom], Poly]) -> Poly:
     return total(ring, parts)
 
 
+def with_value(poly: Poly, atom: Atom, value: Poly) -> Poly:
+    """Replace an atom where it is outermost, and leave it inside other atoms."""
+    return map_atoms(poly, lambda other: value if other is atom else other.poly)
+
+
 def map_operands(atom: Atom, change: Callable[[Poly], Poly], always: bool = False) -> Poly:
     """Replace an atom's operands. `always` normalises it again even if they stay, for when more has become known."""
     if atom.kind is VALUE:

@@ -41,6 +41,11 @@ def plus(a: int, b: int) -> int:
     return ((a | b) & NONZERO) | (a & b & NIL)
 
 
+def averaged(signs: int) -> int:
+    """Those of a sum or a mean of at least one value that has these."""
+    return ANY_SIGN if signs & NONZERO == NONZERO else signs
+
+
 def raised(signs: int, exponent: Exponent) -> int:
     if exponent.denominator > 1 or exponent % 2 == 0:
         signs = (signs & NIL) | POSITIVE

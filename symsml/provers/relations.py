@@ -6,13 +6,14 @@ coefficient that is known not to be zero.
 
 from collections.abc import Iterator
 from functools import cache
+from itertools import islice
 from itertools import product as tuples
 
 from symsml.algebra import Algebra
 from symsml.algebra.entries import ENTRY, places
-from symsml.algebra.factoring import split_content
+from symsml.algebra.factoring import linear_coefficient, split_content
 from symsml.algebra.inverses import DETERMINANT
-from symsml.algebra.poly import NONZERO, Atom, Exponent, Head, Monomial, Poly, from_monomial, from_powers, total
+from symsml.algebra.poly import NONZERO, Atom, Exponent, Head, Monomial, Poly, from_monomial, from_powers
 from symsml.algebra.randomness import CONDITIONAL, MOMENT
 from symsml.algebra.rebuild import in_range, substitute
 from symsml.algebra.ring import VALUE
@@ -75,7 +76,7 @@ class Relations:
             # A recurrence for xₜ₊₁ bears on x₅ at t = 4.
             found += [place - 1 for place in found if place.is_constant and _steps_ahead(equation)]
             options = [[value for value in found if in_range(value, index.sort)] for index in equation.indices]
-            for _, values in zip(range(_MOST_INSTANCES), tuples(*options), strict=False):
+            for values in islice(tuples(*options), _MOST_INSTANCES):
                 if (equation, values) not in self._instances:
                     chosen = dict(zip(equation.indices, values, strict=True))
                     instance = attempt(substitute, equation, chosen)
@@ -90,15 +91,9 @@ class Relations:
         if not equation.atoms:
             return None
         heaviest = max(equation.atoms, key=self._rank)
-        if heaviest.kind is not ENTRY and all(dict(m).get(heaviest, 1) == 1 for m in equation.terms):
-            linear = [
-                from_monomial(ring, [f for f in m if f[0] is not heaviest]).scaled(c)
-                for m, c in equation.terms.items()
-                if heaviest in dict(m)
-            ]
-            slope = total(ring, linear)
-            if slope.is_surely(NONZERO):
-                return ((heaviest, 1),), (slope * heaviest.poly - equation) / slope
+        slope = None if heaviest.kind is ENTRY else linear_coefficient(equation, heaviest)
+        if slope is not None and slope.is_surely(NONZERO):
+            return ((heaviest, 1),), (slope * heaviest.poly - equation) / slope
         lead = max(equation.terms, key=self._monomial_rank)
         return lead, from_monomial(ring, lead) - equation.scaled(1 / equation.terms[lead])
 

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 from itertools import combinations
 
 from symsml.algebra.poly import Atom, Index, Monomial, Poly, from_monomial, total
-from symsml.algebra.rebuild import map_atoms, map_operands
+from symsml.algebra.rebuild import map_atoms, map_operands, with_value
 from symsml.algebra.sums import SUM, sum_over
 
 # Gives another form of a monomial, or None if it has nothing to offer.
@@ -63,7 +63,7 @@ def _in_parts(whole: Poly, rule: Rule, has_parts: Callable[[Atom], bool]) -> Pol
                 if result is not None:
                     outer = from_monomial(ring, [(a, e) for a, e in factors if set(chosen).isdisjoint(a.indices)])
                     value = sum_over(outer * result, tuple(index for index in private if index not in chosen))
-                    return map_atoms(whole, lambda other: value if other is atom else other.poly)  # noqa: B023
+                    return with_value(whole, atom, value)
     return None
 
 

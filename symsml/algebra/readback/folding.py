@@ -7,10 +7,10 @@ from functools import partial
 from symsml.algebra.context import Algebra
 from symsml.algebra.entries import ENTRY
 from symsml.algebra.exponentials import EXP
-from symsml.algebra.factoring import split_content
+from symsml.algebra.factoring import linear_coefficient, split_content
 from symsml.algebra.layouts import Position
 from symsml.algebra.lowering import Scope
-from symsml.algebra.poly import Atom, Head, Kind, Poly, from_monomial, total
+from symsml.algebra.poly import Atom, Head, Kind, Poly
 from symsml.algebra.randomness import MOMENT
 from symsml.algebra.rebuild import degree, nested_atoms, replace_atoms, substitute
 from symsml.errors import attempt
@@ -159,11 +159,9 @@ def _eliminate_power(poly: Poly, relation: Poly, unknown: Atom) -> Poly | None:
 
 
 def _eliminate(poly: Poly, relation: Poly, unknown: Atom) -> Poly | None:
-    ring = poly.ring
-    if any(dict(monomial).get(unknown, 1) != 1 for monomial in relation.terms):
+    ring, slope = poly.ring, linear_coefficient(relation, unknown)
+    if slope is None:
         return None
-    linear = [(m, c) for m, c in relation.terms.items() if unknown in dict(m)]
-    slope = total(ring, [from_monomial(ring, [(a, e) for a, e in m if a is not unknown]).scaled(c) for m, c in linear])
     solution = (slope * unknown.poly - relation) / slope
     kept: set[Head] = {atom.head for atom in relation.atoms}
 

@@ -6,16 +6,14 @@ quadratic denominators, a function times the derivative of its argument, and int
 
 from fractions import Fraction
 
-from symsml.algebra import Atom, Poly
+from symsml.algebra import Poly
 from symsml.algebra.entries import PI
 from symsml.algebra.exponentials import EXP, LOG, exp, log
 from symsml.algebra.poly import POSITIVE, Monomial, from_monomial, total
 from symsml.algebra.powers import GROUP
 from symsml.algebra.special import FUNCTION, apply
-from symsml.errors import Undecided
 from symsml.provers.analysis.intervals import HALF, Interval, parts_by
 from symsml.provers.analysis.kernels import Kernel, cancelled, kernel_of, partial_fractions, waves_of
-from symsml.terms import FUNCTIONS, Symbol
 
 _DEEPEST = 4
 _BY_PARTS = (("arctan",), ("arcsin",), ("erf",))
@@ -83,9 +81,9 @@ def _by_substitution(on: Interval, integrand: Poly) -> Poly | None:
     inner = [exponent] + [atom.operands[0] if atom.kind is GROUP else atom.poly for atom in atoms]
     inner += [b.operands[0] for a in atoms if a.kind is EXP for b in a.operands[0].atoms if b.kind is LOG]
     for g in dict.fromkeys(inner):
-        slope = cancelled(derivative(on, g))
+        slope = cancelled(on.derivative(g))
         for guess in (integrand / slope, integrand * g / slope, log(g)) if slope else ():
-            own = cancelled(derivative(on, guess := cancelled(guess)))
+            own = cancelled(on.derivative(guess := cancelled(guess)))
             if own and on.name not in (ratio := cancelled(integrand / own)).names:
                 return guess * ratio
     return None
@@ -102,7 +100,7 @@ def _over_quadratic(on: Interval, kernel: Kernel) -> Poly | None:
     c, b, a = coefficients
     if not a or not on.has(gap := a * c * 4 - b * b, POSITIVE):
         return None
-    slope, n = derivative(on, base), -int(exponent.constant)
+    slope, n = on.derivative(base), -int(exponent.constant)
     on.algebra.budget.spend(n)
     plain = apply("arctan", slope / gap**HALF) * 2 / gap**HALF
     for k in range(1, n):
@@ -121,27 +119,5 @@ def _by_parts(on: Interval, monomial: Monomial, depth: int) -> Poly | None:
     first = antiderivative(on, from_monomial(on.algebra, [f for f in monomial if f != chosen[0]]), depth + 1)
     if first is None:
         return None
-    second = antiderivative(on, first * derivative(on, simpler), depth + 1)
+    second = antiderivative(on, first * on.derivative(simpler), depth + 1)
     return None if second is None else first * simpler - second
-
-
-def derivative(on: Interval, poly: Poly) -> Poly:
-    parts = []
-    for monomial, c in poly.terms.items():
-        for atom, e in monomial:
-            if on.name in atom.head.names:
-                lowered = [(a, k - (a is atom)) for a, k in monomial if a is not atom or k != 1]
-                parts.append(from_monomial(on.algebra, lowered).scaled(c) * _slope(on, atom) * Fraction(e))
-    return total(on.algebra, parts)
-
-
-def _slope(on: Interval, atom: Atom) -> Poly:
-    if atom.poly == on.x:
-        return on.algebra.one
-    if atom.kind is FUNCTION and (rule := FUNCTIONS[atom.head.data[0]].derivative):
-        outer = on.poly(rule(Symbol("%a")), a=atom.operands[0])
-    elif atom.kind in (GROUP, EXP, LOG):
-        outer = on.algebra.one if atom.kind is GROUP else atom.poly if atom.kind is EXP else atom.operands[0] ** -1
-    else:
-        raise Undecided(f"no rule integrates a {atom.kind.name}")
-    return outer * derivative(on, atom.operands[0])

@@ -14,6 +14,7 @@ from typing import TypeVar
 from symsml.algebra import Poly
 from symsml.algebra.exponentials import EXP, LOG, exp, log
 from symsml.algebra.poly import NEGATIVE, NIL, NONZERO, POSITIVE, Monomial, from_monomial
+from symsml.algebra.slopes import derivative
 from symsml.errors import Undecided
 from symsml.provers.analysis.cases import Case
 from symsml.terms import INFINITY, Node, Symbol, Term
@@ -68,6 +69,10 @@ class Interval(Case):
 
     def varies(self, node: Node) -> bool:
         return self.name in node.free
+
+    def derivative(self, poly: Poly) -> Poly:
+        assert self.x.atom is not None
+        return derivative(self.algebra, poly, self.x.atom)
 
     def powers(self, poly: Poly) -> dict[Fraction, Poly] | None:
         """The coefficient of each power of the variable, if it occurs in no other way."""

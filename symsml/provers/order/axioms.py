@@ -5,7 +5,7 @@ outcome: a mean is a variable like any other, and nothing ties it to the values 
 """
 
 from collections.abc import Iterator, Sequence
-from itertools import combinations
+from itertools import combinations, islice
 from itertools import product as tuples
 
 from symsml.algebra import Algebra
@@ -154,8 +154,7 @@ class Theory:
 
     def _instances(self, indices: Sequence[Index]) -> list[dict[Index, Poly]]:
         options = [[place for place in self._places if in_range(place, index.sort)] for index in indices]
-        chosen = zip(range(_MOST_INSTANCES), tuples(*options), strict=False)
-        return [dict(zip(indices, values, strict=True)) for _, values in chosen]
+        return [dict(zip(indices, values, strict=True)) for values in islice(tuples(*options), _MOST_INSTANCES)]
 
     def _bears_on(self, own: frozenset[str], names: set[str]) -> bool:
         """A size alone does not make a hypothesis about other symbols relevant."""

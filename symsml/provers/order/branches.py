@@ -29,7 +29,7 @@ def by_branches(prover: Prover, statement: Statement) -> bool:
     if not any(isinstance(node, Cases | Apply | Pow) for node in own):
         return False
     if statement.relation == "=":
-        has_pieces = any(isinstance(node, Cases) or getattr(node, "function", "") == "abs" for node in own)
+        has_pieces = Cases in statement.kinds or any(isinstance(n, Apply) and n.function == "abs" for n in own)
         gaps = prover.algebra.entries(gap_of(statement)) if has_pieces else []
         if not any(_hides_a_branch(atom) for gap in gaps for atom in nested_atoms(gap)):
             return False

@@ -23,20 +23,18 @@ from symsml.algebra.poly import (
     Atom,
     Exponent,
     Poly,
-    from_powers,
     product,
-    total,
 )
 from symsml.algebra.powers import GROUP
 from symsml.algebra.rebuild import assign, nested_atoms
 from symsml.algebra.signs import Fact
+from symsml.algebra.slopes import depends, derivative
 from symsml.algebra.special import FUNCTION
 from symsml.errors import Undecided, attempt
 from symsml.provers.enclosures import constant_sign
 from symsml.provers.order.arithmetic import follows
 from symsml.provers.order.measures import outer_atoms
 from symsml.provers.prover import Prover
-from symsml.terms import FUNCTIONS, Symbol
 
 _MOST_DERIVATIVES, _MOST_VARIABLES, _MOST_ANCHORS, _STEPS = 5, 3, 3, 15_000
 _SMOOTH = ("sin", "cos", "arctan", "erf")
@@ -52,39 +50,10 @@ def by_calculus(prover: Prover, goal: Poly, signs: int) -> bool:
     return False
 
 
-def derivative(algebra: Algebra, poly: Poly, x: Atom) -> Poly:
-    """Right wherever `smooth_needs` are met."""
-    slopes = {atom: _slope(algebra, atom, x) for atom in poly.atoms if _depends(atom.poly, x)}
-    parts = [
-        (from_powers(algebra, (dict(monomial) | {atom: e - 1}).items()) * slopes[atom] * e).scaled(c)
-        for monomial, c in poly.terms.items()
-        for atom, e in monomial
-        if atom in slopes
-    ]
-    return total(algebra, parts)
-
-
-def _depends(poly: Poly, x: Atom) -> bool:
-    return x in nested_atoms(poly)
-
-
-def _slope(algebra: Algebra, atom: Atom, x: Atom) -> Poly:
-    if atom is x:
-        return algebra.one
-    (inner,) = atom.operands
-    if atom.kind is FUNCTION:
-        rule = FUNCTIONS[atom.head.data[0]].derivative
-        assert rule is not None
-        outer = algebra.lowering.scalar(rule(Symbol("%x")), {"%x": inner})
-    else:
-        outer = atom.poly if atom.kind is EXP else inner**-1 if atom.kind is LOG else algebra.one
-    return outer * derivative(algebra, inner, x)
-
-
 def smooth_needs(poly: Poly, x: Atom, closed: bool = False) -> Iterator[Fact]:
     """What makes `poly` smooth in x, or if `closed`, continuous. Inner needs come first."""
     for atom, exponent in dict.fromkeys(power for monomial in poly.terms for power in monomial):
-        if not _depends(atom.poly, x):
+        if not depends(atom.poly, x):
             continue
         if atom is not x:
             if atom.kind not in (GROUP, EXP, LOG) and not (atom.kind is FUNCTION and atom.head.data[0] in _SMOOTH):
@@ -117,12 +86,12 @@ def _solve(poly: Poly, x: Atom, exponent: Exponent = 1) -> Poly | None:
     """The value of a power of x at which a polynomial that is linear in that power is zero."""
     rest = Poly(poly.ring, {m: c for m, c in poly.terms.items() if (x, exponent) not in m})
     slope = Poly(poly.ring, {tuple(f for f in m if f[0] is not x): c for m, c in (poly - rest).terms.items()})
-    return None if _depends(rest, x) or _depends(slope, x) or not slope.is_surely(NONZERO) else -rest / slope
+    return None if depends(rest, x) or depends(slope, x) or not slope.is_surely(NONZERO) else -rest / slope
 
 
 def _zero_of(poly: Poly, x: Atom) -> Poly | None:
     """A likely zero, if x occurs in just one power, exponential or logarithm."""
-    powers = {power for monomial in poly.terms for power in monomial if _depends(power[0].poly, x)}
+    powers = {power for monomial in poly.terms for power in monomial if depends(power[0].poly, x)}
     if len(powers) != 1:
         return None
     ((atom, exponent),) = powers
@@ -223,7 +192,7 @@ def _rises_from(prover: Prover, poly: Poly, t: Atom, anchor: Poly, side: int, si
     slope = _essence(derivative(prover.algebra, poly, t) * side)
     if slope.is_surely(signs) or slope.is_surely(NONPOSITIVE):
         return slope.is_surely(signs)
-    algebraic = not any(a.kind in (EXP, LOG, FUNCTION) and _depends(a.poly, t) for a in nested_atoms(slope))
+    algebraic = not any(a.kind in (EXP, LOG, FUNCTION) and depends(a.poly, t) for a in nested_atoms(slope))
     if algebraic:
         return has_sign(prover, slope, signs)
     return _rises_from(prover, slope, t, anchor, side, signs, tries - 1) or (

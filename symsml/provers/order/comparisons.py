@@ -27,12 +27,8 @@ def by_inequalities(prover: Prover, statement: Statement) -> bool:
     if not isinstance(statement, Compare) or statement.relation not in "<≤>≥≠":
         return False
     prover = with_symmetries(prover, statement)
-    algebra, gap, signs, bounds = (
-        prover.algebra,
-        gap_of(statement),
-        SIGNS[statement.relation],
-        Bounds(prover, statement),
-    )
+    algebra, bounds = prover.algebra, Bounds(prover, statement)
+    gap, signs = gap_of(statement), SIGNS[statement.relation]
     if statement.relation != "≠":
         falling = bool(signs & NEGATIVE)
         return all(bounds.shows(*((-e, negated(signs)) if falling else (e, signs))) for e in algebra.entries(gap))

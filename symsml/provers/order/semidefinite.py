@@ -14,7 +14,7 @@ from symsml.provers.order.structure import Structure
 from symsml.provers.prover import Prover
 from symsml.terms import ONE, Add, Blocks, Compare, Expectation, Identity, Node, Symbol, Term, Transpose
 from symsml.terms.abbreviations import variance
-from symsml.terms.build import add, conjuncts, inverse, matmul, meaning, mul, subtract, transpose
+from symsml.terms.build import add, conjuncts, inverse, is_equation, matmul, meaning, mul, subtract, transpose
 
 _STEPS_PER_EQUATION = 4_000
 
@@ -45,12 +45,7 @@ def _projections(structure: Structure, parts: list[Term]) -> Iterator[Term]:
     """I − QQᵀ, where the hypotheses make it equal to its square."""
     algebra = structure.algebra
     tied = {name for equation in algebra.equations for name in equation.names}
-    stated = {
-        name
-        for item in algebra.assumptions
-        if getattr(item.statement, "relation", "") == "="
-        for name in item.statement.free
-    }
+    stated = {name for item in algebra.assumptions if is_equation(item.statement) for name in item.statement.free}
     for part in parts:
         if isinstance(part, Symbol) and part.name in tied & stated and ONE not in part.shape:
             for q in (part, transpose(part)):

@@ -5,10 +5,10 @@ from math import lcm
 
 from symsml.algebra import Algebra
 from symsml.algebra.exponentials import EXP, LOG, exp, log
-from symsml.algebra.factoring import split_content
-from symsml.algebra.poly import NIL, NONNEGATIVE, POSITIVE, Atom, Poly, from_monomial, product, total
+from symsml.algebra.factoring import linear_coefficient, split_content
+from symsml.algebra.poly import NIL, NONNEGATIVE, POSITIVE, Poly, from_monomial, product, total
 from symsml.algebra.powers import ABS
-from symsml.algebra.rebuild import map_atoms
+from symsml.algebra.rebuild import with_value
 from symsml.provers.order.axioms import is_maximum
 from symsml.provers.order.calculus import gain_and_loss
 from symsml.provers.order.measures import measures_of, outer_atoms
@@ -23,12 +23,12 @@ def stronger_goals(algebra: Algebra, goal: Poly, signs: int) -> Iterator[list[tu
         yield [(exp(gain) - exp(loss), signs)]
     elif len(gain.terms) == len(loss.terms) == 1 and any(atom.kind is EXP for atom in goal.atoms):
         yield from [[(log(gain) - log(loss), signs)]] if gain.sign == loss.sign == POSITIVE else []
-    for atom in [atom for atom in goal.atoms if all(dict(monomial).get(atom, 1) == 1 for monomial in goal.terms)]:
+    for atom in [atom for atom in goal.atoms if linear_coefficient(goal, atom) is not None]:
         # A maximum is one of its terms and |x| is one of ±x, so it is enough that the goal holds for each.
         if is_maximum(atom) and atom in loss.atoms and measures_of(algebra, goal.atoms):
-            yield [(_with_value(goal, atom, atom.open()[0][0]), signs)]
+            yield [(with_value(goal, atom, atom.open()[0][0]), signs)]
         if atom.kind is ABS and measures_of(algebra, outer_atoms(atom.poly)):
-            yield [(_with_value(goal, atom, atom.operands[0] * side), signs) for side in (1, -1)]
+            yield [(with_value(goal, atom, atom.operands[0] * side), signs) for side in (1, -1)]
             return
     terms = [Poly(algebra, {monomial: c}) for monomial, c in gain.terms.items()]
     if len(loss.terms) == 1 and 2 < len(terms) <= _HIGHEST_ROOT:
@@ -56,7 +56,3 @@ def _by_convexity(goal: Poly, signs: int) -> Iterator[list[tuple[Poly, int]]]:
         mean = total(ring, [weight * log(value) for value, weight in weights.items()])
         shares = [(weight, NONNEGATIVE) for weight in weights.values()]
         yield [(total(ring, weights.values()) - 1, NIL), *shares, (mean - log(loss), signs)]
-
-
-def _with_value(goal: Poly, atom: Atom, value: Poly) -> Poly:
-    return map_atoms(goal, lambda other: value if other is atom else other.poly)

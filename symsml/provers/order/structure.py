@@ -16,7 +16,7 @@ from symsml.algebra.lowering import Scope
 from symsml.algebra.patterns import Quantified, range_of
 from symsml.algebra.poly import ANY_SIGN, NIL, NONNEGATIVE, NONZERO, POSITIVE
 from symsml.algebra.rebuild import in_range
-from symsml.algebra.signs import plus, raised, times
+from symsml.algebra.signs import averaged, plus, raised, times
 from symsml.errors import attempt
 from symsml.provers.order.parts import chain, gap_of
 from symsml.provers.prover import Prover
@@ -120,12 +120,12 @@ class Structure:
             case Apply(function, argument) if FUNCTIONS[function].keeps_sign:
                 return self.sign(argument)
             case Expectation(body):
-                return _averaged(self.sign(body))
+                return averaged(self.sign(body))
             case Fold(operation, body=body) if entered := self._inside(term):
                 signs = entered[0].sign(body)
                 if operation == "product":
                     return ANY_SIGN if signs & ~NONNEGATIVE else signs | POSITIVE
-                return _averaged(signs) | (0 if entered[1] else NIL) if operation == "sum" else signs
+                return averaged(signs) | (0 if entered[1] else NIL) if operation == "sum" else signs
             case Cases(branches):
                 return reduce(int.__or__, [self.sign(value) for _, value in branches])
             case MatMul() if term.shape.is_scalar:
@@ -272,10 +272,6 @@ class Structure:
         cells = lowering.cells(a, self.scope)
         gaps = (lowering.entry(a, i, j, self.scope) - lowering.entry(b, i, j, scope) for i, j, _ in cells)
         return bool(attempt(all, map(is_zero, gaps)))
-
-
-def _averaged(signs: int) -> int:
-    return ANY_SIGN if signs & NONZERO == NONZERO else signs
 
 
 def _by_strictness(holds: Callable[[bool], bool]) -> int:

@@ -10,8 +10,9 @@ from collections.abc import Iterator
 from symsml.algebra import Algebra
 from symsml.algebra.entries import ENTRY
 from symsml.algebra.exponentials import exp
+from symsml.algebra.factoring import linear_coefficient
 from symsml.algebra.patterns import range_of
-from symsml.algebra.poly import NEGATIVE, NONNEGATIVE, NONPOSITIVE, POSITIVE, Atom, Poly, from_monomial, total
+from symsml.algebra.poly import NEGATIVE, NONNEGATIVE, NONPOSITIVE, POSITIVE, Atom, Poly
 from symsml.algebra.powers import absolute
 from symsml.algebra.rebuild import in_range
 from symsml.algebra.signs import Fact
@@ -81,17 +82,9 @@ def _proxy(algebra: Algebra, x: Poly) -> Poly | None:
         if mean(exp(s * x)) == exp(s * mean(x) + s * s * spread / 2):
             return spread
     random = [atom for atom in x.atoms if atom.head.random]
-    if len(random) != 1 or any(dict(monomial).get(random[0], 1) != 1 for monomial in x.terms):
+    if len(random) != 1 or (scale := linear_coefficient(x, random[0])) is None:
         return None
     (atom,) = random
-    scale = total(
-        algebra,
-        [
-            from_monomial(algebra, [f for f in m if f[0] is not atom]).scaled(c)
-            for m, c in x.terms.items()
-            if (atom, 1) in m
-        ],
-    )
     member, size = atom, algebra.one
     if atom.kind is SUM and (found := _sample_member(algebra, atom)) is not None:
         member, size = found, count(algebra, atom.head.private[0].sort)
