@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from flint import acb, arb, fmpq, fmpz
 
 from symsml.budget import Budget
-from symsml.instances.formal import PI, Formal, formal_function, formal_power
+from symsml.instances.formal import NUMBERS, PI, Formal, formal_function, formal_power
 from symsml.instances.numbers import (
     MOST_BITS,
     ONE,
@@ -33,7 +33,6 @@ _ZERO_AT_ZERO = ("sin", "tan", "arcsin", "arctan", "sinh", "tanh", "arsinh", "ar
 _ONE_AT_ZERO = ("exp", "cos", "cosh")
 _LARGEST_FACTORIAL = 1500
 _LARGEST_REPEATED_POWER = 256
-_NUMBERS = (fmpq, arb, Formal)
 
 
 class Arithmetic:
@@ -64,9 +63,9 @@ class Arithmetic:
     def power(self, base: Scalar, exponent: Scalar) -> Scalar:
         if is_integer(exponent):
             return self.integer_power(base, int(exponent.p))
-        if type(exponent) not in _NUMBERS or type(base) is acb:
+        if type(exponent) not in NUMBERS or type(base) is acb:
             return self.apply("exp", exponent * self.apply("log", base))
-        if type(base) not in _NUMBERS:
+        if type(base) not in NUMBERS:
             return base.power(exponent, self)
         side = self.sign(base)
         if side == 0 and self.sign(exponent) > 0:
@@ -108,7 +107,7 @@ class Arithmetic:
     def apply(self, function: str, x: Scalar) -> Scalar:
         if type(x) is acb:
             return analytic_function(function, x)
-        if type(x) not in _NUMBERS:
+        if type(x) not in NUMBERS:
             return x.apply(function, self)
         match function:
             case "abs":

@@ -11,7 +11,7 @@ from flint import acb, arb, fmpq
 from symsml import terms
 from symsml.errors import Undecided
 from symsml.instances.dual import FIRST_LEVEL, Dual, split
-from symsml.instances.formal import Formal
+from symsml.instances.formal import NUMBERS
 from symsml.instances.instance import Indices
 from symsml.instances.matrices import Value, cells_of, each, inverse, pack, product, triangular_factors, unpack
 from symsml.instances.numbers import ONE, ZERO, Imprecise, Scalar, Undefined, Unsupported, ball
@@ -99,7 +99,7 @@ def integral(evaluator: Evaluator, node: Integral, scope: Scope) -> Value:
 
 
 def _polynomial_integral(body: Scalar, lower: Scalar, upper: Scalar) -> Scalar:
-    if type(body) in (fmpq, arb, Formal):
+    if type(body) in NUMBERS:
         return body * (upper - lower)
     if type(body) is not Quotient or body.bottom.degree():
         raise Unsupported("the integrand is no polynomial")

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, TypeVar
 from flint import arb, fmpq
 
 from symsml.instances.dual import primal
-from symsml.instances.formal import Formal
+from symsml.instances.formal import NUMBERS
 from symsml.instances.instance import CHANCE, PAIRWISE, Block, Indices
 from symsml.instances.matrices import Value, cells_of, each, pack, pairwise, product, triangular_factors, unpack
 from symsml.instances.moments import integrate
@@ -102,7 +102,7 @@ def probabilities(evaluator: Evaluator, block: Block) -> list[Scalar]:
             instance.entries.update(zip(slots, instance.supply.probabilities(len(slots) + 1), strict=False))
         weights = [evaluator.entry(slot) for slot in slots]
         weights.append(ONE - sum(weights, ZERO))
-        if any(type(p) in (fmpq, arb, Formal) and evaluator.math.sign(p) <= 0 for p in weights):
+        if any(type(p) in NUMBERS and evaluator.math.sign(p) <= 0 for p in weights):
             raise Undefined("a probability is not positive")
         evaluator.stored[key] = weights
     known: list[Scalar] = evaluator.stored[key]
@@ -168,7 +168,7 @@ def _find_law(evaluator: Evaluator, symbol: Symbol, indices: Indices) -> tuple[D
             if any(parameter.random for parameter in statement.parameters):
                 raise Unsupported("a law with a random parameter can't be evaluated")
             parameters = [evaluator.value(parameter, scope) for parameter in statement.parameters]
-            if any(type(cell) not in (fmpq, arb, Formal) for value in parameters for cell in cells_of(value)):
+            if any(type(cell) not in NUMBERS for value in parameters for cell in cells_of(value)):
                 raise Unsupported("a law's parameter varies")
             return statement, parameters
     return None
@@ -196,6 +196,13 @@ def _named_value(evaluator: Evaluator, outcome: Outcome, origin: Hashable, law: 
             evaluator.sources.append(Source(kind, values))
         return evaluator.stored[key]
 
+    def centred_normal(variance: Scalar, number: int) -> Scalar:
+        if not math.sign(variance):
+            return ZERO
+        if coupled:
+            return math.power(variance, HALF) * source("normal", ONE, number=number)
+        return source("normal", variance, number=number)
+
     match law, parameters:
         case "normal", [mean, variance]:
             if ("factors", id(variance)) not in evaluator.stored:
@@ -203,14 +210,7 @@ def _named_value(evaluator: Evaluator, outcome: Outcome, origin: Hashable, law: 
             factors = evaluator.stored["factors", id(variance)]
             if factors is None or unpack(variance).rows != unpack(variance).columns:
                 raise Undefined("a variance is negative")
-            noise = [
-                ZERO
-                if not math.sign(d)
-                else math.power(d, HALF) * source("normal", ONE, number=k)
-                if coupled
-                else source("normal", d, number=k)
-                for k, d in enumerate(factors[1])
-            ]
+            noise = [centred_normal(d, k) for k, d in enumerate(factors[1])]
             if len(cells_of(mean)) > len(noise):
                 raise Unsupported("a law does not have its variable's shape")
             return pairwise(add, mean, product(factors[0], pack(len(noise), 1, noise)))

@@ -33,7 +33,7 @@ def _is_continuous(claim: Compare) -> bool:
 
 
 def _along(claim: Compare, start: Trial, slot: Slot, budget: Budget) -> Trial | None:
-    setting, origin = start.readers[0].setting, start.instance.entries[slot]
+    setting, origin = start.setting, start.instance.entries[slot]
 
     def sign_at(x: Scalar) -> int:
         sides = try_claim(setting, claim, start.instance.changed({slot: x}), budget).sides

@@ -53,7 +53,7 @@ def descend(claim: Statement, start: Trial, repair: Repair, relative: bool) -> I
 
 
 def _is_discrete(trial: Trial, slot: Slot) -> bool:
-    domain = trial.readers[0].setting.domain(*slot[:2])
+    domain = trial.setting.domain(*slot[:2])
     return bool(domain and domain.choices)
 
 
@@ -65,7 +65,7 @@ def _step(trial: Trial, slots: list[Slot], stride: float, random: Random) -> Cha
             value = approximate(trial.instance.entries[slot])
         step = fmpq(round(random.gauss(0, stride) * 2**20), 2**20)
         changes[slot] = _rounded(value + step * (value if proportional or slot[0] == CHANCE else 1))
-        domain = trial.readers[0].setting.domain(*slot[:2])
+        domain = trial.setting.domain(*slot[:2])
         if domain and domain.structure:
             changes[(*slot[:3], slot[4], slot[3])] = changes[slot]
     return changes

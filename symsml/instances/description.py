@@ -58,11 +58,9 @@ def printed(name: str, parts: tuple[Any, ...]) -> str:
 
 def describe(trial: Trial, claim: Statement, note: str = "") -> Counterexample:
     """The work repeats that of the trial, which was paid for."""
-    first = trial.readers[0]
-    evaluator = Evaluator(first.setting, trial.instance, Budget(10**6, "showing a counterexample"), exact=True)
+    evaluator = Evaluator(trial.setting, trial.instance, Budget(10**6, "showing a counterexample"), exact=True)
     symbols = {key: found for reader in trial.readers for key, found in reader.symbols.items()}
-    size_names = {name for reader in trial.readers for name in reader.sizes}
-    relevant = _relevant(trial, claim)
+    size_names, relevant = trial.sizes, _relevant(trial)
     order = {name: k for k, name in enumerate(dict.fromkeys(name for name, _ in symbols))}
     sizes, values, members = {}, {}, []
     with precision(trial.bits):
@@ -80,12 +78,11 @@ def describe(trial: Trial, claim: Statement, note: str = "") -> Counterexample:
     return Counterexample(sizes, values | laws, left, right, "; ".join(filter(None, (note, remark, failure))))
 
 
-def _relevant(trial: Trial, claim: Statement) -> set[str]:
+def _relevant(trial: Trial) -> set[str]:
     """The claim's names, and those that a chain of hypotheses ties to them by more than a size."""
-    relevant = {name for name, _ in trial.readers[0].symbols}
-    sizes = {name for reader in trial.readers for name in reader.sizes}
+    relevant, sizes = {name for name, _ in trial.readers[0].symbols}, trial.sizes
     while True:
-        linked = [h.free for h in trial.readers[0].setting.hypotheses if h.free & relevant - sizes]
+        linked = [h.free for h in trial.setting.hypotheses if h.free & relevant - sizes]
         if not (more := set().union(*linked) - relevant):
             return relevant
         relevant |= more

@@ -14,7 +14,7 @@ from symsml import terms
 from symsml.budget import Budget
 from symsml.instances import calculus, chance, folds, matrices
 from symsml.instances.arithmetic import Arithmetic
-from symsml.instances.formal import Formal
+from symsml.instances.formal import NUMBERS, Formal
 from symsml.instances.instance import Indices, Instance, Slot
 from symsml.instances.matrices import Matrix, Value, cells_of, each, pack, pairwise, tabulate, unpack, weight
 from symsml.instances.numbers import ONE, ZERO, Imprecise, Scalar, Undefined, Unsupported, is_integer, tame
@@ -125,7 +125,7 @@ class Evaluator:
                 for slot, cell in zip(slots, cells_of(drawn), strict=True):
                     entries.setdefault(slot, cell)
             cells = [self.entry(slot) for slot in slots]
-            if symbol.integer and any(type(x) in (fmpq, arb, Formal) and not is_integer(x) for x in cells):
+            if symbol.integer and any(type(x) in NUMBERS and not is_integer(x) for x in cells):
                 raise Undefined(f"{symbol.name} is no integer")
             self.stored[key] = pack(rows, columns, cells)
         return self.stored[key]

@@ -12,7 +12,7 @@ from symsml.budget import Budget
 from symsml.instances.chance import has_law
 from symsml.instances.evaluator import Evaluator
 from symsml.instances.formal import working
-from symsml.instances.instance import Instance
+from symsml.instances.instance import Instance, Slot
 from symsml.instances.matrices import Value, cells_of
 from symsml.instances.numbers import Imprecise, NoValue, Scalar, Undefined, Unsupported
 from symsml.instances.scope import Scope
@@ -35,7 +35,10 @@ class Ground(NamedTuple):
 
 @dataclass
 class Trial:
-    """What one instance shows. `sides` are those of a claim that compares constants."""
+    """What one instance shows. `sides` are those of a claim that compares constants.
+
+    The first of `readers` evaluated the claim, and any other the hypotheses.
+    """
 
     instance: Instance
     readers: list[Evaluator]
@@ -45,6 +48,23 @@ class Trial:
     sides: tuple[Value, Value] | None = None
     grounds: list[Ground] = field(default_factory=list)
     admissible: bool = False
+
+    @property
+    def setting(self) -> Setting:
+        return self.readers[0].setting
+
+    @property
+    def slots(self) -> list[Slot]:
+        """Those that were read, the claim's first."""
+        return list(dict.fromkeys(slot for reader in self.readers for slot in reader.read))
+
+    @property
+    def symbols(self) -> list[Symbol]:
+        return [symbol for reader in self.readers for symbol, _, _ in reader.symbols.values()]
+
+    @property
+    def sizes(self) -> set[str]:
+        return {name for reader in self.readers for name in reader.sizes}
 
     @property
     def counts(self) -> bool:

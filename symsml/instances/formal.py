@@ -116,6 +116,10 @@ class Formal(Extended):
         return _text(self.form)
 
 
+# The kinds of scalar that stand for one real number, and vary with nothing.
+NUMBERS = (fmpq, arb, Formal)
+
+
 def _length(form: _Form) -> int:
     return sum(1 + c.height_bits() // 64 + sum(_length(atom[1]) for atom, _ in m) for m, c in form)
 

@@ -59,9 +59,6 @@ class Layout:
             return Place((), ((colour, ()), (colour, indices)))
         return Place(indices, ((colour, ()),))
 
-    def count(self, block: Block) -> int:
-        return 2 if block[0] == PAIRWISE else self.outcomes
-
 
 class Supply(Protocol):
     """Where the numbers that an instance lacks come from."""

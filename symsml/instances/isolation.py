@@ -32,9 +32,8 @@ def _undo(left: Term, right: Term, name: str, sign: int) -> tuple[Term, Term] | 
         case Add(parts) | Mul(parts):
             inside, outside = [p for p in parts if name in p.free], [p for p in parts if name not in p.free]
             if len(inside) == 1 and outside:
-                return inside[0], subtract(right, add(*outside)) if isinstance(left, Add) else divide(
-                    right, mul(*outside)
-                )
+                undone = subtract(right, add(*outside)) if isinstance(left, Add) else divide(right, mul(*outside))
+                return inside[0], undone
         case Pow(base, Number(exponent)) if exponent:
             root = power(right, 1 / exponent)
             return base, mul(sign, root) if exponent % 2 == 0 else root

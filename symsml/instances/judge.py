@@ -9,6 +9,8 @@ from functools import partial
 from itertools import islice
 from random import Random
 
+from flint import fmpq
+
 from symsml.budget import Budget
 from symsml.errors import BudgetSpent
 from symsml.instances.counterexample import Counterexample
@@ -18,7 +20,7 @@ from symsml.instances.description import describe
 from symsml.instances.examination import BITS, MORE_BITS, Ground, Trial, check_hypotheses, examine, try_claim
 from symsml.instances.goals import boundaries, is_delicate
 from symsml.instances.mixtures import Mixer
-from symsml.instances.numbers import NoValue, Scalar, Unsupported, rational
+from symsml.instances.numbers import NoValue, Scalar, Unsupported, is_integer, rational
 from symsml.instances.optima import consequence
 from symsml.instances.repair import Repair
 from symsml.instances.sampler import Sampler, Style, special_points
@@ -173,7 +175,7 @@ class Judge:
             reader, entries = trial.readers[0], trial.instance.entries
             sizes = [entries[slot] for slot in reader.read if slot[0] in reader.sizes and not slot[1]]
             self._has_sizes |= bool(sizes)
-            self._has_larger |= any(size > 1 for size in sizes)
+            self._has_larger |= any(is_integer(size) and size > 1 for size in sizes)
         elif isinstance(trial.obstacle, Unsupported):
             self._unsupported += 1
             self._reason = str(trial.obstacle)
@@ -292,7 +294,7 @@ class Judge:
     def _by_size(self) -> list[Trial]:
         """Trials with the three smallest numbers of entries."""
         trials = self._passed or [*filter(None, [self._last])]
-        by_count = {len({slot for reader in trial.readers for slot in reader.read}): trial for trial in trials}
+        by_count = {len(trial.slots): trial for trial in trials}
         return [by_count[count] for count in sorted(by_count)[:3]]
 
     def _ask_solver(self, trial: Trial, budget: Budget, refute: bool) -> None:
@@ -306,4 +308,4 @@ class Judge:
 
 def _is_moderate(trial: Trial) -> bool:
     entries = trial.instance.entries
-    return len(entries) < 40 and all(getattr(x, "height_bits", int)() < 24 for x in entries.values())
+    return len(entries) < 40 and all(x.height_bits() < 24 for x in entries.values() if type(x) is fmpq)

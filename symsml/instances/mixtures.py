@@ -42,8 +42,7 @@ class _Group:
 class Mixer:
     def __init__(self, trial: Trial, budget: Budget, random: Random) -> None:
         self.trial, self.budget, self.random = trial, budget, random
-        symbols = [symbol for reader in trial.readers for symbol, _, _ in reader.symbols.values()]
-        self.random_names = {symbol.name for symbol in symbols if symbol.is_random}
+        self.random_names = {symbol.name for symbol in trial.symbols if symbol.is_random}
 
     def instance(self) -> Instance:
         """The trial's instance with new laws, and with the constants that it had."""
@@ -64,7 +63,7 @@ class Mixer:
         return replace(old, entries=kept | laws).with_outcomes(count)
 
     def _reader(self, instance: Instance) -> Evaluator:
-        return Evaluator(self.trial.readers[0].setting, instance, self.budget, exact=True)
+        return Evaluator(self.trial.setting, instance, self.budget, exact=True)
 
     def _groups(self) -> dict[Indices, _Group]:
         groups: dict[Indices, _Group] = {}

@@ -48,10 +48,9 @@ class Repair:
         for _ in range(_MOST_ROUNDS):
             if (trial.admissible and not goals) or trial.refutes or isinstance(trial.obstacle, Unsupported):
                 break
-            sizes = {name for reader in trial.readers for name in reader.sizes}
             capped = replace(self, budget=self.budget.share(_STEPS_PER_ROUND, "meeting the givens"))
             try:
-                repaired = capped._meet(trial.instance, [*trial.grounds, *goals], sizes)
+                repaired = capped._meet(trial.instance, [*trial.grounds, *goals], trial.sizes)
             except BudgetSpent:
                 break
             if repaired is None or repaired is trial.instance:

@@ -38,7 +38,7 @@ def cost(x: Scalar) -> int:
 class Shrinker:
     def __init__(self, claim: Statement, trial: Trial, budget: Budget, random: Random) -> None:
         self.claim, self.best, self.budget, self.random = claim, trial, budget, random
-        self.setting = trial.readers[0].setting
+        self.setting = trial.setting
 
     def run(self) -> Trial:
         if any(type(x) is arb for x in self.best.instance.entries.values()):
@@ -59,9 +59,6 @@ class Shrinker:
             trial = try_claim(self.setting, self.claim, best.instance, self.budget, best.bits, exact=True)
             check_hypotheses(trial, self.setting, self.budget)
             self.best = trial if trial.refutes else best
-
-    def _slots(self, trial: Trial) -> list[Slot]:
-        return list(dict.fromkeys(slot for reader in trial.readers for slot in reader.read))
 
     def _attempt(self, instance: Instance, frozen: Changes, must_be_simpler: bool = False) -> bool:
         """Keep the instance if it still refutes the claim, perhaps after a repair."""
@@ -87,12 +84,11 @@ class Shrinker:
         return self._attempt(instance.changed(changes), changes, must_be_simpler=self.setting.needs_repair)
 
     def _total(self, trial: Trial) -> int:
-        return sum(cost(trial.instance.entries[slot]) for slot in self._slots(trial))
+        return sum(cost(trial.instance.entries[slot]) for slot in trial.slots)
 
     def _integers(self) -> Changes:
-        symbols = [symbol for reader in self.best.readers for symbol, _, _ in reader.symbols.values()]
-        names = {symbol.name for symbol in symbols if symbol.integer and not symbol.indices and not symbol.is_random}
-        return {slot: self.best.instance.entries[slot] for slot in self._slots(self.best) if slot[0] in names}
+        names = {s.name for s in self.best.symbols if s.integer and not s.indices and not s.is_random}
+        return {slot: self.best.instance.entries[slot] for slot in self.best.slots if slot[0] in names}
 
     def _resize(self, sizes: Changes) -> bool:
         """Crop the arrays; failing that, draw new ones."""
@@ -121,7 +117,7 @@ class Shrinker:
         instance = self.best.instance
         if any(reader.calls for reader in self.best.readers):
             any(self._attempt(replace(instance.changed({}), degree=degree), {}) for degree in range(1, instance.degree))
-        chances = {slot[1] for slot in self._slots(self.best) if slot[0] == CHANCE}
+        chances = {slot[1] for slot in self.best.slots if slot[0] == CHANCE}
         for count in range(min(2, instance.layout.outcomes), instance.layout.outcomes + 1) if chances else ():
             even = {(CHANCE, key, k, 0, 0): fmpq(1, count) for key in sorted(chances) for k in range(count - 1)}
             fewer = self.best.instance.with_outcomes(count)
@@ -132,15 +128,15 @@ class Shrinker:
 
     def _arrays(self) -> None:
         groups: dict[str, list[Slot]] = {}
-        for slot in self._slots(self.best):
+        for slot in self.best.slots:
             groups.setdefault(slot[0], []).append(slot)
         for name, slots in groups.items():
             if name != CHANCE and len(slots) > 1:
-                any(map(self._change, _patterns(slots, self.best.instance)))
+                any(map(self._change, _patterns(slots)))
 
     def _entries(self) -> bool:
-        before, sizes = self.best, {name for reader in self.best.readers for name in reader.sizes}
-        for slot in self._slots(self.best):
+        before, sizes = self.best, self.best.sizes
+        for slot in self.best.slots:
             domain = self.setting.domain(*slot[:2])
             mirror = (*slot[:3], slot[4], slot[3]) if domain and domain.structure else slot
             if slot[0] not in sizes and slot[3:] <= mirror[3:]:
@@ -149,7 +145,7 @@ class Shrinker:
         return self.best is not before
 
 
-def _patterns(slots: list[Slot], instance: Instance) -> Iterator[Changes]:
+def _patterns(slots: list[Slot]) -> Iterator[Changes]:
     yield dict.fromkeys(slots, ZERO)
     yield {slot: fmpq(int(slot[3] == slot[4])) for slot in slots}
     if any(slot[2] for slot in slots):

@@ -17,7 +17,7 @@ from symsml.instances.examination import BITS, Trial, scope_of
 from symsml.instances.formal import Formal, working
 from symsml.instances.instance import CHANCE, Instance
 from symsml.instances.matrices import Value, cells_of, determinant, pack, pairwise, tabulate, transpose, unpack
-from symsml.instances.numbers import ZERO, Extended, NoValue, Scalar, Unsupported, approximate
+from symsml.instances.numbers import Extended, NoValue, Scalar, Undefined, Unsupported, approximate
 from symsml.instances.quotient import Quotient
 from symsml.instances.scope import Scope
 from symsml.instances.truth import limits
@@ -103,7 +103,9 @@ class _Translator(Evaluator):
                 break
         for guard, value in reversed(reached):
             result = value if result is None else self._choice(guard, value, result)
-        return ZERO if result is None else result
+        if result is None:
+            raise Undefined("no case applies")
+        return result
 
     def _choice(self, guard: Any, first: Value, second: Value) -> Value:
         return pairwise(
@@ -148,9 +150,8 @@ class _Translator(Evaluator):
 
 def model(trial: Trial, failing: Statement | None, budget: Budget) -> Instance | None:
     """Values for the real entries that the trial read, which meet its hypotheses and make `failing` false."""
-    setting, instance = trial.readers[0].setting, trial.instance
-    whole = {name for reader in trial.readers for (name, _), (symbol, _, _) in reader.symbols.items() if symbol.integer}
-    read = dict.fromkeys(slot for reader in trial.readers for slot in reader.read)
+    setting, instance = trial.setting, trial.instance
+    whole, read = {symbol.name for symbol in trial.symbols if symbol.integer}, trial.slots
     events = {name for (name, _), domain in setting.domains.items() if domain.choices}
     has_events = any(slot[0] in events and slot[2] for slot in read)
     # Unknown probabilities times unknown values would double the degree.
