@@ -40,6 +40,8 @@ from symsml.terms.operators import passes_to_a_limit
 PROOF_STEPS, INSTANCE_STEPS = 250_000, 250_000
 _CROSS_CHECK_STEPS = 2_000
 _LONGEST_UNROLLED = 1_000
+ONLY_SIZE_ONE = "; an instance was found only with all sizes 1"
+_DISAGREEMENT = "a proof and a counterexample disagree; this is a bug in symsml"
 
 
 def check_problem(problem: Problem, search: bool = True, steps: int = PROOF_STEPS) -> Result:
@@ -75,7 +77,7 @@ class _Check:
                 return self._proved(methods, judge, finding)
         if finding.counterexample is not None:
             if prover is not None and attempt(self._is_identity, prover):
-                return self._result(Verdict.UNKNOWN, "a proof and a counterexample disagree; this is a bug in symsml")
+                return self._result(Verdict.UNKNOWN, _DISAGREEMENT)
             counterexample = as_printed(judge.shrink(finding.counterexample), self.problem.claim)
             if self.note and counterexample.left == counterexample.right and is_equation(self.problem.claim):
                 counterexample = replace(counterexample, left=None, right=None, note="one side is infinite here")
@@ -156,13 +158,13 @@ class _Check:
         if extra and not judge.witness_meets(extra):
             witness = Judge(replace(judged, hypotheses=judged.hypotheses + extra), self.instance_budget).first()
         if witness.counterexample is not None:
-            return self._result(Verdict.UNKNOWN, "a proof and a counterexample disagree; this is a bug in symsml")
+            return self._result(Verdict.UNKNOWN, _DISAGREEMENT)
         # With no given and no condition every instance qualifies, even if the stated sizes are too large to draw one.
         if not witness.instances and (judged.hypotheses or extra or _may_be_undefined(judged.claim)):
             return self._result(Verdict.UNKNOWN, f"it holds wherever it is defined, but {witness.reason}")
         *first, last = dict.fromkeys(methods)
         reason = f"by {', '.join(first)}{' and ' * bool(first)}{last}"
-        reason += "; an instance was found only with all sizes 1" * witness.only_size_one
+        reason += ONLY_SIZE_ONE * witness.only_size_one
         return self._result(Verdict.PROVED, reason, witness.instances)
 
     def _result(self, verdict: Verdict, reason: str, instances: int = 0) -> Result:

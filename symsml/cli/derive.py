@@ -8,6 +8,7 @@ from io import BytesIO
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
+from symsml.cli import WRONG_CALL
 from symsml.reports.terminal import printable
 from symsml.topics import TOPICS, example
 
@@ -85,7 +86,7 @@ def run(arguments: argparse.Namespace) -> int:
             _save([part for part in parts if isinstance(part, Plot)], Path(arguments.plot))
     except (ValueError, ModuleNotFoundError) as error:
         print(printable(f"symsml derive: error: {error}"), file=sys.stderr)
-        return 2
+        return WRONG_CALL
     print(page(TOPICS[arguments.topic], sections, arguments.format), end="")
     return int(not all(part for part in parts if isinstance(part, Derivation)))
 

@@ -76,15 +76,12 @@ def _limits(source: Source) -> Edits:
     for node in source.nodes:
         if isinstance(node, Operator) and node.name in ("sum", "prod"):
             lower = node.sub.operands[-1] if isinstance(node.sub, Infix) and joined(node.sub, "=") else None
-            for name, limit in (("upper", node.sup), ("lower", lower)):
-                others = [
-                    other
-                    for other in _limit_texts(source)
-                    if limit is node.sup and limit and other != source.text(limit)
-                ]
-                for changed in [*_neighbours(source, limit), *others] if limit is not None else ():
-                    assert limit is not None
-                    yield Edit(f"wrong {name} limit", limit, changed)
+            if node.sup is not None:
+                others = [text for text in _limit_texts(source) if text != source.text(node.sup)]
+                for changed in [*_neighbours(source, node.sup), *others]:
+                    yield Edit("wrong upper limit", node.sup, changed)
+            if lower is not None:
+                yield from (Edit("wrong lower limit", lower, changed) for changed in _neighbours(source, lower))
 
 
 def _limit_texts(source: Source) -> list[str]:
@@ -117,13 +114,9 @@ def _swapped_indices(source: Source) -> Edits:
 
 def _script_of(source: Source, node: Syntax) -> Script | None:
     parent = source.parent(node)
-    return (
-        parent
-        if isinstance(parent, Script)
-        else _script_of(source, parent)
-        if isinstance(parent, Row | Infix)
-        else None
-    )
+    while isinstance(parent, Row | Infix):
+        parent = source.parent(parent)
+    return parent if isinstance(parent, Script) else None
 
 
 def _numbers(source: Source) -> Edits:
@@ -212,13 +205,14 @@ def _operators(source: Source) -> Edits:
             for first, second in pairwise(node.operands):
                 # Brackets that should have closed later: a b + c for a (b + c).
                 if isinstance(first, Row):
-                    start, end = (place - node.span.start for place in (first.factors[-1].span.start, second.span.end))
-                    text = source.text(node)
-                    yield Edit("missing brackets", node, f"{text[:start]}({text[start:end]}){text[end:]}")
+                    yield _bracketing(source, node, first.factors[-1], second)
                 if isinstance(second, Row):
-                    start, end = (place - node.span.start for place in (first.span.start, second.factors[0].span.end))
-                    text = source.text(node)
-                    yield Edit("missing brackets", node, f"{text[:start]}({text[start:end]}){text[end:]}")
+                    yield _bracketing(source, node, first, second.factors[0])
+
+
+def _bracketing(source: Source, node: Syntax, first: Syntax, last: Syntax) -> Edit:
+    text, start, end = source.text(node), first.span.start - node.span.start, last.span.end - node.span.start
+    return Edit("missing brackets", node, f"{text[:start]}({text[start:end]}){text[end:]}")
 
 
 def _extra_parts(source: Source) -> Edits:
