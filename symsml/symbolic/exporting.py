@@ -29,6 +29,8 @@ _SCALAR_FORMS: dict[str, Callable[..., Any]] = {
     short.FACTORIAL: sp.factorial,
     short.BINOMIAL: sp.binomial,
 }
+# Functions that SymPy lacks, and that have no definition to fall back on.
+_SPELLED_OUT: dict[str, Callable[[Any], Any]] = {"rgamma": lambda x: 1 / sp.gamma(x)}
 
 
 def to_sympy(node: Node, symbols: Mapping[str, Any] | None = None) -> Any:
@@ -126,8 +128,15 @@ class _Exporter:
             case terms.Pow(base, exponent):
                 return (sp.Pow if node.shape.is_scalar else matrices.HadamardPower)(self(base), self(exponent))
             case terms.Apply(function, argument):
-                rule = getattr(sp, FUNCTIONS[function].sympy) if function != "rgamma" else lambda x: 1 / sp.gamma(x)
-                return rule(self(argument)) if node.shape.is_scalar else self(argument).applyfunc(rule)
+                return self._function(function, argument)
+        return None
+
+    def _function(self, name: str, argument: Term) -> Any:
+        row, shape = FUNCTIONS[name], argument.shape
+        if rule := getattr(sp, row.sympy) if row.sympy else _SPELLED_OUT.get(name):
+            return rule(self(argument)) if shape.is_scalar else self(argument).applyfunc(rule)
+        if definition := row.definition:
+            return self(short.array(shape, lambda i, j: definition(short.entry(argument, i, j)), argument))
         return None
 
     def _matrix(self, node: Node) -> Any:

@@ -28,7 +28,7 @@ _CONNECTIVES = {sp.And: r"\land", sp.Or: r"\lor", sp.Implies: r"\implies"}
 _PREDICATES = {"positive_definite": r"\succ 0", "symmetric": r"\text{ symmetric}", "invertible": r"\text{ invertible}"}
 _PREDICATES |= {"orthogonal": r"\text{ orthogonal}", "diagonal": r"\text{ diagonal}"}
 _PREDICATES |= {"positive": "> 0", "negative": "< 0", "nonnegative": r"\ge 0", "nonpositive": r"\le 0"}
-_ENTRYWISE = {getattr(sp, row.sympy): row.latex for row in FUNCTIONS.values() if row.sympy != "trigamma" and row.sympy}
+_ENTRYWISE = {getattr(sp, row.sympy): row.latex for row in FUNCTIONS.values() if row.sympy}
 _OF_SCALARS = _ENTRYWISE | {sp.Max: r"\max", sp.Min: r"\min", sp.cot: r"\cot", sp.sec: r"\sec", sp.csc: r"\csc"}
 _OF_MATRICES = {sp.Trace: r"\operatorname{tr}", sp.Determinant: r"\det"}
 _CONSTANTS = {sp.pi: r"\pi", sp.oo: r"\infty", -sp.oo: r"-\infty", sp.E: r"\exp(1)"}

@@ -17,9 +17,10 @@ HALF = Fraction(1, 2)
 class Function:
     """`domain` is where it is defined and `smooth` where, within that, `derivative` holds; None means everywhere.
 
-    `definition` gives it in more basic functions. `slope` is the strict sign of the derivative over the whole domain,
-    or 0. `parity` is 1 if it is even and -1 if it is odd. It `jumps` if it is discontinuous where it is defined, and
-    is `closed` if its domain has an end point. Provers rely on both being set, unless it has a definition.
+    `sympy` is its name there, or empty. `definition` gives it in more basic functions. `slope` is the strict sign of
+    the derivative over the whole domain, or 0. `parity` is 1 if it is even and -1 if it is odd. It `jumps` if it is
+    discontinuous where it is defined, and is `closed` if its domain has an end point. Proofs rely on these two, which
+    a function with a definition takes from that.
     """
 
     latex: str

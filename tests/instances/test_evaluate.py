@@ -28,6 +28,8 @@ REFERENCES = {
     "artanh": mpmath.atanh,
     "trigamma": lambda z: mpmath.polygamma(1, z),
 }
+# For a function whose domain lacks one of the usual points.
+POINTS = {"log": (Fraction(3, 8), Fraction(7, 8))}
 
 
 def floats(value):
@@ -47,7 +49,7 @@ def test_functions_and_their_derivatives(function, order):
     body = apply(function, x)
     for _ in range(order):
         body = t.Derivative(body, x)
-    for point in (Fraction(3, 8), Fraction(7, 8) if function == "log" else Fraction(-5, 8)):
+    for point in POINTS.get(function, (Fraction(3, 8), Fraction(-5, 8))):
         expected = float(mpmath.diff(reference, float(point), order))
         assert float(evaluate(body, {"x": point})) == pytest.approx(expected, abs=1e-12)
 

@@ -67,13 +67,19 @@ SCIPY = {
 
 
 @pytest.mark.parametrize("name", FUNCTIONS)
-def test_every_function_has_a_rule(name):
+@pytest.mark.parametrize("tenths", [3, 13])
+def test_every_function_has_a_rule(name, tenths):
     from symsml.numeric.arrays import Calculator
     from symsml.terms import Apply
     from symsml.terms.build import divide
 
     reference = SCIPY.get(name) or getattr(special, name, None) or getattr(math, name.replace("arc", "a"))
-    assert Calculator({})(Apply(name, divide(3, 10))).item() == pytest.approx(reference(0.3))
+    try:
+        expected = reference(tenths / 10)
+    except ValueError:
+        expected = math.nan
+    with np.errstate(invalid="ignore"):
+        assert Calculator({})(Apply(name, divide(tenths, 10))).item() == pytest.approx(expected, nan_ok=True)
 
 
 def test_large_arguments_do_not_overflow():
