@@ -6,6 +6,7 @@ of them at once.
 """
 
 from collections.abc import Iterator
+from enum import IntEnum
 
 from symsml.terms import (
     FUNCTIONS,
@@ -29,13 +30,22 @@ from symsml.terms.conditions import conditions
 from symsml.terms.operators import is_transcendent
 
 
+class _Positivity(IntEnum):
+    """A sum that is positive `UNLESS_EMPTY` is zero everywhere or nowhere, so dividing by it gives no pole."""
+
+    NONE = 0
+    MAY_TOUCH_ZERO = 1
+    UNLESS_EMPTY = 2
+    ALWAYS = 3
+
+
 def breaks_of_integrand(term: Term) -> Iterator[Node]:
     """At the points where it is defined."""
     for node in _parts(term):
         yield from _steps(node)
         match node:
             # 0ˣ jumps at 0.
-            case Pow(base, exponent) if not _is_positive(base):
+            case Pow(base, exponent) if _positivity(base) < _Positivity.ALWAYS:
                 yield exponent
             case Integral(_, lower, upper, body):
                 is_proper = INFINITY not in (*lower.walk(), *upper.walk()) and not conditions(body)
@@ -89,7 +99,8 @@ def _parts(term: Term) -> Iterator[Node]:
 def _zeros(term: Term) -> list[Term]:
     """The factors that may vanish."""
     whole = meaning(term)
-    return [factor for factor in (whole.factors if isinstance(whole, Mul) else (whole,)) if not _is_positive(factor)]
+    factors = whole.factors if isinstance(whole, Mul) else (whole,)
+    return [factor for factor in factors if _positivity(factor) < _Positivity.UNLESS_EMPTY]
 
 
 def _logarithms(exponent: Term) -> Iterator[Term]:
@@ -108,19 +119,21 @@ def _kinks(term: Term) -> Iterator[Term]:
                 yield from _zeros(base)
 
 
-def _is_positive(term: Term, strictly: bool = True) -> bool:
+def _positivity(term: Term) -> _Positivity:
     match meaning(term):
-        case Number(value):
-            return value > 0
-        case Apply(function):
-            return FUNCTIONS[function].sign == "positive"
-        case Pow(base, exponent):
-            is_even = isinstance(exponent, Number) and exponent.value % 2 == 0
-            return (is_even and not strictly) or _is_positive(base, strictly)
+        case Number(value) if value > 0:
+            return _Positivity.ALWAYS
+        case Apply(function) if FUNCTIONS[function].sign == "positive":
+            return _Positivity.ALWAYS
+        case Pow(base, Number(exponent)) if exponent % 2 == 0:
+            return max(_positivity(base), _Positivity.MAY_TOUCH_ZERO)
+        case Pow(base):
+            return _positivity(base)
         case Mul(factors):
-            return all(_is_positive(factor, strictly) for factor in factors)
+            return min(map(_positivity, factors))
         case Add(terms):
-            return all(_is_positive(t, False) for t in terms) and any(_is_positive(t, strictly) for t in terms)
+            found = set(map(_positivity, terms))
+            return _Positivity.ALWAYS if _Positivity.ALWAYS in found and _Positivity.NONE not in found else min(found)
         case Fold("sum", body=body):
-            return _is_positive(body, strictly)
-    return False
+            return min(_positivity(body), _Positivity.UNLESS_EMPTY)
+    return _Positivity.NONE

@@ -8,7 +8,7 @@ from tests.proving import proves
 
 RANDOM = [r"X \text{ random}", r"t, a \in \mathbb{R}"]
 
-# Each body, and the same in NumPy as a function of X - t. The exponent a is -1 there.
+# Each body, and the same in NumPy as a function of X - t. There, a = -1 and n = 1.
 # fmt: off
 JUMPING = [
     (r"(X - t) e^{-\log|X - t|}", lambda u: u * np.exp(-np.log(abs(u)))),
@@ -19,6 +19,7 @@ JUMPING = [
     (r"\arctan(\operatorname{tr}(((X - t) I_2)^{-1}))", lambda u: np.arctan(2 / u)),
     (r"\arctan(\tan(X - t + \pi/2))", lambda u: np.arctan(np.tan(u + np.pi / 2))),
     (r"\arctan(\Gamma(X - t))", lambda u: np.arctan(special.gamma(u))),
+    (r"\frac{(X - t) |X - t|}{\sum_{i=2}^n e^{x_i} + (X - t)^2}", lambda u: u * abs(u) / u**2),
 ]
 # fmt: on
 
@@ -41,6 +42,7 @@ def test_a_tamed_pole_is_a_jump(body, of_gap):
         r"\log(\frac{1}{\sqrt{2 \pi t}} e^{-|X - t| / t})",
         r"\tanh(tX) X^t",
         r"|X - t|^a",
+        r"\frac{e^{tX}}{\sum_{i=1}^n e^{i t X}}",
         r"\log f(X, t)",
     ],
 )
