@@ -1,9 +1,10 @@
 """Cuts a formula into chains such as `a = b \\le c`, apart from its rows, columns, punctuation and remarks."""
 
 import re
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
+from symsml.documents.cases import lists_cases
 from symsml.documents.markup import COLUMN, GAP, LABEL, RELATIONS, ROW, WORDS, clean, nesting
 from symsml.documents.tokens import (
     SPACES,
@@ -35,7 +36,7 @@ class Chain:
 
     `lead` holds the words or arrow just before it within the formula, such as `where`. `reasons` holds what is written
     over each relation, and `remarks` the words after the chain's rows. A resumed chain is given the `head` from which
-    it set out.
+    it set out. `is_case` means that the formula lists the cases of a definition.
     """
 
     lead: str = ""
@@ -45,6 +46,7 @@ class Chain:
     remarks: list[str] = field(default_factory=list)
     labels: list[str] = field(default_factory=list)
     head: Tokens = ()
+    is_case: bool = False
 
     @property
     def is_equation(self) -> bool:
@@ -60,7 +62,9 @@ class _Item(NamedTuple):
 
 def cut(tokens: Tokens) -> list[Chain]:
     cleaned = clean(tokens)
-    return _Cutter(_items(_without_wrapper(cleaned.tokens)), cleaned.notes).cut()
+    rows = _without_wrapper(cleaned.tokens)
+    chains = _Cutter(_items(rows), cleaned.notes).cut()
+    return [replace(chain, is_case=True) for chain in chains] if lists_cases(rows) else chains
 
 
 def _without_wrapper(tokens: Tokens) -> Tokens:
@@ -253,7 +257,7 @@ class _Cutter:
             return True
         if not self.is_complete():
             return False
-        set_off = self.text(index - 1) in _BREAKS or phrase.startswith((" ", "(", "["))
+        set_off = self.text(index - 1) in _BREAKS or phrase.startswith(("(", "["))
         applied = following in ("(", "[", "\\left(", "\\left[", "_", "^")
         return set_off and not (applied and " " not in phrase.strip())
 
@@ -263,7 +267,8 @@ class _Cutter:
         if following in ("", ROW):
             return True
         if mark == ".":
-            return not following.isdigit() and "." not in (following, self.text(index - 1))
+            repeats = self.text(index - 1).isdigit() and following in ("\\overline", "\\bar", "\\dot")
+            return not (following.isdigit() or repeats) and "." not in (following, self.text(index - 1))
         if mark == ":":
             return True
         if not self.chain.relations:

@@ -5,9 +5,9 @@ from collections.abc import Iterator, Sequence
 
 from symsml.documents.attempts import Attempt, attempt, is_slip, is_usable
 from symsml.documents.forms import Form
-from symsml.documents.nodes import MOMENTS, bound_by, head, letter, operators, parsed, text_of, variables_of
+from symsml.documents.nodes import MOMENTS, bound_by, calls, head, letter, operators, parsed, text_of, variables_of
 from symsml.documents.questions import Question
-from symsml.documents.scope import Fact, Kind
+from symsml.documents.scope import DEPENDENT, Fact, Kind
 from symsml.documents.symbols import Use, free_names, names_in, uses_in
 from symsml.errors import ReadError, Undecided
 
@@ -25,6 +25,7 @@ def best_attempt(form: Form, question: Question, *, search: bool = False) -> Att
     """
     relevant = _relevant(form, question.facts)
     _refuse_hidden_variables(form.whole or form.claim, relevant)
+    _refuse_unknown_dependence(form.claim, relevant)
     facts = [fact for fact in relevant if not _is_costly(fact, form) and is_usable(fact)]
     doubtful = [f for f in facts if f.is_doubtful and not (question.is_aside and f.kind is Kind.HYPOTHESIS)]
     attempts: list[Attempt] = []
@@ -186,6 +187,19 @@ def _refuse_hidden_variables(claim: str, facts: Sequence[Fact]) -> None:
             )
             if is_exposed and not hidden.isdisjoint(map(letter, bound_by(binder))):
                 raise Undecided(f"the definition {fact.latex} hides a variable that is summed or integrated over")
+
+
+def _refuse_unknown_dependence(claim: str, facts: Sequence[Fact]) -> None:
+    """A y that "depends on x", but has neither a definition nor arguments, is no constant beside x."""
+    defined = {fact.subjects[0].name for fact in facts if ":=" in fact.latex}
+    for fact in facts:
+        if fact.latex == DEPENDENT and fact.subjects[0].name not in defined:
+            for derivative in (each for tree in parsed([claim]) for each in operators(tree, "partial", "nabla")):
+                called = {text_of(function, claim) for node in derivative.walk() for function, _ in calls(node)}
+                body, variables = names_in(text_of(derivative.body, claim)), _variables(text_of(derivative, claim))
+                is_constant = fact.subjects[0].name in body - variables and fact.subject not in called
+                if is_constant and not body.isdisjoint(variables):
+                    raise Undecided(f"{fact.subject} is said to depend on other symbols, but not how")
 
 
 def _head(definition: Fact) -> tuple[Use, ...]:

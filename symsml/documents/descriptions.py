@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from symsml.documents.passages import Passage
 from symsml.documents.prose import ends_sentence, plain
-from symsml.documents.scope import Fact, Kind
+from symsml.documents.scope import DEPENDENT, Fact, Kind
 from symsml.documents.symbols import Use, bare_symbol, split, uses, uses_in
 from symsml.documents.tokens import Tokens, render
 
@@ -13,11 +13,12 @@ _ADJECTIVES = (
     r"symmetric|positive[ -]semi[ -]?definite|positive[ -]definite|ortho(?:gonal|normal)|invertible|square|diagonal"
     r"|independent|i\.?i\.?d\.?|identically distributed|random|constant|fixed|deterministic|covariance|positive"
     r"|non-?negative|real|column|row|scalar|matri(?:x|ces)|vectors?|constants|variables?|and|unit|idempotent"
-    r"|design|data|weight|feature|mutually|numbers?|samples?|observations"
+    r"|hessian|gram|precision|design|data|weight|feature|mutually|numbers?|samples?|observations"
 )
 _NOUN_PHRASE = rf"(?<![\w-])(?:(?:{_ADJECTIVES}),?\s+)*+$"
 _PREDICATE = rf"(?:(?:{_ADJECTIVES})\b(?! of| with respect| given| in\b)[,.]?\s*)*"
 _COPULA = r",?\s*(?:is|are|be|denotes?)\s+(?:an?\s+|the\s+|two\s+|any\s+|$)?"
+_DEPENDS = r"(?:(?:is|are|be) (?:also |itself |both )?(?:an? )?(?:\w+ )?functions? of|(?:also )?depends? on)\b"
 _JOINTS = ("and", ",", ", and")
 _TRAITS = {
     "matrix": r"matri(?:x|ces)|symmetric|definite|invertible",
@@ -29,7 +30,7 @@ _TRAITS = {
     "constant": r"constant|fixed|deterministic",
 }
 _HYPOTHESES = {
-    r"symmetric|covariance matri": "# = #^\\top",
+    r"symmetric|(?:covariance|gram|precision) matri|hessian": "# = #^\\top",
     r"positive[ -]definite": "# \\succ 0",
     r"positive[ -]semi": "# \\succeq 0",
     r"ortho\w+ matri": "#^\\top # = I",
@@ -61,6 +62,9 @@ def described(following: Sequence[Passage]) -> Iterator[Fact]:
     if phrase.strip():
         yield from _independence(symbols, phrase, origin)
         yield from (fact for symbol in filter(bare_symbol, symbols) for fact in _kinds(symbol, phrase, size, origin))
+    if re.match(_DEPENDS, after):
+        for symbol in filter(bare_symbol, symbols):
+            yield Fact(Kind.TRAIT, DEPENDENT, origin, uses(symbol)[:1], subject=render(symbol).strip())
     if count == 1 and not first.has_steps:
         yield from _moments(symbols, following[1:], origin)
 

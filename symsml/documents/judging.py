@@ -6,6 +6,7 @@ from contextlib import suppress
 from dataclasses import replace
 
 from symsml.checking import Hint, Result, Verdict, check
+from symsml.documents.allowances import other_readings
 from symsml.documents.arrays import with_listed_vectors
 from symsml.documents.attempts import Attempt
 from symsml.documents.blame import blame
@@ -27,7 +28,6 @@ from symsml.notation import parse
 
 _RELATIONS = {"\\equiv": "=", "=:": ":="}
 _LONG_CLAIM = 400
-_LEIBNIZ = r"\\frac\{ ?(\\partial|\\mathrm\{d|d)"
 _NO_CLAIM = Judgement(Status.ASSUMED, "a definition, a hypothesis or an equation to solve")
 
 
@@ -76,8 +76,8 @@ def _judge(question: Question) -> Judgement:
         return _reported(tested)
     if repeated:
         return Judgement(Status.ASSUMED, f"repeats {repeated[-1].origin}")
-    if failures and _has_other_layout(question):
-        return Judgement(Status.CONDITIONAL, "it holds if derivatives are laid out the other way, as their transposes")
+    if failures and not question.is_aside and (allowed := _in_another_reading(question)):
+        return allowed
     if not any(each.result.counterexample for each in failures) and (transposed := _transposed(question)):
         return transposed
     if failures:
@@ -150,14 +150,12 @@ def _blamed(question: Question, failures: list[Attempt], solved: Judgement | Non
     return replace(_reported(confirmed if confirmed.fails else failure, hints), status=status, message=message)
 
 
-def _has_other_layout(question: Question) -> bool:
-    if question.is_aside or question.relation != "=" or not re.match(_LEIBNIZ, question.left):
-        return False
-    with suppress(ReadError, Undecided):
-        if re.search(r"\\top|\^\S*T|\\mathbf|\\boldsymbol", question.claim):
-            turned = best_attempt(Form(rf"{question.left} = \left({question.right}\right)^\top"), question)
-            return turned.result.verdict is Verdict.PROVED
-    return False
+def _in_another_reading(question: Question) -> Judgement | None:
+    for form, condition in other_readings(question):
+        with suppress(ReadError, Undecided):
+            if best_attempt(form, question).result.verdict is Verdict.PROVED:
+                return Judgement(Status.CONDITIONAL, f"it holds if {condition}")
+    return None
 
 
 def _transposed(question: Question) -> Judgement | None:

@@ -1,8 +1,10 @@
 """Takes out of a formula what only affects its look, and gives each relation one spelling."""
 
 import re
+from bisect import bisect_left
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import accumulate
 
 from symsml.documents.elements import MATH_ENVIRONMENTS
 from symsml.documents.tokens import (
@@ -72,6 +74,7 @@ _LAYOUT = re.compile(rf"\\(begin|end)\{{({MATH_ENVIRONMENTS}|aligned|alignedat|s
 # For each command, what becomes of its arguments: k is kept, d is dropped.
 _WRAPPERS = {
     **dict.fromkeys(words(r"\phantom \hphantom \vphantom \vspace \color \mspace \cline"), "d"),
+    "\\mathchoice": "kddd",
     **dict.fromkeys(words(r"\textcolor \colorbox \cancelto \class \cssId"), "dk"),
     **dict.fromkeys(
         words(r"""\boxed \ensuremath \mathrel \mathbin \mathord \smash \cancel \bcancel \xcancel \lefteqn
@@ -117,9 +120,12 @@ def _clean(tokens: Tokens, notes: dict[Token, str]) -> Iterator[Token]:
             kept, index = _unwrap(text, tokens, index)
             yield from _grouped(token, tuple(_clean(kept, notes)), text_at(tokens, skip_spaces(tokens, index)))
         elif text in TEXT_COMMANDS:
-            end = argument_at(tokens, index)[1]
-            yield from tokens[index - 1 : end]
+            content, end = argument_at(tokens, index)
+            yield from _text(tokens[index - 1 : end], content, notes)
             index = end
+        elif text in _IDIOM_STARTS and (idiom := _idiom(tokens, index - 1, notes)):
+            yield from idiom[0]
+            index = idiom[1]
         elif text in ("\\label", "\\tag", "\\intertext", "\\shortintertext"):
             note, index = argument_at(tokens, index + (text_at(tokens, index) == "*"))
             marker = token.spelled(WORDS if text.endswith("intertext") else LABEL)
@@ -152,6 +158,42 @@ def _clean(tokens: Tokens, notes: dict[Token, str]) -> Iterator[Token]:
             yield token.spelled(RELATIONS[text])
         elif text not in _DROPPED and not (_SIZE.fullmatch(text) and text_at(tokens, index) != "|"):
             yield token
+
+
+def _text(whole: Tokens, content: Tokens, notes: dict[Token, str]) -> Tokens:
+    """Text stays as it is, but for a unit of information and for `\\mbox{\\boldmath$x$}`."""
+    phrase = render(content).strip()
+    if not phrase.startswith("\\boldmath"):
+        return () if phrase in ("bit", "bits", "nat", "nats") else whole
+    inner = tuple(token for token in content if token.text not in ("\\boldmath", "\\bf", "$", "{", "}", " "))
+    return (whole[0].spelled("\\boldsymbol"), whole[0].spelled("{"), *_clean(inner, notes), whole[-1].spelled("}"))
+
+
+# Runs of tokens, and what stands for each.
+_IDIOMS = (
+    (re.compile(r"\^ ?(\\prime|\{ ?\\prime ?\})"), ("'",)),
+    (re.compile(r"\^\{\}"), ()),
+    (re.compile(r"\\(m?kern|mskip) ?-?[\d.]+ ?(mu|pt|e[mx])"), ()),
+    (re.compile(r"\\iint"), ("\\int", "\\int")),
+    (re.compile(r"\(\\#(?P<label>eq:[^() ]+)\)"), (LABEL,)),  # bookdown
+)
+_IDIOM_STARTS = words(r"^ ( \kern \mkern \mskip \iint")
+_LONGEST_IDIOM = 60
+
+
+def _idiom(tokens: Tokens, start: int, notes: dict[Token, str]) -> tuple[Tokens, int] | None:
+    if tokens[start].text == "(" and text_at(tokens, start + 1) != "\\#":
+        return None
+    texts = [token.text for token in tokens[start : start + _LONGEST_IDIOM]]
+    run = "".join(texts)
+    for pattern, spellings in _IDIOMS:
+        if match := pattern.match(run):
+            end = start + bisect_left(list(accumulate(map(len, texts))), match.end()) + 1
+            whole = tokens[start]._replace(end=max(tokens[start].end, tokens[end - 1].end))
+            if label := match.groupdict().get("label"):
+                notes[whole.spelled(LABEL)] = label
+            return tuple(map(whole.spelled, spellings)), end
+    return None
 
 
 _PAIRS = {":=": ":=", "=:": "=:", "\\not=": "\\neq", "<=": "\\leq", ">=": "\\geq", "==": "="}

@@ -131,6 +131,8 @@ def is_call(function: Syntax, argument: Syntax | None, defined: frozenset[str] =
     content = argument.content
     if name.text in ("p", "q") and name.text not in defined and joined(content, "+", "-"):
         return not (name.text in content.names or isinstance(content.children[0], Numeral))  # p(1 - p)
+    if name.text == r"\sigma" and r"\mu" not in content.names and not any(map(is_capital, content.names - {"W", "T"})):
+        return True  # an activation, and no standard deviation
     several = isinstance(content, Infix) and content.signs[0].text in (",", ";", r"\mid", "=", r"\|")
     single = head(content) is not None and not (
         isinstance(content, Script) and (isinstance(content.sup, Numeral) or is_transpose(content.sup))

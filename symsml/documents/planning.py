@@ -19,9 +19,12 @@ from symsml.documents.prose import (
     ends_sentence,
     explains_previous,
     has_full_stop,
+    is_disowned,
+    is_inexact,
     opens_case,
     properties_near,
     purpose,
+    tries_value,
 )
 from symsml.documents.questions import Question, Role, Task
 from symsml.documents.roles import role_of
@@ -32,6 +35,7 @@ from symsml.documents.statements import (
     differing_parameters,
     given_facts,
     is_list,
+    is_update,
     result,
     traits,
 )
@@ -43,6 +47,8 @@ from symsml.notation import parse
 
 _LOOKAHEAD = 12  # formulas in the sentence that explains a display
 _SKIPPED = Judgement(Status.ASSUMED, "skipped by a comment")
+_CASE = Judgement(Status.ASSUMED, "one case of a definition")
+_UPDATE = Judgement(Status.ASSUMED, "an update")
 
 
 def plan(elements: list[Element], given: Sequence[Fact]) -> list[Task | Notice]:
@@ -92,6 +98,8 @@ def _discussed(parts: Sequence[object]) -> set[str]:
 
 
 def _aim(passage: Passage, number: int) -> Purpose:
+    if is_disowned(passage):
+        return Purpose.DOUBT
     chain, *later = passage.chains[number : number + 2]
     aim = purpose(chain.lead) if chain.lead else purpose(passage.before) if number == 0 else Purpose.NONE
     # In `a = b \iff c = d`, the first equation is a condition, not a claim.
@@ -111,6 +119,7 @@ class _Planner:
         self.last_sides: dict[str, Premise] = {}
         self.proportions: dict[str, str] = {}
         self.labelled: dict[str, list[Fact]] = {}
+        self.is_inexact = False
         self.previous: tuple[Chain, Passage] | None = None
         self.equation: Premise | None = None
         self.case: list[int] | None = None  # the places of the facts that hold only in the current "if"
@@ -120,6 +129,7 @@ class _Planner:
         self.last_sides.clear()
         self.proportions.clear()
         self.previous = self.equation = self.case = None
+        self.is_inexact = False
         if level < ITEM:
             self.theorem.close()
             self.seen.clear()
@@ -138,6 +148,7 @@ class _Planner:
             self.tasks.append(Task(step, _SKIPPED if passage.skipped else Judgement(Status.UNREAD, passage.problem)))
         self.theorem.read(passage)
         self.properties = self.properties.union(*map(properties_near, following[:3]))
+        self.is_inexact = is_inexact(passage) or (self.is_inexact and not ends_sentence(passage.before))
         self.withdraw(passage)
         self.read_ahead(following)
         notes = [note for chain in passage.chains for note in (*chain.reasons, *chain.remarks)]
@@ -146,11 +157,22 @@ class _Planner:
             for fact in self.labelled.get(label, ()):
                 self.add(fact)
         for number, chain in enumerate(passage.chains):
-            self.read_chain(self.resumed(chain, passage), passage, _aim(passage, number))
+            if chain.is_case:
+                self.read_cases(chain, passage)
+            else:
+                self.read_chain(self.resumed(chain, passage), passage, _aim(passage, number))
+        self.is_inexact &= not formula.display
+
+    def read_cases(self, chain: Chain, passage: Passage) -> None:
+        """No row holds in general, so none becomes a fact."""
+        places = [index for index, relation in enumerate(chain.relations) if relation.text in STEP_RELATIONS]
+        self.tasks += [Task(self.step(chain, index, passage), _CASE) for index in places]
+        for use in filter(None, [definable(chain.sides[0])] if chain.sides[2:] else ()):
+            self.scope.forget(use)
 
     def withdraw(self, passage: Passage) -> None:
         """What is said under an "if" ends with its sentence, and a symbol that is introduced anew starts afresh."""
-        opens = opens_case(passage.before)
+        opens = opens_case(passage.before) or tries_value(passage)
         if opens or has_full_stop(passage.before):
             self.scope.withdraw(self.case or ())
             self.case = [] if opens else None
@@ -216,6 +238,8 @@ class _Planner:
                 work = Judgement(Status.UNREAD, f"nothing stands {'after' if left else 'before'} {relation.text}")
             elif is_list(left) or is_list(right) or declares:
                 work = Judgement(Status.ASSUMED, "a range or a declaration")
+            elif index == 0 and not chain.head and is_update(chain):
+                work = _UPDATE
             else:
                 role, fact = role_of(chain, index, passage, aim, self.scope, self.seen)
                 work = self.question(step, role, texts, aim)
@@ -275,6 +299,7 @@ class _Planner:
             earlier,
             equation,
             aim is Purpose.SOLUTION,
+            self.is_inexact,
         )
 
     def remember(self, chain: Chain, passage: Passage, facts: list[Fact], aim: Purpose) -> None:
@@ -290,7 +315,7 @@ class _Planner:
         head, last = render(chain.head or chain.sides[0]), render(chain.sides[-1])
         if chain.relations[-1].text == "\\propto":
             self.proportions[head.replace(" ", "")] = last
-        if not chain.is_equation or passage.skipped:
+        if not chain.is_equation or passage.skipped or is_update(chain):
             constrains = len(chain.sides) == 2 and chain.relations[0].text != ":="
             self.discussed.update(*map(stems, chain.sides if constrains else ()))
         elif passage.formula.display and aim not in (Purpose.GOAL, Purpose.DOUBT):

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from enum import Enum, auto
 
 from symsml.documents.passages import Passage
+from symsml.documents.symbols import uses
 
 
 class Purpose(Enum):
@@ -17,10 +18,12 @@ class Purpose(Enum):
 
 
 _CUES = {
-    Purpose.DOUBT: r"wrong|incorrect|mistake|tempt\w+|false|not true|fallacy|naive\w*|guess\w*|does not hold",
+    Purpose.DOUBT: r"wrong|incorrect|mistake|tempt\w+|false|not true|fallacy|naive\w*(?! bayes)|guess\w*|does not hold"
+    r"|(?:common|find the|spot the) errors?|do not have(?= *$)|cannot (?:conclude|say|write)|disprove|counterexample",
     Purpose.GOAL: r"(?:show|prove|verify|check|confirm)(?: that)?|theorem|claim",
     Purpose.SOLUTION: r"solving|solutions? (?:is|are)|rearrang\w+|implies|(?:long)?(?:left)?rightarrow|iff",
-    Purpose.EQUATION: r"solve|set(?:ting)?|equat(?:e|ing)|to zero|condition\w*|satisf\w+|constraints?|requir\w+",
+    Purpose.EQUATION: r"solve|set(?:ting)?|equat(?:e|ing)|to zero|condition\w*|satisf\w+|constraints?|requir\w+"
+    r"|at (?:the )?(?:boundary|equilibrium)",
     Purpose.STIPULATION: r"assum\w+|suppos\w+|let|defin\w+|denot\w+|where|with|if|when|such that|subject to|s\.t\.|for",
 }
 _CUE = re.compile(rf"\b(?:{'|'.join(f'(?P<{purpose.name}>{cue})' for purpose, cue in _CUES.items())})(?!\w)")
@@ -28,12 +31,19 @@ _WEAK_CUES = ("where", "with", "if", "when", "for", "such that")
 _FULL_STOP = r"(?<!i\.e)(?<!e\.g)(?<!i\.i\.d)(?<!w\.r\.t)[.?!](?:\s+|$)"
 _SENTENCE_END = re.compile(_FULL_STOP + r"|\n\s*\n")
 _DECORATION = re.compile(r"\]\([^)\s]*\)|\\(?:eq|c|auto)?ref\{[^{}]*\}|[\[*_{}]|\\(?:emph|text[a-z]+)")
-_CITATION = re.compile(r"(?:ref\*?\{|(?:ref:|\{eq\})`|@(?=eq-))([^{}`\s,]*[^{}`\s,.)])|\((\d+(?:\.\d+)*)\)")
+_CITATION = re.compile(r"(?:ref\*?[{(]|(?:ref:|\{eq\})`|@(?=eq-))([^{}`\s,)]*[^{}`\s,.)])|\((\d+(?:\.\d+)*)\)")
 _PROPERTY = re.compile(
     r"independen|uncorrelated|\bi\.?i\.?d\b|one-hot|binary|sums? (up )?to|symmetr|ortho|idempotent|commut|eigen"
     r"|diagonal|normali[sz]|unit (length|norm|vector)|zero[ -]mean|cent(e?re|ere)d|unbiased"
     r"|covariance|multivariate|by definition|einstein|summation convention"
+    r"|projection|pythagor|cross[ -]term|stationar|\bsvd\b|singular value|spectral|adds? up to|standardi[sz]"
 )
+_INEXACT = re.compile(
+    r"\b(drop(ping|ped)?|ignor\w+|neglect\w*|omit\w*|absorb\w*|up to (a|an|some|terms|constants?)|approximately"
+    r"|(first|second|higher)[ -]order|taylor|stirling|for (large|small)|round(ing|ed)|modulo|floating[ -]point"
+    r"|integer division|in binary)\b"
+)
+_DISOWNED = re.compile(r"\W*((which|this|that) (is|would be) |an? )(clearly )?(wrong|false|absurd|(a )?contradiction)")
 
 
 def plain(words: str) -> str:
@@ -42,7 +52,7 @@ def plain(words: str) -> str:
 
 
 def last_sentence(words: str) -> str:
-    return plain(_SENTENCE_END.split(words.rstrip(".: \n"))[-1]).rstrip(": \n")
+    return plain(_SENTENCE_END.split(words.rstrip(".:? \n"))[-1]).rstrip(": \n")
 
 
 def purpose(words: str) -> Purpose:
@@ -51,6 +61,17 @@ def purpose(words: str) -> Purpose:
     cues = [cue for cue in _CUE.finditer(sentence) if cue[0] not in _WEAK_CUES or cue.end() == len(sentence)]
     purposes = [Purpose[str(cue.lastgroup)] for cue in cues]
     return Purpose.DOUBT if Purpose.DOUBT in purposes else purposes[-1] if purposes else Purpose.NONE
+
+
+def is_disowned(passage: Passage) -> bool:
+    """Whether the words after a formula reject it."""
+    return bool(_DISOWNED.match(plain(passage.after)))
+
+
+def is_inexact(passage: Passage) -> bool:
+    """Whether the sentence before a formula, or a remark in it, allows `=` between sides that differ."""
+    remarks = [remark for chain in passage.chains for remark in (*chain.remarks, *chain.reasons)]
+    return bool(_INEXACT.search(" ".join([last_sentence(passage.before), *remarks]).lower()))
 
 
 def properties_near(passage: Passage) -> set[str]:
@@ -68,6 +89,14 @@ def opens_case(words: str) -> bool:
     """Whether a sentence starts here that holds only under the formula that follows, as in "If x = 0, then"."""
     is_new_sentence = ends_sentence(words) or words[:1].isupper()
     return is_new_sentence and bool(re.fullmatch(r"\W*(\w+,? )?(if|when)", last_sentence(words)))
+
+
+def tries_value(passage: Passage) -> bool:
+    """Whether a sentence starts here that is about one value, as in "With λ = 0, we get"."""
+    words = passage.before
+    is_opening = (ends_sentence(words) or words[:1].isupper()) and re.fullmatch("with|for|at", last_sentence(words))
+    values = [chain.sides[-1] for chain in passage.chains if chain.is_equation]
+    return bool(is_opening and values) and not passage.formula.display and not any(map(uses, values))
 
 
 def is_case(words: str) -> bool:

@@ -22,7 +22,11 @@ from symsml.notation import parse
 from symsml.notation.references import spelled
 from symsml.notation.syntax import Bracket, Command, Name, Operator, Script, Syntax, factors, is_name, items, joined
 
-_PRIMED_TRANSPOSE = r"(?<![A-Za-z_^\\])([A-Z])' ?\1|\)' ?(?:\\left)?\([^()]*[-+]"
+_BOLD_CAPITAL = r"\\(?:mathbf|boldsymbol|bm) ?(?:\{[A-Z]\}|[A-Z])"
+_PRIMED_TRANSPOSE = (
+    rf"(?<![A-Za-z_^\\])([A-Z])' ?\1|\)' ?(?:\\left)?\([^()]*[-+]"
+    rf"|({_BOLD_CAPITAL})(' ?\2| ?\2')|{_BOLD_CAPITAL} ?(\\right)?\)'"
+)
 
 
 def respell(formulas: Sequence[str]) -> list[str]:

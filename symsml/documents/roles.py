@@ -20,6 +20,8 @@ def role_of(
     if relation in (":=", "=:"):
         fact = defined_name(chain, index, passage) or defined_name(chain, index, passage, on_right=True)
         return Role.DEFINITION, fact or hypothesis(chain, index, passage)
+    if chain.reasons[index] in ("?", "!"):
+        return Role.STIPULATION, None  # a question, or a demand
     if opening and (fact := defined_name(chain, index, passage)):
         return _naming_role(fact, passage, aim, scope)
     name = definable(right)

@@ -13,6 +13,7 @@ from symsml.documents.symbols import IDENTITIES, Use, names_in
 
 MAX_FACTS = 24
 MAX_HYPOTHESES = 6
+DEPENDENT = "dependent"  # the trait of a symbol that is said to be a function of others
 _RECENT = 8  # facts looked at for one symbol, so that a step costs the same in a long document
 
 

@@ -30,6 +30,7 @@ from symsml.notation.syntax import (
     Name,
     Numeral,
     Operator,
+    Row,
     Script,
     Syntax,
     factors,
@@ -39,6 +40,7 @@ from symsml.notation.syntax import (
 )
 
 _MAX_TRIES = 150
+_VECTOR_LETTERS = (*"uvwx", r"\beta", r"\theta")
 _SIZE_NAMES = [*"dmpqrs", *(f"{name}'" for name in "dmpqrs"), *(f"{name}''" for name in "dmpqrs")]
 
 
@@ -65,6 +67,7 @@ def infer_shapes(formulas: Sequence[str], traits: Mapping[str, set[str]], whole_
     bases = {key: name.text for (key, _), node in written.items() if (name := head(node))}
     whole = {key for key, base in bases.items() if key == base}.union(declared)
     operands = {symbol_key(node) for tree in statements for node in _operands(tree)}
+    traits = {key: {"array"} for tree in statements for key in _inner_operands(tree)} | dict(traits)
     options = {
         key: _options(bases[key], node, traits.get(key, set()), whole)[:: -1 if key in operands else 1]
         for (key, _), node in written.items()
@@ -84,7 +87,15 @@ def infer_shapes(formulas: Sequence[str], traits: Mapping[str, set[str]], whole_
             names |= {size: next(spare, "d") for size in dict.fromkeys(sizes) if size[0] == "?" and size not in names}
             extent = " \\times ".join(names.get(size, size) for size in sizes)
             declarations.append(f"{symbol} \\in \\mathbb{{R}}^{{{extent}}}")
-    return declarations
+    # The intercept w_0 is no entry of the vector w.
+    intercepts = (
+        symbol
+        for (key, symbol), node in written.items()
+        if key in options and sizing.shapes.get(key, SCALAR) == SCALAR
+        if isinstance(node, Script) and isinstance(node.sub, Numeral) and node.sub.text == "0"
+        if sizing.shapes.get(bases[key], SCALAR) != SCALAR
+    )
+    return declarations + [f"{symbol} \\in \\mathbb{{R}}" for symbol in intercepts]
 
 
 def _search(
@@ -181,6 +192,14 @@ def _operands(tree: Syntax) -> Iterator[Syntax]:
                     yield last
 
 
+def _inner_operands(tree: Syntax) -> Iterator[str]:
+    """The w of `x^T w` is no scalar, even if that would mend the step."""
+    for node in tree.walk():
+        match factors(node)[-2:]:
+            case (Script(sup=sup), Name(text)) if is_transpose(sup) and text in _VECTOR_LETTERS:
+                yield text
+
+
 def _counters(tree: Syntax) -> Iterator[str]:
     """The names that can only be scalars: limits, indices and exponents."""
     yield from counters(tree)
@@ -198,6 +217,12 @@ def _has_matrix_operation(tree: Syntax) -> bool:
             case Script(Name(text), sup=Command("-")) if is_capital(text) and letter(text) not in "NZ":
                 return True
             case Operator("tr" | "det" | "diag" | "vec") | Bracket("\\|"):
+                return True
+            case Row(parts) if (
+                len({part for part in parts if isinstance(part, Script) and is_name(part.base, "W")}) > 1
+            ):
+                return True
+            case Bracket("|", content) if any(letter(name) == r"\Sigma" for name in content.names):
                 return True
             case Bracket("\\langle", Infix() as content) if joined(content, ","):
                 return True

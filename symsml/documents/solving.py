@@ -16,7 +16,7 @@ from symsml.documents.tokens import tokenize
 from symsml.errors import ReadError, Undecided
 from symsml.notation import parse
 
-DECIMAL = re.compile(r"\d\.\d")
+DECIMAL = re.compile(r"\.\d")
 _GAP = r"\mathrm{gap}"
 
 

@@ -54,6 +54,14 @@ def is_list(side: Tokens) -> bool:
     return len(split(side, (",",))) > 1 or bool(re.fullmatch(r"\w+ *(\\[lc]?dots|\.\.\.?) *\w+", render(side)))
 
 
+def is_update(chain: Chain) -> bool:
+    """Such as `w = w - \\eta g`. As an equation, it would say that the change is 0."""
+    if not chain.relations or chain.relations[0].text not in ("=", ":=") or not bare_symbol(chain.sides[0]):
+        return False
+    first, *changes = split(chain.sides[1], ("+", "-"))
+    return len(changes) == 1 and compact(first) == compact(chain.sides[0]) and bool(compact(changes[0]).strip("0"))
+
+
 def declaration(chain: Chain, passage: Passage) -> Fact | None:
     """A membership such as `w \\in \\mathbb{R}^d`, or a law."""
     if len(chain.relations) != 1 or (relation := chain.relations[0]).text not in ("\\in", "\\sim"):

@@ -14,7 +14,6 @@ from symsml.notation.syntax import Infix, Name, Operator, Script, Syntax, is_nam
 from symsml.terms import (
     INFINITY,
     TRUE,
-    And,
     Fold,
     Integral,
     Limit,
@@ -26,7 +25,7 @@ from symsml.terms import (
     Term,
     substitute,
 )
-from symsml.terms.build import negate, subtract
+from symsml.terms.build import conjunction, negate, subtract
 
 N = TypeVar("N", bound=Node)
 _SIDES = {r"\to": 0, r"\downarrow": 1, r"\uparrow": -1, "+": 1, "-": -1}
@@ -140,8 +139,7 @@ def optimum_term(context: Context, node: Operator) -> Term:
 
     def build(variable: Symbol) -> Term:
         constraints = [context.statement(part) for part in parts] + _given_constraints(context, named.plain)
-        constraints = [constraint for constraint in constraints if constraint != TRUE]
-        constraint = constraints[0] if len(constraints) == 1 else And(tuple(constraints))
+        constraint = conjunction([each for each in constraints if each != TRUE])
         return Optimum(node.name, variable, constraint, context.value(node.body))  # type: ignore[arg-type]
 
     return _under(context, subject, build, shape)

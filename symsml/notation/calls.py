@@ -49,6 +49,7 @@ _FUNCTION_LIKE = (
     r"\mathcal{L}",
 )
 _SCALAR_VALUED = (*_GENERIC, *"pqkKLJ", r"\ell", r"\kappa", r"\mathcal{L}")
+_FUNCTIONALS = ("V", "D", "H")  # a variance or an entropy, of a capital
 _DENSITIES = ("p", "q", "P", "Q", r"\pi")
 _PROBABILITIES = ("P", r"\mathbf{P}")
 _NORMALS = (r"\mathcal{N}", "N", r"\mathrm{N}", r"\mathrm{Normal}")
@@ -156,6 +157,8 @@ def _is_function(context: Context, named: Reference, bracket: Bracket, unscripte
         if (is_name and unscripted and not named.power) or (_is_simple(bracket) and named.base in _FUNCTION_LIKE):
             raise Ambiguous(rf"{named.plain}(...) may be a call or a product: define the function, or write \cdot")
         return False
+    if named.base in _FUNCTIONALS and any(name.isupper() for name in bracket.names):
+        return True
     if named.unprimed.base in _FUNCTION_LIKE or named.base.startswith((r"\mathrm", r"\mathcal")) or named.primes:
         return bracket.opening == "(" or named.base not in _FUNCTION_LIKE
     return named.base in "Oo" or any(_is_simple(found) for found in _brackets_after(context, key))

@@ -1,5 +1,6 @@
 """A claim or a given, split into clauses that each say one thing."""
 
+from collections.abc import Callable
 from dataclasses import replace
 from functools import lru_cache
 from typing import Literal
@@ -59,11 +60,17 @@ class Clause(Record):
         return found
 
     @cached
-    def names(self) -> frozenset[str]:
+    def parts(self) -> list[Syntax]:
         limits = [limit for index in self.over for limit in (index.lower, index.upper)]
-        return frozenset().union(
-            *[part.names for part in (*self.subjects, self.detail, *self.conditions, *limits) if part]
-        )
+        return [part for part in (*self.subjects, self.detail, *self.conditions, *limits) if part]
+
+    @cached
+    def names(self) -> frozenset[str]:
+        return frozenset().union(*[part.names for part in self.parts])
+
+    def rewritten(self, change: Callable[[Syntax], Syntax]) -> "Clause":
+        subjects, conditions = tuple(map(change, self.subjects)), tuple(map(change, self.conditions))
+        return replace(self, subjects=subjects, detail=self.detail and change(self.detail), conditions=conditions)
 
     @cached
     def named(self) -> tuple[Reference, ...]:

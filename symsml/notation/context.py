@@ -47,6 +47,7 @@ class Findings:
     doubts: list[str] = field(default_factory=list)
     symbols: dict[str, Symbol] = field(default_factory=dict)
     invented_sizes: dict[str, Symbol] = field(default_factory=dict)
+    inferred_limits: list[tuple[str, int, Term, Term]] = field(default_factory=list)  # family, place, lower, upper
     transposed: set[Term] = field(default_factory=set)
     powered: set[Term] = field(default_factory=set)
     presumed: list[Statement] = field(default_factory=list)

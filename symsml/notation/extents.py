@@ -93,6 +93,18 @@ def summed_extents(context: Context, index: Symbol, node: Node) -> list[Extent]:
     return _narrowed(uses)
 
 
+def inferred_extents(context: Context, index: Symbol, node: Node) -> list[Extent]:
+    """From the ranges that were given to the unlimited sums over the same families."""
+    return _narrowed(
+        [
+            (Extent(lower, upper), offset)
+            for key, place, offset in family_places(index, node)
+            for *family, lower, upper in context.found.inferred_limits
+            if family == [key, place]
+        ]
+    )
+
+
 def extent_of(context: Context, index: Index) -> Extent:
     assert index.upper is not None
     with context.within(context.source, {}):

@@ -13,7 +13,6 @@ from symsml.notation.syntax import Bracket, Script, Syntax, items, joined, unwra
 from symsml.terms import (
     INFINITY,
     ONE,
-    And,
     Apply,
     Det,
     Entry,
@@ -30,13 +29,9 @@ from symsml.terms import (
     describe,
 )
 from symsml.terms import abbreviations as short
-from symsml.terms.build import compare, fresh_index, matmul, mul, negate, transpose
+from symsml.terms.build import compare, conjunction, fresh_index, matmul, mul, negate, transpose
 
 _SIGNED: dict[str, Relation] = {"+": "≥", "++": ">", ">0": ">", r"\ge0": "≥", "0": "≥", "0+": "≥"}
-
-
-def conjunction(parts: list[Statement]) -> Statement:
-    return parts[0] if len(parts) == 1 else And(tuple(parts))
 
 
 def _against_zero(value: Term, relation: Relation) -> Statement:

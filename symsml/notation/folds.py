@@ -77,6 +77,7 @@ def _nested(context: Context, node: Operator, ranges: Ranges, depth: int, hint: 
     if upper is None:
         extent = _inferred(context, index, symbol, body, lower)
         lower, upper = lower or extent.lower, extent.upper
+        context.found.inferred_limits += [(key, place, lower, upper) for key, place, _ in family_places(symbol, body)]
     lower = lower or ONE
     if lower.random or upper.random:
         raise Undecided("a random limit of a sum is not supported")

@@ -4,7 +4,7 @@ from symsml.errors import Ambiguous, Undecided
 from symsml.notation.clauses import Clause
 from symsml.notation.context import Context
 from symsml.notation.extents import Extent, declared_extents
-from symsml.notation.facts import DECLARATIONS, OF_PAIRS, conjunction, described, membership, symbols
+from symsml.notation.facts import DECLARATIONS, OF_PAIRS, described, membership, symbols
 from symsml.notation.folds import index_symbol
 from symsml.notation.laws import distributed, law_of
 from symsml.notation.properties import Property
@@ -27,7 +27,7 @@ from symsml.terms import (
     substitute,
 )
 from symsml.terms.abbreviations import ones
-from symsml.terms.build import compare, conjuncts, mul, power
+from symsml.terms.build import compare, conjunction, conjuncts, mul, power
 
 _JOINT: tuple[Property, ...] = ("independent", "iid", *OF_PAIRS)
 _MATCHED_MOMENTS = 4

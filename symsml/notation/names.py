@@ -5,6 +5,7 @@ from dataclasses import replace
 from symsml.errors import Ambiguous, Undecided
 from symsml.notation.context import Context, Hint
 from symsml.notation.definitions import defined_value, whole_vector
+from symsml.notation.increments import DELTA
 from symsml.notation.references import Reference
 from symsml.notation.symbols import IDENTITIES, ONES, fitted, shape_of, shown, symbol
 from symsml.notation.syntax import Name, Numeral, Syntax, is_name, joined
@@ -190,7 +191,12 @@ def _check_undeclared(context: Context, named: Reference, key: str) -> None:
         found.opaque.add(key)
     if named.base.startswith((r"\bar{", r"\dot{", r"\ddot{", r"\mathrm{")) and key not in scope.mentioned:
         found.opaque.add(key)
+    # It may depend on its letter; it may be the imaginary unit.
+    if named.base.startswith(f"{DELTA} ") or (key == "i" and key not in scope.integers):
+        found.opaque.add(key)
     if named.base == "e" and named.lower:
         found.doubts.append(rf"{shown(key)} is read as a scalar: define a unit vector by its entries, \delta_{{ij}}")
     if not named.indices and named.indexed in scope.families.keys:
         found.doubts.append(rf"declare {key} as a vector, as in {key} \in \mathbb{{R}}^n")
+        if any(joined(part, r"\cdot") for clause in scope.claims for whole in clause.parts for part in whole.walk()):
+            found.opaque.add(key)  # x · y beside the x_i may be an inner product

@@ -114,7 +114,9 @@ class Primaries(Cursor, ABC):
             return Bracket("(", content, ")", span=self.since(token.start))
         if sign in known.ACCENTS:
             self.take()
-            return _accented(token.text, self.argument(), self.since(token.start))
+            if isinstance(argument := self.argument(), Numeral) and sign != r"\vec":
+                raise ReadError("expected a fraction for a repeating decimal", self.source, self.since(token.start))
+            return _accented(token.text, argument, self.since(token.start))
         raise self.error("expected a number, a symbol or a bracket")
 
     def argument(self) -> Syntax:
@@ -286,6 +288,8 @@ class Primaries(Cursor, ABC):
 
 
 def _accented(accent: str, node: Syntax, span: Span) -> Syntax:
+    if isinstance(node, Numeral) and node.text in ("0", "1"):
+        return Name(rf"\mathbf{{{node.text}}}", span=span)
     if isinstance(node, Name):
         return Name(f"{accent}{{{node.text}}}", span=span)
     if isinstance(node, Script) and isinstance(node.base, Name) and node.sup is None:

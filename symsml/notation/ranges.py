@@ -20,6 +20,7 @@ from symsml.notation.syntax import (
     joined,
 )
 
+_MOST_INDICES = 8
 _ASCENDING, _DESCENDING = ("<", r"\le"), (">", r"\ge")
 
 
@@ -109,7 +110,8 @@ def ranges(operator: Operator, outer: frozenset[str]) -> Ranges:
         indices += found
         if not found or joined(part, r"\ne"):
             conditions.append(part)
-    if not indices:
+    # Letters that repeat, or too many of them, are a word.
+    if not 0 < len(indices) == len({index.name for index in indices}) <= _MOST_INDICES:
         raise Ambiguous(r"say which index the sum runs over, as in \sum_{j=1, j \ne i}^n")
     if operator.sup is not None:
         if all(index.upper or index.values for index in indices):

@@ -1,7 +1,7 @@
 """Claims and their givens to a `Problem`."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from typing import TypeVar
 
@@ -10,8 +10,9 @@ from symsml.notation.clauses import claim_clauses, given_clauses
 from symsml.notation.context import Context
 from symsml.notation.definitions import defined_value, index_slots
 from symsml.notation.expressions import read_term as term_rules
-from symsml.notation.extents import declared_extents, summed_extents
+from symsml.notation.extents import Extent, declared_extents, inferred_extents, summed_extents
 from symsml.notation.hypotheses import read_hypotheses
+from symsml.notation.increments import with_increments
 from symsml.notation.inline_laws import with_laws_as_givens
 from symsml.notation.laws import law_of
 from symsml.notation.lost_givens import refuse_bare_families, refuse_cut_ties
@@ -26,6 +27,7 @@ from symsml.terms import (
     ONE,
     TRUE,
     ZERO,
+    Apply,
     Compare,
     ForAll,
     Node,
@@ -71,6 +73,7 @@ def _read(
     for place, claim in enumerate(claims):
         claims[place], laws = with_laws_as_givens(claim, [*givens, *claims[:place], *claims[place + 1 :]])
         givens += laws
+    claims, givens = with_increments(claims, givens)
     if squares := defined_squares(givens):
         claims, givens = ([with_squares(clause, squares) for clause in clauses] for clauses in (claims, givens))
     scope = Scope(claims, givens)
@@ -113,10 +116,17 @@ def _starts_at_zero(value: Term, hypotheses: list[Statement]) -> bool:
     return Compare("≥", value, ZERO) in hypotheses or Compare("≤", ZERO, value) in hypotheses
 
 
-def _is_any_integer(scope: Scope, key: str) -> bool:
-    """Whether all that the author says of it is that it is in ℕ or ℤ."""
-    is_bounded = any(clause.kind == "statement" and key in clause.names for clause in scope.hypotheses)
-    return key in scope.sets and not is_bounded and is_name(scope.sets[key].detail, r"\mathbb{N}", r"\mathbb{Z}")
+def _may_be_below_one(scope: Scope, key: str, value: Term, hypotheses: list[Statement]) -> bool:
+    """Whether the author's own words allow it: it is in ℕ or ℤ or is rounded, and has no positive lower bound."""
+    is_integer = key in scope.sets and is_name(scope.sets[key].detail, r"\mathbb{N}", r"\mathbb{Z}")
+    if not is_integer and not (key in scope.definitions and Apply in value.kinds):
+        return False
+    for hypothesis in hypotheses:
+        match hypothesis:
+            case Compare("≥" | ">" as sign, upper, lower) | Compare("≤" | "<" as sign, lower, upper) if upper == value:
+                if not isinstance(lower, Number) or lower.value > 0 or (lower == ZERO and sign in "<>"):
+                    return False
+    return True
 
 
 def _sizes(context: Context, hypotheses: list[Statement]) -> list[Statement]:
@@ -136,7 +146,7 @@ def _sizes(context: Context, hypotheses: list[Statement]) -> list[Statement]:
         if value.shape.is_scalar and not isinstance(value, Number) and not may_be_zero:
             fact = compare(value, "≥", 1)
             facts.append(ForAll(indices[0], None, None, fact) if indices else fact)
-            if key not in scope.dimensions and _is_any_integer(scope, key):
+            if key not in scope.dimensions and _may_be_below_one(scope, key, value, hypotheses):
                 context.found.presumed.append(facts[-1])
     return facts + [compare(size, "≥", 1) for size in context.found.invented_sizes.values()]
 
@@ -150,9 +160,10 @@ def _free_indices(context: Context, claims: Sequence[Node], hypotheses: list[Sta
         if not mentioning or "#" in name:
             continue
         index = symbol(context, name)
-        extents = list(dict.fromkeys(e for node in mentioning for e in declared_extents(context, index, node)))
+        extents = _extents(declared_extents, context, index, mentioning)
         if not extents:
-            extents = list(dict.fromkeys(e for node in mentioning for e in summed_extents(context, index, node)))
+            extents = _extents(summed_extents, context, index, mentioning)
+            extents = extents or _extents(inferred_extents, context, index, mentioning)
             if extents[1:] and not any(name in node.free for node in hypotheses):
                 raise Ambiguous(rf"several ranges fit the index {name}: give its range, as in 1 \le {name} \le n")
             extents = extents if len(extents) == 1 else []
@@ -160,4 +171,18 @@ def _free_indices(context: Context, claims: Sequence[Node], hypotheses: list[Sta
             facts += [compare(lower, "≤", index), *([] if upper == INFINITY else [compare(index, "≤", upper)])]
         if not extents and name not in scope.sets and not _starts_at_zero(index, hypotheses):
             facts.append(compare(ONE, "≤", index))
+            if any(isinstance(part, Apply) and name in part.free for part in _subscripts(mentioning)):
+                context.found.presumed.append(facts[-1])
     return facts
+
+
+def _extents(
+    source: Callable[[Context, Symbol, Node], list[Extent]], context: Context, index: Symbol, nodes: Sequence[Node]
+) -> list[Extent]:
+    return list(dict.fromkeys(extent for node in nodes for extent in source(context, index, node)))
+
+
+def _subscripts(nodes: Sequence[Node]) -> Iterator[Node]:
+    """All that stands in a subscript."""
+    symbols = (part for node in nodes for part in node.walk() if isinstance(part, Symbol))
+    return (part for each in symbols for index in each.indices for part in index.walk())

@@ -1,7 +1,5 @@
 """`s^2 := ...` defines the square itself; s is then its root."""
 
-from dataclasses import replace
-
 from symsml.notation.clauses import Clause
 from symsml.notation.references import Reference, reference
 from symsml.notation.syntax import Command, Infix, Name, Numeral, Script, Syntax, infix, joined
@@ -28,11 +26,7 @@ def defined_squares(givens: list[Clause]) -> list[Reference]:
 def with_squares(clause: Clause, heads: list[Reference]) -> Clause:
     if not any(head.base in clause.names for head in heads):
         return clause
-    subjects, conditions = (
-        tuple(_rewritten(n, heads) for n in nodes) for nodes in (clause.subjects, clause.conditions)
-    )
-    detail = _rewritten(clause.detail, heads) if clause.detail else None
-    return replace(clause, subjects=subjects, detail=detail, conditions=conditions)
+    return clause.rewritten(lambda node: _rewritten(node, heads))
 
 
 def _rewritten(node: Syntax, heads: list[Reference]) -> Syntax:

@@ -8,7 +8,7 @@ from symsml.errors import Ambiguous, ShapeError, Undecided
 from symsml.notation import vocabulary as known
 from symsml.notation.calls import is_statement
 from symsml.notation.context import GUESS, Context, Unfitted
-from symsml.notation.facts import conjunction, described, independence, membership
+from symsml.notation.facts import described, independence, membership
 from symsml.notation.folds import event_fold
 from symsml.notation.properties import properties
 from symsml.notation.references import bare, reference
@@ -31,7 +31,7 @@ from symsml.terms import (
     Symbol,
     Term,
 )
-from symsml.terms.build import compare
+from symsml.terms.build import compare, conjunction
 
 _RELATIONS: dict[str, Relation] = {"=": "=", ":=": "=", "=:": "=", r"\equiv": "=", r"\ne": "≠", r"\approx": "≈"}
 _RELATIONS |= {"<": "<", ">": ">", r"\le": "≤", r"\ge": "≥", r"\succ": "≻", r"\succeq": "⪰"}

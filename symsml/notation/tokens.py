@@ -16,8 +16,10 @@ _LEXEME = re.compile(
     re.DOTALL,
 )
 _BRACKET_FOLLOWS = re.compile(r"\s*(?:\\left|\\[bB]ig+l?)?\s*[(\[]")
+_OPERAND_FOLLOWS = re.compile(r"\s*(?:[A-Za-z0-9]|\\(?:frac|sqrt|pi|sigma|theta|lambda)\b)")
 _EXPONENT = re.compile(r"[eE][-+]?[0-9]")
 _SPACE = re.compile(r"(?:\\[,;:! ]|[~\s$])+")
+_SWITCHED_WORD = re.compile(r"\s*\\(?:rm|sf)\s+([A-Za-z]+)\s*\}")
 _KEYWORD = "|".join(map(re.escape, known.KEYWORDS))
 _PHRASE = re.compile(rf"(,)?\s*(?:({_KEYWORD})(?: |$))?(.*?)(?: ?(,)? ({_KEYWORD}))?")
 # The commonest signs, which have one spelling and change no neighbour.
@@ -169,6 +171,10 @@ class _Tokenizer:
             self.emit("operator", name)
 
     def brace(self, text: str) -> None:
+        if text == "{" and (word := self.switched_operator()):
+            self.position = word.end()
+            self.operator(known.OPERATORS[word[1]])
+            return
         if text == "{":
             self.groups.append((self.groups[-1][0], True))
         elif len(self.groups) == 1:
@@ -178,6 +184,12 @@ class _Tokenizer:
                 self.tokens[-1] = self.tokens[-1]._replace(end=self.position)
             return
         self.emit("sign", text)
+
+    def switched_operator(self) -> re.Match[str] | None:
+        """The rest of a group such as `{\\rm Var}`, unless it is a script or an argument."""
+        word = _SWITCHED_WORD.match(self.source, self.position)
+        is_argument = self.previous in ("^", "_", r"\frac", r"\sqrt") or self.previous in known.ACCENTS
+        return word if word and word[1] in known.OPERATORS and not is_argument else None
 
     def number(self, text: str) -> None:
         digits = text if text.isdigit() else re.sub(r"[^0-9.]", "", text)
@@ -199,6 +211,7 @@ class _Tokenizer:
             font == r"\mathrm"
             or run in self.words
             or run in known.BARE_WORDS
+            or (run == "ln" and not label and _OPERAND_FOLLOWS.match(self.source, end))
             or (label and run in known.BARE_LABELS)
             or (applied and (run in known.BARE_FUNCTIONS or (len(run) > 3 and run[1:].islower())))
             or (applied and self.previous in (r"\sim", r"\sim_{iid}"))

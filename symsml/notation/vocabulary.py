@@ -23,7 +23,7 @@ GREEK = spellings(
 )
 
 MARKS = spellings(
-    r"""\infty ∞; \dots \ldots \cdots \dotsc \dotsb \dotsm ... … ⋯; \vdots; \ddots; \top \intercal ⊤; \dagger †;
+    r"""\infty ∞; \dots \ldots \cdots \dotsc \dotsb \dotsm \hdots ... … ⋯; \vdots; \ddots; \top \intercal ⊤; \dagger †;
     \partial ∂; \emptyset \varnothing ∅; \complement; \mathbb{R} ℝ; \mathbb{N} ℕ; \mathbb{Z} ℤ"""
 )
 
@@ -98,8 +98,8 @@ FONTS = {r"\mathcal": r"\mathcal", r"\mathscr": r"\mathcal", r"\cal": r"\mathcal
 FONTS |= dict.fromkeys(_commands("mathbb mathbbm mathds Bbb"), r"\mathbb") | dict.fromkeys(BOLD, r"\mathbf")
 FONTS |= dict.fromkeys(_commands("mathop mathbin mathrel mathnormal"), "")
 UPRIGHT = _commands("mathrm mathsf mathit mathtt operatorname")
-TEXT = _commands("text textrm textnormal textit textsf texttt textup mbox")
-SWITCHES = _commands("bf cal rm sf")
+TEXT = _commands("text textrm textnormal textit textsf texttt textup mbox hbox")
+SWITCHES = _commands("bf cal rm sf tt")
 ACCENTS = spellings(r"\hat \widehat; \bar \overline; \tilde \widetilde; \vec; \dot; \ddot; \check; \breve; \underline")
 
 THIN_SPACES = _commands(", : ; > enspace thinspace medspace") | {"\\ ", "~", "\\\n"}

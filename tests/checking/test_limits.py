@@ -48,3 +48,8 @@ def test_sizes_too_large_to_draw_still_allow_a_plain_identity():
     given = [r"A \in \mathbb{R}^{784 \times 512}", r"B \in \mathbb{R}^{512 \times 10}"]
     assert symsml.check(r"(AB)^\top = B^\top A^\top", given)
     assert not symsml.check(r"(AB (AB)^\top)^{-1} AB (AB)^\top = I", given)
+
+
+def test_a_limit_may_be_a_power_with_an_irrational_exponent():
+    assert symsml.check(r"\sum_{i=1}^{N^a} x_i = N").verdict == "refuted"
+    assert symsml.check(r"\sum_{i=1}^{N^a} x_i = N").hints is not None

@@ -74,7 +74,15 @@ def test_a_variable_that_may_mean_something_else_is_not_guessed(claim, given):
 
 @pytest.mark.parametrize(
     ("given", "shown"),
-    [([r"n \in \mathbb{N}"], (r"n \ge 1",)), ([r"n \in \mathbb{Z}"], (r"n \ge 1",)), ([], ()), (["n > 0"], ())],
+    [
+        ([r"n \in \mathbb{N}"], (r"n \ge 1",)),
+        ([r"n \in \mathbb{Z}"], (r"n \ge 1",)),
+        ([r"n \in \mathbb{N}", r"n \le 5"], (r"n \ge 1",)),
+        ([r"n \in \mathbb{Z}", r"n \ge -1"], (r"n \ge 1",)),
+        ([r"n \in \mathbb{Z}", r"n \ge 2"], ()),
+        ([], ()),
+        (["n > 0"], ()),
+    ],
 )
 def test_a_limit_that_is_taken_to_be_positive_against_its_declared_set_says_so(given, shown):
     result = symsml.check(r"\sum_{k=0}^n (-1)^k \binom{n}{k} = 0", given)
@@ -108,3 +116,89 @@ def test_independent_normal_entries_make_a_normal_vector(law):
 )
 def test_less_than_that_does_not(law):
     assert verdict(r"\operatorname{Var}[a^\top x] = 4 \|a\|^2", [r"x, a \in \mathbb{R}^d", *law]) == "unknown"
+
+
+@pytest.mark.parametrize(
+    ("claim", "given"),
+    [
+        (r"(x + \Delta x)^2 = x^2 + 2x \Delta x + \Delta x^2", []),
+        (r"\|x + \Delta x\|^2 = \|x\|^2 + 2 x^\top \Delta x + \Delta x^\top \Delta x", SQUARE),
+        (r"\sum_{i=1}^n (u_i + \Delta u_i) = \sum_{i=1}^n u_i + \sum_{j=1}^n \Delta u_j", []),
+        (r"\Delta u \, v = u \Delta v", [r"\Delta > 0"]),
+        (r"x^\top (y - \delta A x) = x^\top y - \delta x^\top A x", SQUARE),
+        (r"(A + \Delta I) x = A x + \Delta x", SQUARE),
+        (r"d \log 4 = 2 d \log 2", []),
+    ],
+)
+def test_an_increment_is_one_symbol_unless_its_prefix_has_a_value(claim, given):
+    assert verdict(claim, given) == "proved"
+
+
+@pytest.mark.parametrize(
+    ("claim", "given"),
+    [
+        (r"\Delta(uv) = u \Delta v", []),
+        (r"\Delta(uv) = u \Delta v + v \Delta u + \Delta u \Delta v", []),
+        (r"\frac{\Delta u}{\Delta v} = \frac{u}{v}", []),
+        (r"\Delta y = 2x \Delta x + \Delta x^2", ["y := x^2"]),
+        (r"\mathrm{d}(uv) = u \, \mathrm{d}v + v \, \mathrm{d}u", []),
+        (r"d \log x = \frac{1}{x} dx", []),
+        (r"dy = 2x \, dx", ["y := x^2"]),
+        (r"(x + \delta x)^2 = x^2 + 2x \delta x + \delta x^2", []),
+    ],
+)
+def test_an_increment_is_not_taken_for_a_product(claim, given):
+    assert verdict(claim, given) == "unknown"
+
+
+def test_an_operator_in_a_font_group():
+    given = [r"X \text{ random}"]
+    assert verdict(r"{\rm Var}(2X) = 4 \hbox{Var}(X)", given) == "proved"
+    assert verdict(r"{\rm Var}(2X) = 2 {\rm Var}(X)", given) == "refuted"
+    assert verdict(r"x_{\rm max} + x_{\rm max} = 2 x_{\rm max}") == "proved"
+
+
+@pytest.mark.parametrize(
+    ("claim", "given"),
+    [
+        (r"\sum_{i=1}^m 1 > 0", [r"m := \lfloor a \rfloor"]),
+        (r"\sum_{i=1}^{\lfloor a \rfloor} (x_{i+1} - x_i) = x_{\lfloor a \rfloor + 1} - x_1", []),
+    ],
+)
+def test_a_rounded_limit_is_not_silently_positive(claim, given):
+    result = symsml.check(claim, given)
+    assert result.verdict != "proved" or result.conditions
+
+
+@pytest.mark.parametrize(
+    ("true", "false"),
+    [
+        (r"\frac{\partial}{\partial w_j} \sum_i w_i x_i = x_j", r"\frac{\partial}{\partial w_j} \sum_i w_i x_i = w_j"),
+        (r"x_j^2 \le \sum_j x_j^2", r"x_j \le \sum_j x_j"),
+        ("ln 2 + ln 3 = ln 6", "ln 2 + ln 3 = ln 5"),
+    ],
+)
+def test_a_free_index_lies_in_an_unlimited_sum_and_ln_needs_no_backslash(true, false):
+    assert (verdict(true), verdict(false)) == ("proved", "refuted")
+
+
+@pytest.mark.parametrize(
+    "claim",
+    [
+        r"e^{i \pi} = -1",
+        r"x \cdot y = \sum_i x_i y_i",
+        "V[2X] = 2 V[X]",
+        r"\frac{\delta L}{\delta f} = \frac{L}{f}",
+        r"\sum_{all} x_l = 1",
+        rf"\prod_{{{'abc' * 400}}} a = 1",
+    ],
+    ids=lambda claim: claim[:30],
+)
+def test_letters_that_may_be_no_real_factors(claim):
+    assert verdict(claim) == "unknown"
+
+
+def test_an_accent_on_a_number():
+    assert verdict(r"x - x = \vec{0}", SQUARE) == "proved"
+    with pytest.raises(symsml.ReadError, match="repeating"):
+        symsml.check(r"\frac{1}{6} = 0.1\bar{6}")

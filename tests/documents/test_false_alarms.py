@@ -1,0 +1,127 @@
+"""Steps that fail to the letter and are no mistakes, each beside a slip that must still be caught."""
+
+import pytest
+
+from tests.documents.test_context import ALARMS, report, statuses
+
+
+@pytest.mark.parametrize(
+    ("step", "right", "wrong", "condition"),
+    [
+        (r"-\frac14 \log \frac14 - \frac34 \log \frac34 = # \text{ bits}", "0.811", "0.781", "logarithm is 2"),
+        (r"\log 1000 = #", "3", "4", "logarithm is 10"),
+        (r"2^{\log n} = #", "n", "2n", "logarithm is 2"),
+        (r"\cos 60 = #", "0.5", "0.6", "degrees"),
+        ("0.33 + 0.33 = #", "0.67", "0.69", "rounded"),
+        (r"\frac{1000}{3} = #", "333", "335", "whole number"),
+        (r"\begin{pmatrix} 5 \\ 2 \end{pmatrix} = #", "10", "20", "binomial"),
+        (r"\sum_{i=1}^n x_i - c = \sum_{i=1}^n x_i # nc", "-", "+", "sum covers"),
+        (r"E[(X - \mu)^2] = E[X^2] # \mu^2", "-", "- 2", "mean of X"),
+    ],
+)
+def test_a_step_that_holds_by_a_convention_names_it(step, right, wrong, condition):
+    judgement = report(f"$$y = {step.replace('#', right)}$$").findings[-1].judgement
+    assert judgement.status == "conditional"
+    assert condition in judgement.message
+    assert statuses(f"$$y = {step.replace('#', wrong)}$$")[-1] in ALARMS
+
+
+def test_exact_decimals_are_no_excuse():
+    assert statuses(r"$$y = 0.25 \cdot 0.5 = 0.127$$")[-1] == "refuted"
+
+
+@pytest.mark.parametrize(
+    ("first", "second"),
+    [
+        (r"\quad \text{if } u > 0", r"\quad \text{otherwise}"),
+        (", & u > 0", r", & u \le 0"),
+        (r"\text{ for } u = 1", r"\text{ for } u = 2"),
+    ],
+)
+def test_rows_with_different_conditions_are_cases(first, second):
+    rows = r"$$\begin{{aligned}} f(u) &= u^2 {} \\ &= -u^2 {} \end{{aligned}}$$"
+    assert set(statuses(rows.format(first, second))) == {"assumed"}
+    assert "proved" not in statuses(rows.format(first, second) + "\n\n$$y = f(-1) = 1$$")
+    assert not ALARMS.isdisjoint(statuses(rows.format(first, first)))
+
+
+@pytest.mark.parametrize(
+    "words", ["Dropping constants,", "To first order in $h$,", "Ignoring terms free of $u$,", "For small $h$,"]
+)
+def test_words_may_allow_a_loose_equality_but_no_wrong_sign(words):
+    loose = " $$y = (u + h)^2 = u^2 + 2uh$$"
+    assert statuses(words + loose)[-1] == "unknown"
+    assert statuses(words + " that is all. Next," + loose)[-1] in ALARMS
+    assert statuses(words + " $$y = (u + h)^2 = u^2 - 2uh + h^2$$")[-1] in ALARMS
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Find the error: $$y = (a + b)^2 = a^2 + b^2$$",
+        "What is wrong here?\n\n$$y = (a + b)^2 = a^2 + b^2$$",
+        "Then $$y = 2 - 1 = 0,$$ a contradiction.",
+        r"$$y = u^2 - 2u \overset{!}{=} u^2 + 2u$$",
+        r"$$y = (a + b)^2 \stackrel{?}{=} a^2 + b^2$$",
+        "By Pythagoras, $$y = \\|a + b\\|^2 = \\|a\\|^2 + \\|b\\|^2$$",
+        "$$y = k(u, v) = k(v, u)$$",
+        r"$$y = \Phi(-z) = 1 - \Phi(z)$$",
+        r"$$y = \int_a^b u \phi(u) \, du = \phi(a) - \phi(b)$$",
+        r"$$y = \min_w \frac1n \sum_i (u_i - w)^2 = \min_w \sum_i (u_i - w)^2$$",
+        r"$$y = e^{iu} = \cos u + i \sin u$$",
+        r"$$y = |2 \pi \Sigma| = (2 \pi)^d |\Sigma|$$",
+        r"$$y = d(uv) = u \, dv + v \, du$$",
+        r"$$y = \frac13 = 0.\overline{3}$$",
+        r"$$y = \frac13 = .33$$",
+        "$$p_k = a p_{k-1}$$\n\n$$a = 1 - p$$\n\n$$p_k = p (1 - p)^k$$",
+    ],
+)
+def test_no_alarm(text):
+    assert ALARMS.isdisjoint(statuses(text))
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "With naive Bayes we get $$y = (a + b)^2 = a^2 + b^2$$",
+        r"$$y = \min_w ((u - w)^2 + w) = \min_w (u^2 + 2uw + w^2 + w)$$",
+        "$$y = (f(u) + f(v))^2 = f(u)^2 + f(v)^2$$",
+    ],
+)
+def test_the_slips_beside_them(text):
+    assert statuses(text)[-1] in ALARMS
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        r"$$w = w - \eta g$$ $$y = w + 2 \eta g = w$$",
+        r"With $\lambda = 1$ it is simple. In general, $$y = (n + \lambda)^2 = n^2 + 2n + \lambda^2$$",
+        r"Here $v$ is a function of $u$. $$y = \frac{d}{du} (u v) = v$$",
+        "$$y = x^T w = w x^T$$",
+        "$$y = W_2 W_1 x = W_1 W_2 x$$",
+    ],
+)
+def test_context_that_must_not_prove_a_mistake(text):
+    assert statuses(text)[-1] not in ("proved", "tested")
+
+
+@pytest.mark.parametrize(
+    ("text", "right", "wrong"),
+    [
+        (r"With $\lambda = 1$ we get $$y = (n + \lambda)^2 = n^2 # 2n + 1$$", "+", "-"),
+        (r"The Hessian $H$ gives $$y = \nabla_x x^T H x = # H x$$", "2", "-2"),
+        (r"$$y = (t - w_0 - w^T x)^2 = (t - w_0)^2 # 2 (t - w_0) w^T x + (w^T x)^2$$", "-", "+"),
+        (r"$$y = (\bm A \bm B)^\prime = #$$", r"\bm B^{\prime} \bm A^\prime", r"-\bm B^{\prime} \bm A^\prime"),
+        (r"$$y = \|\mbox{\boldmath$x$}\|^2 = # \mbox{\boldmath{$x$}}^{\mkern-1mu T} \boldsymbol{x}^{}$$", "+", "-"),
+        (r"$$y = (a + b)^2 = a^2 # 2ab + \mathchoice{b}{c}{c}{c}^2 (\#eq:square)$$".replace(r"\#", "\\\0"), "+", "-"),
+        (r"$$y = 2 \iint f(u, v) \, du \, dv = \iint f(u, v) \, du \, dv # \int \int f(u, v) \, du \, dv$$", "+", "-"),
+        (r"$$y = \partial_w \sigma(w x + b) = # x \sigma(w x + b) (1 - \sigma(w x + b))$$", "+", "-"),
+        (r"$$y = \sigma (a + b) e^c = \sigma a e^c # \sigma b e^c$$", "+", "-"),
+        (r"$$y = 1 - \sigma(z) = \sigma(#z)$$", "-", "-2"),
+    ],
+)
+def test_more_ways_to_write_a_true_step(text, right, wrong):
+    true, false = (text.replace("#", each).replace("\0", "#") for each in (right, wrong))
+    assert statuses(true)[-1] == "proved"
+    assert statuses(false)[-1] != "proved"
