@@ -2,36 +2,40 @@
 
 import re
 from itertools import pairwise
+from typing import NamedTuple
 
-from symsml.documents.markup import ROW
-from symsml.documents.symbols import split
-from symsml.documents.tokens import Tokens, render
+from symsml.documents.markup import COLUMN, GAP, RELATIONS, ROW
+from symsml.documents.symbols import bare_symbol, compact, split
+from symsml.documents.tokens import TEXT_COMMANDS, Tokens
 
-_RESUMES = re.compile(r"[ &]*=")
-_KEYWORD = re.compile(
-    r"\\\w+\{[ (]*(if|for(?! (all|any|each|every))|when|otherwise|else|with prob|w\. ?p)", re.IGNORECASE
-)
-_BARE_CONDITION = re.compile(
-    r"(?:,|&|\\quad)[ &(]*((?:(?!\\quad)[^,&=<>]){1,24}?) *(?:[<>=]|\\(?:[lg]eq|neq|in|notin)\b)"
-)
+_KEYWORD = re.compile(r"\{\(?(if|for(?!all|any|each|every)|when|otherwise|else|withprob|w\.p)", re.IGNORECASE)
+
+
+class _Condition(NamedTuple):
+    """`subject` is the symbol that it bounds, or empty if it is put in words."""
+
+    subject: str
+    text: str
 
 
 def lists_cases(tokens: Tokens) -> bool:
     """Whether a row with a condition is followed by one with no left side and another condition on the same thing."""
-    rows = list(map(render, split(tokens, (ROW,))))
-    return any(
-        _RESUMES.match(second) and _conditions(first) & _conditions(second) and _tail(first) != _tail(second)
-        for first, second in pairwise(rows)
-    )
+    for rows in pairwise(filter(compact, split(tokens, (ROW,)))):
+        if compact(rows[1]).lstrip(COLUMN).startswith("="):
+            first, second = map(_condition, rows)
+            if first and second and first.subject == second.subject and first.text != second.text:
+                return True
+    return False
 
 
-def _tail(row: str) -> str:
-    """The row from its condition on. The same condition twice is one case."""
-    value = row.partition("=")[2]
-    found = _KEYWORD.search(value) or _BARE_CONDITION.search(value)
-    return re.sub(r"[ ,.&]", "", value[found.start() :]) if found else ""
-
-
-def _conditions(row: str) -> set[str]:
-    value = row.partition("=")[2]
-    return {"words"} if _KEYWORD.search(value) else {subject.strip() for subject in _BARE_CONDITION.findall(value)}
+def _condition(row: Tokens) -> _Condition | None:
+    after_sign = row[len(split(row, ("=",))[0]) + 1 :]
+    _, *phrases = split(after_sign, tuple(TEXT_COMMANDS))
+    for phrase in map(compact, phrases):
+        if _KEYWORD.match(phrase):
+            return _Condition("", phrase.strip(",."))
+    for piece in [piece for piece in split(after_sign, (",", COLUMN, GAP)) if compact(piece)][1:]:
+        subject, *bounds = split(piece, tuple(RELATIONS))
+        if bounds and bare_symbol(subject):
+            return _Condition(compact(subject), compact(piece).strip("."))
+    return None

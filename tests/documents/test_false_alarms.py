@@ -85,6 +85,7 @@ def test_no_alarm(text):
     [
         "With naive Bayes we get $$y = (a + b)^2 = a^2 + b^2$$",
         r"$$y = \min_w ((u - w)^2 + w) = \min_w (u^2 + 2uw + w^2 + w)$$",
+        r"\begin{eqnarray} y & = & \sum_{i=1}^n (u_i - 1)^2 \\ & = & \sum_{i=1}^n (u_i^2 + 2 u_i + 1) \end{eqnarray}",
         "$$y = (f(u) + f(v))^2 = f(u)^2 + f(v)^2$$",
     ],
 )
