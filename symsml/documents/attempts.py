@@ -19,7 +19,7 @@ from symsml.notation import parse, read
 from symsml.terms import INFINITY, Integral, Limit
 
 _ILL_SHAPED = "ill-shaped"
-_MINUS_TRANSPOSE = r"write \{-\S*T\}+ for"
+_FAR_FETCHED = r"write \{-\S*T\}+ for|\^\{0\} for"  # nobody meant an inverse transpose or a zeroth power
 _MAX_DROPPED = 4
 _GLANCE_STEPS, _PROOF_STEPS = 12_000, 40_000
 
@@ -71,7 +71,7 @@ class Attempt(NamedTuple):
             hint
             for hint in self.hints(thorough=thorough)
             if hint.kind in ("typo", "edit")
-            and not re.search(_MINUS_TRANSPOSE, hint.text)
+            and not re.search(_FAR_FETCHED, hint.text)
             and len(sides := set(parse(hint.claim).children[:2])) > 1
             and sides not in known
         ]

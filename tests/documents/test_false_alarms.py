@@ -64,6 +64,7 @@ def test_words_may_allow_a_loose_equality_but_no_wrong_sign(words):
         r"$$y = u^2 - 2u \overset{!}{=} u^2 + 2u$$",
         r"$$y = (a + b)^2 \stackrel{?}{=} a^2 + b^2$$",
         "By Pythagoras, $$y = \\|a + b\\|^2 = \\|a\\|^2 + \\|b\\|^2$$",
+        "The scores are normalised. $$y = R (U^T U)^{-1} U^T Y = R U^T Y$$",
         "$$y = k(u, v) = k(v, u)$$",
         r"$$y = \Phi(-z) = 1 - \Phi(z)$$",
         r"$$y = \int_a^b u \phi(u) \, du = \phi(a) - \phi(b)$$",
