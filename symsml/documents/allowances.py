@@ -2,18 +2,21 @@
 
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 
 from symsml.documents.forms import Form
+from symsml.documents.loosening import exact_forms, is_loose
 from symsml.documents.nodes import operators, parsed, signed_terms
 from symsml.documents.questions import Question
 from symsml.documents.symbols import names_in
+from symsml.errors import ReadError, Undecided
 from symsml.notation.syntax import factors
 
 _LEIBNIZ = r"\\frac\{ ?(\\partial|\\mathrm\{d|d)"
 _PLAIN_LOG = r"\\log(?![A-Za-z]| ?_)"
 _ANGLE = r"(\\(?:sin|cos|tan)(?:\^2)?) ?(?:\((\d+)\)|(\d+))"
 _POWER_OF_BASE = r"\\log\W*(\\left\()?(2|10)\b|(2|10)\^\{? ?-?\\log"
-_AVERAGED = r"(?:E|[Vv]ar)(?:[}\[( ]|\\left)+([A-Z])(?![A-Za-z_])"
+_AVERAGED = r"(?:E|[Vv]ar)(?:[}\[( ]|\\left)+([A-Zxyz])(?![A-Za-z_])"
 _COLUMN_OF_TWO = r"\\begin\{pmatrix\}([^&\\]+)\\\\([^&\\]+)\\end\{pmatrix\}"
 _DECIMAL = re.compile(r"\d*\.(\d+)")
 _MOST_DECIMALS = 12
@@ -25,7 +28,7 @@ def other_readings(question: Question) -> Iterator[tuple[Form, str]]:
     if relation == "=" and re.match(_LEIBNIZ, left) and re.search(r"\\top|\^\S*T|\\mathbf|\\boldsymbol", claim):
         turned = Form(rf"{left} = \left({right}\right)^\top")
         yield turned, "derivatives are laid out the other way, as their transposes"
-    if widened := _with_longer_sum(left):
+    if widened := with_longer_sum(left):
         yield Form(f"{widened} {relation} {right}"), "the sum covers the terms after it"
     if r"\mu" in names_in(claim) and (averaged := re.search(_AVERAGED, claim)):
         yield Form(claim, given=(rf"\mu := \mathbb{{E}}[{averaged[1]}]",)), rf"\mu is the mean of {averaged[1]}"
@@ -38,15 +41,25 @@ def other_readings(question: Question) -> Iterator[tuple[Form, str]]:
             yield Form(re.sub(_PLAIN_LOG, rf"\\log_{{{base}}} ", rounded)), f"the base of the logarithm is {base}"
     if re.search(_ANGLE, claim):
         yield Form(re.sub(_ANGLE, r"\1(\\frac{\2\3 \\pi}{180})", rounded)), "angles are in degrees"
+    if re.match(r"\\arc(sin|cos|tan)", left):
+        yield Form(rf"\frac{{180}}{{\pi}} \cdot {rounded}"), "angles are in degrees"
+    if relation == r"\propto" or is_loose(claim):
+        with suppress(Undecided, ReadError):
+            for form in exact_forms(left, relation, right, question.sides[0], of_parameters=not question.is_likelihood):
+                yield form, f"the sides are functions of {', '.join(form.varying)}"
     if relation in ("=", r"\approx") and not names_in(claim):
         gap = rf"\left| {left} - \left({right}\right) \right|"
         if bound := _rounding_error(left, right):
             yield Form(rf"{gap} \le {bound}"), "the decimals before it were rounded"
+        if decimal := _DECIMAL.fullmatch(right):
+            yield Form(rounded), "the result is rounded to one digit"
+            unit = f"10^{{-{len(decimal[1])}}}"
+            yield Form(rf"0 \le {left} - {right} < {unit}"), "the result is cut off, and not rounded"
         if re.fullmatch(r"-?\d\d+", right):
             yield Form(f"{gap} < 1"), "the result is rounded to a whole number"
 
 
-def _with_longer_sum(side: str) -> str:
+def with_longer_sum(side: str) -> str:
     """The side with brackets from the body of its only sum to its end, if terms follow that sum."""
     for tree in parsed([side]):
         sums = list(operators(tree, "sum"))

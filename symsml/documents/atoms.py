@@ -72,6 +72,7 @@ class _Abstractor:
         in_bodies = frozenset().union(*(moment.body.names for moment in moments))
         self.variables = [node for node in _averaged(self.law) if (name := head(node)) and name.text in in_bodies]
         self.averaged = frozenset(name.text for name in map(head, self.variables) if name)
+        self.latent = _arguments_of(self.law, trees)
         self.declared = frozenset().union(*map(declared_random, trees))
         if self.averaged and (self.declared & in_bodies) - self.averaged:
             raise Undecided("an expectation over only some of the random variables is not supported")
@@ -129,6 +130,9 @@ class _Abstractor:
             return False
         if self.averaged:
             return any(not self.averaged.isdisjoint(part.names) for part in parts)
+        # Under E_q, what mentions the argument of q is random, even if it is pulled out.
+        if any(not self.latent.isdisjoint(part.names) for part in parts):
+            return True
         return parts in self.alone or (parts, False) not in self.places
 
     def is_opaque(self, parts: Parts) -> bool:
@@ -191,6 +195,17 @@ def _averaged(law: Syntax | None) -> list[Syntax]:
     if isinstance(last := factors(law)[-1], Bracket):
         return _averaged(items(last.content, r"\mid", ";")[0])
     return [node for node in items(law) if (name := head(node)) and is_letter(name.text) and name.text not in DENSITIES]
+
+
+def _arguments_of(law: Syntax | None, trees: Sequence[Syntax]) -> frozenset[str]:
+    """The names before the bar wherever this density is applied; z, if it never is."""
+    if law is None or not (name := head(law)) or name.text not in DENSITIES:
+        return frozenset()
+    applied = [
+        bracket for tree in trees for node in tree.walk() for function, bracket in calls(node) if function == law
+    ]
+    names = frozenset().union(*(items(bracket.children[0], r"\mid", ";")[0].names for bracket in applied))
+    return names or frozenset(("z", "Z", r"\mathbf{z}", r"\mathbf{Z}"))
 
 
 def _subscript(text: str, sub: Syntax) -> Span:

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from symsml.checking import Hint
+from symsml.documents.allowances import with_longer_sum
 from symsml.documents.attempts import Attempt
 from symsml.documents.findings import Status
 from symsml.documents.interpretation import INFERRED
@@ -23,6 +24,8 @@ _JOINT = r"^[pqP].*(\||\\mid|,)"  # the rules for such densities are known only 
 _GUESS = r"wrong (symbol|index)|missing factor (?!2|\\frac\{1\}\{2)"
 _OPTIMUM = r"(\\underset\{.*?\}\{?)?\\(min|max|inf|sup)(?![a-z])(?! ?(\\left|\(|\\\{))"
 _CONVENTIONAL = r"\\(wide)?hat|sign|sgn|(?<![\\A-Za-z])[a-z] ?\\times ?-?[a-z]|\\equiv ?\d"
+_WITH_UNIT = r"[\d.]+ ?(\\,)? ?([A-Za-z]{1,2}|\\mathrm\{\w+\})(\^\d)?"
+_CALCULUS = r"\\int|\\partial|\\nabla|frac ?\{ ?(\\mathrm\{d\}|d)|'"
 _EQUATION = "no identity, so read as a hypothesis or an equation to solve"
 _UNEXPLAINED = "fails as read, but the document may say more about its symbols"
 _FAILS = "this step does not hold"
@@ -94,7 +97,9 @@ def blame(question: Question, failures: Sequence[Attempt]) -> Blame:
 
 
 def _lacks_context(question: Question, failure: Attempt) -> bool:
-    """A recurrence gives no closed form without its start, nor an unspecified function an antiderivative."""
+    """A recurrence gives no closed form without its start, nor an unspecified function its integral or derivative."""
+    if not names_in(question.left) and re.fullmatch(_WITH_UNIT, question.right):
+        return True
     for fact in failure.interpretation.facts:
         name, _, body = fact.latex.partition(":=")
         if fact.kind is Kind.DEFINITION and (family := _members(name) & _members(body)):
@@ -102,7 +107,8 @@ def _lacks_context(question: Question, failure: Attempt) -> bool:
     found = failure.result.counterexample
     if found and "i" in found.values and not any("i" in use.subscript for use in uses_in(question.claim)):
         return True  # the imaginary unit
-    return _chooses_function(failure) and (r"\int" in question.left) != (r"\int" in question.right)
+    is_one_sided = bool(re.search(_CALCULUS, question.left)) != bool(re.search(_CALCULUS, question.right))
+    return is_one_sided and _chooses_function(failure) and not failure.interpretation.has_atoms
 
 
 def _chooses_function(failure: Attempt) -> bool:
@@ -116,9 +122,9 @@ def _calls(side: str) -> set[tuple[Syntax, Syntax]]:
 
 
 def _is_conventional(question: Question, failure: Attempt) -> bool:
-    """Whether a convention may explain it: an estimate's hat, the sign of 0, a cross product, or broadcasting."""
+    """Whether a convention may explain it: an estimate's hat, the sign of 0, a sum's reach, or broadcasting."""
     broadcasts = not failure.result.counterexample and "matrix}" in question.claim
-    return broadcasts or bool(re.search(_CONVENTIONAL, question.claim))
+    return broadcasts or bool(with_longer_sum(question.right) or re.search(_CONVENTIONAL, question.claim))
 
 
 def _members(latex: str) -> set[str]:

@@ -10,6 +10,7 @@ from symsml.documents.questions import Question
 from symsml.documents.scope import DEPENDENT, Fact, Kind
 from symsml.documents.symbols import Use, free_names, names_in, uses_in
 from symsml.errors import ReadError, Undecided
+from symsml.notation.vocabulary import PARAMETERS
 
 _COSTLY = ("\\int", "\\lim", "argmax", "argmin", "\\arg")
 _ABOUT_FUNCTIONS = r"\\partial|\\nabla|frac\{ ?(\\mathrm\{d\}|d)|\\int|KL|\b[pqP] ?(\\left)?\((?!1)"
@@ -190,16 +191,19 @@ def _refuse_hidden_variables(claim: str, facts: Sequence[Fact]) -> None:
 
 
 def _refuse_unknown_dependence(claim: str, facts: Sequence[Fact]) -> None:
-    """A y that "depends on x", but has neither a definition nor arguments, is no constant beside x."""
+    """A y that "depends on x", but has neither a definition nor arguments, is no constant beside x.
+
+    Nor is the normaliser Z beside a parameter.
+    """
     defined = {fact.subjects[0].name for fact in facts if ":=" in fact.latex}
-    for fact in facts:
-        if fact.latex == DEPENDENT and fact.subjects[0].name not in defined:
-            for derivative in (each for tree in parsed([claim]) for each in operators(tree, "partial", "nabla")):
-                called = {text_of(function, claim) for node in derivative.walk() for function, _ in calls(node)}
-                body, variables = names_in(text_of(derivative.body, claim)), _variables(text_of(derivative, claim))
-                is_constant = fact.subjects[0].name in body - variables and fact.subject not in called
-                if is_constant and not body.isdisjoint(variables):
-                    raise Undecided(f"{fact.subject} is said to depend on other symbols, but not how")
+    said = {fact.subjects[0].name for fact in facts if fact.latex == DEPENDENT}
+    for derivative in (each for tree in parsed([claim]) for each in operators(tree, "partial", "nabla")):
+        text = text_of(derivative, claim)
+        body, variables = names_in(text_of(derivative.body, claim)), _variables(text)
+        called = (names_in(text_of(function, claim)) for node in derivative.walk() for function, _ in calls(node))
+        dependent = said | ({"Z"} if variables & PARAMETERS and re.search(r"\\l(og|n) ?Z|\{Z\}", text) else set())
+        if not body.isdisjoint(variables) and (names := (dependent & body).difference(defined, variables, *called)):
+            raise Undecided(f"{min(names)} may depend on the variable: define it")
 
 
 def _head(definition: Fact) -> tuple[Use, ...]:

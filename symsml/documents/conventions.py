@@ -14,6 +14,7 @@ _FUNCTIONS = (
     (r"B|\\mathrm\{B\}", "u, v", r"\frac{\Gamma(u) \Gamma(v)}{\Gamma(u + v)}", r"\\Gamma|\\int"),
     (r"\\psi", "u", r"\operatorname{digamma}(u)", r"\\Gamma"),
     (r"\\sigma|\\mathrm\{sigmoid\}", "u", r"\frac{1}{1 + \exp(-u)}", r"e\^|\\exp|1 ?- ?\\sigma|\\sigma ?\(-"),
+    ("g", "u", r"\frac{1}{1 + \exp(-u)}", r"(\\partial|\\nabla|frac\{d|g').*1 ?- ?g ?(\\left)?\("),
     (r"\\mathrm\{Pois+(on)?\}", "u, v", r"\frac{v^u \exp(-v)}{u!}", "!"),
     (r"\\mathrm\{Bern(oulli)?\}", "u, v", "v^u (1 - v)^{1 - u}", r"\^"),
     (r"\\mathrm\{Bin(omial)?\}", "u, v, w", r"\binom{v}{u} w^u (1 - w)^{v - u}", "binom|choose"),

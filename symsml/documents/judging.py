@@ -17,7 +17,7 @@ from symsml.documents.forms import ROUNDED, Form
 from symsml.documents.loosening import exact_forms, is_loose, with_named_constants
 from symsml.documents.narrowing import narrowed
 from symsml.documents.questions import Question, Role
-from symsml.documents.respelling import with_evaluations
+from symsml.documents.respelling import with_counted_sums, with_evaluations
 from symsml.documents.results import worked_out
 from symsml.documents.scope import Kind
 from symsml.documents.solving import DECIMAL, solution
@@ -27,6 +27,7 @@ from symsml.errors import ReadError, Undecided
 from symsml.notation import parse
 
 _RELATIONS = {"\\equiv": "=", "=:": ":="}
+_ONE_DIGIT = r"-?0?\.0*[1-9]"  # so rough a result may be a lost zero
 _LONG_CLAIM = 400
 _NO_CLAIM = Judgement(Status.ASSUMED, "a definition, a hypothesis or an equation to solve")
 
@@ -115,12 +116,14 @@ def _forms(question: Question) -> Iterator[Form]:
     for left, premises in starts:
         with suppress(*(Undecided, ReadError) if premises else ()):
             if relation == "\\propto" or is_loose(f"{left} {right}"):
-                for form in exact_forms(left, relation, right, question.sides[0]):
+                for form in exact_forms(left, relation, right, question.sides[0], of_parameters=question.is_likelihood):
                     yield replace(form, premises=premises + form.premises)
                 continue
             claim = with_evaluations(f"{left} {relation} {right}", question.sides)
             yield with_listed_vectors(Form(claim, premises, has_values=bool(premises) and not names_in(left)))
-            if relation == "=" and DECIMAL.search(right):
+            if counted := with_counted_sums(Form(claim, premises)):
+                yield counted
+            if relation == "=" and DECIMAL.search(right) and not re.fullmatch(_ONE_DIGIT, right):
                 yield Form(f"{left} \\approx {right}", (*premises, ROUNDED))
 
 

@@ -12,6 +12,7 @@ from symsml.documents.nodes import (
     calls,
     head,
     is_letter,
+    letter,
     operators,
     parsed,
     signed_terms,
@@ -38,7 +39,7 @@ def with_named_constants(latex: str) -> str:
     return _CONSTANT.sub(lambda _: _UNNAMED, latex)
 
 
-def exact_forms(left: str, relation: str, right: str, first_side: str) -> Iterator[Form]:
+def exact_forms(left: str, relation: str, right: str, first_side: str, *, of_parameters: bool) -> Iterator[Form]:
     """Claims of which any one shows the step. The chain's `first_side` says which symbols are the variables."""
     left, right = with_named_constants(left), with_named_constants(right)
     if relation not in ("=", r"\propto") or _LITTLE_ORDER.search(left + right):
@@ -48,7 +49,7 @@ def exact_forms(left: str, relation: str, right: str, first_side: str) -> Iterat
         return
     left, right = (_without_constants(side) for side in (left, right))
     note = Premise("equal sides differ by a constant", CONVENTION)
-    variables = _variables(first_side, left, right)
+    variables = _variables(first_side, left, right, of_parameters)
     if not variables:
         yield Form(f"{left} = {right}", (note,))
         return
@@ -74,15 +75,20 @@ def _without_constants(side: str) -> str:
     return " ".join(f"{sign} {side[slice(*term.span)]}" for sign, term in terms).removeprefix("+ ") or "0"
 
 
-def _variables(first_side: str, left: str, right: str) -> tuple[str, ...]:
-    """The arguments before the bar in a side such as `\\log p(\\theta \\mid x)`, if both sides use one of them."""
+def _variables(first_side: str, left: str, right: str, of_parameters: bool) -> tuple[str, ...]:
+    """The arguments before the bar in a side such as `\\log p(\\theta \\mid x)`, if both sides use one of them.
+
+    A likelihood is a function of the arguments after its last bar instead.
+    """
     tree = next(parsed([first_side]), None)
     if tree is None or next(operators(tree, *MOMENTS, "sum", "prod", "int"), None):
         return ()
     brackets = [bracket for node in tree.walk() for _, bracket in calls(node) if isinstance(bracket, Bracket)]
     if len(brackets) != 1:
         return ()
-    symbols = items(items(brackets[0].content, r"\mid", ";")[0])
+    groups = items(brackets[0].content, r"\mid", ";")
+    is_of_data = all(letter(name) in "xyXYDtkni" for name in groups[0].names if is_letter(name))
+    symbols = items(groups[-1 if of_parameters and is_of_data else 0])
     if not all(bare(symbol) and (name := head(symbol)) and is_letter(name.text) for symbol in symbols):
         return ()
     used = [set(parse(side).walk()) for side in (left, right)]

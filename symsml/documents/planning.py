@@ -21,6 +21,8 @@ from symsml.documents.prose import (
     has_full_stop,
     is_disowned,
     is_inexact,
+    is_likelihood,
+    lead_in,
     opens_case,
     properties_near,
     purpose,
@@ -119,7 +121,7 @@ class _Planner:
         self.last_sides: dict[str, Premise] = {}
         self.proportions: dict[str, str] = {}
         self.labelled: dict[str, list[Fact]] = {}
-        self.is_inexact = False
+        self.sentence = ""
         self.previous: tuple[Chain, Passage] | None = None
         self.equation: Premise | None = None
         self.case: list[int] | None = None  # the places of the facts that hold only in the current "if"
@@ -129,7 +131,7 @@ class _Planner:
         self.last_sides.clear()
         self.proportions.clear()
         self.previous = self.equation = self.case = None
-        self.is_inexact = False
+        self.sentence = ""
         if level < ITEM:
             self.theorem.close()
             self.seen.clear()
@@ -148,7 +150,7 @@ class _Planner:
             self.tasks.append(Task(step, _SKIPPED if passage.skipped else Judgement(Status.UNREAD, passage.problem)))
         self.theorem.read(passage)
         self.properties = self.properties.union(*map(properties_near, following[:3]))
-        self.is_inexact = is_inexact(passage) or (self.is_inexact and not ends_sentence(passage.before))
+        self.sentence = lead_in(self.sentence, passage)
         self.withdraw(passage)
         self.read_ahead(following)
         notes = [note for chain in passage.chains for note in (*chain.reasons, *chain.remarks)]
@@ -161,7 +163,8 @@ class _Planner:
                 self.read_cases(chain, passage)
             else:
                 self.read_chain(self.resumed(chain, passage), passage, _aim(passage, number))
-        self.is_inexact &= not formula.display
+        if formula.display:
+            self.sentence = ""
 
     def read_cases(self, chain: Chain, passage: Passage) -> None:
         """No row holds in general, so none becomes a fact."""
@@ -299,7 +302,8 @@ class _Planner:
             earlier,
             equation,
             aim is Purpose.SOLUTION,
-            self.is_inexact,
+            is_inexact(self.sentence),
+            is_likelihood(self.sentence),
         )
 
     def remember(self, chain: Chain, passage: Passage, facts: list[Fact], aim: Purpose) -> None:

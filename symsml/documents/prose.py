@@ -37,12 +37,14 @@ _PROPERTY = re.compile(
     r"|diagonal|normali[sz]|unit (length|norm|vector)|zero[ -]mean|cent(e?re|ere)d|unbiased"
     r"|covariance|multivariate|by definition|einstein|summation convention"
     r"|projection|pythagor|cross[ -]term|stationar|\bsvd\b|singular value|spectral|adds? up to|standardi[sz]"
+    r"|\blabels\b|bernoulli|perceptron|hat matrix|cholesky"
 )
 _INEXACT = re.compile(
     r"\b(drop(ping|ped)?|ignor\w+|neglect\w*|omit\w*|absorb\w*|up to (a|an|some|terms|constants?)|approximately"
     r"|(first|second|higher)[ -]order|taylor|stirling|for (large|small)|round(ing|ed)|modulo|floating[ -]point"
-    r"|integer division|in binary)\b"
+    r"|integer division|in binary|shapes? (is|are)|after normali[sz]\w+)\b"
 )
+_LONGEST_SENTENCE = 300
 _DISOWNED = re.compile(r"\W*((which|this|that) (is|would be) |an? )(clearly )?(wrong|false|absurd|(a )?contradiction)")
 
 
@@ -68,10 +70,20 @@ def is_disowned(passage: Passage) -> bool:
     return bool(_DISOWNED.match(plain(passage.after)))
 
 
-def is_inexact(passage: Passage) -> bool:
-    """Whether the sentence before a formula, or a remark in it, allows `=` between sides that differ."""
+def lead_in(earlier: str, passage: Passage) -> str:
+    """The sentence up to a formula, with the remarks in it. `earlier` is that of the formula before."""
     remarks = [remark for chain in passage.chains for remark in (*chain.remarks, *chain.reasons)]
-    return bool(_INEXACT.search(" ".join([last_sentence(passage.before), *remarks]).lower()))
+    start = "" if ends_sentence(passage.before.rstrip(".: \n")) else earlier[-_LONGEST_SENTENCE:]
+    return " ".join([start, last_sentence(passage.before), *remarks]).lower()
+
+
+def is_inexact(sentence: str) -> bool:
+    """Whether it allows `=` between sides that differ."""
+    return bool(_INEXACT.search(sentence))
+
+
+def is_likelihood(sentence: str) -> bool:
+    return bool(re.search("likelihood|as a function of", sentence))
 
 
 def properties_near(passage: Passage) -> set[str]:

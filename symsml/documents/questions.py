@@ -28,7 +28,8 @@ class Question:
     `properties` are words of its section, such as "independent", whose subject may not have been read.
     `earlier` is what an earlier chain with the same left side came to; `equation` is the equation just before this one,
     and `solves` means that the text presents this one as following from it. `is_inexact` means that the text
-    allows the sides to differ, as in "dropping constants".
+    allows the sides to differ, as in "dropping constants", and `is_likelihood` that it takes a density as a function
+    of its parameters.
     """
 
     left: str
@@ -44,6 +45,7 @@ class Question:
     equation: Premise | None = None
     solves: bool = False
     is_inexact: bool = False
+    is_likelihood: bool = False
 
     @property
     def claim(self) -> str:

@@ -62,7 +62,8 @@ def infer_randomness(
             return False
         if name in "abc" and not {"X", "Y", "Z"}.isdisjoint(key for key, inside in occurrences if inside):
             return False
-        return (name in "XYZ" and name not in matrices) or (key, False) not in occurrences
+        is_reward = name in ("R", "G") and "t" in key
+        return ((name in "XYZ" or is_reward) and name not in matrices) or (key, False) not in occurrences
 
     declarations = [
         f"{spelling(node)} \\text{{ random}}"

@@ -5,6 +5,8 @@ from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from itertools import pairwise
 
+from symsml.documents.findings import Premise
+from symsml.documents.forms import CONVENTION, Form
 from symsml.documents.nodes import (
     apply_edits,
     defined_by,
@@ -16,12 +18,14 @@ from symsml.documents.nodes import (
     operators,
     parsed,
     text_of,
+    values,
 )
 from symsml.errors import Span
 from symsml.notation import parse
 from symsml.notation.references import spelled
 from symsml.notation.syntax import Bracket, Command, Name, Operator, Script, Syntax, factors, is_name, items, joined
 
+_COUNTS = frozenset("nNm")
 _BOLD_CAPITAL = r"\\(?:mathbf|boldsymbol|bm) ?(?:\{[A-Z]\}|[A-Z])"
 _PRIMED_TRANSPOSE = (
     rf"(?<![A-Za-z_^\\])([A-Z])' ?\1|\)' ?(?:\\left)?\([^()]*[-+]"
@@ -110,6 +114,19 @@ def with_evaluations(claim: str, sides: Sequence[str]) -> str:
             ends = (_evaluated(text_of(body, claim), used[0], spelled(items(end, "=")[-1])) for end in (upper, lower))
             edits.append((node.span, rf" {{\left({' - '.join(ends)}\right)}} "))
     return apply_edits(claim, edits)
+
+
+def with_counted_sums(form: Form) -> Form | None:
+    """Beside one count such as n, sums over i with no limits run from 1 to n."""
+    tree = parse(form.claim)
+    sums = list(operators(tree, "sum"))
+    counts = _COUNTS.intersection(node.text for node in values(tree) if isinstance(node, Name))
+    is_unlimited = all(not each.sup and (not each.sub or is_name(each.sub, "i")) and "i" in each.names for each in sums)
+    if not sums or len(counts) != 1 or not is_unlimited:
+        return None
+    limits = rf"\sum_{{i=1}}^{{{min(counts)}}} "
+    claim = apply_edits(form.claim, [(Span(each.span.start, each.body.span.start), limits) for each in sums])
+    return Form(claim, (*form.premises, Premise(f"i runs from 1 to {min(counts)}", CONVENTION)))
 
 
 def _evaluated(body: str, variable: str, end: str) -> str:

@@ -24,6 +24,7 @@ from symsml.notation.points import (
 )
 from symsml.notation.powers import raised, transposes
 from symsml.notation.products import combine, product
+from symsml.notation.proportions import is_labelled_by
 from symsml.notation.references import Reference, bare, reference
 from symsml.notation.scope import Definition
 from symsml.notation.symbols import shown
@@ -196,6 +197,9 @@ def _differentiated(context: Context, read: Reading, written: Syntax, body: Synt
     def derivative() -> Term:
         with context.suspending(definition.key if definition else ""):
             variable, value = named_term(context, node, named, Hint()), read()
+        for name in sorted(value.free):
+            if is_labelled_by(name, named.base):
+                raise Ambiguous(f"{name} may depend on {named.base}: define it")
         symbol = variable.array if isinstance(variable, Entry) else variable
         if not isinstance(symbol, Symbol) or not isinstance(variable, Symbol | Entry) or symbol.integer:
             raise Undecided("the variable of a derivative must be a real symbol, or an entry of one")

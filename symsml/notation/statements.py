@@ -11,6 +11,7 @@ from symsml.notation.context import GUESS, Context, Unfitted
 from symsml.notation.facts import described, independence, membership
 from symsml.notation.folds import event_fold
 from symsml.notation.properties import properties
+from symsml.notation.proportions import proportion
 from symsml.notation.references import bare, reference
 from symsml.notation.symbols import need_declared, shown, symbol
 from symsml.notation.syntax import Bracket, Command, Infix, Name, Operator, Row, Script, Syntax, Words, is_name, joined
@@ -25,7 +26,6 @@ from symsml.terms import (
     Not,
     Number,
     Or,
-    Proportional,
     Relation,
     Statement,
     Symbol,
@@ -140,7 +140,7 @@ def _link(context: Context, left: Syntax, sign: str, right: Syntax) -> Statement
 
 def _compared(context: Context, left: Term, sign: str, right: Term) -> Statement:
     if sign == r"\propto":
-        return Proportional(left, right, _variables(context))
+        return proportion(context, left, right)
     if sign in _SWAPPED:
         left, sign, right = right, _SWAPPED[sign], left
     relation = _RELATIONS[sign]
@@ -154,15 +154,6 @@ def _compared(context: Context, left: Term, sign: str, right: Term) -> Statement
         if left.shape.is_square and right.shape.is_square:
             raise Ambiguous(r"write \succeq for definiteness, or compare the entries, as in A_{ij} \ge 0")
     return Compare(relation, left, right)
-
-
-def _variables(context: Context) -> tuple[Symbol, ...]:
-    values = [context.value(node) for node in context.scope.variables]
-    if not values:
-        raise Ambiguous(r"\propto needs to know what varies, as in \theta \text{ is the variable}")
-    if not all(isinstance(value, Symbol) for value in values):
-        raise Undecided("the variable of a proportionality must be a symbol with no definition")
-    return tuple(value for value in values if isinstance(value, Symbol))
 
 
 def _antiderivative(context: Context, left: Syntax, right: Syntax) -> Statement | None:

@@ -75,6 +75,8 @@ OPERATOR_LETTERS = {r"\mathbb{E}": "E", r"\mathbb{V}": "Var", r"\mathbb{P}": "Pr
 MOMENTS = frozenset({"E", "Var", "Cov", "Corr", "SD", "Pr"})
 FOLDS = frozenset({"sum", "prod", "bigcup", "bigcap"})
 OPTIMA = frozenset({"max", "min", "sup", "inf", "argmax", "argmin"})
+# As a subscript, one of these says what a symbol depends on.
+PARAMETERS = _commands("theta phi varphi psi")
 
 # Letters with no backslash that make one word: always, before a bracket, and as a whole script.
 BARE_WORDS = _words("MSE RMSE MAE RSS TSS ESS SSE SSR SST ELBO TP FP TN FN ReLU log exp sin cos tanh det")

@@ -12,6 +12,9 @@ from tests.documents.test_context import ALARMS, report, statuses
         (r"\log 1000 = #", "3", "4", "logarithm is 10"),
         (r"2^{\log n} = #", "n", "2n", "logarithm is 2"),
         (r"\cos 60 = #", "0.5", "0.6", "degrees"),
+        (r"\frac23 = #", "0.666", "0.665", "cut off"),
+        (r"\frac{49}{500} = #", "0.1", "0.2", "one digit"),
+        (r"\arccos(0.5) = #", "60", "45", "degrees"),
         ("0.33 + 0.33 = #", "0.67", "0.69", "rounded"),
         (r"\frac{1000}{3} = #", "333", "335", "whole number"),
         (r"\begin{pmatrix} 5 \\ 2 \end{pmatrix} = #", "10", "20", "binomial"),
@@ -65,6 +68,10 @@ def test_words_may_allow_a_loose_equality_but_no_wrong_sign(words):
         r"$$y = (a + b)^2 \stackrel{?}{=} a^2 + b^2$$",
         "By Pythagoras, $$y = \\|a + b\\|^2 = \\|a\\|^2 + \\|b\\|^2$$",
         "The scores are normalised. $$y = R (U^T U)^{-1} U^T Y = R U^T Y$$",
+        r"$$y = \frac{d}{du} h(u) = h(u) (1 + h(u))$$",
+        r"$$y = 2 \cdot 3 = 6 \, \mathrm{GB}$$",
+        r"The shapes are $$(3 \times 4) \cdot (4 \times 2) = 3 \times 2$$",
+        r"$$\log p(x \mid m) = -(x - m)^2 + \text{const} = 2xm - m^2 + \text{const}$$",
         "$$y = k(u, v) = k(v, u)$$",
         r"$$y = \Phi(-z) = 1 - \Phi(z)$$",
         r"$$y = \int_a^b u \phi(u) \, du = \phi(a) - \phi(b)$$",
@@ -100,6 +107,15 @@ def test_the_slips_beside_them(text):
         r"$$w = w - \eta g$$ $$y = w + 2 \eta g = w$$",
         r"With $\lambda = 1$ it is simple. In general, $$y = (n + \lambda)^2 = n^2 + 2n + \lambda^2$$",
         r"Here $v$ is a function of $u$. $$y = \frac{d}{du} (u v) = v$$",
+        r"Let $K \in \mathbb{R}^{n \times n}$. $$Y = K \frac{dK}{dt} = \frac{dK}{dt} K$$",
+        r"$$y = \mathrm{tr}(K^{-1} \frac{dK}{dt}) = \mathrm{tr}(K^{-1}) \frac{dK}{dt}$$",
+        "$$y = K(U, X) K(X, X)^{-1} v = K(X, X)^{-1} K(U, X) v$$",
+        "$$y = A (A u + B v) = A^2 u + B A v$$",
+        r"$$y = \nabla_\theta (\theta^2 + \epsilon_\theta) = 2 \theta$$",
+        r"$$y = \frac{\partial}{\partial \theta} (\theta u - \log Z) = u$$",
+        r"$$y = E_q[\log p(u, z) - \log q(z)] = E_q[\log p(u, z)] - \log q(z)$$",
+        r"$$y = E_\pi[R_t G_t] = R_t E_\pi[G_t]$$",
+        r"$$y = \sqrt{0.0025} = 0.1$$",
         "$$y = x^T w = w x^T$$",
         "$$y = W_2 W_1 x = W_1 W_2 x$$",
     ],
@@ -112,6 +128,18 @@ def test_context_that_must_not_prove_a_mistake(text):
     ("text", "right", "wrong"),
     [
         (r"With $\lambda = 1$ we get $$y = (n + \lambda)^2 = n^2 # 2n + 1$$", "+", "-"),
+        (
+            r"$$p(\theta \mid D) \propto \prod_k \theta_k^a \propto 2 \prod_k \theta_k^{# a}$$",
+            "+",
+            "-",
+        ),
+        (r"$$\ell(b) = (u - b_0 - b_1)^2 + \text{const} = (b_0 # b_1 - u)^2 + 1 + \text{const}$$", "+", "-"),
+        (r"$$q(x_{t-1}) \propto e^{1 - x_{t-1}^2} \propto e^{# x_{t-1}^2}$$", "-", "+"),
+        (r"The likelihood is $$p(x \mid r) = \frac{r^x e^{-r}}{x!} \propto r^x e^{# r}$$", "-", "+"),
+        (r"$$y = \sum_i (u_i - c)^2 = \sum u_i^2 - 2c \sum_i u_i # n c^2$$", "+", "-"),
+        (r"$$y = \frac{d}{du} g(u) = g(u) (1 - g(u)) \cdot #$$", "1", "2"),
+        (r"$$y = E_q[\log p(u) + \log p(z)] = \log p(u) # E_q[\log p(z)]$$", "+", "-"),
+        (r"$$y = A (A u + B v) = A^2 u # A B v$$", "+", "-"),
         (r"The Hessian $H$ gives $$y = \nabla_x x^T H x = # H x$$", "2", "-2"),
         (r"$$y = (t - w_0 - w^T x)^2 = (t - w_0)^2 # 2 (t - w_0) w^T x + (w^T x)^2$$", "-", "+"),
         (r"$$y = (\bm A \bm B)^\prime = #$$", r"\bm B^{\prime} \bm A^\prime", r"-\bm B^{\prime} \bm A^\prime"),
@@ -127,3 +155,7 @@ def test_more_ways_to_write_a_true_step(text, right, wrong):
     true, false = (text.replace("#", each).replace("\0", "#") for each in (right, wrong))
     assert statuses(true)[-1] == "proved"
     assert statuses(false)[-1] != "proved"
+
+
+def test_a_sum_that_may_cover_the_next_term_is_not_surely_wrong():
+    assert statuses(r"$$y = \sum_{i=1}^n (u_i - c) = \sum_{i=1}^n u_i - c$$")[-1] == "suspect"

@@ -202,3 +202,24 @@ def test_an_accent_on_a_number():
     assert verdict(r"x - x = \vec{0}", SQUARE) == "proved"
     with pytest.raises(symsml.ReadError, match="repeating"):
         symsml.check(r"\frac{1}{6} = 0.1\bar{6}")
+
+
+@pytest.mark.parametrize(
+    ("claim", "variable", "expected"),
+    [
+        (r"\prod_{k=1}^n t_k^2 \propto c \prod_{k=1}^n t_k^2", "t", "proved"),
+        (r"\prod_{k=1}^n t_k^2 \propto \prod_{k=1}^n t_k^3", "t", "refuted"),
+        (r"t_1^2 \propto t_1^3", "t", "refuted"),
+        (r"e^{t - t_0} \propto e^t", "t", "proved"),
+        (r"x_{k-1} \propto 2 x_{k-1}", "x_{k-1}", "proved"),
+        (r"x_k x_{k-1} \propto x_{k-1}", "x_{k-1}", "unknown"),
+        (r"\theta Z_\theta \propto \theta", r"\theta", "unknown"),
+    ],
+)
+def test_the_variable_of_a_proportion_covers_its_members(claim, variable, expected):
+    assert verdict(claim, [rf"{variable} \text{{ is the variable}}"]) == expected
+
+
+def test_a_symbol_that_is_labelled_by_a_parameter_is_no_constant():
+    assert verdict(r"\frac{\partial}{\partial \theta} \log Z_\theta = 0") == "unknown"
+    assert verdict(r"\frac{\partial}{\partial x} (x - \mu_x)^2 = 2 (x - \mu_x)") == "proved"
