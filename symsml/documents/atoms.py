@@ -141,6 +141,9 @@ class _Abstractor:
                 return self.declared.isdisjoint(event.names)
             case (Operator("int", sub, sup),):
                 return sub is None or sup is None
+            case (Operator("max" | "min", Name(variable), None, body),) if variable not in _INDEX_LETTERS:
+                called = (head(function) for node in body.walk() for function, _ in calls(node))
+                return any(name and name.text not in self.functions for name in called)
             case (Operator("partial" | "nabla") as derivative,):
                 return self.hides_dependence(derivative)
             case (Operator(operation, sub, body=body),):

@@ -12,12 +12,11 @@ from symsml.documents.interpretation import INFERRED
 from symsml.documents.nodes import MOMENTS, calls, parsed, signed_terms
 from symsml.documents.questions import Question, Role
 from symsml.documents.scope import Kind
-from symsml.documents.symbols import CONSTANTS, definable, free_names, names_in, uses_in
+from symsml.documents.symbols import CONSTANTS, ZEROS, definable, free_names, names_in, uses_in
 from symsml.documents.tokens import tokenize
 from symsml.notation import parse
 from symsml.notation.syntax import Operator, Syntax
 
-_ZEROS = {"0", "\\mathbf{0}", "\\boldsymbol{0}", "\\bm{0}", "\\vec{0}"}
 # These letters seldom name a symmetric matrix, unless the text says so.
 _UNLIKELY = {f"{name} = {name}^\\top" for letter in "ABWX" for name in (letter, f"\\mathbf{{{letter}}}")}
 _JOINT = r"^[pqP].*(\||\\mid|,)"  # the rules for such densities are known only in part
@@ -45,7 +44,7 @@ def blame(question: Question, failures: Sequence[Attempt]) -> Blame:
     # Between optima, authors drop factors and terms that leave the optimal point as it is.
     is_loose = question.is_inexact or all(re.match(_OPTIMUM, side) for side in (question.left, question.right))
     numeric = names_in(question.claim) <= {"\\pi"} and not is_loose
-    vanishes = not numeric and not _ZEROS.isdisjoint((question.left, question.right, question.sides[0]))
+    vanishes = not numeric and not ZEROS.isdisjoint((question.left, question.right, question.sides[0]))
     lopsided = question.role is Role.OPENING and not numeric and (left != right or question.relation != "=")
     names_only = question.role is Role.OPENING and all(definable(tokenize(s)) for s in (question.left, question.right))
     if question.is_aside or names_only or (lopsided and not (question.display and left)):
@@ -168,7 +167,7 @@ def _is_licence(slip: Hint, question: Question) -> bool:
 
     A repair that is only tested may be the symmetry of some function.
     """
-    is_free = question.role is Role.RESTATEMENT or not _ZEROS.isdisjoint(question.sides)
+    is_free = question.role is Role.RESTATEMENT or not ZEROS.isdisjoint(question.sides)
     if is_free and re.match(r"(missing|extra) (minus sign|factor \S+) on the right", slip.text):
         return len(signed_terms(parse(question.right))) == 1
     return question.role is Role.OPENING and not question.differentiates and "not proved" in slip.text

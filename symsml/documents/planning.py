@@ -31,6 +31,7 @@ from symsml.documents.prose import (
 from symsml.documents.questions import Question, Role, Task
 from symsml.documents.roles import role_of
 from symsml.documents.scope import Fact, Kind, Scope
+from symsml.documents.solving import for_estimate
 from symsml.documents.statements import (
     declaration,
     defined_name,
@@ -41,7 +42,7 @@ from symsml.documents.statements import (
     result,
     traits,
 )
-from symsml.documents.symbols import IDENTITIES, compact, definable, names, stems, uses_in
+from symsml.documents.symbols import IDENTITIES, ZEROS, compact, definable, names, stems, uses_in
 from symsml.documents.theorems import Theorem
 from symsml.documents.tokens import render
 from symsml.errors import ReadError
@@ -103,7 +104,9 @@ def _aim(passage: Passage, number: int) -> Purpose:
     if is_disowned(passage):
         return Purpose.DOUBT
     chain, *later = passage.chains[number : number + 2]
-    aim = purpose(chain.lead) if chain.lead else purpose(passage.before) if number == 0 else Purpose.NONE
+    aim = purpose(chain.lead) if chain.lead else purpose(passage.before)
+    if number and not chain.lead and (aim is not Purpose.STIPULATION or passage.formula.display):
+        aim = Purpose.NONE  # "with a = 1, b = 2" stipulates both; any other cue is for the first chain alone
     # In `a = b \iff c = d`, the first equation is a condition, not a claim.
     is_condition = len(chain.sides) == 2 and any(re.search("iff|eftright", each.lead) for each in later)
     return Purpose.EQUATION if aim is Purpose.NONE and is_condition else aim
@@ -282,6 +285,7 @@ class _Planner:
         symbols = [*uses_in(step.left), *uses_in(step.right)]
         opening = (step.left,) == sides[:1] and step.relation == "="
         equation = self.equation if opening and aim not in (Purpose.STIPULATION, Purpose.EQUATION) else None
+        equation = equation and for_estimate(equation, step.left, step.right)
         solved = uses_in(equation.latex) if equation else ()
         if not symbols or not {use.name for use in symbols} <= {use.name for use in solved} | IDENTITIES:
             equation, solved = None, ()
@@ -326,5 +330,7 @@ class _Planner:
             origin = passage.origin(chain.relations[-1].start)
             # Two scores that were worked out up to a constant are equated as they were left.
             scores = [self.proportions.get(side.replace(" ", "")) for side in (head, last)]
-            self.equation = Premise(" = ".join(map(str, scores if all(scores) else (head, last))), origin)
+            # In `f'(t) = 2t - 1 = 0`, what is solved is the last link.
+            start = render(chain.sides[-2]) if last in ZEROS else head
+            self.equation = Premise(" = ".join(map(str, scores if all(scores) else (start, last))), origin)
             self.last_sides[head.replace(" ", "")] = Premise(last, origin)

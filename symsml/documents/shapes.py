@@ -222,6 +222,9 @@ def _has_matrix_operation(tree: Syntax) -> bool:
                 len({part for part in parts if isinstance(part, Script) and is_name(part.base, "W")}) > 1
             ):
                 return True
+            case Infix(terms) if joined(node, "+", "-") and any(is_name(factors(term)[-1], "I") for term in terms):
+                if sum(map(is_capital, node.names)) > 1:
+                    return True
             case Bracket("|", content) if any(letter(name) == r"\Sigma" for name in content.names):
                 return True
             case Bracket("\\langle", Infix() as content) if joined(content, ","):

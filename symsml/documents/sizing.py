@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from functools import reduce
 
-from symsml.documents.nodes import calls, head, indices, is_letter, is_transpose, symbol_key, variables_of
+from symsml.documents.nodes import calls, head, indices, is_letter, is_transpose, signed_terms, symbol_key, variables_of
 from symsml.notation.references import reference, spelled
 from symsml.notation.syntax import (
     Bracket,
@@ -16,6 +16,7 @@ from symsml.notation.syntax import (
     Script,
     Syntax,
     Table,
+    is_name,
     items,
     unwrapped,
 )
@@ -120,6 +121,8 @@ class Sizing:
 
     def scripted(self, node: Script) -> Shape:
         named = reference(node)
+        if is_name(node.base, "e") and node.sup is not None and not is_transpose(node.sup):
+            self.of(node.sup)
         if named and (member := self.known(symbol_key(node)) or self.known(named.family)):
             shape = member
         elif named and (named.words or named.mark or named.upper):
@@ -129,7 +132,7 @@ class Sizing:
             if node.sub is not None and not (isinstance(node.base, Name) and node.base.text in _FITTING):
                 shape = self.entry(shape, indices(node.sub))
         if is_transpose(node.sup) and not (shape == SCALAR and "T" in self.ranges.values()):
-            if shape == SCALAR and head(node.base):
+            if shape == SCALAR and all(head(term) for _, term in signed_terms(unwrapped(node.base))):
                 raise Clash
             return shape[1], shape[0]
         powered = isinstance(node.sup, Numeral | Command) or (isinstance(node.sup, Infix) and not head(node.base))

@@ -9,14 +9,19 @@ from symsml.documents.attempts import Attempt
 from symsml.documents.contexts import best_attempt
 from symsml.documents.findings import Premise
 from symsml.documents.forms import ROUNDED, Form
+from symsml.documents.nodes import MOMENTS, apply_edits, head, operators, parsed, values
 from symsml.documents.questions import Question
 from symsml.documents.scope import Kind
 from symsml.documents.symbols import bare_symbol, names_in
 from symsml.documents.tokens import tokenize
 from symsml.errors import ReadError, Undecided
 from symsml.notation import parse
+from symsml.notation.syntax import Script, is_name
 
 DECIMAL = re.compile(r"\.\d")
+_ESTIMATE = re.compile(
+    r"\\(?:wide)?hat ?\{?(?P<hatted>\\[a-z]+|[a-z])\}?|(?P<starred>\\[a-z]+|[a-z])\^\{?(?:\*|\\ast|\\star)\}?"
+)
 _GAP = r"\mathrm{gap}"
 
 
@@ -43,6 +48,20 @@ def solution(question: Question) -> tuple[Attempt, bool] | None:
             slips = [hint for hint, pair in pairs if pair[0] == before and (question.solves or pair[1] != before)]
             return derived._replace(result=replace(derived.result, _diagnose=lambda: tuple(slips))), bool(slips)
     return None
+
+
+def for_estimate(equation: Premise, left: str, right: str) -> Premise:
+    """An equation in θ is also solved by a step that starts with θ under a hat or a star."""
+    marked = _ESTIMATE.fullmatch(left)
+    if marked and not names_in(left) & names_in(equation.latex):
+        plain = marked["hatted"] or marked["starred"]
+        for tree in parsed([equation.latex]):
+            if plain not in names_in(right) and not next(operators(tree, "partial", "nabla", *MOMENTS), None):
+                unknowns = [node for node in values(tree) if is_name(head(node), plain)]
+                if not any(isinstance(node, Script) and node.sub for node in unknowns):
+                    edits = [(name.span, f"{{{left}}}") for name in map(head, unknowns) if name]
+                    return equation._replace(latex=apply_edits(equation.latex, edits))
+    return equation
 
 
 def _rounded(question: Question, equation: Premise) -> Attempt | None:

@@ -16,8 +16,10 @@ from symsml.documents.tokens import (
     tokenize,
     words,
 )
+from symsml.notation.vocabulary import BARE_WORDS
 
 IDENTITIES = frozenset({"I", "\\mathbf I"})
+ZEROS = frozenset({"0", "\\mathbf{0}", "\\boldsymbol{0}", "\\bm{0}", "\\vec{0}"})
 CONSTANTS = IDENTITIES | {"e", "d", "\\pi", "\\Gamma"}
 _GREEK = (
     "alpha beta gamma delta epsilon varepsilon zeta eta theta vartheta iota kappa lambda mu nu xi pi varpi rho varrho "
@@ -33,6 +35,8 @@ _OPERATOR = re.compile(
 )
 _TRANSPOSE = re.compile(r"\\top|\\intercal|(\\math[a-z]+|\\text[a-z]*)? ?\{?T\}?")
 _BOUND_INDEX = re.compile(r"\\(?:sum|prod) ?(?:\^\{?\w\}?)?_\{? ?([a-z])")
+_ACRONYMS = "|".join(sorted(word for word in BARE_WORDS if word.isupper()))
+_BARE_WORD = re.compile(rf"([A-Z]{{3,}}|KL|[Vv]ar|[Cc]ov)(?= ?(\\left)?[(\[])|({_ACRONYMS})(?![A-Za-z])")
 _MAX_SCRIPT_DEPTH = 8
 _MAX_ARGUMENT_TOKENS = 100
 
@@ -195,7 +199,7 @@ def _stem(tokens: Tokens, index: int) -> tuple[str, Tokens, int]:
         return "", (), index + 1
     if not (text.isupper() or text in "vc") or len(text_at(tokens, index + 1)) != 1:
         return text, (), index + 1
-    word_match = re.match(r"([A-Z]{3,}|KL|[Vv]ar|[Cc]ov)(?= ?(\\left)?[(\[])", render(tokens[index : index + 8]))
+    word_match = _BARE_WORD.match(render(tokens[index : index + 8]))
     return (word_match[0], (), index + word_match.end()) if word_match else (text, (), index + 1)
 
 
