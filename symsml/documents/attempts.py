@@ -12,7 +12,7 @@ from symsml.checking.restating import for_instances
 from symsml.documents.forms import Form
 from symsml.documents.interpretation import Interpretation, interpret
 from symsml.documents.nodes import parsed
-from symsml.documents.ordering import commutes_arrays
+from symsml.documents.ordering import UnsureOrder, commutes_arrays
 from symsml.documents.scope import Fact, Kind
 from symsml.errors import ReadError, ShapeError, Undecided
 from symsml.instances import Judge
@@ -86,7 +86,7 @@ def attempt(form: Form, facts: Sequence[Fact], sides: Sequence[str], *, search: 
         try:
             result, guessed = decide(interpretation.claim, interpretation.given, search=search)
             if result.verdict in (Verdict.PROVED, Verdict.TESTED) and commutes_arrays(form.claim, interpretation):
-                raise Undecided("it holds only if factors commute whose shapes are not known: declare them")
+                raise UnsureOrder
             return Attempt(form, result, interpretation, guessed, tuple(fact for fact in facts if fact not in kept))
         except ReadError as error:
             unreadable = dict(zip(interpretation.given, interpretation.facts, strict=False)).get(error.source)

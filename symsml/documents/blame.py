@@ -9,7 +9,7 @@ from symsml.documents.allowances import with_longer_sum
 from symsml.documents.attempts import Attempt
 from symsml.documents.findings import Status
 from symsml.documents.interpretation import INFERRED
-from symsml.documents.nodes import MOMENTS, calls, parsed, signed_terms
+from symsml.documents.nodes import DENSITIES, MOMENTS, calls, parsed, signed_terms
 from symsml.documents.questions import Question, Role
 from symsml.documents.scope import Kind
 from symsml.documents.symbols import CONSTANTS, ZEROS, definable, free_names, names_in, uses_in
@@ -41,8 +41,7 @@ def blame(question: Question, failures: Sequence[Attempt]) -> Blame:
     """The status of a step, given those of its forms that fail."""
     first = failures[0]
     left, right = (free_names(side) - CONSTANTS for side in (question.left, question.right))
-    # Between optima, authors drop factors and terms that leave the optimal point as it is.
-    is_loose = question.is_inexact or all(re.match(_OPTIMUM, side) for side in (question.left, question.right))
+    is_loose = _is_loose(question, first)
     numeric = names_in(question.claim) <= {"\\pi"} and not is_loose
     vanishes = not numeric and not ZEROS.isdisjoint((question.left, question.right, question.sides[0]))
     lopsided = question.role is Role.OPENING and not numeric and (left != right or question.relation != "=")
@@ -96,7 +95,7 @@ def blame(question: Question, failures: Sequence[Attempt]) -> Blame:
 
 
 def _lacks_context(question: Question, failure: Attempt) -> bool:
-    """A recurrence gives no closed form without its start, nor an unspecified function its integral or derivative."""
+    """Whether it has a unit of measure or the imaginary unit, or solves a recurrence whose start is not known."""
     if not names_in(question.left) and re.fullmatch(_WITH_UNIT, question.right):
         return True
     for fact in failure.interpretation.facts:
@@ -104,10 +103,18 @@ def _lacks_context(question: Question, failure: Attempt) -> bool:
         if fact.kind is Kind.DEFINITION and (family := _members(name) & _members(body)):
             return not family <= _members(question.left) & _members(question.right)
     found = failure.result.counterexample
-    if found and "i" in found.values and not any("i" in use.subscript for use in uses_in(question.claim)):
-        return True  # the imaginary unit
-    is_one_sided = bool(re.search(_CALCULUS, question.left)) != bool(re.search(_CALCULUS, question.right))
-    return is_one_sided and _chooses_function(failure) and not failure.interpretation.has_atoms
+    return bool(found and "i" in found.values) and not any("i" in use.subscript for use in uses_in(question.claim))
+
+
+def _is_loose(question: Question, failure: Attempt) -> bool:
+    """Whether nothing but a wrong sign can be blamed.
+
+    Between optima, authors drop factors and terms. An unspecified function may have a known integral or derivative.
+    """
+    sides = question.left, question.right
+    is_one_sided = sum(bool(re.search(_CALCULUS, side)) for side in sides) == 1
+    is_worked_out = is_one_sided and _chooses_function(failure) and not failure.interpretation.has_atoms
+    return question.is_inexact or is_worked_out or all(re.match(_OPTIMUM, side) for side in sides)
 
 
 def _chooses_function(failure: Attempt) -> bool:
@@ -127,7 +134,7 @@ def _is_conventional(question: Question, failure: Attempt) -> bool:
 
 
 def _members(latex: str) -> set[str]:
-    return {use.stem for use in uses_in(latex) if use.subscript}
+    return {use.stem for use in uses_in(latex) if use.subscript and use.stem not in DENSITIES}
 
 
 def _is_moment(failure: Attempt) -> bool:

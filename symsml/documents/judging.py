@@ -16,6 +16,7 @@ from symsml.documents.findings import ALARMS, Judgement, Premise, Status
 from symsml.documents.forms import ROUNDED, Form
 from symsml.documents.loosening import exact_forms, is_loose, with_named_constants
 from symsml.documents.narrowing import narrowed
+from symsml.documents.ordering import UnsureOrder
 from symsml.documents.questions import Question, Role
 from symsml.documents.respelling import with_counted_sums, with_evaluations
 from symsml.documents.results import worked_out
@@ -79,7 +80,8 @@ def _judge(question: Question) -> Judgement:
         return Judgement(Status.ASSUMED, f"repeats {repeated[-1].origin}")
     if failures and not question.is_aside and (allowed := _in_another_reading(question)):
         return allowed
-    if not any(each.result.counterexample for each in failures) and (transposed := _transposed(question)):
+    has_shapes = any(each.result.counterexample for each in failures) or UnsureOrder in map(type, obstacles)
+    if not has_shapes and (transposed := _transposed(question)):
         return transposed
     if failures:
         return _blamed(question, failures, solved)

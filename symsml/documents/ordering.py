@@ -19,12 +19,18 @@ from symsml.documents.nodes import (
     signed_terms,
     text_of,
 )
+from symsml.errors import Undecided
 from symsml.notation import parse
 from symsml.notation.references import spelled
 from symsml.notation.syntax import Bracket, Operator, Script, Syntax, factors, items, joined
 
-_SCALAR_CAPITALS = frozenset("NMTZ")
+_COMMUTING_CAPITALS = frozenset("INMTZ")
 _TRACE = "tr"
+
+
+class UnsureOrder(Undecided):
+    def __init__(self) -> None:
+        super().__init__("it holds only if factors commute that may be matrices: declare them")
 
 
 def commutes_arrays(claim: str, interpretation: Interpretation) -> bool:
@@ -49,7 +55,7 @@ class _Factors:
         self.defined = {name.text for name in map(defined_by, given) if name}
         self.known = self.defined.union(*(tree.names for tree in given if joined(items(tree)[-1], r"\in")))
         self.has_arrays = any(r"\mathbb{R}^" in latex for latex in interpretation.given)
-        self.scalars = counters(parse(claim)) | _SCALAR_CAPITALS
+        self.scalars = counters(parse(claim)) | _COMMUTING_CAPITALS
 
     def pairs(self, side: Syntax) -> Iterator[tuple[str, str]]:
         """Each two factors in their order. What a trace holds comes after it, and what multiplies it before."""

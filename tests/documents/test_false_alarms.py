@@ -94,6 +94,7 @@ def test_no_alarm(text):
         "With naive Bayes we get $$y = (a + b)^2 = a^2 + b^2$$",
         r"$$y = \min_w ((u - w)^2 + w) = \min_w (u^2 + 2uw + w^2 + w)$$",
         r"\begin{eqnarray} y & = & \sum_{i=1}^n (u_i - 1)^2 \\ & = & \sum_{i=1}^n (u_i^2 + 2 u_i + 1) \end{eqnarray}",
+        r"$$f(u + h) = f(u) - h f'(u) + O(h^2)$$",
         "$$y = (f(u) + f(v))^2 = f(u)^2 + f(v)^2$$",
     ],
 )
@@ -149,6 +150,7 @@ def test_context_that_must_not_prove_a_mistake(text):
         (r"$$y = \nabla_m (x - m)^T A (x - m) = # (A + A^T) (x - m)$$", "-", "+"),
         (r"$$y = \bm{x} e^{\bm{w}^T \bm{x}} e^{c} = \bm{x} e^{\bm{x}^T \bm{w} # c}$$", "+", "-"),
         (r"$$y = q + a (\max_b Q(s, b) - q) = (1 # a) q + a \max_b Q(s, b)$$", "-", "+"),
+        (r"$$Y = X^T (X X^T + c I) = (X^T X # c I) X^T$$", "+", "-"),
         (r"The Hessian $H$ gives $$y = \nabla_x x^T H x = # H x$$", "2", "-2"),
         (r"$$y = (t - w_0 - w^T x)^2 = (t - w_0)^2 # 2 (t - w_0) w^T x + (w^T x)^2$$", "-", "+"),
         (r"$$y = (\bm A \bm B)^\prime = #$$", r"\bm B^{\prime} \bm A^\prime", r"-\bm B^{\prime} \bm A^\prime"),
