@@ -9,7 +9,7 @@ from symsml.documents.allowances import with_longer_sum
 from symsml.documents.attempts import Attempt
 from symsml.documents.findings import Status
 from symsml.documents.interpretation import INFERRED
-from symsml.documents.nodes import DENSITIES, MOMENTS, calls, parsed, signed_terms
+from symsml.documents.nodes import MOMENTS, calls, parsed, signed_terms
 from symsml.documents.questions import Question, Role
 from symsml.documents.scope import Kind
 from symsml.documents.symbols import CONSTANTS, ZEROS, definable, free_names, names_in, uses_in
@@ -134,7 +134,7 @@ def _is_conventional(question: Question, failure: Attempt) -> bool:
 
 
 def _members(latex: str) -> set[str]:
-    return {use.stem for use in uses_in(latex) if use.subscript and use.stem not in DENSITIES}
+    return {use.stem for use in uses_in(latex) if re.fullmatch(r"[ijkntl]([-+]\d)?", use.subscript)}
 
 
 def _is_moment(failure: Attempt) -> bool:
