@@ -27,7 +27,19 @@ from symsml.documents.nodes import (
 )
 from symsml.errors import Span, Undecided
 from symsml.notation import parse
-from symsml.notation.syntax import Bracket, Infix, Name, Operator, Script, Syntax, factors, items, joined, unwrapped
+from symsml.notation.syntax import (
+    Bracket,
+    Infix,
+    Name,
+    Operator,
+    Script,
+    Syntax,
+    factors,
+    is_name,
+    items,
+    joined,
+    unwrapped,
+)
 
 OUTCOME = r"\varpi"
 _NORMALS = ("N", r"\mathcal{N}")
@@ -131,7 +143,9 @@ class _Abstractor:
         if self.averaged:
             return any(not self.averaged.isdisjoint(part.names) for part in parts)
         # Under E_q, what mentions the argument of q is random, even if it is pulled out.
-        if any(not self.latent.isdisjoint(part.names) for part in parts):
+        is_density = len(parts) == 2 and is_name(head(parts[0]), "p", "q") and not joined(parts[1].children[0], "=")
+        varying = self.latent | (self.declared | {"X", "Y", "Z"} if is_density and not self.law else frozenset())
+        if any(not varying.isdisjoint(part.names) for part in parts):
             return True
         return parts in self.alone or (parts, False) not in self.places
 
@@ -168,6 +182,9 @@ class _Abstractor:
 
     def hides_dependence(self, derivative: Operator) -> bool:
         """In ∂J/∂v with no definition of J, J is not constant: how it depends on v was not read."""
+        variables = frozenset().union(*(variable.names for variable in variables_of(derivative)))
+        if any(moment.sub and moment.sub.names & variables for moment in operators(derivative.body, *MOMENTS)):
+            return True  # the law of a mean moves with the variable
         reached, pending = set(), list(derivative.body.names)
         while pending:
             if (name := pending.pop()) not in reached:

@@ -270,7 +270,7 @@ class _Cutter:
             repeats = self.text(index - 1).isdigit() and following in ("\\overline", "\\bar", "\\dot")
             return not (following.isdigit() or repeats) and "." not in (following, self.text(index - 1))
         if mark == ":":
-            return True
+            return not (following.isdigit() and self.text(index - 1).isdigit())  # odds
         if not self.chain.relations:
             return False
         stop = self.next_of(index + 1, (ROW, GAP, ",", ";", "\\text", *_QUANTIFIERS, *_ARROWS, *RELATIONS))

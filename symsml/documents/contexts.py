@@ -5,16 +5,30 @@ from collections.abc import Iterator, Sequence
 
 from symsml.documents.attempts import Attempt, attempt, is_slip, is_usable
 from symsml.documents.forms import Form
-from symsml.documents.nodes import MOMENTS, bound_by, calls, head, letter, operators, parsed, text_of, variables_of
+from symsml.documents.nodes import (
+    MOMENTS,
+    bound_by,
+    calls,
+    head,
+    letter,
+    operators,
+    parsed,
+    signed_terms,
+    text_of,
+    variables_of,
+)
 from symsml.documents.questions import Question
 from symsml.documents.scope import DEPENDENT, Fact, Kind
 from symsml.documents.symbols import Use, free_names, names_in, uses_in
 from symsml.errors import ReadError, Undecided
+from symsml.notation.syntax import joined, unwrapped
 from symsml.notation.vocabulary import PARAMETERS
 
 _COSTLY = ("\\int", "\\lim", "argmax", "argmin", "\\arg")
 _ABOUT_FUNCTIONS = r"\\partial|\\nabla|frac\{ ?(\\mathrm\{d\}|d)|\\int|KL|\b[pqP] ?(\\left)?\((?!1)"
 _ABOUT_CHANCE = r"\\sim|\\text\{ i(nd|\.i)|\b(E|Var|Cov)\}? ?(\\left)?[(\[]|\\mathbb\{V"
+_RECURRENCE = r"(\w)_\{?[tk](?:\+1)?\}? ?=.*\1_\{?[tk]"
+_LOSSES = {"L", "J", r"\mathcal{L}", r"\ell"}
 _DEFINITION_LOST = "a definition that the derivative depends on could not be interpreted"
 
 
@@ -176,6 +190,11 @@ def _loses_dependence(each: Attempt, facts: Sequence[Fact]) -> bool:
 
 def _refuse_hidden_variables(claim: str, facts: Sequence[Fact]) -> None:
     """With `r := 2z`, the r in a sum over z is no constant, and can't leave an integral over z."""
+    sums = [each for tree in parsed([claim]) for each in operators(tree, "sum") if each.sub and not each.sup]
+    if any(
+        joined(each.sub, r"\in") and other.sub == each.sub.children[0] for each in sums for other in sums if each.sub
+    ):
+        raise Undecided("a sum with no limits may or may not run over the same set as another")
     for binder in (each for tree in parsed([claim]) for each in operators(tree, "sum", "int")):
         is_range = binder.name == "sum" and binder.sup is not None
         outside = claim[: binder.span.start] + " " + claim[binder.span.end :]
@@ -193,7 +212,7 @@ def _refuse_hidden_variables(claim: str, facts: Sequence[Fact]) -> None:
 def _refuse_unknown_dependence(claim: str, facts: Sequence[Fact]) -> None:
     """A y that "depends on x", but has neither a definition nor arguments, is no constant beside x.
 
-    Nor is the normaliser Z beside a parameter.
+    Nor is an undefined loss, or the normaliser Z beside a parameter.
     """
     defined = {fact.subjects[0].name for fact in facts if ":=" in fact.latex}
     said = {fact.subjects[0].name for fact in facts if fact.latex == DEPENDENT}
@@ -201,7 +220,20 @@ def _refuse_unknown_dependence(claim: str, facts: Sequence[Fact]) -> None:
         text = text_of(derivative, claim)
         body, variables = names_in(text_of(derivative.body, claim)), _variables(text)
         called = (names_in(text_of(function, claim)) for node in derivative.walk() for function, _ in calls(node))
-        dependent = said | ({"Z"} if variables & PARAMETERS and re.search(r"\\l(og|n) ?Z|\{Z\}", text) else set())
+        terms = {text_of(term, claim) for _, term in signed_terms(unwrapped(derivative.body))}
+        # A recurrence ties its members to all that it mentions.
+        tied = {
+            fact.subjects[0].name
+            for fact in facts
+            if fact.kind is Kind.HYPOTHESIS and re.match(_RECURRENCE, fact.latex) and variables & names_in(fact.latex)
+        }
+        losses = {name for term in terms & _LOSSES for name in names_in(term)}
+        dependent = (
+            said
+            | tied
+            | losses
+            | ({"Z"} if variables & PARAMETERS and re.search(r"\\l(og|n) ?Z|\{Z\}", text) else set())
+        )
         if not body.isdisjoint(variables) and (names := (dependent & body).difference(defined, variables, *called)):
             raise Undecided(f"{min(names)} may depend on the variable: define it")
 

@@ -43,6 +43,8 @@ def by_probability_rules(form: Form) -> Form | None:
     summed = _summed(claim, densities)
     if len(densities) < 2 or len(summed) > _MAX_SUMMED or not (summed or any(each.given for each in densities)):
         return None
+    if any(f"{name}'" in each.given or name[:-1] in each.given for each in densities for name in each.variables):
+        return None  # a transition kernel, which is no conditional of one joint law
     edits = []
     for density in densities:
         own = [name for name in summed if any(name in d.variables for d in densities if d.family == density.family)]

@@ -123,7 +123,7 @@ def _forms(question: Question) -> Iterator[Form]:
                 continue
             claim = with_evaluations(f"{left} {relation} {right}", question.sides)
             yield with_listed_vectors(Form(claim, premises, has_values=bool(premises) and not names_in(left)))
-            if counted := with_counted_sums(Form(claim, premises)):
+            if counted := with_counted_sums(Form(claim, premises), question.last_count):
                 yield counted
             if relation == "=" and DECIMAL.search(right) and not re.fullmatch(_ONE_DIGIT, right):
                 yield Form(f"{left} \\approx {right}", (*premises, ROUNDED))

@@ -49,6 +49,7 @@ from symsml.errors import ReadError
 from symsml.notation import parse
 
 _LOOKAHEAD = 12  # formulas in the sentence that explains a display
+_COUNT = re.compile(r"\\sum ?_\{ ?i ?= ?1 ?\} ?\^\{?([nNm])\b")
 _SKIPPED = Judgement(Status.ASSUMED, "skipped by a comment")
 _CASE = Judgement(Status.ASSUMED, "one case of a definition")
 _UPDATE = Judgement(Status.ASSUMED, "an update")
@@ -119,6 +120,7 @@ class _Planner:
             self.scope.add(fact)
         self.tasks: list[Task] = []
         self.theorem = Theorem(self.tasks)
+        self.last_count = ""
         self.seen: set[str] = set()
         self.properties: frozenset[str] = frozenset()
         self.last_sides: dict[str, Premise] = {}
@@ -154,6 +156,7 @@ class _Planner:
         self.theorem.read(passage)
         self.properties = self.properties.union(*map(properties_near, following[:3]))
         self.sentence = lead_in(self.sentence, passage)
+        self.last_count = [self.last_count, *_COUNT.findall(render(formula.tokens))][-1]
         self.withdraw(passage)
         self.read_ahead(following)
         notes = [note for chain in passage.chains for note in (*chain.reasons, *chain.remarks)]
@@ -308,6 +311,7 @@ class _Planner:
             aim is Purpose.SOLUTION,
             is_inexact(self.sentence),
             is_likelihood(self.sentence),
+            self.last_count if "\\sum" in step.left + step.right else "",
         )
 
     def remember(self, chain: Chain, passage: Passage, facts: list[Fact], aim: Purpose) -> None:

@@ -42,7 +42,7 @@ _PROPERTY = re.compile(
 _INEXACT = re.compile(
     r"\b(drop(ping|ped)?|ignor\w+|neglect\w*|omit\w*|absorb\w*|up to (a|an|some|terms|constants?)|approximately"
     r"|(first|second|higher)[ -]order|taylor|stirling|for (large|small)|round(ing|ed)|modulo|floating[ -]point"
-    r"|integer division|in binary|shapes? (is|are)|after normali[sz]\w+)\b"
+    r"|float\d+|boolean|integer division|in binary|shapes? (is|are)|after normali[sz]\w+)\b"
 )
 _LONGEST_SENTENCE = 300
 _DISOWNED = re.compile(r"\W*((which|this|that) (is|would be) |an? )(clearly )?(wrong|false|absurd|(a )?contradiction)")

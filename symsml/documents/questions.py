@@ -46,6 +46,7 @@ class Question:
     solves: bool = False
     is_inexact: bool = False
     is_likelihood: bool = False
+    last_count: str = ""  # the upper limit of the latest sum over i
 
     @property
     def claim(self) -> str:

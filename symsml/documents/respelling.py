@@ -116,13 +116,13 @@ def with_evaluations(claim: str, sides: Sequence[str]) -> str:
     return apply_edits(claim, edits)
 
 
-def with_counted_sums(form: Form) -> Form | None:
-    """Beside one count such as n, sums over i with no limits run from 1 to n."""
+def with_counted_sums(form: Form, last_count: str) -> Form | None:
+    """Beside one count such as n, sums over i with no limits run from 1 to n, unless the last such sum did not."""
     tree = parse(form.claim)
     sums = list(operators(tree, "sum"))
     counts = _COUNTS.intersection(node.text for node in values(tree) if isinstance(node, Name))
     is_unlimited = all(not each.sup and (not each.sub or is_name(each.sub, "i")) and "i" in each.names for each in sums)
-    if not sums or len(counts) != 1 or not is_unlimited:
+    if not sums or len(counts) != 1 or last_count not in ("", *counts) or not is_unlimited:
         return None
     limits = rf"\sum_{{i=1}}^{{{min(counts)}}} "
     claim = apply_edits(form.claim, [(Span(each.span.start, each.body.span.start), limits) for each in sums])

@@ -13,6 +13,7 @@ from symsml.documents.symbols import IDENTITIES, Use, bare_symbol, compact, defi
 from symsml.documents.tokens import TEXT_COMMANDS, Tokens, render, skip_spaces, text_at
 
 _REAL_SPACE = re.compile(r"(?:\\math(?:bb|bf|rm|cal) ?(?:\{R\}|R)|\\R(?:e|eals)?|R|ℝ)(?![A-Za-z])")
+_STARS = ("*", r"\ast", r"\star")
 _QUANTITY = (
     r"(?:\\l(?:og|n)\W*)?[pqP](?:_\S+?)? ?(?:\\left)?\(|(?:E|Var|Cov|KL|H|D_\S+?) ?(?:\\left)?[(\[]"
     r"|\\(?:math(?:rm|bb)|text\w*|operatorname)\{|\\nabla|\\frac\{ ?(?:\\partial|\\mathrm\{d|d)|(?:\\left)?\\langle"
@@ -119,6 +120,8 @@ def defined_name(chain: Chain, index: int, passage: Passage, *, on_right: bool =
     name = definable(head)
     if not name or not body or is_list(body) or name.name in names(body):
         return None
+    if _is_one_value(head, body):
+        return None
     if on_right and name.name in IDENTITIES:
         return None
     if is_loose(render(body)) or _listed_entries(body):
@@ -130,6 +133,15 @@ def defined_name(chain: Chain, index: int, passage: Passage, *, on_right: bool =
         outcome = defined_name(Chain(sides=[head, chain.sides[-1]], relations=chain.relations[-1:]), 0, passage)
     latex, mentions = f"{render(head)} := {render(body)}", (*uses(body), *uses(head))
     return Fact(Kind.DEFINITION, latex, passage.origin(relation.start), (name,), mentions, outcome=outcome)
+
+
+def _is_one_value(head: Tokens, body: Tokens) -> bool:
+    """`f(x^*) = 1`, `Q(s, a) = 0` and `x_T = 0` say nothing of other arguments or members."""
+    name, *others = uses(head)
+    parameters = [use for use in others if use.start >= name.end]
+    is_point = len(parameters) == 1 and (parameters[0].subscript == "0" or parameters[0].superscript in _STARS)
+    is_last = not parameters and name.subscript == "T"
+    return is_point or (bool(parameters or is_last) and not uses(body))
 
 
 def hypothesis(chain: Chain, index: int, passage: Passage) -> Fact | None:

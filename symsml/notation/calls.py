@@ -110,6 +110,10 @@ def _joined(context: Context, head: Syntax, bracket: Bracket, unscripted: bool) 
         # ∂f/∂x (x, y)
         function = unwrapped(head.body)
         if isinstance(head.body, Bracket) and (named := bare(function)) and _is_function(context, named, bracket, True):
+            variables = frozenset().union(*(variable.names for variable in head.variables))
+            moving = [part for part in arguments(bracket.content) if not variables.isdisjoint(part.names)]
+            if len(set(moving)) < len(moving) or not all(map(bare, moving)):
+                raise Ambiguous("the argument may be put in before or after differentiating: write f'(...) or brackets")
             return replace(head, body=replace(head.body, content=row([function, bracket])), span=span)
     if isinstance(head, Numeral) and head.text == "1" and is_statement(context, bracket):
         return Operator("indicator", None, None, bracket, span=span)
@@ -141,6 +145,12 @@ def _is_simple(bracket: Bracket) -> bool:
     return bracket.opening == "(" and (isinstance(bracket.content, Numeral) or bare(bracket.content) is not None)
 
 
+def _is_index(context: Context, bracket: Bracket) -> bool:
+    content = bracket.content
+    is_counter = isinstance(content, Name) and (content.text in "ijk" or content.text in context.scope.integers)
+    return is_counter or (isinstance(content, Numeral) and bracket.opening == "[")
+
+
 def _is_function(context: Context, named: Reference, bracket: Bracket, unscripted: bool) -> bool:
     scope = context.scope
     key = scope.key(named.unprimed)
@@ -151,6 +161,8 @@ def _is_function(context: Context, named: Reference, bracket: Bracket, unscripte
         return False
     if joined(bracket.content, ",", ";", r"\mid", r"\|"):
         return (not scope.is_array(key) and unscripted) or named.base in _FUNCTION_LIKE
+    if scope.is_array(key) and _is_index(context, bracket):
+        raise Ambiguous(f"write an entry of {named.plain} with a subscript")
     is_value = scope.is_known(key) or key in scope.random or key in scope.values
     if is_value or named.plain == r"\pi":
         is_name = _is_simple(bracket) and not isinstance(bracket.content, Numeral)
@@ -229,6 +241,8 @@ def _unspecified(context: Context, head: Reference, key: str, bracket: Bracket, 
         if head.base not in _SCALAR_VALUED:
             raise Ambiguous(advice)
         context.found.doubts.append(advice)
+    if head.lower and head.base in scope.definitions:
+        context.found.opaque.add(name)  # f_x may be a derivative of f
     is_generic = head.base == "f" or (head.base in _GENERIC and any(map(_is_simple, _brackets_after(context, key))))
     stated = [*scope.hypotheses, *[each.clause for each in scope.definitions.values() if each.head.primes]]
     is_tied = any(use.argument and use.reference.unprimed.base == head.base for c in stated for use in c.survey.uses)

@@ -132,10 +132,21 @@ def _is_relation(node: Syntax) -> bool:
     return isinstance(node, Command) and node.name in ("is", "not")
 
 
+def _is_bound(node: Syntax) -> bool:
+    """Such as `x > 0`, `0 < p < 1` or `i \\ne j`."""
+    if not (isinstance(node, Infix) and joined(node, "<", ">", r"\le", r"\ge", r"\ne", r"\in")):
+        return False
+    operands = node.operands[:1] if joined(node, r"\in") else node.operands
+    return all(isinstance(operand, Name | Numeral) for operand in operands)
+
+
 @lru_cache(maxsize=4096)
 def claim_clauses(text: str, words: frozenset[str]) -> tuple[Clause, tuple[Clause, ...]]:
     """The claim, and the givens that follow it after "for"."""
     body, qualifiers = _qualified(_prepared(text, words))
+    first, *others = items(body)
+    if others and _is_relation(first) and not _is_bound(first) and all(map(_is_bound, others)):
+        raise Ambiguous(r"what follows the comma may be a claim or a condition: write \text{ and } or \text{ for }")
     givens = [clause for part in qualifiers if not bare(part) for clause in _clauses(text, part)]
     return Clause(text, "statement", detail=body), tuple(givens)
 

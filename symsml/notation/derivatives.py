@@ -43,7 +43,7 @@ from symsml.notation.syntax import (
     row,
     unwrapped,
 )
-from symsml.terms import At, Binding, Call, Derivative, Entry, Named, Symbol, Term
+from symsml.terms import Add, At, Binding, Call, Derivative, Entry, Named, Symbol, Term
 from symsml.terms.build import divide, mul, power, transpose
 
 BY_SQUARE = r"\frac{\partial}{\partial #}\left(#\right)"
@@ -203,6 +203,7 @@ def _differentiated(context: Context, read: Reading, written: Syntax, body: Synt
         symbol = variable.array if isinstance(variable, Entry) else variable
         if not isinstance(symbol, Symbol) or not isinstance(variable, Symbol | Entry) or symbol.integer:
             raise Undecided("the variable of a derivative must be a real symbol, or an entry of one")
+        _check_untied(context, value, symbol, definition)
         if symbol.name not in value.free:
             _check_independent(context, value, symbol, definition, body)
         result = differentiate(value, variable)
@@ -226,6 +227,22 @@ def _binding(context: Context, definition: Definition, symbol: Symbol) -> Bindin
 
 def _stem(name: str) -> str:
     return re.sub(r"\\(?:hat|bar|tilde)|[{}']", "", re.split(r"[_^]", name)[0])
+
+
+def _check_untied(context: Context, value: Term, symbol: Symbol, definition: Definition | None) -> None:
+    """What a recurrence or a change of variable ties to the variable does not stay fixed."""
+    name, scope = shown(symbol.name), context.scope
+    others = {node.name for node in value.walk() if isinstance(node, Symbol) and node != symbol} if scope.ties else ()
+    for key, used in scope.ties:
+        if key in others and symbol.name in used:
+            raise Ambiguous(f"a given ties {shown(key)} to {name}: write out the term that is differentiated")
+    is_member = isinstance(value, Symbol) and value.name == symbol.name and value != symbol
+    if is_member and (Add in value.kinds or Add in symbol.kinds):
+        raise Ambiguous(f"nothing says how one {name} depends on another: write out the term that is differentiated")
+    if definition and definition.key == symbol.name and not symbol.indices:
+        ingredients = _binding(context, definition, symbol).free - scope.integers
+        if len(ingredients) == 1 and ingredients <= value.free and symbol.name in value.free:
+            raise Ambiguous(f"the differentiated term is not written in terms of {name} alone")
 
 
 def _check_independent(

@@ -229,6 +229,12 @@ class Families:
                 return False
             if other.defines and other.defines[0].plain == letter:
                 return False
+        if (
+            letter.isupper()
+            and clause.kind == "statement"
+            and not (clause.defines and letter in clause.defines[2].names)
+        ):
+            return False  # x_T is the last member
         return letter not in self.counts or self._is_general_count(letter, clause)
 
     def _ties(self, tie: Clause, letter: str, clause: Clause) -> bool:

@@ -79,6 +79,8 @@ def _nested(context: Context, node: Operator, ranges: Ranges, depth: int, hint: 
         lower, upper = lower or extent.lower, extent.upper
         context.found.inferred_limits += [(key, place, lower, upper) for key, place, _ in family_places(symbol, body)]
     lower = lower or ONE
+    if isinstance(upper, Number) and upper.value <= 1 and not lower.free.isdisjoint(_COUNTS):
+        raise Ambiguous("a range that counts down would be empty: write the lower limit below")
     if lower.random or upper.random:
         raise Undecided("a random limit of a sum is not supported")
     if node.name == "list":

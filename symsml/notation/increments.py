@@ -17,7 +17,7 @@ def with_increments(claims: list[Clause], givens: list[Clause]) -> tuple[list[Cl
     for prefix in ("d", r"\delta"):
         operands = _operands(prefix, clauses)
         is_plain = all(_is_plain(operand, givens) for operand in operands)
-        if any(map(_letter, operands)) and (not is_plain or _has_quotient(prefix, claims)):
+        if (any(map(_letter, operands)) and not is_plain) or (prefix != "d" and _has_quotient(prefix, claims)):
             raise Ambiguous(f"differentials are not supported: declare {prefix} if it is a factor")
     if not (operands := _operands(DELTA, clauses)):
         return claims, givens
@@ -71,10 +71,13 @@ def _is_plain(operand: Syntax, givens: list[Clause]) -> bool:
 
 
 def _has_quotient(prefix: str, clauses: list[Clause]) -> bool:
-    """Such as δL/δf."""
-    nodes = (node for clause in clauses for part in clause.parts for node in part.walk())
-    quotients = (node for node in nodes if isinstance(node, Command) and node.name == "frac")
-    return any(all(is_name(factors(part)[0], prefix) for part in node.arguments) for node in quotients)
+    """Such as δL/δf, or δ/δf."""
+    for node in (node for each in clauses if prefix in each.names for part in each.parts for node in part.walk()):
+        match node:
+            case Command("frac", (top, Row((first, Name())))) if is_name(first, prefix):
+                if is_name(factors(top)[0], prefix):
+                    return True
+    return False
 
 
 def _merged(node: Syntax) -> Syntax:

@@ -23,6 +23,15 @@ def refuse_cut_ties(claims: Sequence[Node], hypotheses: Sequence[Statement], reb
                 raise Ambiguous(f"a given ties {other} to {name}, which the claim varies: define {other} with :=")
 
 
+def refuse_frozen_variables(hypotheses: Sequence[Statement]) -> None:
+    """ε = y - wx, with only ε random, would make ε a constant."""
+    for hypothesis in hypotheses:
+        if hypothesis.random and isinstance(hypothesis, Compare) and hypothesis.relation == "=":
+            for variable, value in ((hypothesis.left, hypothesis.right), (hypothesis.right, hypothesis.left)):
+                if isinstance(variable, Symbol) and not value.random and len(value.free) > 1:
+                    raise Ambiguous(f"{variable.name} is random but equals constants: declare which of them are random")
+
+
 def refuse_bare_families(claims: Sequence[Node], hypotheses: Sequence[Statement]) -> None:
     """In w ⊥ x, the letter of a family would be a new variable that nothing else mentions."""
     for hypothesis in hypotheses:

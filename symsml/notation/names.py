@@ -1,18 +1,15 @@
 """What a name with its scripts stands for: a bound variable, a definition, an entry, a member or a symbol."""
 
-from dataclasses import replace
-
 from symsml.errors import Ambiguous, Undecided
 from symsml.notation.context import Context, Hint
 from symsml.notation.definitions import defined_value, whole_vector
-from symsml.notation.increments import DELTA
 from symsml.notation.references import Reference
-from symsml.notation.symbols import IDENTITIES, ONES, fitted, shape_of, shown, symbol
-from symsml.notation.syntax import Name, Numeral, Syntax, is_name, joined
+from symsml.notation.symbols import IDENTITIES, ONES, fitted, shape_of, symbol
+from symsml.notation.syntax import Bracket, Name, Numeral, Syntax, is_name, joined
+from symsml.notation.undeclared import check_undeclared
 from symsml.terms import INFINITY, ONE, PI, Apply, Entry, Named, Shape, Term
 from symsml.terms.abbreviations import array, delta
 
-_BOLD = (r"\mathbf{", r"\boldsymbol{", r"\vec{")
 _UNREADABLE = {
     r"\dots": r"the pattern of an ellipsis is unclear: write it with \sum or \prod",
     r"\mathrm{const}": "an unnamed constant has no value to compare",
@@ -47,7 +44,7 @@ def named_term(context: Context, node: Syntax, named: Reference, hint: Hint) -> 
     if not scope.is_known(key):
         if not named.indices and (found := whole_vector(context, named)) is not None:
             return found
-        _check_undeclared(context, named, key)
+        check_undeclared(context, named, key)
     found = symbol(context, key, indices)
     if isinstance(node, Name) and named.indexed not in scope.definitions:
         context.letters[node.text] = found
@@ -92,6 +89,8 @@ def _entry(context: Context, named: Reference) -> Term | None:
         if whole is None:
             continue
         subscripts = named.lower[len(holder.lower) :]
+        if any(isinstance(index, Bracket) and index.opening == "(" for index in subscripts):
+            raise Ambiguous(f"{named.plain} is no entry of {holder.plain}; a row is A_{{i,:}}")
         labels = [name for index in subscripts for name in sorted(index.names) if _is_label(context, name)]
         is_zero = any(index == Numeral("0", span=index.span) for index in subscripts)
         if (labels or is_zero or (len(subscripts) == 1 and ONE not in whole.shape)) and scope.is_known(
@@ -157,46 +156,3 @@ def _standard(context: Context, node: Syntax, named: Reference, hint: Hint) -> T
             raise Ambiguous(f"{named.plain} has an index in the place of a size: declare it")
         return fitted(context, named, hint)
     return None
-
-
-def _check_undeclared(context: Context, named: Reference, key: str) -> None:
-    """An undeclared symbol is a real scalar, unless its spelling says that the author meant more by it."""
-    scope, found = context.scope, context.found
-    if (
-        named.base[0] == "\\"
-        and any(font in named.base for font in _BOLD)
-        and len(named.lower) < 2
-        and key not in scope.random
-    ):
-        raise Ambiguous(rf"declare the shape of {shown(key)}, as in {shown(key)} \in \mathbb{{R}}^n")
-    if named.plain in ("E", r"\mathbf{E}") and scope.random:
-        raise Ambiguous("write an expectation with brackets, as in E[X]")
-    if named.primes or named.mark in ("+", r"\dagger", r"\perp"):
-        origin = scope.key(replace(named.unprimed, mark=""))
-        differentiates = named.primes and any(clause.survey.differentiates for clause in scope.clauses)
-        if scope.is_array(origin) or origin in scope.definitions or differentiates:
-            raise Ambiguous(rf"define or declare {named.plain}; a transpose is ^\top and a derivative \frac{{d}}{{dx}}")
-        if not named.primes:
-            found.opaque.add(key)
-    if named.indices and (named.plain in scope.families.labels and named.plain not in scope.sizes):
-        found.opaque.add(key)
-    if (
-        named.indices
-        and key == named.plain
-        and any(name in context.bound for index in named.indices for name in index.names)
-    ):
-        found.opaque.add(key)
-    if named.upper and replace(named, upper=()).plain in scope.values:
-        # x^{(k)} beside x may be a power.
-        found.opaque.add(key)
-    if named.base.startswith((r"\bar{", r"\dot{", r"\ddot{", r"\mathrm{")) and key not in scope.mentioned:
-        found.opaque.add(key)
-    # It may depend on its letter; it may be the imaginary unit.
-    if named.base.startswith(f"{DELTA} ") or (key == "i" and key not in scope.integers):
-        found.opaque.add(key)
-    if named.base == "e" and named.lower:
-        found.doubts.append(rf"{shown(key)} is read as a scalar: define a unit vector by its entries, \delta_{{ij}}")
-    if not named.indices and named.indexed in scope.families.keys:
-        found.doubts.append(rf"declare {key} as a vector, as in {key} \in \mathbb{{R}}^n")
-        if any(joined(part, r"\cdot") for clause in scope.claims for whole in clause.parts for part in whole.walk()):
-            found.opaque.add(key)  # x · y beside the x_i may be an inner product

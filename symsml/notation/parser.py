@@ -243,6 +243,8 @@ class _Parser(Primaries):
         if self.integrals == 1 and self.at_differential():
             raise self.error("expected one differential for each integral")
         self.integrals -= 1
+        if body is one and self.starts_factor():
+            raise self.error("expected the integrand before its differential")
         return body, (variable,)
 
 

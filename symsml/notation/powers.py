@@ -3,7 +3,7 @@
 from symsml.errors import Ambiguous, Undecided
 from symsml.notation.context import Context
 from symsml.notation.symbols import need_declared, value_names
-from symsml.notation.syntax import Command, Infix, Numeral, Script, Syntax, factors, is_name, row
+from symsml.notation.syntax import Command, Infix, Script, Syntax, factors, is_name, row
 from symsml.terms import ONE, Add, Apply, Call, Entry, MatPow, Mul, Named, Number, Pow, Symbol, Term
 from symsml.terms.build import inverse, power, transpose
 
@@ -54,7 +54,7 @@ def raised_entry(context: Context, value: Term, script: Syntax, sup: Syntax) -> 
     if result == inverse(value) and (comes_first or _negated_transpose(sup)):
         return Entry(raised(context, value.array, sup), value.row, value.column)
     # A_{ij}^{-1} and P^m_{ij} are written for either.
-    if result == inverse(value) or (comes_first and not isinstance(sup, Numeral)):
+    if result == inverse(value) or comes_first:
         context.found.opaque |= value_names(value.array)
     return result
 

@@ -257,6 +257,8 @@ class Primaries(Cursor, ABC):
         """In a script, a sign with nothing to join is a mark: w^*, A_{i:}, 0^+, λ_\\max."""
         if self.token.kind == "number" and len(self.token.text) > 1:
             raise self.error("expected braces around a script of several digits")
+        if self.sign == "-" and self.ahead().kind == "number" and self.ahead().start == self.token.end:
+            raise self.error("expected braces around a negative exponent")
         if self.sign == "{" and self.ahead().text == r"\substack":
             return self.substack()
         first, last = (self.place + 1, self.group_end() - 1) if self.sign == "{" else (self.place, self.place)

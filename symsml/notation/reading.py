@@ -15,7 +15,7 @@ from symsml.notation.hypotheses import read_hypotheses
 from symsml.notation.increments import with_increments
 from symsml.notation.inline_laws import with_laws_as_givens
 from symsml.notation.laws import law_of
-from symsml.notation.lost_givens import refuse_bare_families, refuse_cut_ties
+from symsml.notation.lost_givens import refuse_bare_families, refuse_cut_ties, refuse_frozen_variables
 from symsml.notation.scope import Scope
 from symsml.notation.squares import defined_squares, with_squares
 from symsml.notation.statements import read_statement
@@ -94,6 +94,7 @@ def _read(
     if context.found.transposed & context.found.powered:
         raise Ambiguous(r"^T may be a power or a transpose here: write ^\top or ^{1 \cdot T}")
     refuse_cut_ties(nodes, hypotheses, context.found.rebound)
+    refuse_frozen_variables(hypotheses)
     refuse_bare_families(nodes, hypotheses)
     implied = _sizes(context, hypotheses) + _free_indices(context, nodes, hypotheses)
     return tuple(nodes), tuple(dict.fromkeys(implied + hypotheses)), context

@@ -168,6 +168,8 @@ class Scope:
                 self.locals[clause], needs[definition.key] = definition.locals, used
             elif clause.defines[1] is None and not clause.survey.averages:
                 equated.append((self.owner(clause.defines[0]), used))
+        # Each symbol that an equation determines though it is no definition, with all that it then depends on.
+        self.ties = [(key, _closure(used, needs)) for key, used in equated if key not in needs]
         # What is equated to something random is random too.
         for _ in equated:
             random = [key for key, used in equated if not self.random.isdisjoint(_closure(used, needs))]

@@ -16,7 +16,8 @@ _LEXEME = re.compile(
     re.DOTALL,
 )
 _BRACKET_FOLLOWS = re.compile(r"\s*(?:\\left|\\[bB]ig+l?)?\s*[(\[]")
-_OPERAND_FOLLOWS = re.compile(r"\s*(?:[A-Za-z0-9]|\\(?:frac|sqrt|pi|sigma|theta|lambda)\b)")
+_OPERAND_FOLLOWS = re.compile(r"(?:\s|\\[ ,])*(?:[A-Za-z0-9]|\\(?:frac|sqrt|pi|sigma|theta|lambda)\b)")
+_SPACED_OPERAND = re.compile(r"(?:\s|\\[ ,])+(?:[A-Z]|\\(?:Sigma|mathbf)\b)")
 _EXPONENT = re.compile(r"[eE][-+]?[0-9]")
 _SPACE = re.compile(r"(?:\\[,;:! ]|[~\s$])+")
 _SWITCHED_WORD = re.compile(r"\s*\\(?:rm|sf)\s+([A-Za-z]+)\s*\}")
@@ -212,6 +213,7 @@ class _Tokenizer:
             or run in self.words
             or run in known.BARE_WORDS
             or (run == "ln" and not label and _OPERAND_FOLLOWS.match(self.source, end))
+            or (run in ("tr", "Tr", "Var") and not label and _SPACED_OPERAND.match(self.source, end))
             or (label and run in known.BARE_LABELS)
             or (applied and (run in known.BARE_FUNCTIONS or (len(run) > 3 and run[1:].islower())))
             or (applied and self.previous in (r"\sim", r"\sim_{iid}"))

@@ -223,3 +223,52 @@ def test_the_variable_of_a_proportion_covers_its_members(claim, variable, expect
 def test_a_symbol_that_is_labelled_by_a_parameter_is_no_constant():
     assert verdict(r"\frac{\partial}{\partial \theta} \log Z_\theta = 0") == "unknown"
     assert verdict(r"\frac{\partial}{\partial x} (x - \mu_x)^2 = 2 (x - \mu_x)") == "proved"
+
+
+@pytest.mark.parametrize(
+    ("claim", "given"),
+    [
+        (r"\frac{\partial h_t}{\partial h_{t-1}} = a", ["h_t = a h_{t-1} + u_t"]),
+        (r"\frac{\partial h_t}{\partial h_{t-1}} = 0", []),
+        (r"\frac{\partial L}{\partial h_0} = 0", ["h_t = w h_{t-1}", "L = h_T^2"]),
+        (r"\frac{\partial}{\partial b} (b s^2) = 0", ["b = 1/s^2"]),
+        (r"\frac{\partial f}{\partial u}(2u) = 4u", ["f(u) := u^2"]),
+        ("f_u(u, v) = 2uv", ["f(u, v) := u^2 v"]),
+        (r"\frac{\delta}{\delta u} u^2 = 2u", []),
+        ("D_u u^2 = 2u", []),
+        (r"|u| = u, \quad u \ge 0", []),
+        ("Var(v) = 0", [r"\epsilon \sim N(0, s^2)", r"v - m = \epsilon"]),
+        (r"E[Y] = b E[X]", [r"X, Y \text{ random}", r"E[Y \mid X = x] = b x"]),
+        (r"Cov(X_1, \bar X) = 0", [r"X_i \overset{iid}{\sim} N(m, 1)"]),
+        (r"\prod_{t=T}^1 a_t = \prod_{t=1}^T a_t", []),
+        (r"\frac{\partial u_i}{\partial u_j} = \delta_i^j", []),
+        (r"\frac{\partial u_i}{\partial u_j} = \delta(i - j)", []),
+        ("x[1] = x_1", SQUARE),
+        ("x_{(1)} = x_1", SQUARE),
+        ("(AB)_{ij} = A_{i*} B_{*j}", SQUARE),
+        (r"A^2_{ij} = \sum_k A_{ik} A_{kj}", SQUARE),
+        (r"(Ax)_i = \sum_j a_{ij} x_j", SQUARE),
+        ("u = u_+ - u_-", []),
+    ],
+)
+def test_a_dependence_or_a_spelling_that_is_not_stated_gets_no_verdict(claim, given):
+    assert verdict(claim, given) == "unknown"
+
+
+@pytest.mark.parametrize(
+    ("true", "false", "given"),
+    [
+        ("u_T = 0", "u_t = 0", ["u_T = 0"]),
+        ("tr A = tr A^T", "tr A = 2 tr A^T", SQUARE),
+        (r"\frac{d}{d h_t} h_t^2 = 2 h_t", r"\frac{d}{d h_t} h_t^2 = h_t", ["h_{t+1} = a h_t"]),
+        (r"|u| = u \text{ for } u \ge 0", r"|u| = u \text{ and } u \ge 0", []),
+    ],
+)
+def test_what_is_stated_still_does(true, false, given):
+    assert (verdict(true, given), verdict(false, given)) == ("proved", "refuted")
+
+
+@pytest.mark.parametrize("claim", ["x^-1 = 1/x", r"\int_0^1 dx \, x^2 = \frac13"])
+def test_what_would_be_read_as_another_formula_is_refused(claim):
+    with pytest.raises(symsml.ReadError):
+        symsml.check(claim)
