@@ -5,26 +5,21 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from symsml.checking import Hint
-from symsml.documents.allowances import with_longer_sum
 from symsml.documents.attempts import Attempt
+from symsml.documents.excuses import allows_difference, has_other_terms, is_conventional, lacks_context
 from symsml.documents.findings import Status
 from symsml.documents.interpretation import INFERRED
-from symsml.documents.nodes import MOMENTS, calls, parsed, signed_terms
+from symsml.documents.nodes import MOMENTS, signed_terms
 from symsml.documents.questions import Question, Role
-from symsml.documents.scope import Kind
-from symsml.documents.symbols import CONSTANTS, ZEROS, definable, free_names, names_in, uses_in
+from symsml.documents.symbols import CONSTANTS, ZEROS, definable, free_names, names_in
 from symsml.documents.tokens import tokenize
 from symsml.notation import parse
-from symsml.notation.syntax import Operator, Syntax
+from symsml.notation.syntax import Operator
 
 # These letters seldom name a symmetric matrix, unless the text says so.
 _UNLIKELY = {f"{name} = {name}^\\top" for letter in "ABWX" for name in (letter, f"\\mathbf{{{letter}}}")}
 _JOINT = r"^[pqP].*(\||\\mid|,)"  # the rules for such densities are known only in part
 _GUESS = r"wrong (symbol|index)|missing factor (?!2|\\frac\{1\}\{2)"
-_OPTIMUM = r"(\\underset\{.*?\}\{?)?\\(min|max|inf|sup)(?![a-z])(?! ?(\\left|\(|\\\{))"
-_CONVENTIONAL = r"\\(wide)?hat|sign|sgn|(?<![\\A-Za-z])[a-z] ?\\times ?-?[a-z]|\\equiv ?\d"
-_WITH_UNIT = r"[\d.]+ ?(\\,)? ?([A-Za-z]{1,2}|\\mathrm\{\w+\})(\^\d)?"
-_CALCULUS = r"\\int|\\partial|\\nabla|frac ?\{ ?(\\mathrm\{d\}|d)|'"
 _EQUATION = "no identity, so read as a hypothesis or an equation to solve"
 _UNEXPLAINED = "fails as read, but the document may say more about its symbols"
 _FAILS = "this step does not hold"
@@ -41,14 +36,14 @@ def blame(question: Question, failures: Sequence[Attempt]) -> Blame:
     """The status of a step, given those of its forms that fail."""
     first = failures[0]
     left, right = (free_names(side) - CONSTANTS for side in (question.left, question.right))
-    is_loose = _is_loose(question, first)
+    is_loose = allows_difference(question, first)
     numeric = names_in(question.claim) <= {"\\pi"} and not is_loose
     vanishes = not numeric and not ZEROS.isdisjoint((question.left, question.right, question.sides[0]))
     lopsided = question.role is Role.OPENING and not numeric and (left != right or question.relation != "=")
     names_only = question.role is Role.OPENING and all(definable(tokenize(s)) for s in (question.left, question.right))
     if question.is_aside or names_only or (lopsided and not (question.display and left)):
         return Blame(Status.ASSUMED, _EQUATION, first)
-    if _lacks_context(question, first):
+    if lacks_context(question, first):
         return Blame(Status.ASSUMED if question.role is Role.RESTATEMENT else Status.UNKNOWN, _UNEXPLAINED, first)
     # The smallest form that fails is the cheapest to diagnose in full.
     smallest = min(failures, key=_unpromising)
@@ -76,65 +71,21 @@ def blame(question: Question, failures: Sequence[Attempt]) -> Blame:
     rewrites = (
         question.relation == "="
         and left == right != set()
-        and len({"d" in side.names for side in parsed([question.left, question.right])}) == 1  # as a dimension
         and not (first.dropped or question.properties or vanishes or is_loose)
         and first.interpretation.has_same_atoms
-        and not (_chooses_function(first) and _calls(question.left) != _calls(question.right))
+        and not has_other_terms(question, first)
         and not any(re.search(_JOINT, meaning) for _, meaning in first.interpretation.atoms)
     )
     message = _FAILS if first.result.counterexample else first.result.reason
     hints = found.hints
     is_sure = question.settled and first.interpretation.is_explicit and not first.guessed
-    is_sure = is_sure and not (_chooses_function(first) or _is_conventional(question, first))
+    is_sure = is_sure and not is_conventional(question, first)
     if is_sure and ((numeric and question.display) or (rewrites and is_claim)):
         return Blame(Status.REFUTED, message, first, hints)
     stands_alone = question.display and len(left) > 1 and (not question.equation or _is_moment(first))
     if found.status is Status.UNKNOWN and (numeric or (rewrites and (is_claim or stands_alone))):
         return Blame(Status.SUSPECT, message, first, hints)
     return found
-
-
-def _lacks_context(question: Question, failure: Attempt) -> bool:
-    """Whether it has a unit of measure or the imaginary unit, or solves a recurrence whose start is not known."""
-    if not names_in(question.left) and re.fullmatch(_WITH_UNIT, question.right):
-        return True
-    for fact in failure.interpretation.facts:
-        name, _, body = fact.latex.partition(":=")
-        if fact.kind is Kind.DEFINITION and (family := _members(name) & _members(body)):
-            return not family <= _members(question.left) & _members(question.right)
-    found = failure.result.counterexample
-    return bool(found and "i" in found.values) and not any("i" in use.subscript for use in uses_in(question.claim))
-
-
-def _is_loose(question: Question, failure: Attempt) -> bool:
-    """Whether nothing but a wrong sign can be blamed.
-
-    Between optima, authors drop factors and terms. An unspecified function may have a known integral or derivative.
-    """
-    sides = question.left, question.right
-    is_one_sided = sum(bool(re.search(_CALCULUS, side)) for side in sides) == 1
-    is_worked_out = is_one_sided and _chooses_function(failure) and not failure.interpretation.has_atoms
-    return question.is_inexact or is_worked_out or all(re.match(_OPTIMUM, side) for side in sides)
-
-
-def _chooses_function(failure: Attempt) -> bool:
-    """The author's function may have properties that the counterexample's lacks."""
-    found = failure.result.counterexample
-    return found is not None and any(isinstance(value, str) for value in found.values.values())
-
-
-def _calls(side: str) -> set[tuple[Syntax, Syntax]]:
-    return {call for tree in parsed([side]) for node in tree.walk() for call in calls(node)}
-
-
-def _is_conventional(question: Question, failure: Attempt) -> bool:
-    """Whether a convention may explain it: an estimate's hat, the sign of 0, a sum's reach, or broadcasting."""
-    broadcasts = not failure.result.counterexample and "matrix}" in question.claim
-    return broadcasts or bool(with_longer_sum(question.right) or re.search(_CONVENTIONAL, question.claim))
-
-
-def _members(latex: str) -> set[str]:
-    return {use.stem for use in uses_in(latex) if re.fullmatch(r"[ijkntl]([-+]\d)?", use.subscript)}
 
 
 def _is_moment(failure: Attempt) -> bool:

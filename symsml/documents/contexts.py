@@ -4,31 +4,30 @@ import re
 from collections.abc import Iterator, Sequence
 
 from symsml.documents.attempts import Attempt, attempt, is_slip, is_usable
+from symsml.documents.dependence import (
+    head_symbols,
+    letter_of,
+    letters_of,
+    loses_dependence,
+    refuse_hidden_variables,
+    refuse_unknown_dependence,
+    variable_letters,
+)
 from symsml.documents.forms import Form
 from symsml.documents.nodes import (
     MOMENTS,
-    bound_by,
-    calls,
-    head,
     letter,
     operators,
     parsed,
-    signed_terms,
-    text_of,
-    variables_of,
 )
 from symsml.documents.questions import Question
-from symsml.documents.scope import DEPENDENT, Fact, Kind
-from symsml.documents.symbols import Use, free_names, names_in, uses_in
+from symsml.documents.scope import Fact, Kind
+from symsml.documents.symbols import names_in, uses_in
 from symsml.errors import ReadError, Undecided
-from symsml.notation.syntax import joined, unwrapped
-from symsml.notation.vocabulary import PARAMETERS
 
 _COSTLY = ("\\int", "\\lim", "argmax", "argmin", "\\arg")
 _ABOUT_FUNCTIONS = r"\\partial|\\nabla|frac\{ ?(\\mathrm\{d\}|d)|\\int|KL|\b[pqP] ?(\\left)?\((?!1)"
 _ABOUT_CHANCE = r"\\sim|\\text\{ i(nd|\.i)|\b(E|Var|Cov)\}? ?(\\left)?[(\[]|\\mathbb\{V"
-_RECURRENCE = r"(\w)_\{?[tk](?:\+1)?\}? ?=.*\1_\{?[tk]"
-_LOSSES = {"L", "J", r"\mathcal{L}", r"\ell"}
 _DEFINITION_LOST = "a definition that the derivative depends on could not be interpreted"
 
 
@@ -39,8 +38,8 @@ def best_attempt(form: Form, question: Question, *, search: bool = False) -> Att
     come in only if they are needed.
     """
     relevant = _relevant(form, question.facts)
-    _refuse_hidden_variables(form.whole or form.claim, relevant)
-    _refuse_unknown_dependence(form.claim, relevant)
+    refuse_hidden_variables(form.whole or form.claim, relevant)
+    refuse_unknown_dependence(form.claim, relevant)
     facts = [fact for fact in relevant if not _is_costly(fact, form) and is_usable(fact)]
     doubtful = [f for f in facts if f.is_doubtful and not (question.is_aside and f.kind is Kind.HYPOTHESIS)]
     attempts: list[Attempt] = []
@@ -51,7 +50,7 @@ def best_attempt(form: Form, question: Question, *, search: bool = False) -> Att
         try:
             each = attempt(form, context, question.sides, search=hard)
             each = each._replace(dropped=dropped + each.dropped)
-            if _loses_dependence(each, relevant):
+            if loses_dependence(each, relevant):
                 raise Undecided(_DEFINITION_LOST)
         except (ReadError, Undecided) as stop:
             obstacles.append(stop)
@@ -106,17 +105,17 @@ def _relevant(form: Form, facts: Sequence[Fact]) -> list[Fact]:
 
     Laws matter only to means and probabilities.
     """
-    free = {*map(letter, form.bound), *_letters(form.varying)}
-    variables, mentioned = _variables(form.claim), names_in(form.claim)
+    free = {*map(letter, form.bound), *letters_of(form.varying)}
+    variables, mentioned = variable_letters(form.claim), names_in(form.claim)
     for fact in facts:
         if fact.kind is Kind.DEFINITION and fact.subjects[0].name in mentioned:
-            name, *others = _head(fact)
-            parameters = {_letter(use) for use in others if use.start >= name.end}
+            name, *others = head_symbols(fact)
+            parameters = {letter_of(use) for use in others if use.start >= name.end}
             free |= parameters if variables and variables <= parameters else set()
 
     def is_fixed(fact: Fact) -> bool:
         is_valued = fact.kind is Kind.DEFINITION or (form.bound and " = " in fact.latex)
-        return bool(is_valued) and not free.isdisjoint(map(_letter, fact.subjects))
+        return bool(is_valued) and not free.isdisjoint(map(letter_of, fact.subjects))
 
     facts = _reached(form, [_workable(f, form) for f in facts if f.kind is not Kind.RESULT and not is_fixed(f)])
     formulas = list(parsed([form.claim, *(fact.latex for fact in facts if ":=" in fact.latex)]))
@@ -174,83 +173,3 @@ def _with_fewer_hypotheses(doubtful: list[Fact]) -> Iterator[list[Fact]]:
     """Together they may be more than an instance can meet; a sign or a symmetry seldom is."""
     simple = [fact for fact in doubtful if not fact.ties_symbols]
     yield from [doubtful] * bool(doubtful) + [simple] * (bool(simple) and simple != doubtful)
-
-
-def _loses_dependence(each: Attempt, facts: Sequence[Fact]) -> bool:
-    """A name whose definition was left out would be taken as constant."""
-    variables = _variables(each.form.claim) | _letters(each.form.varying)
-    if not variables:
-        return False
-    definitions = [fact for fact in facts if ":=" in fact.latex]
-    hidden = {fact: set(map(_letter, fact.mentions)) - set(map(_letter, _head(fact))) for fact in definitions}
-    for _ in definitions:
-        variables |= {_letter(fact.subjects[0]) for fact in definitions if hidden[fact] & variables}
-    return any(hidden.get(fact, set()) & variables for fact in each.dropped)
-
-
-def _refuse_hidden_variables(claim: str, facts: Sequence[Fact]) -> None:
-    """With `r := 2z`, the r in a sum over z is no constant, and can't leave an integral over z."""
-    sums = [each for tree in parsed([claim]) for each in operators(tree, "sum") if each.sub and not each.sup]
-    if any(
-        joined(each.sub, r"\in") and other.sub == each.sub.children[0] for each in sums for other in sums if each.sub
-    ):
-        raise Undecided("a sum with no limits may or may not run over the same set as another")
-    for binder in (each for tree in parsed([claim]) for each in operators(tree, "sum", "int")):
-        is_range = binder.name == "sum" and binder.sup is not None
-        outside = claim[: binder.span.start] + " " + claim[binder.span.end :]
-        for fact in (fact for fact in facts if fact.kind is Kind.DEFINITION and not is_range):
-            hidden = {_letter(use) for use in fact.mentions if use.name in free_names(fact.latex)}
-            hidden -= set(map(_letter, _head(fact)))
-            name = fact.subjects[0].name
-            is_exposed = name in names_in(text_of(binder, claim)) and (
-                binder.name == "sum" or name in names_in(outside)
-            )
-            if is_exposed and not hidden.isdisjoint(map(letter, bound_by(binder))):
-                raise Undecided(f"the definition {fact.latex} hides a variable that is summed or integrated over")
-
-
-def _refuse_unknown_dependence(claim: str, facts: Sequence[Fact]) -> None:
-    """A y that "depends on x", but has neither a definition nor arguments, is no constant beside x.
-
-    Nor is an undefined loss, or the normaliser Z beside a parameter.
-    """
-    defined = {fact.subjects[0].name for fact in facts if ":=" in fact.latex}
-    said = {fact.subjects[0].name for fact in facts if fact.latex == DEPENDENT}
-    for derivative in (each for tree in parsed([claim]) for each in operators(tree, "partial", "nabla")):
-        text = text_of(derivative, claim)
-        body, variables = names_in(text_of(derivative.body, claim)), _variables(text)
-        called = (names_in(text_of(function, claim)) for node in derivative.walk() for function, _ in calls(node))
-        terms = {text_of(term, claim) for _, term in signed_terms(unwrapped(derivative.body))}
-        # A recurrence ties its members to all that it mentions.
-        tied = {
-            fact.subjects[0].name
-            for fact in facts
-            if fact.kind is Kind.HYPOTHESIS and re.match(_RECURRENCE, fact.latex) and variables & names_in(fact.latex)
-        }
-        losses = {name for term in terms & _LOSSES for name in names_in(term)}
-        dependent = (
-            said
-            | tied
-            | losses
-            | ({"Z"} if variables & PARAMETERS and re.search(r"\\l(og|n) ?Z|\{Z\}", text) else set())
-        )
-        if not body.isdisjoint(variables) and (names := (dependent & body).difference(defined, variables, *called)):
-            raise Undecided(f"{min(names)} may depend on the variable: define it")
-
-
-def _head(definition: Fact) -> tuple[Use, ...]:
-    return uses_in(definition.latex.partition(":=")[0])
-
-
-def _letter(use: Use) -> str:
-    return use.stem.split()[-1]
-
-
-def _letters(symbols: Sequence[str]) -> set[str]:
-    return {_letter(use) for symbol in symbols for use in uses_in(symbol)[:1]}
-
-
-def _variables(claim: str) -> set[str]:
-    """The letters by which the claim differentiates."""
-    derivatives = [found for tree in parsed([claim]) for found in operators(tree, "partial", "nabla")]
-    return {letter(name.text) for each in derivatives for name in map(head, variables_of(each)) if name}

@@ -200,7 +200,8 @@ def _premises(each: Attempt) -> tuple[Premise, ...]:
 
 def _reported(each: Attempt, hints: Sequence[Hint] = ()) -> Judgement:
     judgement, restored = _judgement(each.result, _premises(each), hints), each.interpretation.restored
-    return replace(judgement, hints=tuple(map(restored, judgement.hints)), repair=restored(judgement.repair))
+    hinted, needed = (tuple(map(restored, texts)) for texts in (judgement.hints, judgement.conditions))
+    return replace(judgement, hints=hinted, conditions=needed, repair=restored(judgement.repair))
 
 
 def _judgement(result: Result, premises: tuple[Premise, ...], hints: Sequence[Hint]) -> Judgement:

@@ -137,3 +137,8 @@ def test_a_slip_that_is_carried_on_is_still_a_slip():
         "$$E[s] = E[U^2] - 2m + 1$$"
     )
     assert statuses(text)[-1] == "suspect"
+
+
+def test_conditions_are_in_the_authors_symbols():
+    (*_, finding) = report(r"$$y = \log(p(u) p(v)) = \log p(u) + \log p(v)$$").findings
+    assert "p(u)>0" in [condition.replace(" ", "") for condition in finding.judgement.conditions]
