@@ -241,7 +241,8 @@ def _check_untied(context: Context, value: Term, symbol: Symbol, definition: Def
         raise Ambiguous(f"nothing says how one {name} depends on another: write out the term that is differentiated")
     if definition and definition.key == symbol.name and not symbol.indices:
         ingredients = _binding(context, definition, symbol).free - scope.integers
-        if len(ingredients) == 1 and ingredients <= value.free and symbol.name in value.free:
+        is_scalar = not any("#" in key or scope.is_array(key) for key in ingredients)
+        if is_scalar and len(ingredients) == 1 and ingredients | {symbol.name} <= value.free:
             raise Ambiguous(f"the differentiated term is not written in terms of {name} alone")
 
 

@@ -258,6 +258,7 @@ def test_a_dependence_or_a_spelling_that_is_not_stated_gets_no_verdict(claim, gi
 @pytest.mark.parametrize(
     ("true", "false", "given"),
     [
+        (r"\frac{d}{dm} (u_j - m) = -1", r"\frac{d}{dm} (u_j - m) = 1", [r"m := \frac1n \sum_{i=1}^n u_i"]),
         ("u_T = 0", "u_t = 0", ["u_T = 0"]),
         ("tr A = tr A^T", "tr A = 2 tr A^T", SQUARE),
         (r"\frac{d}{d h_t} h_t^2 = 2 h_t", r"\frac{d}{d h_t} h_t^2 = h_t", ["h_{t+1} = a h_t"]),
