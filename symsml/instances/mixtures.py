@@ -90,7 +90,10 @@ class Mixer:
         if len(group.means) > _MOST_CELLS:
             raise Unsupported("the givens fix the moments of too many variables")
         parts, columns = [], []
-        for part in self._pairs(list(group.means.values())):
+        # In a fixed order, every mixture would be the same: ±1, if the variance is 1.
+        pairs = list(self._pairs(list(group.means.values())))
+        self.random.shuffle(pairs)
+        for part in pairs:
             reader = self._reader(self._with(_entries(key, group, part), 2))
             if all(is_met(reader, bound) for bound in group.bounds):
                 gaps = [gap for equation in group.equations for gap in _gaps(reader, equation)]
