@@ -165,7 +165,9 @@ def _degree(node: Node, name: str) -> int:
         case Symbol(found, indices=()) if found == name:
             return 1
         case terms.Named(meaning=body) | terms.Fold("sum", body=body) | Expectation(body, ()) | terms.Array(body=body):
-            rest = [child for child in node.children if child is not body and not isinstance(node, terms.Named)]
+            rest = [] if isinstance(node, terms.Named) else list(node.children)
+            if rest:
+                rest.remove(body)
             return 3 if any(name in child.free for child in rest) else _degree(body, name)
         case Entry(body, row, column) if name not in row.free | column.free:
             return _degree(body, name)

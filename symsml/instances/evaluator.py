@@ -36,10 +36,10 @@ _NORMS = (NORM, FROBENIUS_NORM)
 def remembered(rule: Rule) -> Rule:
     def lookup(evaluator: Evaluator, node: Term, scope: Scope) -> Value:
         known = scope.home(node).known
-        found = known.get(id(node))
+        found = known.get(node)
         if found is None:
-            found = known[id(node)] = node, each(tame, rule(evaluator, node, scope))
-        return found[1]
+            found = known[node] = each(tame, rule(evaluator, node, scope))
+        return found
 
     return lookup
 

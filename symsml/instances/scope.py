@@ -25,7 +25,7 @@ class Scope:
         self.parent, self.names, self.fixes_outcome = parent, values or {}, values is None
         self.bound: dict[str, Any] = parent.bound | self.names if parent else self.names
         self.level: int = parent.level if parent else 0  # how many derivatives enclose it
-        self.known: dict[int, tuple[Node, Value]] = {}
+        self.known: dict[Node, Value] = {}
 
     def home(self, node: Node) -> Scope:
         """The outermost scope in which the node has the value that it has here."""

@@ -7,6 +7,7 @@ from symsml.notation.scope import dimensions
 from symsml.notation.syntax import Row, Syntax, items
 from symsml.terms import ONE, SCALAR, Identity, Number, Shape, Symbol, Term, size
 from symsml.terms.abbreviations import ones, zeros
+from symsml.terms.build import shared_symbol
 
 IDENTITIES = ("I", r"\mathbf{I}", r"\mathbb{I}", r"\mathrm{I}", r"\mathrm{Id}")
 ONES = (r"\mathbf{1}", r"\mathbb{1}")
@@ -22,7 +23,7 @@ def symbol(context: Context, key: str, indices: tuple[Term, ...] = ()) -> Symbol
     if known is not None and known.indices == indices:
         return known
     scope = context.scope
-    made = Symbol(key, shape_of(context, key), indices, key in scope.integers, key in scope.random)
+    made = shared_symbol(key, shape_of(context, key), indices, key in scope.integers, key in scope.random)
     context.found.symbols[key] = made
     return made
 

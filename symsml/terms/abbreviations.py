@@ -16,6 +16,7 @@ from symsml.terms.build import (
     meaning,
     mul,
     power,
+    shared,
     sqrt,
     subtract,
     term,
@@ -69,6 +70,7 @@ def indicator(statement: Statement) -> Term:
     return Named(INDICATOR, (cases,), cases)
 
 
+@shared
 def delta(left: Term, right: Term) -> Term:
     return Named(DELTA, (left, right), meaning(indicator(compare(left, "=", right))))
 
@@ -140,12 +142,14 @@ def _listing(form: str, given: tuple[Term, ...]) -> str:
     return form.replace(r"\mid #", r"\mid " + ", ".join("#" * len(given)))
 
 
+@shared
 def variance(value: Term, given: tuple[Term, ...] = ()) -> Term:
     """The variance of a scalar, or the covariance matrix of a vector."""
     form = _listing(CONDITIONAL_VARIANCE, given) if given else VARIANCE
     return Named(form, (value, *given), _central_product(value, value, given))
 
 
+@shared
 def covariance(left: Term, right: Term, given: tuple[Term, ...] = ()) -> Term:
     form = _listing(CONDITIONAL_COVARIANCE, given) if given else COVARIANCE
     return Named(form, (left, right, *given), _central_product(left, right, given))

@@ -1,9 +1,9 @@
 """Short ways to build terms. They flatten nested sums and products and drop neutral numbers, and no more."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from fractions import Fraction
 from functools import lru_cache
-from typing import TypeGuard
+from typing import TypeGuard, TypeVar, cast
 
 from symsml.terms.base import Node, Statement, Term
 from symsml.terms.matrices import MatMul, MatPow, Transpose
@@ -11,6 +11,15 @@ from symsml.terms.scalars import MINUS_ONE, ONE, ZERO, Add, Mul, Named, Number, 
 from symsml.terms.statements import And, Compare, Relation
 
 Operand = Term | int | Fraction
+B = TypeVar("B", bound=Callable[..., object])
+
+
+def shared(builder: B) -> B:
+    """The steps of a derivation have most parts in common. A part that is reused is also quick to compare."""
+    return cast(B, lru_cache(maxsize=512)(builder))
+
+
+shared_symbol = shared(Symbol)
 
 
 def term(value: Operand) -> Term:
@@ -22,10 +31,12 @@ def number(value: int | Fraction) -> Number:
     return ZERO if value == 0 else ONE if value == 1 else Number(Fraction(value))
 
 
+@shared
 def add(*operands: Operand) -> Term:
     return _flat(Add, ZERO, operands)
 
 
+@shared
 def mul(*operands: Operand) -> Term:
     return _flat(Mul, ONE, operands)
 
@@ -40,6 +51,7 @@ def _flat(kind: type[Add | Mul], neutral: Number, operands: tuple[Operand, ...])
     return neutral if not parts else parts[0] if len(parts) == 1 else kind(tuple(parts))
 
 
+@shared
 def negate(operand: Operand) -> Term:
     value = term(operand)
     if not isinstance(value, Number):
@@ -52,6 +64,7 @@ def subtract(left: Operand, right: Operand) -> Term:
     return add(left, negate(right))
 
 
+@shared
 def power(base: Operand, exponent: Operand) -> Term:
     return term(base) if term(exponent) == ONE else Pow(term(base), term(exponent))
 
@@ -72,11 +85,13 @@ def split_scalars(value: Term) -> tuple[Term, Term]:
     return mul(*scalars), mul(*arrays)
 
 
+@shared
 def matmul(*factors: Term) -> Term:
     parts = [part for factor in factors for part in (factor.factors if isinstance(factor, MatMul) else (factor,))]
     return parts[0] if len(parts) == 1 else MatMul(tuple(parts))
 
 
+@shared
 def transpose(matrix: Term) -> Term:
     if matrix.shape.is_scalar:
         return matrix

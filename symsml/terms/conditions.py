@@ -7,7 +7,7 @@ from collections.abc import Callable
 from fractions import Fraction
 
 from symsml.terms.base import Node, Statement, Term
-from symsml.terms.build import compare, conjunction, conjuncts, fresh_index, meaning
+from symsml.terms.build import compare, conjunction, conjuncts, fresh_index, meaning, shared
 from symsml.terms.functions import FUNCTIONS
 from symsml.terms.matrices import Det, Entry, MatPow
 from symsml.terms.operators import Array, At, Binder, Cases, Derivative, Fold
@@ -29,7 +29,12 @@ _PARTIAL = frozenset([Pow, Apply, MatPow, Det, Entry, Cases])
 
 def conditions(node: Node) -> list[Statement]:
     """Inner conditions come first."""
-    return _Collector(frozenset())(node)
+    return list(_conditions(node))
+
+
+@shared
+def _conditions(node: Node) -> tuple[Statement, ...]:
+    return tuple(_Collector(frozenset())(node))
 
 
 def is_integer(term: Term) -> bool:
