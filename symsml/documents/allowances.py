@@ -8,6 +8,7 @@ from symsml.documents.forms import Form
 from symsml.documents.loosening import exact_forms, is_loose
 from symsml.documents.nodes import operators, parsed, signed_terms
 from symsml.documents.questions import Question
+from symsml.documents.solving import DECIMAL
 from symsml.documents.symbols import names_in
 from symsml.errors import ReadError, Undecided
 from symsml.notation.syntax import factors
@@ -18,7 +19,6 @@ _ANGLE = r"(\\(?:sin|cos|tan)(?:\^2)?) ?(?:\((\d+)\)|(\d+))"
 _POWER_OF_BASE = r"\\log\W*(\\left\()?(2|10)\b|(2|10)\^\{? ?-?\\log"
 _AVERAGED = r"(?:E|[Vv]ar)(?:[}\[( ]|\\left)+([A-Zxyz])(?![A-Za-z_])"
 _COLUMN_OF_TWO = r"\\begin\{pmatrix\}([^&\\]+)\\\\([^&\\]+)\\end\{pmatrix\}"
-_DECIMAL = re.compile(r"\d*\.(\d+)")
 _MOST_DECIMALS = 12
 
 
@@ -34,7 +34,7 @@ def other_readings(question: Question) -> Iterator[tuple[Form, str]]:
         yield Form(claim, given=(rf"\mu := \mathbb{{E}}[{averaged[1]}]",)), rf"\mu is the mean of {averaged[1]}"
     if re.search(_COLUMN_OF_TWO, claim):
         yield Form(re.sub(_COLUMN_OF_TWO, r"\\binom{\1}{\2}", claim)), "a column of two is a binomial coefficient"
-    rounded = rf"{left} \approx {right}" if _DECIMAL.search(right) and relation == "=" else claim
+    rounded = rf"{left} \approx {right}" if DECIMAL.search(right) and relation == "=" else claim
     # Only a number or a power of the base can show the base.
     if re.search(_PLAIN_LOG, claim) and (not names_in(claim) or re.search(_POWER_OF_BASE, claim)):
         for base in (2, 10):
@@ -51,7 +51,7 @@ def other_readings(question: Question) -> Iterator[tuple[Form, str]]:
         gap = rf"\left| {left} - \left({right}\right) \right|"
         if bound := _rounding_error(left, right):
             yield Form(rf"{gap} \le {bound}"), "the decimals before it were rounded"
-        if decimal := _DECIMAL.fullmatch(right):
+        if decimal := DECIMAL.fullmatch(right):
             yield Form(rounded), "the result is rounded to one digit"
             unit = f"10^{{-{len(decimal[1])}}}"
             yield Form(rf"0 \le {left} - {right} < {unit}"), "the result is cut off, and not rounded"
@@ -71,9 +71,9 @@ def with_longer_sum(side: str) -> str:
 
 def _rounding_error(left: str, right: str) -> str:
     """How far the sides may differ, to first order, if the left one's decimals have no fewer places than the result."""
-    results = list(_DECIMAL.finditer(right))
+    results = list(DECIMAL.finditer(right))
     places = max([2, *(len(result[1]) for result in results)])
-    operands = [decimal for decimal in _DECIMAL.finditer(left) if len(decimal[1]) >= places]
+    operands = [decimal for decimal in DECIMAL.finditer(left) if len(decimal[1]) >= places]
     if not results or not 0 < len(operands) <= _MOST_DECIMALS:
         return ""
     moved = (f"{left[: each.end()]}5{left[each.end() :]}" for each in operands)

@@ -21,7 +21,6 @@ from symsml.errors import Undecided
 from symsml.notation.syntax import joined, unwrapped
 from symsml.notation.vocabulary import PARAMETERS
 
-_RECURRENCE = r"(\w)_\{?[tk](?:\+1)?\}? ?=.*\1_\{?[tk]"
 _LOSSES = {"L", "J", r"\mathcal{L}", r"\ell"}
 
 
@@ -70,15 +69,9 @@ def refuse_unknown_dependence(claim: str, facts: Sequence[Fact]) -> None:
         body, variables = names_in(text_of(derivative.body, claim)), variable_letters(text)
         called = (names_in(text_of(function, claim)) for node in derivative.walk() for function, _ in calls(node))
         terms = {text_of(term, claim) for _, term in signed_terms(unwrapped(derivative.body))}
-        # A recurrence ties its members to all that it mentions.
-        tied = {
-            fact.subjects[0].name
-            for fact in facts
-            if fact.kind is Kind.HYPOTHESIS and re.match(_RECURRENCE, fact.latex) and variables & names_in(fact.latex)
-        }
         losses = {name for term in terms & _LOSSES for name in names_in(term)}
         normaliser = {"Z"} if variables & PARAMETERS and re.search(r"\\l(og|n) ?Z|\{Z\}", text) else set()
-        dependent = said | tied | losses | normaliser
+        dependent = said | losses | normaliser
         if not body.isdisjoint(variables) and (names := (dependent & body).difference(defined, variables, *called)):
             raise Undecided(f"{min(names)} may depend on the variable: define it")
 

@@ -5,15 +5,15 @@ import re
 from symsml.documents.allowances import with_longer_sum
 from symsml.documents.attempts import Attempt
 from symsml.documents.nodes import calls, parsed
-from symsml.documents.questions import Question
+from symsml.documents.questions import DERIVATIVE, Question
 from symsml.documents.scope import Kind
-from symsml.documents.symbols import names_in, uses_in
+from symsml.documents.symbols import families_in, names_in, recurring, uses_in
 from symsml.notation.syntax import Syntax
 
 _OPTIMUM = r"(\\underset\{.*?\}\{?)?\\(min|max|inf|sup)(?![a-z])(?! ?(\\left|\(|\\\{))"
-_CONVENTIONAL = r"\\(wide)?hat|sign|sgn|(?<![\\A-Za-z])[a-z] ?\\times ?-?[a-z]|\\equiv ?\d"
+_CONVENTIONAL = r"\\(wide)?hat|\b(sign|sgn)\b|(?<![\\A-Za-z])[a-z] ?\\times ?-?[a-z]|\\equiv ?\d"
 _WITH_UNIT = r"[\d.]+ ?(\\,)? ?([A-Za-z]{1,2}|\\mathrm\{\w+\})(\^\d)?"
-_CALCULUS = r"\\int|\\partial|\\nabla|frac ?\{ ?(\\mathrm\{d\}|d)|'"
+_CALCULUS = rf"\\int|{DERIVATIVE}"
 
 
 def lacks_context(question: Question, failure: Attempt) -> bool:
@@ -21,9 +21,8 @@ def lacks_context(question: Question, failure: Attempt) -> bool:
     if not names_in(question.left) and re.fullmatch(_WITH_UNIT, question.right):
         return True
     for fact in failure.interpretation.facts:
-        name, _, body = fact.latex.partition(":=")
-        if fact.kind is Kind.DEFINITION and (family := _members(name) & _members(body)):
-            return not family <= _members(question.left) & _members(question.right)
+        if fact.kind is Kind.DEFINITION and (family := recurring(fact.latex)):
+            return not family <= families_in(question.left) & families_in(question.right)
     found = failure.result.counterexample
     return bool(found and "i" in found.values) and not any("i" in use.subscript for use in uses_in(question.claim))
 
@@ -61,7 +60,3 @@ def is_conventional(question: Question, failure: Attempt) -> bool:
     if broadcasts or _chooses_function(failure):
         return True
     return bool(with_longer_sum(question.right) or re.search(_CONVENTIONAL, question.claim))
-
-
-def _members(latex: str) -> set[str]:
-    return {use.stem for use in uses_in(latex) if re.fullmatch(r"[ijkntl]([-+]\d)?", use.subscript)}

@@ -10,6 +10,8 @@ from symsml.documents.scope import Fact
 from symsml.documents.symbols import free_names
 from symsml.documents.tokens import Tokens
 
+DERIVATIVE = r"\\partial|\\nabla|frac ?\{ ?(?:\\mathrm\{d\}|d)|'"
+
 
 class Role(Enum):
     """What a step's place in the document says about it."""
@@ -68,7 +70,7 @@ class Question:
 
     @property
     def differentiates(self) -> bool:
-        return bool(re.search(r"\\partial|\\nabla|frac ?\{ ?(?:\\mathrm\{d\}|d)|'", self.claim))
+        return bool(re.search(DERIVATIVE, self.claim))
 
 
 class Task(NamedTuple):

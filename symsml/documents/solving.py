@@ -18,7 +18,7 @@ from symsml.errors import ReadError, Undecided
 from symsml.notation import parse
 from symsml.notation.syntax import Script, is_name
 
-DECIMAL = re.compile(r"\.\d")
+DECIMAL = re.compile(r"\d*\.(\d+)")
 _ESTIMATE = re.compile(
     r"\\(?:wide)?hat ?\{?(?P<hatted>\\[a-z]+|[a-z])\}?|(?P<starred>\\[a-z]+|[a-z])\^\{?(?:\*|\\ast|\\star)\}?"
 )

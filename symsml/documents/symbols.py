@@ -118,6 +118,17 @@ def free_names(latex: str) -> frozenset[str]:
     return names_in(latex) - set(_BOUND_INDEX.findall(latex))
 
 
+def families_in(latex: str) -> frozenset[str]:
+    """The stems that bear a running index."""
+    return frozenset(use.stem for use in uses_in(latex) if re.fullmatch(r"[ijkntl]([-+]\d)?", use.subscript))
+
+
+def recurring(equation: str) -> frozenset[str]:
+    """The family of the lone member on the left, if the right side has it too."""
+    left, _, right = equation.partition("=")
+    return families_in(left) & families_in(right) if bare_symbol(tokenize(left.rstrip(": "))) else frozenset()
+
+
 def stems(tokens: Tokens) -> frozenset[str]:
     return frozenset(use.stem for use in uses(tokens))
 

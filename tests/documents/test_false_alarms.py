@@ -180,3 +180,18 @@ def test_more_ways_to_write_a_true_step(text, right, wrong):
 
 def test_a_sum_that_may_cover_the_next_term_is_not_surely_wrong():
     assert statuses(r"$$y = \sum_{i=1}^n (u_i - c) = \sum_{i=1}^n u_i - c$$")[-1] == "suspect"
+
+
+@pytest.mark.parametrize(
+    "step",
+    [
+        r"\sum_{i=1}^n (u_i - \hat\mu)^2 = \sum_{i=1}^n u_i^2 - n \hat\mu^2",
+        r"\text{sign}(1 - 1) = 1",
+        r"a \times b = -b \times a",
+        r"3 + 4 \equiv 1",
+        r"\begin{bmatrix} 1 & 2 \\ 3 & 4 \end{bmatrix} + \begin{bmatrix} 1 & 1 \end{bmatrix} = "
+        r"\begin{bmatrix} 2 & 3 \\ 4 & 5 \end{bmatrix}",
+    ],
+)
+def test_what_a_convention_may_explain_is_suspect_and_not_refuted(step):
+    assert statuses(f"$$y = {step}$$")[-1] == "suspect"
