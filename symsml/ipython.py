@@ -8,9 +8,9 @@ from IPython.core.error import UsageError
 from IPython.core.magic import no_var_expand
 
 from symsml.documents.findings import Report
-from symsml.documents.roots import read_loose
-from symsml.documents.sources import DocumentError, Source
 from symsml.errors import ReadError
+from symsml.formats.roots import read_loose
+from symsml.formats.sources import DocumentError, Source
 from symsml.projects.checks import Check
 from symsml.projects.discovery import Configurations
 from symsml.reports.attention import Attention

@@ -8,8 +8,8 @@ from typing import Any
 
 import pytest
 
-from symsml.documents.files import SUFFIXES
 from symsml.errors import ReadError
+from symsml.formats.files import SUFFIXES
 from symsml.projects.checks import Check
 from symsml.projects.discovery import Configurations
 from symsml.reports.attention import Attention

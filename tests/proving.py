@@ -3,8 +3,8 @@
 from symsml.budget import Budget
 from symsml.checking.restating import restated
 from symsml.checking.verdicts import PROOF_STEPS
+from symsml.elaboration import read
 from symsml.errors import Undecided
-from symsml.notation import read
 from symsml.provers import METHODS, Prover
 
 

@@ -7,9 +7,9 @@ from typing import Any
 
 from symsml.checking.result import Hint, Result, Verdict
 from symsml.checking.verdicts import PROOF_STEPS, check_problem
+from symsml.elaboration import read
 from symsml.errors import ShapeError, Undecided
 from symsml.instances import Counterexample
-from symsml.notation import read
 
 
 def check_latex(claim: str, given: tuple[str, ...], search: bool = True, steps: int = PROOF_STEPS) -> Result:

@@ -8,9 +8,9 @@ from contextlib import suppress
 from pathlib import Path
 from typing import NoReturn
 
-from symsml.documents.files import LATEX_SUFFIXES
 from symsml.documents.findings import Report
 from symsml.errors import ReadError
+from symsml.formats.files import LATEX_SUFFIXES
 from symsml.projects.checks import files_of
 from symsml.projects.discovery import Configurations, candidates
 from symsml.reports.terminal import printable

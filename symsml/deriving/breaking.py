@@ -5,7 +5,7 @@ from collections import deque
 from itertools import zip_longest
 from typing import NamedTuple
 
-from symsml.notation.vocabulary import ACCENTS, FONTS, GREEK, LEVELS, RELATION, SIGNS, SIZES, SUM, TEXT, UPRIGHT
+from symsml.syntax.vocabulary import ACCENTS, FONTS, GREEK, LEVELS, RELATION, SIGNS, SIZES, SUM, TEXT, UPRIGHT
 
 _TOKEN = re.compile(r"\\(?:begin|end)\{\w+\*?\}|\\[A-Za-z]+|\\.|\s+|.", re.DOTALL)
 _WIDTHS = dict.fromkeys([*"()[]|.;!'", r"\,", r"\;", "\\ ", r"\lvert", r"\rvert"], 0.42) | {",": 0.45, "/": 0.6}

@@ -8,8 +8,8 @@ from symsml.checking import check_latex
 from symsml.checking.claims import listed
 from symsml.deriving.display import Display, as_jupyter, as_latex, as_text, displays
 from symsml.deriving.steps import LOGICAL, DerivationError, Line, Step, lines_of
+from symsml.elaboration import read
 from symsml.errors import ReadError, ShapeError, Undecided
-from symsml.notation import read
 from symsml.symbolic import to_sympy, transcribe
 from symsml.terms import Problem, Symbol
 from symsml.terms.latex import latex

@@ -3,7 +3,7 @@
 import re
 from collections import deque
 
-from symsml.notation.vocabulary import GREEK, MARKS, SIGNS
+from symsml.syntax.vocabulary import GREEK, MARKS, SIGNS
 
 _TOKEN = re.compile(r"\\(?:begin|end)\{\w+\}|\\[A-Za-z]+|\\.|\s+|.")
 CHARACTERS = {

@@ -13,7 +13,7 @@ from symsml.deriving.derivation import Derivation
 from symsml.deriving.stacking import entries, stacked
 from symsml.deriving.steps import DerivationError, Step
 from symsml.deriving.workspace import Workspace, equation, explaining
-from symsml.notation import read
+from symsml.elaboration import read
 from symsml.terms import (
     ONE,
     TRUE,

@@ -8,9 +8,9 @@ from typing import Any, NamedTuple
 
 from symsml.checking import Result
 from symsml.errors import ReadError
-from symsml.notation import parse
-from symsml.notation import vocabulary as known
-from symsml.notation.syntax import Command, Infix
+from symsml.syntax import vocabulary as known
+from symsml.syntax.parser import parse
+from symsml.syntax.tree import Command, Infix
 
 LOGICAL = (r"\iff", r"\implies")
 RELATIONS = ("=", "<", ">", r"\le", r"\ge", r"\ne", r"\approx", r"\propto", r"\succ", r"\succeq", r"\prec", r"\preceq")

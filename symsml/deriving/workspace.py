@@ -11,12 +11,12 @@ from symsml.checking import check_latex
 from symsml.checking.claims import listed
 from symsml.deriving.derivation import Derivation
 from symsml.deriving.steps import DerivationError
+from symsml.elaboration import read_terms
 from symsml.errors import ShapeError, Undecided, attempt
-from symsml.notation import read_terms
-from symsml.notation.tokens import LONGEST_FORMULA
 from symsml.provers import METHODS, Prover
 from symsml.provers.analysis import closed_forms
 from symsml.symbolic import transcribe
+from symsml.syntax.lexer import LONGEST_FORMULA
 from symsml.terms import Compare, Term
 from symsml.terms.conditions import conditions
 from symsml.terms.latex import latex

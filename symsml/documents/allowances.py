@@ -11,7 +11,7 @@ from symsml.documents.questions import Question
 from symsml.documents.solving import DECIMAL
 from symsml.documents.symbols import names_in
 from symsml.errors import ReadError, Undecided
-from symsml.notation.syntax import factors
+from symsml.syntax.tree import factors
 
 _LEIBNIZ = r"\\frac\{ ?(\\partial|\\mathrm\{d|d)"
 _PLAIN_LOG = r"\\log(?![A-Za-z]| ?_)"

@@ -20,10 +20,10 @@ from symsml.documents.nodes import (
     variables_of,
     with_names,
 )
-from symsml.documents.tokens import SPACES, render, tokenize
 from symsml.errors import Span
-from symsml.notation import parse
-from symsml.notation.syntax import Bracket, Name, Operator, Script, Syntax, Table, factors, is_name, items
+from symsml.formats.tokens import SPACES, render, tokenize
+from symsml.syntax.parser import parse
+from symsml.syntax.tree import Bracket, Name, Operator, Script, Syntax, Table, factors, is_name, items
 
 
 def with_named_values(formulas: Sequence[str]) -> tuple[list[str], dict[str, str]]:

@@ -26,8 +26,8 @@ from symsml.documents.nodes import (
     with_names,
 )
 from symsml.errors import Span, Undecided
-from symsml.notation import parse
-from symsml.notation.syntax import (
+from symsml.syntax.parser import parse
+from symsml.syntax.tree import (
     Bracket,
     Infix,
     Name,

@@ -14,9 +14,10 @@ from symsml.documents.interpretation import Interpretation, interpret
 from symsml.documents.nodes import parsed
 from symsml.documents.ordering import UnsureOrder, commutes_arrays
 from symsml.documents.scope import Fact, Kind
+from symsml.elaboration import read
 from symsml.errors import ReadError, ShapeError, Undecided
 from symsml.instances import Judge
-from symsml.notation import parse, read
+from symsml.syntax.parser import parse
 from symsml.terms import INFINITY, Integral, Limit
 
 _ILL_SHAPED = "ill-shaped"

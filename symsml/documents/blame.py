@@ -12,9 +12,9 @@ from symsml.documents.interpretation import INFERRED
 from symsml.documents.nodes import MOMENTS, signed_terms
 from symsml.documents.questions import Question, Role
 from symsml.documents.symbols import CONSTANTS, ZEROS, definable, free_names, names_in
-from symsml.documents.tokens import tokenize
-from symsml.notation import parse
-from symsml.notation.syntax import Operator
+from symsml.formats.tokens import tokenize
+from symsml.syntax.parser import parse
+from symsml.syntax.tree import Operator
 
 # These letters seldom name a symmetric matrix, unless the text says so.
 _UNLIKELY = {f"{name} = {name}^\\top" for letter in "ABWX" for name in (letter, f"\\mathbf{{{letter}}}")}

@@ -5,9 +5,9 @@ from collections.abc import Iterator, Sequence
 from functools import lru_cache
 
 from symsml.documents.nodes import MOMENTS, calls, defined_by, head, operators, spelling, values
-from symsml.notation import parse
-from symsml.notation.references import spelled
-from symsml.notation.syntax import Bracket, Infix, Name, Numeral, Script, Syntax, factors, items
+from symsml.names.references import spelled
+from symsml.syntax.parser import parse
+from symsml.syntax.tree import Bracket, Infix, Name, Numeral, Script, Syntax, factors, items
 
 # The spellings of a name, its parameters, its value, and what else the formulas must have for it to be meant.
 _FUNCTIONS = (

@@ -15,9 +15,9 @@ from symsml.documents.forms import CONVENTION, Form
 from symsml.documents.nodes import DENSITIES, apply_edits, calls, head, is_letter, operators, text_of
 from symsml.documents.respelling import with_marked_means
 from symsml.errors import Span
-from symsml.notation import parse
-from symsml.notation.references import bare, spelled
-from symsml.notation.syntax import Bracket, Name, Numeral, Operator, Syntax, factors, items, joined
+from symsml.names.references import bare, spelled
+from symsml.syntax.parser import parse
+from symsml.syntax.tree import Bracket, Name, Numeral, Operator, Syntax, factors, items, joined
 
 _MAX_SUMMED, _MAX_DEPTH = 2, 3
 _WHOLE_RANGE = r"(-\\infty\+?\\infty|\\mathbb\{R\}\S*|\\mathcal\{.\})?"

@@ -18,8 +18,8 @@ from symsml.documents.nodes import (
 from symsml.documents.scope import DEPENDENT, Fact, Kind
 from symsml.documents.symbols import Use, free_names, names_in, uses_in
 from symsml.errors import Undecided
-from symsml.notation.syntax import joined, unwrapped
-from symsml.notation.vocabulary import PARAMETERS
+from symsml.syntax.tree import joined, unwrapped
+from symsml.syntax.vocabulary import PARAMETERS
 
 _LOSSES = {"L", "J", r"\mathcal{L}", r"\ell"}
 

@@ -6,8 +6,9 @@ from collections.abc import Iterator, Sequence
 from symsml.documents.passages import Passage
 from symsml.documents.prose import ends_sentence, plain
 from symsml.documents.scope import DEPENDENT, Fact, Kind
-from symsml.documents.symbols import Use, bare_symbol, split, uses, uses_in
-from symsml.documents.tokens import Tokens, render
+from symsml.documents.symbols import Use, bare_symbol, uses, uses_in
+from symsml.formats.tokens import Tokens, render
+from symsml.syntax.markup import split
 
 _ADJECTIVES = (
     r"symmetric|positive[ -]semi[ -]?definite|positive[ -]definite|ortho(?:gonal|normal)|invertible|square|diagonal"

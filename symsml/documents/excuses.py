@@ -8,7 +8,7 @@ from symsml.documents.nodes import calls, parsed
 from symsml.documents.questions import DERIVATIVE, Question
 from symsml.documents.scope import Kind
 from symsml.documents.symbols import families_in, names_in, recurring, uses_in
-from symsml.notation.syntax import Syntax
+from symsml.syntax.tree import Syntax
 
 _OPTIMUM = r"(\\underset\{.*?\}\{?)?\\(min|max|inf|sup)(?![a-z])(?! ?(\\left|\(|\\\{))"
 _CONVENTIONAL = r"\\(wide)?hat|\b(sign|sgn)\b|(?<![\\A-Za-z])[a-z] ?\\times ?-?[a-z]|\\equiv ?\d"

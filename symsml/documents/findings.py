@@ -4,8 +4,8 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import NamedTuple
 
-from symsml.documents.elements import Notice
-from symsml.documents.sources import Source
+from symsml.formats.elements import Notice
+from symsml.formats.sources import Source
 
 
 class Status(StrEnum):

@@ -17,8 +17,8 @@ from symsml.documents.respelling import respell
 from symsml.documents.scope import Fact, Kind
 from symsml.documents.shapes import infer_shapes
 from symsml.documents.symbols import CONSTANTS, free_names, names_in, uses_in
-from symsml.notation import Syntax, parse
-from symsml.notation.syntax import Name, joined
+from symsml.syntax.parser import parse
+from symsml.syntax.tree import Name, Syntax, joined
 
 INFERRED = "inferred"
 _MEAN = r"E|[Vv]ar|[Cc]o[vr]|\{V\}|[Ss][DdTt]|langle|𝔼"

@@ -25,7 +25,7 @@ from symsml.documents.solving import DECIMAL, solution
 from symsml.documents.symbols import names_in
 from symsml.documents.transposes import with_one_more_transpose
 from symsml.errors import ReadError, Undecided
-from symsml.notation import parse
+from symsml.syntax.parser import parse
 
 _RELATIONS = {"\\equiv": "=", "=:": ":="}
 _ONE_DIGIT = r"-?0?\.0*[1-9]"  # so rough a result may be a lost zero

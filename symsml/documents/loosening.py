@@ -19,9 +19,9 @@ from symsml.documents.nodes import (
     spelling,
 )
 from symsml.errors import Undecided
-from symsml.notation import parse
-from symsml.notation.references import bare
-from symsml.notation.syntax import Bracket, Infix, Name, Numeral, Script, Syntax, factors, is_name, items, joined
+from symsml.names.references import bare
+from symsml.syntax.parser import parse
+from symsml.syntax.tree import Bracket, Infix, Name, Numeral, Script, Syntax, factors, is_name, items, joined
 
 _CONSTANT = re.compile(r"\\(?:text|math|operator)[a-z]*\s*\{\s*(?:\\,)?\s*const(?:ants?|\.)?\s*\}\.?|\bconst\b\.?")
 _ORDER = re.compile(r"(?<![A-Za-z])(?:O|\\mathcal ?\{?O\}?) ?(?:\\left)?\(")

@@ -5,8 +5,8 @@ from dataclasses import replace
 from symsml.documents.findings import Premise
 from symsml.documents.forms import Form
 from symsml.documents.nodes import apply_edits, bound_by, head, signed_terms
-from symsml.notation import parse
-from symsml.notation.syntax import Bracket, Command, Infix, Operator, Script, Syntax, factors, joined, row
+from symsml.syntax.parser import parse
+from symsml.syntax.tree import Bracket, Command, Infix, Operator, Script, Syntax, factors, joined, row
 
 _PRODUCTS = {r"\cdot", r"\times", "*"}
 

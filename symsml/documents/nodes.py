@@ -7,9 +7,9 @@ from functools import lru_cache
 from itertools import pairwise
 
 from symsml.errors import ReadError, Span
-from symsml.notation import parse
-from symsml.notation.references import reference, spelled
-from symsml.notation.syntax import (
+from symsml.names.references import reference, spelled
+from symsml.syntax.parser import parse
+from symsml.syntax.tree import (
     Bracket,
     Command,
     Infix,

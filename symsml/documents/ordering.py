@@ -20,9 +20,9 @@ from symsml.documents.nodes import (
     text_of,
 )
 from symsml.errors import Undecided
-from symsml.notation import parse
-from symsml.notation.references import spelled
-from symsml.notation.syntax import Bracket, Operator, Script, Syntax, factors, items, joined
+from symsml.names.references import spelled
+from symsml.syntax.parser import parse
+from symsml.syntax.tree import Bracket, Operator, Script, Syntax, factors, items, joined
 
 _COMMUTING_CAPITALS = frozenset("INMTZ")
 _TRACE = "tr"

@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
-from symsml.documents.chains import Chain, cut
-from symsml.documents.elements import Boundary, Directive, Element, Formula, Notice, Prose
-from symsml.documents.markup import STEP_RELATIONS, MarkupError
+from symsml.formats.elements import Boundary, Directive, Element, Formula, Notice, Prose
+from symsml.syntax.chains import Chain, cut
+from symsml.syntax.markup import STEP_RELATIONS, MarkupError
 
 _CONTEXT_CHARACTERS = 300
 
@@ -54,7 +54,7 @@ def passages(elements: list[Element]) -> Iterator[Passage | Boundary | Directive
             case Boundary():
                 last, prose = None, ""
                 yield element
-            case _:
+            case Directive() | Notice():
                 yield element
 
 

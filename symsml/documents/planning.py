@@ -7,11 +7,8 @@ import re
 from collections.abc import Sequence
 from dataclasses import replace
 
-from symsml.documents.chains import Chain
 from symsml.documents.descriptions import described, introduced
-from symsml.documents.elements import ITEM, Boundary, Directive, Element, Notice
 from symsml.documents.findings import Judgement, Premise, Status, Step
-from symsml.documents.markup import STEP_RELATIONS
 from symsml.documents.passages import Passage, passages
 from symsml.documents.prose import (
     Purpose,
@@ -42,11 +39,14 @@ from symsml.documents.statements import (
     result,
     traits,
 )
-from symsml.documents.symbols import IDENTITIES, ZEROS, compact, definable, names, stems, uses_in
+from symsml.documents.symbols import IDENTITIES, ZEROS, definable, names, stems, uses_in
 from symsml.documents.theorems import Theorem
-from symsml.documents.tokens import render
 from symsml.errors import ReadError
-from symsml.notation import parse
+from symsml.formats.elements import ITEM, Boundary, Directive, Element, Notice
+from symsml.formats.tokens import compact, render
+from symsml.syntax.chains import Chain
+from symsml.syntax.markup import STEP_RELATIONS
+from symsml.syntax.parser import parse
 
 _LOOKAHEAD = 12  # formulas in the sentence that explains a display
 _COUNT = re.compile(r"\\sum ?_\{ ?i ?= ?1 ?\} ?\^\{?([nNm])\b")

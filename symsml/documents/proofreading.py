@@ -3,14 +3,14 @@
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 
-from symsml.documents.elements import Element, Notice
 from symsml.documents.findings import ALARMS, Finding, Judgement, Premise, Report, Status, Step
 from symsml.documents.planning import plan
 from symsml.documents.questions import Question, Task
 from symsml.documents.statements import given_facts
-from symsml.documents.tokens import origin, tokenize
 from symsml.documents.workers import judge_all
-from symsml.notation import parse
+from symsml.formats.elements import Element, Notice
+from symsml.formats.tokens import origin, tokenize
+from symsml.syntax.parser import parse
 
 
 def proofread(

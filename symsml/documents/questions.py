@@ -8,7 +8,7 @@ from typing import NamedTuple
 from symsml.documents.findings import Judgement, Premise, Step
 from symsml.documents.scope import Fact
 from symsml.documents.symbols import free_names
-from symsml.documents.tokens import Tokens
+from symsml.formats.tokens import Tokens
 
 DERIVATIVE = r"\\partial|\\nabla|frac ?\{ ?(?:\\mathrm\{d\}|d)|'"
 

@@ -15,8 +15,8 @@ from symsml.documents.nodes import (
     spelling,
     symbol_key,
 )
-from symsml.notation import parse
-from symsml.notation.syntax import Operator, Script, Syntax, Words, factors, items, joined, unwrapped
+from symsml.syntax.parser import parse
+from symsml.syntax.tree import Operator, Script, Syntax, Words, factors, items, joined, unwrapped
 
 _CONSTANTS = ("e", "I", r"\pi", r"\mathbf{I}")
 

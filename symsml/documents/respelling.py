@@ -21,9 +21,9 @@ from symsml.documents.nodes import (
     values,
 )
 from symsml.errors import Span
-from symsml.notation import parse
-from symsml.notation.references import spelled
-from symsml.notation.syntax import Bracket, Command, Name, Operator, Script, Syntax, factors, is_name, items, joined
+from symsml.names.references import spelled
+from symsml.syntax.parser import parse
+from symsml.syntax.tree import Bracket, Command, Name, Operator, Script, Syntax, factors, is_name, items, joined
 
 _COUNTS = frozenset("nNm")
 _BOLD_CAPITAL = r"\\(?:mathbf|boldsymbol|bm) ?(?:\{[A-Z]\}|[A-Z])"

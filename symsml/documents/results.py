@@ -13,9 +13,9 @@ from symsml.documents.nodes import DENSITIES, MOMENTS, apply_edits, counters, he
 from symsml.documents.scope import Fact, Kind
 from symsml.documents.symbols import names_in
 from symsml.errors import Span
-from symsml.notation import parse
-from symsml.notation.references import spelled
-from symsml.notation.syntax import Bracket, Name, Operator, Script, Syntax, factors, row
+from symsml.names.references import spelled
+from symsml.syntax.parser import parse
+from symsml.syntax.tree import Bracket, Name, Operator, Script, Syntax, factors, row
 
 _ROUNDS, _LONGEST_CLAIM = 3, 900
 _PLAIN_BRACKETS = str.maketrans("[]", "()", " ")

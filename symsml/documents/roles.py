@@ -2,13 +2,13 @@
 
 from collections.abc import Container
 
-from symsml.documents.chains import Chain
 from symsml.documents.passages import Passage
 from symsml.documents.prose import Purpose, is_case, opens_case
 from symsml.documents.questions import Role
 from symsml.documents.scope import Fact, Kind, Scope
 from symsml.documents.statements import defined_name, hypothesis
 from symsml.documents.symbols import bare_symbol, definable, names, uses, uses_in
+from symsml.syntax.chains import Chain
 
 
 def role_of(

@@ -8,8 +8,8 @@ from enum import IntEnum, auto
 from functools import lru_cache
 from math import inf
 
-from symsml.documents.elements import ITEM
 from symsml.documents.symbols import IDENTITIES, Use, names_in
+from symsml.formats.elements import ITEM
 
 MAX_FACTS = 24
 MAX_HYPOTHESES = 6

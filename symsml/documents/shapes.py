@@ -21,9 +21,9 @@ from symsml.documents.nodes import (
 )
 from symsml.documents.sizing import ONE, SCALAR, Clash, Shape, Sizing
 from symsml.errors import Undecided
-from symsml.notation import parse
-from symsml.notation.references import reference
-from symsml.notation.syntax import (
+from symsml.names.references import reference
+from symsml.syntax.parser import parse
+from symsml.syntax.tree import (
     Bracket,
     Command,
     Infix,

@@ -4,8 +4,8 @@ from collections.abc import Mapping
 from functools import reduce
 
 from symsml.documents.nodes import calls, head, indices, is_letter, is_transpose, signed_terms, symbol_key, variables_of
-from symsml.notation.references import reference, spelled
-from symsml.notation.syntax import (
+from symsml.names.references import reference, spelled
+from symsml.syntax.tree import (
     Bracket,
     Command,
     Infix,

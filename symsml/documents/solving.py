@@ -13,10 +13,10 @@ from symsml.documents.nodes import MOMENTS, apply_edits, head, operators, parsed
 from symsml.documents.questions import Question
 from symsml.documents.scope import Kind
 from symsml.documents.symbols import bare_symbol, names_in
-from symsml.documents.tokens import tokenize
 from symsml.errors import ReadError, Undecided
-from symsml.notation import parse
-from symsml.notation.syntax import Script, is_name
+from symsml.formats.tokens import tokenize
+from symsml.syntax.parser import parse
+from symsml.syntax.tree import Script, is_name
 
 DECIMAL = re.compile(r"\d*\.(\d+)")
 _ESTIMATE = re.compile(

@@ -3,14 +3,14 @@
 import re
 from collections.abc import Iterator
 
-from symsml.documents.chains import Chain
 from symsml.documents.loosening import is_loose
-from symsml.documents.markup import RELATIONS, nesting
 from symsml.documents.nodes import is_capital
 from symsml.documents.passages import Passage
 from symsml.documents.scope import Fact, Kind
-from symsml.documents.symbols import IDENTITIES, Use, bare_symbol, compact, definable, names, split, uses, uses_in
-from symsml.documents.tokens import TEXT_COMMANDS, Tokens, render, skip_spaces, text_at
+from symsml.documents.symbols import IDENTITIES, Use, bare_symbol, definable, names, uses, uses_in
+from symsml.formats.tokens import TEXT_COMMANDS, Tokens, compact, render, skip_spaces, text_at
+from symsml.syntax.chains import Chain
+from symsml.syntax.markup import RELATIONS, nesting, split
 
 _REAL_SPACE = re.compile(r"(?:\\math(?:bb|bf|rm|cal) ?(?:\{R\}|R)|\\R(?:e|eals)?|R|ℝ)(?![A-Za-z])")
 _STARS = ("*", r"\ast", r"\star")

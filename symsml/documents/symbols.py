@@ -4,19 +4,20 @@ import re
 from functools import lru_cache
 from typing import NamedTuple
 
-from symsml.documents.markup import nesting
-from symsml.documents.tokens import (
+from symsml.formats.tokens import (
     SPACES,
     TEXT_COMMANDS,
     Tokens,
     argument_at,
+    compact,
     render,
     skip_spaces,
     text_at,
     tokenize,
     words,
 )
-from symsml.notation.vocabulary import BARE_WORDS
+from symsml.syntax.markup import nesting, split
+from symsml.syntax.vocabulary import BARE_WORDS
 
 IDENTITIES = frozenset({"I", "\\mathbf I"})
 ZEROS = frozenset({"0", "\\mathbf{0}", "\\boldsymbol{0}", "\\bm{0}", "\\vec{0}"})
@@ -157,18 +158,6 @@ def definable(tokens: Tokens) -> Use | None:
     return found[0] if distinct and all(map(bare_symbol, arguments)) else None
 
 
-def split(tokens: Tokens, separators: tuple[str, ...]) -> list[Tokens]:
-    """The pieces between separators that are outside all brackets."""
-    pieces: list[Tokens] = []
-    start = depth = 0
-    for index, token in enumerate(tokens):
-        depth += nesting(token.text)
-        if depth == 0 and token.text in separators:
-            pieces.append(tokens[start:index])
-            start = index + 1
-    return [*pieces, tokens[start:]]
-
-
 def _bracket_at(tokens: Tokens, index: int) -> Tokens:
     index = skip_spaces(tokens, index)
     opener = text_at(tokens, index)
@@ -187,10 +176,6 @@ def _is_variance(use: Use) -> bool:
 
 def _is_mark(superscript: Tokens) -> bool:
     return _is_operation(text := compact(superscript)) or text in ("new", "old")
-
-
-def compact(tokens: Tokens) -> str:
-    return render(token for token in tokens if token.text not in SPACES)
 
 
 def _is_letter(text: str) -> bool:

@@ -7,7 +7,7 @@ from itertools import islice
 from symsml.documents.nodes import calls, head, is_bold, is_capital, is_transpose, parsed, text_of
 from symsml.documents.questions import Question
 from symsml.documents.scope import Kind
-from symsml.notation.syntax import Bracket, Row, Script, Syntax
+from symsml.syntax.tree import Bracket, Row, Script, Syntax
 
 _MAX_PLACES = 16
 

@@ -3,9 +3,10 @@
 from collections.abc import Sequence
 from contextlib import suppress
 
+from symsml.elaboration import read, read_term
 from symsml.errors import ReadError, ShapeError, Undecided
-from symsml.notation import parse, read, read_term
-from symsml.notation.syntax import Infix
+from symsml.syntax.parser import parse
+from symsml.syntax.tree import Infix
 from symsml.terms import Compare, Statement, Term
 
 

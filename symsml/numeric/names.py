@@ -5,7 +5,7 @@ import re
 from collections import Counter
 from collections.abc import Iterable
 
-from symsml.notation.vocabulary import GREEK
+from symsml.syntax.vocabulary import GREEK
 
 _ACCENTS = ("hat", "bar", "tilde", "vec", "dot", "ddot", "check", "breve", "underline")
 _MARKS = {"'": " prime ", "*": " star ", "+": " plus ", "-": " minus "}

@@ -4,11 +4,12 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from typing import NamedTuple
 
+from symsml.elaboration import read_term
 from symsml.errors import Undecided, attempt
-from symsml.notation import read_term
-from symsml.notation.clauses import given_clauses
-from symsml.notation.references import spelled
+from symsml.names.clauses import given_clauses
+from symsml.names.references import spelled
 from symsml.numeric.names import python_names
+from symsml.syntax.parser import parse
 from symsml.terms import (
     ONE,
     Add,
@@ -65,7 +66,7 @@ def parameters(nodes: Sequence[Node]) -> list[Parameter]:
 def declared(given: Sequence[str]) -> list[Term]:
     """The symbols that the givens put in a set or describe in words; a family is summed over its stated range."""
     found = []
-    for clause in (clause for text in given for clause in given_clauses(text, frozenset())):
+    for clause in (clause for text in given for clause in given_clauses(parse(text))):
         sums = "".join(
             rf"\sum_{{{name}={spelled(lower)}}}^{{{spelled(upper)}}} "
             for name, lower, upper, _ in clause.over

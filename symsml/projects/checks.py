@@ -5,10 +5,10 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from symsml.documents.elements import Element
-from symsml.documents.files import documents_in, read_paths, read_standard_input
 from symsml.documents.findings import Report
 from symsml.documents.proofreading import proofread
+from symsml.formats.elements import Element
+from symsml.formats.files import documents_in, read_paths, read_standard_input
 from symsml.projects.configuration import Configuration
 from symsml.projects.discovery import Configurations
 

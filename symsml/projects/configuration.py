@@ -5,12 +5,12 @@ from dataclasses import dataclass, field
 from fnmatch import fnmatchcase
 from pathlib import Path
 
-from symsml.documents.elements import Element
 from symsml.documents.findings import Premise
-from symsml.documents.macros import Expander, Macro, MacroError, Macros
-from symsml.documents.sources import DocumentError
-from symsml.documents.tokens import render
 from symsml.errors import ReadError
+from symsml.formats.elements import Element
+from symsml.formats.macros import Expander, Macro, MacroError, Macros
+from symsml.formats.sources import DocumentError
+from symsml.formats.tokens import render
 from symsml.projects.primes import transposing, with_transposes
 
 

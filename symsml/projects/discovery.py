@@ -4,8 +4,8 @@ import os
 from collections.abc import Iterator
 from pathlib import Path
 
-from symsml.documents.sources import DocumentError, read_file
 from symsml.errors import ReadError
+from symsml.formats.sources import DocumentError, read_file
 from symsml.projects.configuration import Configuration
 
 

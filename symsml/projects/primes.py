@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 
-from symsml.documents.elements import Directive, Element, Formula
-from symsml.documents.tokens import TEXT_COMMANDS, Token, Tokens, argument_at, render, words
+from symsml.formats.elements import Directive, Element, Formula
+from symsml.formats.tokens import TEXT_COMMANDS, Token, Tokens, argument_at, render, words
 
 _USUAL_FUNCTIONS = words(r"f g h \sigma \phi \varphi \psi \ell \rho")
 _DEFINED_FUNCTION = re.compile(r"(?:\s|\\begin\{\w+\*?\})*(\\?[A-Za-z]+) ?\([\w\\,{} ]+\)[ &]*:?=")

@@ -6,15 +6,15 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, NoReturn
 
-from symsml.documents.elements import Notice
 from symsml.documents.findings import Premise
-from symsml.documents.latex import LatexProject
-from symsml.documents.macros import Macro, Macros
-from symsml.documents.sources import DocumentError, Source, read_file
-from symsml.documents.tokens import tokenize
 from symsml.errors import ReadError
-from symsml.notation import parse
+from symsml.formats.elements import Notice
+from symsml.formats.latex import LatexProject
+from symsml.formats.macros import Macro, Macros
+from symsml.formats.sources import DocumentError, Source, read_file
+from symsml.formats.tokens import tokenize
 from symsml.projects.configuration import Configuration
+from symsml.syntax.parser import parse
 
 _KEYS = ("given", "macros", "macro-files", "exclude", "conventions")
 _CONVENTIONS = {"prime": ("derivative", "transpose")}

@@ -12,7 +12,7 @@ from xml.etree.ElementTree import Element
 
 from latex2mathml.converter import convert_to_element
 
-from symsml.documents.tokens import words
+from symsml.formats.tokens import words
 from symsml.reports.terminal import printable
 
 _ELEMENTS = words("mi mn mo mtext mspace mfrac msqrt mroot msub msup msubsup munder mover munderover mtable mtr mtd")

@@ -6,8 +6,8 @@ from importlib.metadata import version
 from pathlib import Path
 from urllib.parse import quote
 
-from symsml.documents.elements import Notice
 from symsml.documents.findings import Finding, Report, Status
+from symsml.formats.elements import Notice
 from symsml.reports.attention import Attention
 from symsml.reports.text_report import MEANINGS, cell_prefix, explanation
 

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
-from symsml.documents.elements import Notice
 from symsml.documents.findings import Finding, Judgement, Report, Status
+from symsml.formats.elements import Notice
 from symsml.reports.attention import Attention
 from symsml.reports.terminal import printable
 

@@ -11,10 +11,10 @@ from sympy.core.function import AppliedUndef, UndefinedFunction
 from sympy.stats.rv import RandomSymbol
 
 from symsml import terms
+from symsml.elaboration import read_term
 from symsml.errors import ReadError, ShapeError, Undecided
-from symsml.notation import read_term
-from symsml.notation.vocabulary import GREEK
 from symsml.symbolic.classes import IndexedMatrix, RandomIndexed
+from symsml.syntax.vocabulary import GREEK
 
 # A symbol, a matrix or random symbol, an undefined function, or an `IndexedBase` or other family in a 1-tuple.
 Owner = Any

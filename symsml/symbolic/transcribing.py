@@ -8,10 +8,11 @@ import sympy as sp
 from sympy.core.function import UndefinedFunction
 from sympy.stats.rv import RandomSymbol
 
+from symsml.elaboration import read_term
 from symsml.errors import ReadError, ShapeError, Undecided
-from symsml.notation import parse, read_term
 from symsml.symbolic.names import Owner, latex_names, law_of, owners
 from symsml.symbolic.printing import Printer, refusal
+from symsml.syntax.parser import parse
 from symsml.terms import LAWS, Term
 
 _CONSTANTS = ("e", "I", r"\pi")

@@ -4,7 +4,7 @@ from symsml.algebra import Algebra
 from symsml.algebra.factoring import is_zero
 from symsml.algebra.readback import read_back, readings
 from symsml.budget import Budget
-from symsml.notation import read_term
+from symsml.elaboration import read_term
 from symsml.terms.build import subtract
 from symsml.terms.conditions import conditions
 from symsml.terms.latex import latex

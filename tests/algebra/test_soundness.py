@@ -6,9 +6,9 @@ from hypothesis import strategies as st
 from symsml.algebra import Algebra
 from symsml.algebra.readback import readings
 from symsml.budget import Budget
+from symsml.elaboration import read_term, read_terms
 from symsml.errors import Undecided
 from symsml.instances import Judge
-from symsml.notation import read_term, read_terms
 from symsml.terms import (
     ONE,
     SCALAR,

@@ -9,7 +9,7 @@ from sympy import stats
 import symsml
 from symsml.algebra import Algebra
 from symsml.budget import Budget
-from symsml.notation import read_term
+from symsml.elaboration import read_term
 from tests.benchmarks.timing import side_by_side
 
 n, d, i = sp.symbols("n d i", integer=True, positive=True)

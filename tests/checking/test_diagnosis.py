@@ -1,7 +1,7 @@
 import pytest
 
 import symsml
-from symsml.notation import read
+from symsml.elaboration import read
 
 SQUARE = [r"A, B \in \mathbb{R}^{n \times n}", r"x \in \mathbb{R}^n"]
 DATA = [r"X \in \mathbb{R}^{n \times d}", r"y \in \mathbb{R}^n", r"w \in \mathbb{R}^d"]

@@ -9,7 +9,8 @@ from contextlib import suppress
 
 import pytest
 
-from symsml.documents import sources, workers
+from symsml.documents import workers
+from symsml.formats import sources
 
 GOOD = "\n\n$$(u+v)^2 = u^2 + 2uv + v^2$$\n"
 DOUBLING = r"\def\a{}" + "".join(rf"\def\{chr(98 + i)}{{\{chr(97 + i)}\{chr(97 + i)}}}" for i in range(25))

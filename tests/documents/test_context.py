@@ -2,10 +2,10 @@
 
 import pytest
 
-from symsml.documents.macros import Macros
-from symsml.documents.markdown import read_markdown
 from symsml.documents.proofreading import proofread
-from symsml.documents.sources import Source
+from symsml.formats.macros import Macros
+from symsml.formats.markdown import read_markdown
+from symsml.formats.sources import Source
 
 ALARMS = {"refuted", "suspect"}
 BOUNDARY = (

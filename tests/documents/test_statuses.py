@@ -2,11 +2,11 @@ import pickle
 
 import pytest
 
-from symsml.documents.macros import Macros
-from symsml.documents.markdown import read_markdown
 from symsml.documents.planning import plan
 from symsml.documents.proofreading import proofread
-from symsml.documents.sources import Source
+from symsml.formats.macros import Macros
+from symsml.formats.markdown import read_markdown
+from symsml.formats.sources import Source
 
 ALARMS = {"refuted", "suspect"}
 VECTORS = r"<!-- symsml: given u, v \in \mathbb{R}^n --> <!-- symsml: given S \in \mathbb{R}^{n \times n} -->" + "\n\n"

@@ -24,8 +24,8 @@ from hypothesis import strategies as st
 
 from symsml.cli import main as symsml
 from symsml.documents.findings import Judgement, Status
+from symsml.elaboration import read
 from symsml.errors import ReadError, ShapeError, Undecided
-from symsml.notation import read
 from symsml.reports import FORMATS
 
 HANG_SECONDS, INPUTS_PER_SEED = 60, 500

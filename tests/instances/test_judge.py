@@ -11,8 +11,8 @@ import numpy as np
 import pytest
 
 from symsml.budget import Budget
+from symsml.elaboration import read
 from symsml.instances import FiniteLaw, Judge
-from symsml.notation import read
 
 HARD = tomllib.loads((Path(__file__).parent / "hard_claims.toml").read_text(encoding="utf-8"))["cases"]
 SQUARE = r"A, B \in \mathbb{R}^{n \times n}"

@@ -10,9 +10,9 @@ import pytest
 from scipy.integrate import quad
 
 from symsml.budget import Budget
+from symsml.elaboration import read
 from symsml.errors import Undecided
 from symsml.instances import evaluate
-from symsml.notation import read
 from symsml.provers import METHODS, Prover
 from symsml.provers.analysis import closed_forms
 from symsml.terms.operators import is_transcendent

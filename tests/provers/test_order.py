@@ -9,7 +9,7 @@ import re
 import pytest
 
 from symsml.budget import Budget
-from symsml.notation import read
+from symsml.elaboration import read
 from symsml.provers import METHODS, Prover
 from symsml.provers.order import implied
 

@@ -63,6 +63,6 @@ def test_a_plain_check_loads_no_other_format_or_integration(tmp_path):
     program = "import sys; from symsml.cli import main; main(['check', 'a.md']); print(*sys.modules)"
     out = subprocess.run([sys.executable, "-c", program], cwd=tmp_path, capture_output=True, text=True).stdout
     assert "1 proved" in out
-    unused = "latex2mathml tomllib json multiprocessing numpy sympy IPython hypothesis pytest symsml.documents.latex"
+    unused = "latex2mathml tomllib json multiprocessing numpy sympy IPython hypothesis pytest symsml.formats.latex"
     assert not set(unused.split()) & set(out.split())
     assert not {"symsml.provers.analysis", "multiprocessing", "z3"} & set(out.split())

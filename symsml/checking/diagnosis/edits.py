@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 from itertools import combinations, pairwise
 
 from symsml.checking.diagnosis.source import TRANSPOSES, Edit, Source
-from symsml.notation.syntax import (
+from symsml.syntax.tree import (
     Bracket,
     Command,
     Infix,

@@ -3,8 +3,8 @@
 from collections.abc import Iterator, Sequence
 from itertools import combinations
 
+from symsml.elaboration import read_term
 from symsml.errors import ShapeError, Undecided
-from symsml.notation import read_term
 from symsml.terms import ONE, Fold, Node, Problem, Symbol
 from symsml.terms.latex import latex
 

@@ -10,8 +10,8 @@ from symsml.algebra.readback import read_back, readings
 from symsml.checking.diagnosis.edits import scaled
 from symsml.checking.diagnosis.source import Edit, Source
 from symsml.instances import Counterexample, Real
-from symsml.notation.syntax import Numeral
 from symsml.provers import Prover
+from symsml.syntax.tree import Numeral
 from symsml.terms import Add, Statement
 from symsml.terms.build import is_equation, subtract
 from symsml.terms.latex import latex

@@ -13,10 +13,11 @@ from symsml.checking.diagnosis.source import LEFT, Edit, Source
 from symsml.checking.restating import for_instances
 from symsml.checking.result import Hint
 from symsml.checking.verdicts import ONLY_SIZE_ONE, check_problem
+from symsml.elaboration import read
 from symsml.errors import ReadError, ShapeError, Span, Undecided
 from symsml.instances import Counterexample, Judge
-from symsml.notation import Syntax, read
 from symsml.provers import METHODS, Prover
+from symsml.syntax.tree import Syntax
 from symsml.terms import Problem, Statement
 from symsml.terms.build import is_equation
 

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 
 from symsml.checking.result import HintKind
 from symsml.errors import Span
-from symsml.notation import Syntax, parse
-from symsml.notation.syntax import Bracket, Command, Infix, Name, Numeral, Operator, Row, Script, Table, joined
+from symsml.syntax.parser import parse
+from symsml.syntax.tree import Bracket, Command, Infix, Name, Numeral, Operator, Row, Script, Syntax, Table, joined
 
 RELATIONS = ("=", "<", ">", r"\le", r"\ge", r"\ne", r"\approx", r"\propto", r"\succ", r"\succeq", r"\iff", r"\implies")
 LEFT, RIGHT = "the left side", "the right side"

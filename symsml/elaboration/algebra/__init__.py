@@ -1,0 +1,1 @@
+"""Products, powers, standard functions, matrices and sums."""

@@ -1,0 +1,124 @@
+"""Superscripts: powers, inverses and transposes."""
+
+from symsml.elaboration.context import Context
+from symsml.elaboration.symbols import need_declared, value_names
+from symsml.errors import Ambiguous, Undecided
+from symsml.syntax.tree import Command, Infix, Script, Syntax, factors, is_name, row
+from symsml.terms import ONE, Add, Apply, Call, Entry, MatPow, Mul, Named, Number, Pow, Symbol, Term
+from symsml.terms.build import inverse, power, transpose
+
+E = Apply("exp", ONE)
+
+
+def transposes(sup: Syntax | None) -> bool:
+    return is_name(sup, "T", r"\top")
+
+
+def _negated_transpose(sup: Syntax) -> Syntax | None:
+    """The T of A^{-T}."""
+    inner = sup.arguments[0] if isinstance(sup, Command) and sup.name == "-" else None
+    return inner if transposes(inner) else None
+
+
+def raised(context: Context, base: Term, sup: Syntax) -> Term:
+    mark = sup if transposes(sup) else _negated_transpose(sup)
+    if mark is not None and _is_transpose(context, base, mark):
+        return _transposed(context, base if mark is sup else inverse(base))
+    first, *rest = factors(sup)
+    if is_name(first, r"\odot") and rest:
+        return power(base, context.value(row(rest)))
+    if isinstance(sup, Infix) and is_name(sup.operands[0], r"\odot") and sup.signs[0].text == "-":
+        return power(base, context.value(Command("-", sup.operands[1:], span=sup.span)))
+    if is_name(sup, r"\dagger", "+", "*"):
+        raise Undecided("a pseudo-inverse, an adjoint or a positive part is not supported")
+    exponent = context.value(sup)
+    if base == E:
+        return entrywise("exp", exponent)
+    if not exponent.shape.is_scalar:
+        raise Undecided("only e can be raised to an array")
+    if base.shape.is_scalar:
+        return power(base, exponent)
+    return _array_power(context, base, exponent)
+
+
+def raised_entry(context: Context, value: Term, script: Syntax, sup: Syntax) -> Term:
+    """A^⊤_{ij} and A^{-1}_{ij} are entries of the transpose and the inverse; other powers are of the entry."""
+    result = raised(context, value, sup)
+    if not (isinstance(script, Script) and script.sub and isinstance(value, Entry) and ONE not in value.array.shape):
+        return result
+    if result == value and transposes(sup):
+        return Entry(transpose(value.array), value.row, value.column)
+    if not value.array.shape.is_square:
+        return result
+    comes_first = sup.span.start < script.sub.span.start
+    if result == inverse(value) and (comes_first or _negated_transpose(sup)):
+        return Entry(raised(context, value.array, sup), value.row, value.column)
+    # A_{ij}^{-1} and P^m_{ij} are written for either.
+    if result == inverse(value) or comes_first:
+        context.found.opaque |= value_names(value.array)
+    return result
+
+
+def entrywise(function: str, value: Term) -> Term:
+    if function in ("exp", "log"):
+        refuse_square(function, value)
+    return Apply(function, value)
+
+
+def refuse_square(what: str, value: Term) -> None:
+    if value.shape.is_square and not value.shape.is_scalar:
+        raise Ambiguous(
+            f"{what} of a square matrix may be entrywise or a matrix function: define its entries, B_{{ij}} :="
+        )
+
+
+def _is_transpose(context: Context, base: Term, mark: Syntax) -> bool:
+    """A plain T is an exponent on a scalar, if T has a value."""
+    scope = context.scope
+    if not is_name(mark, "T") or not ("T" in context.bound or "T" in scope.values or scope.is_known("T")):
+        return not (is_name(mark, "T") and (not base.free or base == E))
+    if not base.shape.is_scalar:
+        context.found.transposed.add(base)
+        return True
+    if any(isinstance(node, Term) and not node.shape.is_scalar for node in base.walk()):
+        if scope.is_array("T"):
+            return True
+        raise Ambiguous(r"^T may be a power or a transpose here: write ^\top or ^{1 \cdot T}")
+    return scope.is_array("T")
+
+
+def _transposed(context: Context, base: Term) -> Term:
+    if isinstance(base, Call) and base.shape.is_scalar and base.name.split("(")[0] not in context.scope.maps:
+        raise Ambiguous(r"declare the shape of the transposed function, as in f: \mathbb{R}^n \to \mathbb{R}^m")
+    need_declared(context, "a transpose", base)
+    return transpose(base)
+
+
+def _array_power(context: Context, base: Term, exponent: Term) -> Term:
+    if base.shape.is_square:
+        if not _is_whole(exponent):
+            refuse_square("a fractional power", base)
+        if not isinstance(exponent, Number):
+            context.need_integer(exponent, set())
+            context.found.powered.add(base)
+        return base if exponent == ONE else MatPow(base, exponent)
+    if not isinstance(exponent, Number):
+        raise Ambiguous(r"write an index as x^{(t)}, a transpose as x^\top and an entrywise power as x^{\odot p}")
+    if ONE in base.shape:
+        context.found.doubts.append(r"a power of a vector is read entrywise: write \|x\|^2 for the squared norm")
+    elif exponent.value.denominator == 1:
+        return MatPow(base, exponent)
+    return Pow(base, exponent)
+
+
+def _is_whole(exponent: Term) -> bool:
+    match exponent:
+        case Number(value):
+            return value.denominator == 1
+        case Add(parts) | Mul(parts):
+            return all(map(_is_whole, parts))
+        case Named(meaning=meaning):
+            return _is_whole(meaning)
+        case Pow(base, power):
+            return _is_whole(base) and _is_whole(power) and not (isinstance(power, Number) and power.value < 0)
+    return isinstance(exponent, Symbol) and (exponent.integer or exponent.name in "ijklmnptKNT")

@@ -1,0 +1,1 @@
+"""Derivatives, integrals, limits, optima and proportions: all that makes a symbol vary."""

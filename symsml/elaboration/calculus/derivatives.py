@@ -1,0 +1,281 @@
+"""Derivatives written with ∂, d or ∇."""
+
+import re
+from collections.abc import Callable
+from dataclasses import replace
+
+from symsml.elaboration.algebra.powers import raised, transposes
+from symsml.elaboration.algebra.products import combine, product
+from symsml.elaboration.calculus.derivatives_at_points import (
+    as_written,
+    at_point,
+    by_parameter,
+    call_in,
+    called_factors,
+    differentiate,
+    function_of,
+    function_value,
+    order_of,
+    own_arguments,
+)
+from symsml.elaboration.calculus.proportions import is_labelled_by
+from symsml.elaboration.calls import call_with
+from symsml.elaboration.context import Context, Hint
+from symsml.elaboration.definitions import index_slots, instantiate
+from symsml.elaboration.named_values import named_term
+from symsml.elaboration.symbols import shown
+from symsml.errors import Ambiguous, Undecided
+from symsml.names.clauses import arguments
+from symsml.names.references import Reference, bare, reference
+from symsml.names.table import Definition
+from symsml.syntax.tree import (
+    Bracket,
+    Command,
+    Infix,
+    Name,
+    Numeral,
+    Operator,
+    Script,
+    Syntax,
+    factors,
+    items,
+    joined,
+    row,
+    unwrapped,
+)
+from symsml.terms import Add, At, Binding, Call, Derivative, Entry, Named, Symbol, Term
+from symsml.terms.build import divide, mul, power, transpose
+
+BY_SQUARE = r"\frac{\partial}{\partial #}\left(#\right)"
+Reading = Callable[[], Term]
+
+
+def derivative_term(context: Context, node: Operator) -> Term:
+    if node.name == "nabla" and node.sub is None:
+        return _gradient(context, node)
+    variables = _variables(context, node)
+    body, finish = _reach(context, node, variables[0])
+    call = call_in(context, body)
+    if call is not None and (by_slot := by_parameter(context, *call, variables)) is not None:
+        return finish(by_slot)
+
+    def read() -> Term:
+        return function_value(context, body)
+
+    for variable in variables:
+        read = _differentiated(context, read, variable, body)
+    return finish(read())
+
+
+def _variables(context: Context, node: Operator) -> list[Syntax]:
+    """The variables, once for each time, in the order in which to differentiate."""
+    order = order_of(node.sup)
+    if node.sub is not None:
+        written = factors(node.sub)
+        if joined(node.sub, ",") or (written[1:] and order not in (1, len(written))):
+            raise Undecided("a gradient by several variables is not supported")
+        return list(written) if written[1:] else [node.sub] * order
+    variables: list[Syntax] = []
+    for part in node.variables:
+        if order > len(node.variables) and isinstance(part, Script) and isinstance(part.sup, Numeral):
+            once = part.base if part.sub is None else replace(part, sup=None)
+            variables += [once] * order_of(part.sup)
+        else:
+            variables.append(part)
+    if len(variables) != order:
+        raise context.error(f"expected {order} lower differentials to match the order", node)
+    rows = [part for part in variables if isinstance(part, Script) and transposes(part.sup)]
+    columns = [part for part in reversed(variables) if part not in rows]
+    if len({part for part in columns if _is_array(context, part)}) > 1:
+        raise Ambiguous(r"write a mixed derivative by two vectors with \partial x \partial y^\top")
+    return columns + rows
+
+
+def _is_array(context: Context, node: Syntax) -> bool:
+    return not context.value(node).shape.is_scalar
+
+
+def _reach(context: Context, node: Operator, variable: Syntax) -> tuple[Syntax, Callable[[Term], Term]]:
+    """What the operator acts on, and how the factors after that follow."""
+    body = node.body
+    if isinstance(body, Infix) and body.signs[0].text != "/":
+        first = called_factors(context, body.operands[0])[-1]
+        if _is_closed(context, first) or any(map(_has_derivative, body.operands[1:])):
+            rest = [context.value(operand) for operand in body.operands[1:]]
+            if not any(map(_has_derivative, body.operands[1:])):
+                _check_constant(context, variable, rest)
+
+            def finish(value: Term) -> Term:
+                for sign, factor in zip(body.signs, rest, strict=True):
+                    value = combine(context, value, sign.text, factor)
+                return value
+
+            return body.operands[0], finish
+    parts = called_factors(context, body)
+    stop = next((n for n, part in enumerate(parts) if n and _has_derivative(part)), len(parts))
+    first, sup = parts[0], None
+    if isinstance(first, Script) and transposes(first.sup) and first.sub is None:
+        if node.name == "nabla" and _is_scalar_function(context, first.base):
+            parts[0], sup, stop = first.base, first.sup, 1
+    elif stop > 1 and node.name == "nabla" and _is_scalar_function(context, first):
+        _check_constant(context, variable, [context.value(row(parts[1:stop]))])
+        stop = 1
+    after = [context.value(row(parts[stop:]))] if parts[stop:] else []
+    return row(parts[:stop]), lambda value: product([raised(context, value, sup) if sup else value, *after])
+
+
+def _has_derivative(node: Syntax) -> bool:
+    first = factors(node)[0]
+    return isinstance(first, Operator) and first.name in ("partial", "nabla")
+
+
+def _is_function(context: Context, node: Syntax) -> bool:
+    named = bare(node)
+    if isinstance(node, Operator):
+        return node.name == "log"
+    return (isinstance(node, Command) and node.name == "call") or bool(
+        named and named.plain in context.scope.definitions
+    )
+
+
+def _is_scalar_function(context: Context, node: Syntax) -> bool:
+    return _is_function(context, node) and function_value(context, node).shape.is_scalar
+
+
+def _is_closed(context: Context, node: Syntax) -> bool:
+    return isinstance(node, Bracket) or _is_function(context, node)
+
+
+def _check_constant(context: Context, variable: Syntax, rest: list[Term]) -> None:
+    named = reference(unwrapped(variable))
+    key = named and context.scope.owner(named)
+    if any(key in value.free or any(getattr(part, "form", "") == key for part in value.walk()) for value in rest):
+        raise Ambiguous("brackets would show how far the derivative reaches")
+
+
+def _gradient(context: Context, node: Operator) -> Term:
+    """A bare ∇ differentiates by the function's first argument, or else by the only variable in sight."""
+    order, definition = order_of(node.sup), function_of(context, node.body)
+    call = call_in(context, node.body)
+    if definition and (named := bare(unwrapped(node.body))):
+        call = named, own_arguments(definition)
+    if call is not None:
+        head, bracket = call
+        if len(items(items(bracket.content, ";", r"\mid")[0])) > 1:
+            raise Ambiguous(r"a gradient of a function of several arguments: write its variable, as in \nabla_x")
+        values = tuple(map(context.value, arguments(bracket.content)))
+        value = at_point(context, head, bracket, values, 0, order)
+        return as_written(r"\nabla", order, call_with(context, head, bracket, values), value)
+    value = context.value(node.body)
+    names = [name for name in sorted(value.free) if name not in context.scope.integers]
+    variables = context.scope.variables or [
+        Name(name, span=node.span) for name in names if "#" not in name and not names[1:]
+    ]
+    if len(variables) != 1 or bare(unwrapped(node.body)) == bare(variables[0]) or isinstance(value, Symbol):
+        raise Ambiguous(r"write the gradient's variable, as in \nabla_x")
+    return derivative_term(context, replace(node, sub=variables[0]))
+
+
+def _differentiated(context: Context, read: Reading, written: Syntax, body: Syntax) -> Reading:
+    node = unwrapped(written)
+    if (
+        isinstance(node, Script)
+        and not reference(node)
+        and transposes(node.sup)
+        and (inner := bare(unwrapped(node.base)))
+    ):
+        named: Reference | None = replace(inner, power=node.sup)
+    else:
+        named = reference(node)
+    is_squared = named is not None and named.power == Numeral("2", span=node.span)
+    if named is None or not (named.power is None or is_squared or transposes(named.power)):
+        raise Undecided("the variable of a derivative must be a symbol, an entry or a square such as σ^2")
+    scope = context.scope
+    keys = [scope.key(each) for each in (named, *named.holders) if each.plain not in context.bound]
+    definition = next(filter(None, map(scope.definitions.get, keys)), None)
+
+    def derivative() -> Term:
+        with context.suspending(definition.key if definition else ""):
+            variable, value = named_term(context, node, named, Hint()), read()
+        for name in sorted(value.free):
+            if is_labelled_by(name, named.base):
+                raise Ambiguous(f"{name} may depend on {named.base}: define it")
+        symbol = variable.array if isinstance(variable, Entry) else variable
+        if not isinstance(symbol, Symbol) or not isinstance(variable, Symbol | Entry) or symbol.integer:
+            raise Undecided("the variable of a derivative must be a real symbol, or an entry of one")
+        _check_untied(context, value, symbol, definition)
+        if symbol.name not in value.free:
+            _check_independent(context, value, symbol, definition, body)
+        result = differentiate(value, variable)
+        if is_squared:
+            if not variable.shape.is_scalar:
+                raise Undecided("the variable of a derivative must be a symbol, an entry or a square such as σ^2")
+            result = Named(BY_SQUARE, (power(variable, 2), value), divide(result, mul(2, variable)))
+        elif named.power is not None and value.shape.is_scalar:
+            result = transpose(result)
+        if definition is None or definition.key != symbol.name or definition.key in context.suspended:
+            return result
+        return Named("#", (result,), At(result, (_binding(context, definition, symbol),)))
+
+    return derivative
+
+
+def _binding(context: Context, definition: Definition, symbol: Symbol) -> Binding:
+    slots: tuple[Term, ...] = index_slots(context, definition)[: len(symbol.indices)]
+    return Binding(replace(symbol, indices=slots), instantiate(context, definition, slots))
+
+
+def _stem(name: str) -> str:
+    return re.sub(r"\\(?:hat|bar|tilde)|[{}']", "", re.split(r"[_^]", name)[0])
+
+
+def _check_untied(context: Context, value: Term, symbol: Symbol, definition: Definition | None) -> None:
+    """What a recurrence or a change of variable ties to the variable does not stay fixed."""
+    name, scope = shown(symbol.name), context.scope
+    others = {node.name for node in value.walk() if isinstance(node, Symbol) and node != symbol} if scope.ties else ()
+    for key, used in scope.ties:
+        if key in others and symbol.name in used:
+            raise Ambiguous(f"a given ties {shown(key)} to {name}: write out the term that is differentiated")
+    is_member = isinstance(value, Symbol) and value.name == symbol.name and value != symbol
+    if is_member and (Add in value.kinds or Add in symbol.kinds):
+        raise Ambiguous(f"nothing says how one {name} depends on another: write out the term that is differentiated")
+    if definition and definition.key == symbol.name and not symbol.indices:
+        ingredients = _binding(context, definition, symbol).free - scope.integers
+        is_scalar = not any("#" in key or scope.is_array(key) for key in ingredients)
+        if is_scalar and len(ingredients) == 1 and ingredients | {symbol.name} <= value.free:
+            raise Ambiguous(f"the differentiated term is not written in terms of {name} alone")
+
+
+def _check_independent(
+    context: Context, value: Term, symbol: Symbol, definition: Definition | None, body: Syntax
+) -> None:
+    """A derivative that is zero only because a dependence went unstated is no derivative that the author meant."""
+    name = shown(symbol.name)
+    inner = value
+    while isinstance(inner, Derivative):
+        inner = inner.body
+    is_unspecified = isinstance(inner.array if isinstance(inner, Entry) else inner, Symbol | Call)
+    if is_unspecified and not (isinstance(inner, Symbol) and inner.name in context.scope.constants):
+        raise Ambiguous(f"nothing says how the differentiated term depends on {name}: define it with :=")
+    if definition and definition.key == symbol.name:
+        ingredients = _binding(context, definition, symbol).free - context.scope.integers
+        if not ingredients.isdisjoint(value.free):
+            raise Ambiguous(f"the differentiated term is not written in terms of {name}: define it in terms of {name}")
+    for other in sorted(value.free):
+        if (_stem(other) == _stem(symbol.name) and ("#" in other) != ("#" in symbol.name)) or (
+            _stem(other) == symbol.name
+        ):
+            raise Ambiguous(
+                f"the differentiated term holds {shown(other)} but not {name}: declare how they are related"
+            )
+
+
+def evaluated_term(context: Context, node: Command) -> Term:
+    """f|_{x = a}."""
+    body, bindings = context.value(node.arguments[0]), []
+    for part in items(node.arguments[1]):
+        target = context.value(part.children[0]) if joined(part, "=") and len(part.children) == 3 else None
+        if not isinstance(target, Symbol) or target.indices:
+            raise Undecided("write a point of evaluation as |_{x = a}, with x a plain symbol")
+        bindings.append(Binding(target, context.term(part.children[1], Hint(*target.shape))))
+    return At(body, tuple(bindings))

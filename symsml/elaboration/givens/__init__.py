@@ -1,0 +1,1 @@
+"""Givens as hypotheses."""

@@ -1,0 +1,173 @@
+"""Syntax to statements: relations, logic, memberships and events."""
+
+import re
+from dataclasses import replace
+from itertools import pairwise
+
+from symsml.elaboration.algebra.folds import event_fold
+from symsml.elaboration.calculus.proportions import proportion
+from symsml.elaboration.calls import is_statement
+from symsml.elaboration.context import GUESS, Context, Unfitted
+from symsml.elaboration.givens.sets_and_properties import described, independence, membership
+from symsml.elaboration.symbols import need_declared, shown, symbol
+from symsml.errors import Ambiguous, ShapeError, Undecided
+from symsml.names.properties import properties
+from symsml.names.references import bare, reference
+from symsml.syntax import vocabulary as known
+from symsml.syntax.tree import Bracket, Command, Infix, Name, Operator, Row, Script, Syntax, Words, is_name, joined
+from symsml.terms import (
+    ONE,
+    TRUE,
+    And,
+    Compare,
+    Derivative,
+    Iff,
+    Implies,
+    Not,
+    Number,
+    Or,
+    Relation,
+    Statement,
+    Symbol,
+    Term,
+)
+from symsml.terms.build import compare, conjunction
+
+_RELATIONS: dict[str, Relation] = {"=": "=", ":=": "=", "=:": "=", r"\equiv": "=", r"\ne": "≠", r"\approx": "≈"}
+_RELATIONS |= {"<": "<", ">": ">", r"\le": "≤", r"\ge": "≥", r"\succ": "≻", r"\succeq": "⪰"}
+_SWAPPED = {r"\prec": r"\succ", r"\preceq": r"\succeq"}
+_COMPLEMENTS = ("c", "C", r"\complement", r"\mathrm{c}", r"\mathrm{C}")
+
+
+def read_statement(context: Context, node: Syntax) -> Statement:
+    match node:
+        case Infix(operands, signs) if known.LEVELS[signs[0].text] == known.RELATION:
+            return _chain(context, node)
+        case Infix(operands, signs) if known.IFF <= known.LEVELS[signs[0].text] <= known.INTERSECTION:
+            return _connected([sign.text for sign in signs], [context.statement(operand) for operand in operands])
+        case Infix(signs=signs) if known.LEVELS[signs[0].text] < known.IFF:
+            raise Undecided("a quantifier or a condition inside a statement is not supported")
+        case Bracket("(" | "[" | "{" | r"\{", content):
+            return context.statement(content)
+        case Command("not" | r"\bar", (inner,)):
+            return Not(context.statement(inner))
+        case Command("is", (subject, Words() as words)):
+            said = properties(words, context.source)
+            return conjunction([fact for each in said for fact in described(context, each, [context.value(subject)])])
+        case Operator("bigcup" | "bigcap"):
+            return event_fold(context, node)
+        case Script(base, sub, sup) if is_name(sup, *_COMPLEMENTS):
+            return Not(context.statement(base if sub is None else replace(node, sup=None)))
+        case Row(factors) if all(is_statement(context, factor) for factor in factors):
+            return And(tuple(map(context.statement, factors)))
+    return _event(context, node)
+
+
+def _event(context: Context, node: Syntax) -> Statement:
+    named, scope = bare(node), context.scope
+    if named is None:
+        raise context.error("expected a relation such as =", node)
+    if scope.key(named) in scope.events:
+        return compare(context.value(node), "=", 1)
+    if named.plain in (r"\Omega", r"\emptyset") and scope.events:
+        return TRUE if named.plain == r"\Omega" else Not(TRUE)
+    inner = replace(named, base=re.sub(r"^\\bar\{(.*)\}$|'$", r"\1", named.base))
+    if scope.key(inner) in scope.events:
+        name = Name(inner.base, span=node.span)
+        return Not(context.statement(replace(node, base=name) if isinstance(node, Script) else name))
+    if any(clause.detail is node for clause in scope.clauses):
+        raise context.error("expected a relation such as =", node)
+    raise Ambiguous(rf"{shown(named.plain)} stands for an event: declare it, as in {named.plain} \text{{ event}}")
+
+
+def _connected(signs: list[str], parts: list[Statement]) -> Statement:
+    if signs[0] in (",", "and", r"\cap"):
+        return And(tuple(parts))
+    if set(signs) in ({"or"}, {r"\cup"}):
+        return Or(tuple(parts))
+    if signs[0] in (r"\cup", r"\setminus"):
+        if signs[1:]:
+            raise Ambiguous("brackets would show the order of the set operations")
+        return And((parts[0], Not(parts[1])))
+    return conjunction(
+        [
+            Iff(a, b) if sign == r"\iff" else Implies(a, b) if sign == r"\implies" else Implies(b, a)
+            for sign, (a, b) in zip(signs, pairwise(parts), strict=True)
+        ]
+    )
+
+
+def _chain(context: Context, node: Infix) -> Statement:
+    signs = [sign.text for sign in node.signs]
+    if not all(sign in _RELATIONS or sign in _SWAPPED or sign == r"\propto" for sign in signs):
+        return conjunction([_link(context, a, s, b) for s, (a, b) in zip(signs, pairwise(node.operands), strict=True)])
+    if signs == ["="] and any(_is_set(operand) for operand in node.operands):
+        return Iff(*map(context.statement, node.operands))
+    if signs == ["="] and (antiderivative := _antiderivative(context, *node.operands)):
+        return antiderivative
+    try:
+        terms = context.alike(node.operands)
+    except Unfitted:
+        terms = context.alike(node.operands, GUESS)
+    links = []
+    for sign, (left, right) in zip(node.signs, pairwise(terms), strict=True):
+        try:
+            links.append(_compared(context, left, sign.text, right))
+        except ShapeError as error:
+            error.span = node.span if len(terms) == 2 else sign.span
+            raise
+    return conjunction(links)
+
+
+def _is_set(node: Syntax) -> bool:
+    if isinstance(node, Script) and isinstance(node.base, Bracket):
+        return _is_set(node.base.content)
+    return joined(node, r"\cup", r"\cap", r"\setminus") or is_name(node, r"\emptyset")
+
+
+def _link(context: Context, left: Syntax, sign: str, right: Syntax) -> Statement:
+    if sign in (r"\in", r"\notin"):
+        inside = conjunction(membership(context, context.value(left), right))
+        return inside if sign == r"\in" else Not(inside)
+    if sign == r"\perp":
+        return independence(context, [left, right])
+    if sign in (r"\subseteq", r"\supseteq"):
+        return Implies(*map(context.statement, (left, right) if sign == r"\subseteq" else (right, left)))
+    if sign in _RELATIONS:
+        return _compared(context, context.value(left), sign, context.value(right))
+    raise Undecided(f"a claim with {sign.removesuffix('_{iid}')} is not supported")
+
+
+def _compared(context: Context, left: Term, sign: str, right: Term) -> Statement:
+    if sign == r"\propto":
+        return proportion(context, left, right)
+    if sign in _SWAPPED:
+        left, sign, right = right, _SWAPPED[sign], left
+    relation = _RELATIONS[sign]
+    if relation in "≻⪰":
+        need_declared(context, "definiteness", left, right)
+        if ONE in left.shape:
+            relation = ">" if relation == "≻" else "≥"
+    elif relation in "<>≤≥" and not (left.shape.is_scalar and right.shape.is_scalar):
+        if any(isinstance(side, Number) for side in (left, right)):
+            raise Ambiguous(r"an array is compared with a number: write \mathbf{1}, or compare the entries")
+        if left.shape.is_square and right.shape.is_square:
+            raise Ambiguous(r"write \succeq for definiteness, or compare the entries, as in A_{ij} \ge 0")
+    return Compare(relation, left, right)
+
+
+def _antiderivative(context: Context, left: Syntax, right: Syntax) -> Statement | None:
+    """∫ f dx = F + C says that F' = f."""
+    if not (isinstance(left, Operator) and left.name == "int" and left.sub is None and left.sup is None):
+        return None
+    constant = right.operands[-1] if isinstance(right, Infix) and right.signs[-1].text == "+" else None
+    if not isinstance(right, Infix) or not is_name(constant, "C", "c", "K", r"\mathrm{const}"):
+        return None
+    rest = Infix(right.operands[:-1], right.signs[:-1], span=right.span) if right.signs[1:] else right.operands[0]
+    named = reference(left.variables[0])
+    if constant is None or named is None or not constant.names.isdisjoint(left.names | rest.names):
+        return None
+    variable = context.value(left.variables[0])
+    if variable != symbol(context, named.plain) or not isinstance(variable, Symbol) or not variable.shape.is_scalar:
+        raise Undecided("only integrals over one real variable are supported")
+    return Compare("=", Derivative(context.value(rest), variable), context.value(left.body))

@@ -1,0 +1,67 @@
+"""From the paths that a user names to documents."""
+
+import os
+import re
+from collections.abc import Callable, Iterable, Iterator
+from pathlib import Path
+
+from symsml.formats.elements import Element, Notice
+from symsml.formats.macros import Macros
+from symsml.formats.markdown import read_markdown
+from symsml.formats.notebooks import read_notebook
+from symsml.formats.sources import DocumentError, Source, read_file
+
+LATEX_SUFFIXES = (".tex", ".ltx", ".latex")
+SUFFIXES = (".md", ".markdown", ".qmd", ".rmd", ".myst", *LATEX_SUFFIXES, ".ipynb")
+
+_STANDARD_INPUT = "<stdin>"
+_GENERATED_FOLDERS = ("node_modules", "_build", "_site", "site-packages", "__pycache__")
+_LATEX_STRUCTURE = r"(?m)^[ \t]*(\\(documentclass|(sub)*section|chapter|begin\{document\})|% *symsml:)"
+
+
+def read_standard_input(macros: Macros) -> list[Element]:
+    """It has no suffix, so its first characters or its sectioning commands tell the format."""
+    try:
+        source = Source(_STANDARD_INPUT, read_file(0))
+        if re.match(r'\s*\{\s*"', source.text):
+            return read_notebook(source, macros)
+        if not re.search(_LATEX_STRUCTURE, source.text):
+            return read_markdown(source, macros)
+        from symsml.formats.roots import read_loose
+
+        return read_loose(source, macros)
+    except DocumentError as error:
+        return [Notice(_STANDARD_INPUT, str(error), fatal=True)]
+
+
+def read_paths(
+    paths: Iterable[Path], macros: Callable[[], Macros] = Macros, wanted: Callable[[Path], bool] = bool
+) -> Iterator[list[Element]]:
+    """One list of elements for each document. A file that a named root file includes is read there, and only there."""
+    files: dict[str, tuple[Path, Path | None]] = {}
+    for path in paths:
+        found = list(documents_in(path)) if os.path.isdir(path) else [path]
+        if not found:
+            yield [Notice(str(path), f"this folder has no document ({', '.join(SUFFIXES)})", fatal=True)]
+        for file in filter(wanted, found):
+            files.setdefault(os.path.realpath(file), (file, None if file is path else path))
+    roots = None
+    for file, folder in files.values():
+        try:
+            source, suffix = Source(str(file), read_file(file)), file.suffix.lower()
+            if suffix in LATEX_SUFFIXES:
+                from symsml.formats.roots import Roots  # A run with no LaTeX starts faster without its reader.
+
+                roots = roots or Roots(set(files), macros)
+                yield roots.read(source, folder)
+            else:
+                yield (read_notebook if suffix == ".ipynb" else read_markdown)(source, macros())
+        except DocumentError as error:
+            yield [Notice(str(file), str(error), fatal=True)]
+
+
+def documents_in(folder: Path) -> Iterator[Path]:
+    for parent, folders, names in os.walk(folder):
+        folders[:] = sorted(name for name in folders if name[0] != "." and name not in _GENERATED_FOLDERS)
+        paths = [Path(parent, name) for name in sorted(names) if name[0] != "." and name.lower().endswith(SUFFIXES)]
+        yield from filter(os.path.isfile, paths)

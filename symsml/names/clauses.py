@@ -1,0 +1,262 @@
+"""A claim or a given, split into clauses that each say one thing."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from typing import Literal
+
+from symsml.errors import Ambiguous, ReadError, Undecided
+from symsml.names.ellipses import find_run, without_dots
+from symsml.names.operator_reach import extended
+from symsml.names.properties import Property, properties
+from symsml.names.ranges import Index, is_dots, listed
+from symsml.names.references import Reference, bare
+from symsml.names.uses import Role, Survey, bracket_of, survey
+from symsml.syntax import vocabulary as known
+from symsml.syntax.tree import (
+    Bracket,
+    Command,
+    Infix,
+    Name,
+    Numeral,
+    Operator,
+    Row,
+    Script,
+    Syntax,
+    Words,
+    infix,
+    items,
+    joined,
+    unwrapped,
+)
+from symsml.terms.base import Record, cached
+
+_DEFINING = (":=", "=", r"\equiv")
+
+
+class Clause(Record):
+    """`subjects` are in a set, have a law or are a map (`detail`), or have `properties`; a `statement` is `detail`.
+
+    `over` are the indices with stated limits, and `conditions` the rest of what follows "for".
+    """
+
+    source: str
+    kind: Literal["statement", "set", "law", "map", "properties"]
+    subjects: tuple[Syntax, ...] = ()
+    detail: Syntax | None = None
+    properties: tuple[Property, ...] = ()
+    over: tuple[Index, ...] = ()
+    conditions: tuple[Syntax, ...] = ()
+
+    @cached
+    def survey(self) -> Survey:
+        parts = [*self.subjects, *filter(None, [self.detail]), *self.conditions]
+        found = survey(infix(",", *parts))
+        found.has_indices |= bool(self.over)
+        for index in self.over:
+            limits: tuple[tuple[Syntax | None, Role], ...] = ((index.lower, "integer"), (index.upper, "upper"))
+            found.uses += [use for limit, role in limits if limit for use in survey(limit, role).uses]
+        return found
+
+    @cached
+    def parts(self) -> list[Syntax]:
+        limits = [limit for index in self.over for limit in (index.lower, index.upper)]
+        return [part for part in (*self.subjects, self.detail, *self.conditions, *limits) if part]
+
+    @cached
+    def names(self) -> frozenset[str]:
+        return frozenset().union(*[part.names for part in self.parts])
+
+    def rewritten(self, change: Callable[[Syntax], Syntax]) -> "Clause":
+        subjects, conditions = tuple(map(change, self.subjects)), tuple(map(change, self.conditions))
+        return replace(self, subjects=subjects, detail=self.detail and change(self.detail), conditions=conditions)
+
+    @cached
+    def named(self) -> tuple[Reference, ...]:
+        """The subjects that are symbols, and the symbols in subjects such as (x_i, y_i)."""
+        return tuple(named for subject in self.subjects for part in items(unwrapped(subject)) if (named := bare(part)))
+
+    @cached
+    def defines(self) -> tuple[Reference, tuple[Reference, ...] | None, Syntax] | None:
+        """The name, any parameters and the body, if the clause has the form of a definition."""
+        node = self.detail
+        if self.kind != "statement" or not isinstance(node, Infix) or not joined(node, *_DEFINING):
+            return None
+        if len(node.operands) != 2 or self.conditions:
+            return None
+        left, body = node.operands
+        if named := bare(left):
+            return named, None, body
+        if isinstance(left, Row) and len(left.factors) == 2 and (named := bare(left.factors[0])):
+            bracket = bracket_of(left.factors[1])
+            slots = [bare(part) for part in arguments(bracket.content)] if bracket is left.factors[1] else [None]
+            parameters = tuple(filter(None, slots))
+            if len(slots) == len({parameter.plain for parameter in parameters}):
+                return named, parameters, body
+        return None
+
+
+def arguments(content: Syntax) -> tuple[Syntax, ...]:
+    """The arguments in `(x, y | z; w)`."""
+    return tuple(part for group in items(content, r"\mid", ";", r"\|") for part in items(group))
+
+
+def _prepared(node: Syntax) -> Syntax:
+    node = without_dots(node, node.names)
+    return extended(node, node)
+
+
+def _qualified(node: Syntax) -> tuple[Syntax, list[Syntax]]:
+    """The statement, and what "for" says of its variables."""
+    if isinstance(node, Command) and node.name == "forall":
+        body, rest = _qualified(node.arguments[1])
+        return body, listed(node.arguments[0]) + rest
+    body, *ranges = items(node, "for")
+    if ranges and joined(body, r"\iff", r"\implies", r"\impliedby"):
+        raise Undecided('"for" after an implication is not supported: it may cover one side or both')
+    parts = items(body)
+    for place, part in enumerate(parts[1:], 1):
+        # `x_i > 0, i = 1, ..., n`
+        if _is_relation(parts[place - 1]) and len(parts) > place + 2 and is_dots(parts[-2]):
+            rest = listed(infix(",", *parts[place:]))
+            if all(joined(statement, r"\le") for statement in rest) and (joined(part, "=") or isinstance(part, Name)):
+                return infix(",", *parts[:place]), rest
+    return body, [statement for part in ranges for group in items(part, ":") for statement in listed(group)]
+
+
+def _is_relation(node: Syntax) -> bool:
+    if isinstance(node, Infix):
+        return known.LEVELS[node.signs[0].text] <= known.RELATION
+    return isinstance(node, Command) and node.name in ("is", "not")
+
+
+def _is_bound(node: Syntax) -> bool:
+    """Such as `x > 0`, `0 < p < 1` or `i \\ne j`."""
+    if not (isinstance(node, Infix) and joined(node, "<", ">", r"\le", r"\ge", r"\ne", r"\in")):
+        return False
+    operands = node.operands[:1] if joined(node, r"\in") else node.operands
+    return all(isinstance(operand, Name | Numeral) for operand in operands)
+
+
+def claim_clauses(node: Syntax) -> tuple[Clause, tuple[Clause, ...]]:
+    """The claim, and the givens that follow it after "for"."""
+    if node.as_claim is None:
+        node.as_claim = _claim_clauses(node)  # type: ignore[misc]
+    found: tuple[Clause, tuple[Clause, ...]] = node.as_claim
+    return found
+
+
+def given_clauses(node: Syntax) -> tuple[Clause, ...]:
+    """The things that one given says."""
+    if node.as_given is None:
+        node.as_given = _given_clauses(node)  # type: ignore[misc]
+    found: tuple[Clause, ...] = node.as_given
+    return found
+
+
+def _claim_clauses(node: Syntax) -> tuple[Clause, tuple[Clause, ...]]:
+    text = node.source
+    body, qualifiers = _qualified(_prepared(node))
+    first, *others = items(body)
+    if others and _is_relation(first) and not _is_bound(first) and all(map(_is_bound, others)):
+        raise Ambiguous(r"what follows the comma may be a claim or a condition: write \text{ and } or \text{ for }")
+    givens = [clause for part in qualifiers if not bare(part) for clause in _clauses(text, part)]
+    return Clause(text, "statement", detail=body), tuple(givens)
+
+
+def _given_clauses(node: Syntax) -> tuple[Clause, ...]:
+    text = node.source
+    body, qualifiers = _qualified(_prepared(node))
+    over: list[Index] = []
+    conditions: list[Syntax] = []
+    for part in qualifiers:
+        match part:
+            case Infix((lower, Name(name), upper), signs) if all(sign.text == r"\le" for sign in signs):
+                over.append(Index(name, lower, upper))
+            case Name(name):
+                over.append(Index(name))
+            case _:
+                conditions.append(part)
+    return tuple(replace(c, over=(*over, *c.over), conditions=tuple(conditions)) for c in _clauses(text, body))
+
+
+def _clauses(source: str, node: Syntax) -> list[Clause]:
+    if isinstance(node, Infix) and len(node.operands) == 2 and joined(node, ":") and joined(node.operands[1], r"\to"):
+        return [Clause(source, "map", items(node.operands[0]), node.operands[1].children[1])]
+    clauses: list[Clause] = []
+    parts = [inner for part in items(node) for inner in items(part, "and")]
+    if len(parts) > 1 and joined(parts[0], "=") and any(map(is_dots, parts)):
+        parts = listed(node)
+    waiting: list[Syntax] = []
+    for part in parts:
+        if not _is_relation(part):
+            waiting.append(part)
+            continue
+        if clauses and _open_chain(clauses[-1].detail, part):
+            raise Ambiguous("write each bound of a list such as 0 < a, b < 1 as a given of its own")
+        clauses += _said_of(source, waiting, part)
+        waiting = []
+    if waiting:
+        raise ReadError(r"expected a relation such as = or \in, or a property", source, waiting[-1].span)
+    return clauses
+
+
+def _open_chain(before: Syntax | None, after: Syntax) -> bool:
+    ordered = all(joined(part, "<", r"\le") and len(part.children) == 3 for part in (before, after) if part)
+    return before is not None and ordered and isinstance(before.children[0], Numeral) and bool(bare(after.children[0]))
+
+
+def _said_of(source: str, others: list[Syntax], node: Syntax) -> list[Clause]:
+    """The clauses in which the relation's first operand, and the `others` before it, are the subjects."""
+    subject = node.children[0]
+    if isinstance(node, Command) and node.name == "is":
+        words = node.arguments[1]
+        assert isinstance(words, Words)
+        said = properties(words, source)
+        clauses = _said_of(source, others, subject) if _is_relation(subject) else []
+        clause = clauses[0] if clauses else _about(source, [*others, subject])
+        if clause.kind == "statement" and clause.detail is not None:
+            clause = _about(source, [clause.detail.children[0]])
+        return [*clauses, replace(clause, kind="properties", detail=None, properties=said)]
+    if not isinstance(node, Infix) or known.LEVELS[node.signs[0].text] != known.RELATION:
+        if others:
+            raise ReadError("expected a relation", source, others[-1].span)
+        return [Clause(source, "statement", detail=node)]
+    clause, sign = _about(source, [*others, subject]), node.signs[0].text
+    if len(node.signs) == 1 and sign in (r"\in", r"\sim", r"\sim_{iid}"):
+        clause = replace(clause, kind="set" if sign == r"\in" else "law", detail=node.operands[1])
+        sample = replace(clause, kind="properties", detail=None, properties=("iid",))
+        return [clause, sample] if sign == r"\sim_{iid}" else [clause]
+    if sign in _DEFINING and len(node.signs) == 1 and (entrywise := _entrywise_function(node)):
+        return [Clause(source, "statement", detail=entrywise)]
+    if sign == "=:":
+        return [Clause(source, "statement", detail=infix(":=", *reversed(node.operands)))]
+    if others and sign == r"\perp":
+        raise Undecided("write a group of independent variables as (X, Y) \\perp Z")
+    statements = [replace(node, operands=(each, *node.operands[1:])) for each in clause.subjects]
+    if statements[1:]:
+        return [replace(clause, subjects=(), detail=statement) for statement in statements]
+    return [replace(clause, subjects=(), detail=statements[0] if clause.over else node)]
+
+
+def _entrywise_function(node: Infix) -> Syntax | None:
+    """`s(z)_i := body` defines s(z) as the vector with these entries."""
+    match node.operands:
+        case Row((head, Script(Bracket("(") as bracket, Name() as index, None))) as left, body:
+            entries = Operator("list", index, None, body, span=body.span)
+            return replace(node, operands=(Row((head, bracket), span=left.span), entries))
+    return None
+
+
+def _about(source: str, subjects: list[Syntax]) -> Clause:
+    """`Z_1, ..., Z_n` becomes Z_i for i from 1 to n."""
+    if not any(map(is_dots, subjects)):
+        return Clause(source, "statement", tuple(subjects))
+    taken = frozenset(letter for letter in "ijkl" if any(letter in subject.names for subject in subjects))
+    endless = is_dots(subjects[-1]) and len(subjects) > 2
+    run = find_run((subjects[0], subjects[-1], subjects[-2]) if endless else tuple(subjects), taken)
+    if endless:
+        return Clause(source, "statement", (run.pattern,), over=(Index(run.letter.text),))
+    rest = subjects[: run.first] + subjects[run.last + 1 :]
+    if rest:
+        raise Undecided("write a run such as X_1, ..., X_n as a given of its own")
+    return Clause(source, "statement", (run.pattern,), over=(Index(run.letter.text, run.lower, run.upper),))

@@ -1,0 +1,106 @@
+"""The properties that words can state."""
+
+import re
+from typing import Literal
+
+from symsml.errors import ReadError
+from symsml.syntax.tree import Words
+
+Property = Literal[
+    "symmetric",
+    "skew",
+    "invertible",
+    "singular",
+    "positive definite",
+    "positive semidefinite",
+    "negative definite",
+    "negative semidefinite",
+    "orthogonal",
+    "orthonormal columns",
+    "orthonormal rows",
+    "diagonal",
+    "lower triangular",
+    "upper triangular",
+    "idempotent",
+    "square",
+    "column rank",
+    "row rank",
+    "full rank",
+    "unit",
+    "positive",
+    "nonnegative",
+    "nonzero",
+    "integer",
+    "real",
+    "constant",
+    "variable",
+    "random",
+    "event",
+    "disjoint",
+    "independent",
+    "pairwise independent",
+    "iid",
+    "uncorrelated",
+    "centred",
+]
+
+# Tried in order at each word, so a longer phrase comes before its beginning.
+_PHRASES: tuple[tuple[str, tuple[Property, ...]], ...] = (
+    ("(skew|anti) ?symmetric", ("skew",)),
+    ("symmetric", ("symmetric",)),
+    ("invertible|non ?singular", ("invertible",)),
+    ("singular", ("singular",)),
+    ("positive semi ?definite|psd", ("positive semidefinite",)),
+    ("positive definite|spd|pd", ("positive definite",)),
+    ("negative semi ?definite", ("negative semidefinite",)),
+    ("negative definite", ("negative definite",)),
+    ("orthonormal columns", ("orthonormal columns",)),
+    ("orthonormal rows", ("orthonormal rows",)),
+    ("orthogonal projection", ("symmetric", "idempotent")),
+    ("orthogonal|orthonormal", ("orthogonal",)),
+    ("diagonal", ("diagonal",)),
+    ("lower triangular", ("lower triangular",)),
+    ("upper triangular", ("upper triangular",)),
+    ("idempotent", ("idempotent",)),
+    ("square", ("square",)),
+    ("full column rank|linearly independent columns", ("column rank",)),
+    ("full row rank|linearly independent rows", ("row rank",)),
+    ("full rank", ("full rank",)),
+    ("unit (vectors?|norm|length)", ("unit",)),
+    ("positive", ("positive",)),
+    ("non ?negative", ("nonnegative",)),
+    ("non ?zero", ("nonzero",)),
+    ("integers?", ("integer",)),
+    ("real|scalars?", ("real",)),
+    ("constants?|fixed|deterministic|non ?random", ("constant",)),
+    ("the variables?", ("variable",)),
+    ("random( variables?)?", ("random",)),
+    ("events?", ("event",)),
+    ("(pairwise |mutually )?(disjoint|exclusive)", ("disjoint", "event")),
+    ("iid|independent(ly)? (and )?identically distributed", ("iid",)),
+    ("pairwise independent", ("pairwise independent",)),
+    ("(mutually |jointly )?independent", ("independent",)),
+    ("(pairwise )?uncorrelated", ("uncorrelated",)),
+    ("zero mean|mean zero|cent(er|r)ed", ("centred",)),
+    ("is|are|has|have|an?|and|with|of|all|both|matrix|matrices|vectors?|numbers?|variables?|almost surely|as", ()),
+)
+
+RANDOM: frozenset[Property] = frozenset(
+    {"random", "event", "independent", "pairwise independent", "iid", "uncorrelated", "centred"}
+)
+
+
+def properties(words: Words, source: str) -> tuple[Property, ...]:
+    text = words.text.replace("-", " ").replace(",", " ")
+    found: list[Property] = []
+    while text:
+        for pattern, said in _PHRASES:
+            if match := re.match(f"(?:{pattern})(?: +|$)", text):
+                found += said
+                text = text[match.end() :]
+                break
+        else:
+            raise ReadError(f"expected a property such as symmetric or random, not {text!r}", source, words.span)
+    if not found and "surely" not in words.text and words.text != "as":
+        raise ReadError("expected a property such as symmetric or random", source, words.span)
+    return tuple(found)

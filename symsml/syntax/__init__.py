@@ -1,0 +1,1 @@
+"""TeX tokens to chains of sides, and each side to an untyped tree."""

@@ -1,0 +1,220 @@
+"""Untyped syntax: what was written, before anything is known about the symbols.
+
+Spellings are canonical (`\\leq` is `\\le`, `\\bm x` is `\\mathbf{x}`), and `==` ignores spans.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from dataclasses import field
+from typing import Any, ClassVar
+
+from symsml.errors import Span
+from symsml.terms.base import NO_NAMES, Record, cached
+
+
+class Syntax(Record):
+    span: Span = field(kw_only=True)
+    children: tuple[Syntax, ...] = field(init=False, default=())
+    # Every name in this node, bound or not.
+    names: frozenset[str] = field(init=False, default=NO_NAMES)
+    has_operator: bool = field(init=False, default=False)
+    # Kept here by `references.reference` and by `clauses`, once they are asked.
+    referent: ClassVar[Any] = NotImplemented
+    as_claim: ClassVar[Any] = None
+    as_given: ClassVar[Any] = None
+    # The text into which `span` points. A node that a rewrite has made has none.
+    source: ClassVar[str] = ""
+
+    def _adopt(self: Any, children: tuple[Syntax, ...]) -> None:
+        names, has_operator = NO_NAMES, type(self) is Operator
+        for child in children:
+            if not child.names <= names:
+                names = names | child.names if names else child.names
+            has_operator = has_operator or child.has_operator
+        self.children, self.names, self.has_operator = children, names, has_operator
+
+    @cached
+    def fields(self) -> tuple[Any, ...]:
+        names: tuple[str, ...] = self.__match_args__
+        return tuple([getattr(self, name) for name in names])
+
+    def __eq__(self, other: object) -> bool:
+        return self is other or (type(other) is type(self) and self.fields == other.fields)
+
+    def __hash__(self) -> int:
+        return hash(self.fields)
+
+    def walk(self) -> Iterator[Syntax]:
+        """Every node, parents first."""
+        pending: list[Syntax] = [self]
+        while pending:
+            node = pending.pop()
+            yield node
+            pending.extend(reversed(node.children))
+
+    def map(self, change: Callable[[Syntax], Syntax]) -> Syntax:
+        """This node with `change` applied to each child."""
+        return type(self)(*_changed(self.fields, change), span=self.span) if self.children else self
+
+
+class Numeral(Syntax):
+    """Digits, with or without a decimal point."""
+
+    text: str
+
+
+class Name(Syntax):
+    """A letter with its font, accents and primes, a word as `\\mathrm{word}`, or a mark: `\\top`, `*`, `\\dots`."""
+
+    text: str
+
+    def __post_init__(self: Any) -> None:
+        self.names = frozenset((self.text,))
+
+
+class Sign(Syntax):
+    """An infix operator. Words between operands are `and`, `or` and `for`."""
+
+    text: str
+
+
+class Words(Syntax):
+    """Prose, in lower case: `is symmetric`, `otherwise`."""
+
+    text: str
+
+
+class Bracket(Syntax):
+    """`opening` is one of ( [ \\{ | \\| \\langle \\lfloor \\lceil, or { for a group that prints nothing."""
+
+    opening: str
+    content: Syntax
+    closing: str
+
+    def __post_init__(self) -> None:
+        self._adopt((self.content,))
+
+
+class Script(Syntax):
+    """The spans of `sub` and `sup` lie inside their braces, if they have any."""
+
+    base: Syntax
+    sub: Syntax | None
+    sup: Syntax | None
+
+    def __post_init__(self) -> None:
+        self._adopt(tuple(filter(None, (self.base, self.sub, self.sup))))
+
+
+class Row(Syntax):
+    """Factors side by side. Whether `f(x)` is a product is not settled here."""
+
+    factors: tuple[Syntax, ...]
+
+    def __post_init__(self) -> None:
+        self._adopt(self.factors)
+
+
+class Infix(Syntax):
+    """Operands joined by signs of one precedence: a sum, a chain of relations, a list."""
+
+    operands: tuple[Syntax, ...]
+    signs: tuple[Sign, ...]
+
+    def __post_init__(self) -> None:
+        self._adopt(self.operands + self.signs)
+
+
+class Command(Syntax):
+    """A form with fixed arguments.
+
+    `frac`, `binom`, `sqrt` (radicand, then any degree); the prefixes `-`, `+` and `not`; the postfixes `!` and `'`;
+    an accent over more than a name, such as `\\bar`; `is` (subject, words); `at` (body, place or two limits);
+    `forall` (range, body).
+    """
+
+    name: str
+    arguments: tuple[Syntax, ...]
+
+    def __post_init__(self) -> None:
+        self._adopt(self.arguments)
+
+
+class Operator(Syntax):
+    """`log`, `tr`, `E`, `sum`, `int`, `lim`, `nabla`, `partial` and their like, with all that they act on.
+
+    `variables` are an integral's variable or the lower ones of a derivative, whose order is `sup`. A function in a
+    derivative's numerator is in a `{` bracket.
+    """
+
+    name: str
+    sub: Syntax | None
+    sup: Syntax | None
+    body: Syntax
+    variables: tuple[Syntax, ...] = ()
+
+    def __post_init__(self) -> None:
+        self._adopt((*filter(None, (self.sub, self.sup)), self.body, *self.variables))
+
+
+class Table(Syntax):
+    """`kind` is `matrix`, `determinant` or `cases`."""
+
+    kind: str
+    rows: tuple[tuple[Syntax, ...], ...]
+
+    def __post_init__(self) -> None:
+        self._adopt(tuple([cell for cells in self.rows for cell in cells]))
+
+
+def _changed(value: Any, change: Callable[[Syntax], Syntax]) -> Any:
+    if isinstance(value, tuple):
+        return tuple([_changed(item, change) for item in value])
+    return change(value) if isinstance(value, Syntax) else value
+
+
+def cover(first: Syntax, last: Syntax) -> Span:
+    return first.span if first is last else Span(first.span.start, last.span.end)
+
+
+def joined(node: Syntax | None, *signs: str) -> bool:
+    """Whether the node is an `Infix` that has one of these signs."""
+    if isinstance(node, Infix):
+        for sign in node.signs:
+            if sign.text in signs:
+                return True
+    return False
+
+
+def items(node: Syntax, *signs: str) -> tuple[Syntax, ...]:
+    """The operands between these signs (by default, commas), or else the node alone."""
+    return node.operands if isinstance(node, Infix) and node.signs[0].text in (signs or (",",)) else (node,)
+
+
+def factors(node: Syntax) -> tuple[Syntax, ...]:
+    return node.factors if isinstance(node, Row) else (node,)
+
+
+def row(parts: tuple[Syntax, ...] | list[Syntax]) -> Syntax:
+    return parts[0] if len(parts) == 1 else Row(tuple(parts), span=cover(parts[0], parts[-1]))
+
+
+def infix(sign: str, *operands: Syntax) -> Syntax:
+    span = cover(operands[0], operands[-1])
+    return (
+        operands[0]
+        if len(operands) == 1
+        else Infix(operands, (Sign(sign, span=span),) * (len(operands) - 1), span=span)
+    )
+
+
+def is_name(node: Syntax | None, *texts: str) -> bool:
+    return isinstance(node, Name) and node.text in texts
+
+
+def unwrapped(node: Syntax) -> Syntax:
+    """The node inside any brackets that only group."""
+    while isinstance(node, Bracket) and node.opening + node.closing in ("()", "[]", "{}", r"\{\}"):
+        node = node.content
+    return node
