@@ -25,6 +25,8 @@ class Syntax(Record):
     as_given: ClassVar[Any] = None
     # The text into which `span` points. A node that a rewrite has made has none.
     source: ClassVar[str] = ""
+    # The node as the author wrote it, if this is that node with some of its parts replaced.
+    written: ClassVar[Syntax | None] = None
 
     def _adopt(self: Any, children: tuple[Syntax, ...]) -> None:
         names, has_operator = NO_NAMES, type(self) is Operator
