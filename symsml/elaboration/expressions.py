@@ -37,6 +37,7 @@ from symsml.syntax.tree import (
     Script,
     Syntax,
     Table,
+    Unread,
     is_name,
     items,
     joined,
@@ -77,6 +78,8 @@ def read_term(context: Context, node: Syntax, hint: Hint) -> Term:
             return _operator(context, node, hint)
         case Table():
             return table_term(context, node, hint)
+        case Unread():
+            raise Undecided(node.problem)
     raise context.error("expected a value", node)
 
 

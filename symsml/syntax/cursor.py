@@ -1,15 +1,11 @@
 """A place in the tokens, and the limits on a parse."""
 
 from symsml.errors import ReadError, Span
-from symsml.syntax.lexer import Token
+from symsml.syntax.lexer import LimitError, Token
 
 DEEPEST_NESTING = 40
 # Bars make the parser try two readings, so its work is capped as well.
 _STEPS_PER_TOKEN = 50
-
-
-class LimitError(ReadError):
-    """No other reading of a bar would help."""
 
 
 class Cursor:

@@ -9,7 +9,7 @@ from symsml.syntax import vocabulary as known
 LONGEST_FORMULA = 20_000
 LONGEST_NUMBER = 400
 
-Kind = Literal["number", "name", "operator", "words", "sign", "begin", "end"]
+Kind = Literal["number", "name", "operator", "words", "sign", "begin", "end", "unknown", "faulty"]
 
 _LEXEME = re.compile(
     r"\s*(\\[A-Za-z]+|\\.|[0-9]+(?:(?:\{,\}|\\,)[0-9]{3}(?![0-9]))*(?:\.[0-9]+)?|\.[0-9]+|[A-Za-z]+|\.\.\.|:=|=:|[<>]=|\S)",
@@ -29,6 +29,10 @@ _ENDS_CLAUSE = frozenset(["&", "\\\\", "for", "if", "and", "otherwise"])
 _SUPERSCRIPTS = {"²": "2", "³": "3", "⁴": "4", "ᵀ": r"\top"}
 
 
+class LimitError(ReadError):
+    """The formula is too large, so no other reading would help."""
+
+
 class Token(NamedTuple):
     """`gap` is the explicit space before it: 1 for a thin one, 2 for a quad."""
 
@@ -39,16 +43,19 @@ class Token(NamedTuple):
     gap: int = 0
 
 
-def tokenize(source: str, words: frozenset[str] = frozenset()) -> list[Token]:
-    """`words` are runs of bare letters to take as one name. The last token is an empty sign."""
+def tokenize(source: str, words: frozenset[str] = frozenset(), *, tolerant: bool = False) -> list[Token]:
+    """`words` are runs of bare letters to take as one name. The last token is an empty sign.
+
+    If `tolerant`, a command that no table holds is an `unknown` token, and any other error a `faulty` one.
+    """
     if len(source) > LONGEST_FORMULA:
-        raise ReadError(f"a formula may have at most {LONGEST_FORMULA} characters", source)
-    return _Tokenizer(source, words).run()
+        raise LimitError(f"a formula may have at most {LONGEST_FORMULA} characters", source)
+    return _Tokenizer(source, words, tolerant).run()
 
 
 class _Tokenizer:
-    def __init__(self, source: str, words: frozenset[str]) -> None:
-        self.source, self.words = source, words
+    def __init__(self, source: str, words: frozenset[str], tolerant: bool) -> None:
+        self.source, self.words, self.tolerant = source, words, tolerant
         self.tokens: list[Token] = []
         self.position = self.start = self.gap = 0
         # For each open brace: the font inside it, and whether the brace is a token.
@@ -61,9 +68,14 @@ class _Tokenizer:
             if text in _PLAIN_SIGNS:
                 self.tokens.append(Token("sign", text, self.start, self.position, self.gap))
                 self.gap = 0
-            else:
+                continue
+            try:
                 self.lexeme(text)
-        if len(self.groups) > 1:
+            except ReadError as error:
+                if not self.tolerant or isinstance(error, LimitError):
+                    raise
+                self.emit("faulty", self.source[self.start : self.position])
+        if len(self.groups) > 1 and not self.tolerant:
             self.start = self.position
             raise self.error("expected }")
         self.drop_punctuation()
@@ -154,8 +166,12 @@ class _Tokenizer:
             self.emit("sign", "'")
         elif text == r"\not" and (negated := {"=": r"\ne", r"\in": r"\notin"}.get(self.next_lexeme())):
             self.emit("sign", negated)
+        elif self.tolerant:
+            if font := self.groups[-1][0]:
+                self.emit("faulty", font)
+            self.emit("unknown", text)
         else:
-            raise self.error(f"unknown command {text}" if text[0] == "\\" else f"unexpected character {text!r}")
+            raise self.error(known.complaint(text))
 
     def sign(self, text: str) -> None:
         if text == self.previous == r"\perp":
@@ -179,7 +195,8 @@ class _Tokenizer:
         if text == "{":
             self.groups.append((self.groups[-1][0], True))
         elif len(self.groups) == 1:
-            raise self.error("this } closes nothing")
+            if not self.tolerant:
+                raise self.error("this } closes nothing")
         elif not self.groups.pop()[1]:
             if self.tokens:
                 self.tokens[-1] = self.tokens[-1]._replace(end=self.position)
@@ -195,7 +212,8 @@ class _Tokenizer:
     def number(self, text: str) -> None:
         digits = text if text.isdigit() else re.sub(r"[^0-9.]", "", text)
         if len(digits) > LONGEST_NUMBER:
-            raise self.error(f"a number may have at most {LONGEST_NUMBER} digits")
+            problem = f"a number may have at most {LONGEST_NUMBER} digits"
+            raise LimitError(problem, self.source, Span(self.start, self.position))
         if (digits == "1" or "." in digits) and _EXPONENT.match(self.source, self.position):
             raise self.error(r"expected a power of ten written as \times 10^{k}")
         font = self.groups[-1][0]
@@ -291,8 +309,6 @@ class _Tokenizer:
 
     def environment(self, command: str) -> None:
         name = self.raw_argument()
-        if name not in known.ENVIRONMENTS:
-            raise self.error(f"expected a matrix or cases, not the environment {name}")
         if command == r"\begin" and name == "array":
             self.raw_argument()
         self.emit("begin" if command == r"\begin" else "end", name)

@@ -5,9 +5,8 @@ from functools import lru_cache
 
 from symsml.errors import ReadError, Span
 from symsml.syntax import vocabulary as known
-from symsml.syntax.cursor import LimitError
 from symsml.syntax.differentials import derivative, lacks_body
-from symsml.syntax.lexer import tokenize
+from symsml.syntax.lexer import LimitError, tokenize
 from symsml.syntax.primaries import LEAVES, OPENINGS, SCRIPT_SIGNS, Primaries
 from symsml.syntax.tree import (
     Bracket,
@@ -29,22 +28,33 @@ from symsml.syntax.tree import (
 
 _STARTERS = {*OPENINGS, *known.ACCENTS, r"\frac", r"\binom", r"\sqrt", r"\underset", r"\underbrace", r"\boxed"}
 _BETWEEN_OPERANDS = {"|": r"\mid", r"\lvert": r"\mid", r"\rvert": r"\mid", "if": "for"}
+PREFIXES = ("-", "+", "not", "for")
 _BARS = ("|", r"\lvert", r"\|")
 
 
 @lru_cache(maxsize=4096)
 def parse(text: str, words: frozenset[str] = frozenset()) -> Syntax:
     """The syntax of a formula. `words` are runs of bare letters that make one name, such as `TPR`."""
-    parser = _Parser(text, tokenize(text, words))
-    node = parser.expression()
-    if parser.sign != "":
-        raise parser.error("expected an operator or the end of the formula")
-    for part in node.walk():
-        part.source = text  # type: ignore[misc]
-    return node
+    return Parser(text, tokenize(text, words)).whole()
 
 
-class _Parser(Primaries):
+class Parser(Primaries):
+    def whole(self) -> Syntax:
+        node = self.formula()
+        for part in node.walk():
+            part.source = self.source  # type: ignore[misc]
+        return node
+
+    def formula(self) -> Syntax:
+        node = self.expression()
+        if self.sign != "":
+            raise self.error("expected an operator or the end of the formula")
+        return node
+
+    def term(self) -> Syntax:
+        """What stands between the signs of a sum."""
+        return self.expression(known.PRODUCT)
+
     def expression(self, lowest: int = known.QUALIFIER) -> Syntax:
         left = self.operand(lowest)
         depth = self.depth
@@ -77,7 +87,7 @@ class _Parser(Primaries):
             text = _BETWEEN_OPERANDS.get(token.text, token.text)
             if token.text == "|" and self.accept("|"):
                 text = r"\|"
-            operand = self.expression(level + 1)
+            operand = self.term() if level == known.SUM else self.expression(level + 1)
             if text == "/" and (quotient := derivative(operands[-1], operand, cover(operands[-1], operand))):
                 operands[-1] = quotient
             else:
@@ -95,12 +105,14 @@ class _Parser(Primaries):
 
     def operand(self, lowest: int) -> Syntax:
         sign = self.sign
-        if sign not in ("-", "+", "not", "for"):
+        if sign is None or sign not in PREFIXES:
             return self.run()
         start = self.take().start
         self.descend()
         if sign == "for":
             arguments = self.quantified()
+        elif sign != "not" and lowest <= known.SUM:
+            arguments = (self.term(),)
         else:
             arguments = (self.expression(max(lowest, known.RELATION if sign == "not" else known.PRODUCT)),)
         self.depth -= 1

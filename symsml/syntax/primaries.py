@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 from symsml.errors import ReadError, Span
 from symsml.syntax import vocabulary as known
-from symsml.syntax.cursor import Cursor, LimitError
+from symsml.syntax.cursor import Cursor
 from symsml.syntax.differentials import derivative
-from symsml.syntax.lexer import Token
+from symsml.syntax.lexer import LimitError, Token
 from symsml.syntax.tree import Bracket, Command, Name, Numeral, Script, Syntax, Table, Words, infix, joined
 
 # For each opening: its canonical spelling, and what may close it. Intervals mix round and square brackets.
@@ -98,6 +98,8 @@ class Primaries(Cursor, ABC):
             self.take()
             return LEAVES[token.kind](token.text, span=Span(token.start, token.end))
         if token.kind == "begin":
+            if token.text not in known.ENVIRONMENTS:
+                raise self.error(f"expected a matrix or cases, not the environment {token.text}")
             return self.table(known.ENVIRONMENTS[token.text])
         if sign in OPENINGS:
             return self.double_bars() or self.bracket()

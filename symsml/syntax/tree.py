@@ -170,6 +170,23 @@ class Table(Syntax):
         self._adopt(tuple([cell for cells in self.rows for cell in cells]))
 
 
+class Unread(Syntax):
+    """A part that could not be parsed, in its canonical spelling. Only `parse_tolerantly` makes one.
+
+    `command` is its first unknown command or character, if any, and `parts` are the names in it. `unpaired` means that
+    a bracket in it has no partner.
+    """
+
+    text: str
+    problem: str
+    command: str
+    parts: tuple[Syntax, ...]
+    unpaired: bool = False
+
+    def __post_init__(self) -> None:
+        self._adopt(self.parts)
+
+
 def _changed(value: Any, change: Callable[[Syntax], Syntax]) -> Any:
     if isinstance(value, tuple):
         return tuple([_changed(item, change) for item in value])

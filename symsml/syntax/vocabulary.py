@@ -15,6 +15,11 @@ def _commands(names: str) -> frozenset[str]:
     return frozenset("\\" + name for name in names.split())
 
 
+def complaint(unknown: str) -> str:
+    """What to say of a command or character that no table holds."""
+    return f"unknown command {unknown}" if unknown[0] == "\\" else f"unexpected character {unknown!r}"
+
+
 GREEK = spellings(
     r"""\alpha α; \beta β; \gamma γ; \delta δ; \epsilon ε ϵ; \varepsilon; \zeta ζ; \eta η; \theta θ; \vartheta ϑ;
     \iota ι; \kappa κ; \lambda λ; \mu μ µ; \nu ν; \xi ξ; \pi π; \varpi; \rho ρ; \varrho; \sigma σ; \varsigma; \tau τ;
