@@ -1,9 +1,12 @@
 """A proofreader for the mathematics of machine learning. docs/api.md lists what is public."""
 
 from importlib import import_module
-from typing import TYPE_CHECKING, Any
 
+# The command can't catch Ctrl-C until this module has loaded, and `typing` would take most of that time.
+TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from typing import Any
+
     from symsml.checking import Hint, Result, Verdict, check
     from symsml.checking.batches import check_many
     from symsml.deriving import Derivation, DerivationError, Step, derive, minimize
@@ -57,7 +60,7 @@ _HOMES = {
 }
 
 
-def __getattr__(name: str) -> Any:
+def __getattr__(name: str) -> "Any":
     if name not in _HOMES:
         raise AttributeError(f"module 'symsml' has no attribute {name!r}")
     found = globals()[name] = getattr(import_module(f"symsml.{_HOMES[name]}"), name)
@@ -68,6 +71,6 @@ def __dir__() -> list[str]:
     return __all__
 
 
-def load_ipython_extension(shell: Any) -> None:
+def load_ipython_extension(shell: "Any") -> None:
     """What `%load_ext symsml` calls."""
     shell.register_magic_function(import_module("symsml.ipython").symsml, "cell")

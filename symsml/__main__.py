@@ -1,13 +1,16 @@
 import gc
 
-from symsml.cli import main
-
 
 def run() -> int:
     """The command as a process of its own, in which the collector need not keep walking the modules as they load."""
-    gc.set_threshold(50_000)
-    status = main()
-    gc.freeze()
+    try:
+        gc.set_threshold(50_000)
+        from symsml.cli import main  # Loading takes long enough for Ctrl-C to land in it.
+
+        status = main()
+        gc.freeze()
+    except KeyboardInterrupt:
+        return 130
     return status
 
 

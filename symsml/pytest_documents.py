@@ -3,13 +3,15 @@
 import os
 import warnings
 from collections.abc import Iterator
+from functools import cache
 from pathlib import Path
 from typing import Any
 
 import pytest
 
+from symsml.documents.findings import Report
 from symsml.errors import ReadError
-from symsml.formats.files import SUFFIXES
+from symsml.formats.files import LATEX_SUFFIXES, SUFFIXES, documents_in
 from symsml.projects.checks import Check
 from symsml.projects.discovery import Configurations
 from symsml.reports.attention import Attention
@@ -19,16 +21,50 @@ from symsml.reports.text_report import notice_text, report_text
 class Documents:
     def __init__(self, *, strict: bool) -> None:
         self.attention, self.configurations = Attention(strict), Configurations()
+        self._latex: dict[Path, None] = {}
+        self._in_folder = cache(lambda folder: set(documents_in(folder)))
+        self._checked = cache(lambda *paths: Check(self.configurations).paths(list(map(_name, paths))))
 
     def pytest_collect_file(self, file_path: Path, parent: pytest.Collector) -> pytest.Collector | None:
-        if file_path.suffix.lower() not in SUFFIXES or file_path.name.startswith("."):
+        if file_path.suffix.lower() not in SUFFIXES or not self._is_wanted(file_path, parent.session):
             return None
         try:
             if self.configurations.of(file_path.parent).excludes(file_path):
                 return None
         except ReadError as error:
             raise pytest.Collector.CollectError(str(error)) from None
+        if file_path.suffix.lower() in LATEX_SUFFIXES:
+            self._latex[file_path] = None
         return Document.from_parent(parent, path=file_path, documents=self)
+
+    def _is_wanted(self, file: Path, session: pytest.Session) -> bool:
+        """Whether `symsml check`, given the paths that pytest was given, would read the file."""
+        folders = filter(session.isinitpath, file.parents)
+        return session.isinitpath(file) or any(file in self._in_folder(folder) for folder in folders)
+
+    def report(self, file: Path) -> Report:
+        """The steps that this file answers for: its own, and those of what it includes that is no test itself.
+
+        LaTeX files are checked together, so that a chapter is read once, in the context of its root file.
+        """
+        if file not in self._latex:
+            return self._checked(file)
+        whole, own = self._checked(*self._latex), {file.resolve()}
+        if untested := _files(whole) - {each.resolve() for each in self._latex}:
+            own |= untested & _files(self._checked(file))
+        return Report(
+            [finding for finding in whole.findings if Path(finding.step.source.path).resolve() in own],
+            [notice for notice in whole.notices if Path(notice.path).resolve() in own],
+        )
+
+
+def _files(report: Report) -> set[Path]:
+    names = {finding.step.source.path for finding in report.findings} | {notice.path for notice in report.notices}
+    return {Path(name).resolve() for name in names}
+
+
+def _name(path: Path) -> str:
+    return os.path.relpath(path) if path.is_relative_to(Path.cwd()) else str(path)
 
 
 class Document(pytest.File):
@@ -45,13 +81,12 @@ class Mathematics(pytest.Item):
 
     def runtest(self) -> None:
         attention = self.parent.documents.attention
-        name = os.path.relpath(self.path) if self.path.is_relative_to(Path.cwd()) else str(self.path)
-        report = Check(self.parent.documents.configurations).paths([name])
+        report = self.parent.documents.report(self.path)
         text = "\n".join([*map(notice_text, report.notices), report_text(report, attention)])
         if not attention.passes(report):
             pytest.fail(text, pytrace=False)
         if report.notices or attention.shown(report):
-            warnings.warn_explicit(text, UserWarning, name, 0)
+            warnings.warn_explicit(text, UserWarning, _name(self.path), 0)
         if not report.findings:
             pytest.skip("the document has no steps")
 

@@ -57,7 +57,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("topic", nargs="?", choices=list(TOPICS), metavar="TOPIC", help="without one, the topics are listed")
     add("--format", choices=["text", "latex", "markdown"], default="text", help="the output's format (default: text)")
-    add("--plot", metavar="FILE", help=f"save the plot ({', '.join(_IMAGES)}); of several, each gets its name added")
+    add("--plot", metavar="FILE", help=f"save the plot ({', '.join(_IMAGES)}); several become its panels")
     group = parser.add_argument_group(
         "your own inputs", "A NUMBER is written as 3, -0.5 or 1/3, a LIST as '1, -1', and ROWS as '2, 1; 1, -1'."
     )
@@ -129,16 +129,15 @@ def _inputs(named: dict[str, Any]) -> dict[str, Any]:
 
 
 def _save(plots: Sequence["Plot"], path: Path) -> None:
-    """Every figure is drawn before any file is touched."""
+    """The image is drawn before the file is touched."""
+    from symsml.topics.figures import together
+
     if not plots:
         raise ValueError("--plot: there is no plot for this topic with these inputs")
-    images = {}
-    for plot in plots:
-        image = images[path.with_stem(f"{path.stem}-{plot.name}") if plots[1:] else path] = BytesIO()
-        plot.draw().savefig(image, format=path.suffix[1:].lower(), dpi=180, bbox_inches="tight")
-    for file, image in images.items():
-        try:
-            file.write_bytes(image.getvalue())
-        except OSError as error:
-            raise ValueError(f"--plot: can't write {file}: {error.strerror}") from None
-        print(printable(f"Wrote {file}"), file=sys.stderr)
+    image = BytesIO()
+    together(plots).savefig(image, format=path.suffix[1:].lower(), dpi=180, bbox_inches="tight")
+    try:
+        path.write_bytes(image.getvalue())
+    except OSError as error:
+        raise ValueError(f"--plot: can't write {path}: {error.strerror}") from None
+    print(printable(f"Wrote {path}"), file=sys.stderr)

@@ -2,6 +2,7 @@
 
 from symsml.documents.findings import Report
 from symsml.reports.attention import Attention
+from symsml.reports.locations import from_working_folder
 from symsml.reports.terminal import printable
 from symsml.reports.text_report import caret_of, cell_prefix, explanation, summary
 
@@ -27,6 +28,6 @@ def report_github(report: Report, attention: Attention) -> str:
 
 
 def _command(level: str, path: str, place: dict[str, int], title: str, message: str) -> str:
-    properties = {"file": path, **place, "title": title}
+    properties = {"file": from_working_folder(path).as_posix(), **place, "title": title}
     listed = ",".join(f"{key}={printable(str(value)).translate(_PROPERTY)}" for key, value in properties.items())
     return f"::{level} {listed}::{printable(message).translate(_DATA)}"

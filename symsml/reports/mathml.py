@@ -14,10 +14,16 @@ from latex2mathml.converter import convert_to_element
 
 from symsml.formats.tokens import words
 from symsml.reports.terminal import printable
+from symsml.syntax.vocabulary import INVISIBLE, OPERATORS
 
 _ELEMENTS = words("mi mn mo mtext mspace mfrac msqrt mroot msub msup msubsup munder mover munderover mtable mtr mtd")
+_ELEMENTS |= {"mphantom"}
 _ATTRIBUTES = words("accent accentunder form linethickness lspace maxsize minsize movablelimits rspace stretchy width")
 _RESPELLED = {":=": "≔", "=:": "≕", r"\coloneqq": "≔", r"\mathbbm": r"\mathbb", r"\mathds": r"\mathbb"}
+_RESPELLED |= {r"\arg\min": r"\argmin", r"\arg\max": r"\argmax", r"\nicefrac": r"\frac"}
+# The converter leaves a command that it does not know as it is. These are the ones that symsml reads.
+_UNCONVERTED = {"\\" + name: name for name in OPERATORS} | dict.fromkeys(INVISIBLE, "")
+_UNCONVERTED |= {r"\hdots": "…", r"\indep": "⫫"}
 _ACCENTS = {"^": "\u0302", "~": "\u0303"}
 _OPENERS, _CLOSERS, _BARS = "([{⟨⌊⌈", ")]}⟩⌋⌉", "|‖"
 _SIGNS, _RELATIONS, _SEPARATORS = "+−±", "=≔≕<>≤≥≈≠⟹⟺", ",;"
@@ -73,6 +79,8 @@ def _adjust(parent: Element) -> None:
     for node in parent:
         _adjust(node)
         node.text = re.sub(r"&#x([0-9A-Fa-f]{1,5});", lambda code: chr(int(code[1], 16)), node.text or "")
+        if node.tag == "mi" and node.text in _UNCONVERTED:
+            node.text = _UNCONVERTED[node.text]
         node.text = "".join(_styled(character, node.get("mathvariant", "")) for character in node.text)
         sign = node.text if node.tag != "mtext" else ""
         if sign and sign in _SIGNS + _RELATIONS:
@@ -82,7 +90,7 @@ def _adjust(parent: Element) -> None:
             node.attrib |= {"lspace": "0", "rspace": "0"}
         elif node.tag == "mo" and parent.tag == "mover" and sign in _ACCENTS:
             node.text = _ACCENTS[sign]
-        elif node.tag in ("mi", "mo") and sign.isalpha() and len(sign) > 1:
+        elif node.tag in ("mi", "mo") and "".join(sign.split()).isalpha() and len(sign) > 1:
             node.tag = "mo"
             node.attrib |= {"lspace": "0" if previous and previous in _OPENERS else "0.17em", "rspace": "0.12em"}
         previous = _leading(node)

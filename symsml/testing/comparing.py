@@ -21,6 +21,7 @@ from symsml.numeric.parameters import shown_sizes
 from symsml.terms.latex import latex
 from symsml.testing.spaces import Space, explaining
 from symsml.testing.strategies import admissible
+from symsml.testing.tensors import argument_forms, detached
 
 _RTOL = 1e-6
 _NEIGHBOURS = 3
@@ -75,9 +76,10 @@ class _Failure:
 class _Comparison:
     def __init__(self, function: Callable[..., Any], space: Space, rtol: float | None) -> None:
         self.function, self.space, self.rtol = function, space, rtol
-        self.signature = inspect.signature(function)
+        self.signature = _signature(function)
         self.names = _matched(self.signature, space)
         self.agreed = self.excused = 0
+        self.forms = argument_forms()
 
     def failure(self, instance: Instance) -> _Failure | None:
         arrays = self.space.arrays(instance)
@@ -106,13 +108,20 @@ class _Comparison:
         return None
 
     def _call(self, arrays: dict[str, Any]) -> tuple[Any, Exception | None]:
-        values = {own: deepcopy(arrays[name]) for own, name in self.names.items()}
+        """The first form of arguments that the function accepts is the only one that it gets from then on."""
         in_order = [p for p in self.signature.parameters.values() if p.kind is p.POSITIONAL_ONLY]
-        try:
-            with np.errstate(all="ignore"):
-                return self.function(*[values.pop(p.name, p.default) for p in in_order], **values), None
-        except Exception as error:  # Whatever the code under test raises is a failure to shrink.
-            return None, error
+        errors = []
+        for name, form in self.forms.items():
+            values = {own: form(deepcopy(arrays[symbol])) for own, symbol in self.names.items()}
+            try:
+                with np.errstate(all="ignore"):
+                    returned = self.function(*[values.pop(p.name, p.default) for p in in_order], **values)
+            except Exception as error:  # Whatever the code under test raises is a failure to shrink.
+                errors.append(error)
+            else:
+                self.forms = {name: form}
+                return detached(returned), None
+        return None, ExceptionGroup(f"on {', and on '.join(self.forms)}", errors) if errors[1:] else errors[0]
 
     def _scale(self, instance: Instance, exact: Values) -> Values:
         """How large each entry is near this input, so that a zero that comes from cancellation has some room."""
@@ -135,6 +144,15 @@ class _Comparison:
         rows += [f"function: {outcome}", f"formula:  {_shown(shaped(exact, term.shape))}"]
         title = f"{getattr(self.function, '__name__', 'the function')} does not implement {latex(term)}"
         return _Failure("\n  ".join([title, *rows]), error)
+
+
+def _signature(function: Callable[..., Any]) -> inspect.Signature:
+    """That of a PyTorch module is the signature of its `forward`."""
+    try:
+        return inspect.signature(getattr(function, "forward", function))
+    except ValueError:
+        name = getattr(function, "__name__", "f")
+        raise TypeError(f"{name} does not name its parameters: wrap it, as in lambda x: {name}(x)") from None
 
 
 def _matched(signature: inspect.Signature, space: Space) -> dict[str, str]:

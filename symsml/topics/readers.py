@@ -8,6 +8,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
+from typing import NamedTuple
 from unicodedata import normalize
 
 from symsml import DerivationError
@@ -16,6 +17,13 @@ from symsml.topics.inputs import NUMBER
 File = str | os.PathLike[str]
 _Record = tuple[int, list[str]]
 _DELIMITERS = ",;\t|"
+
+
+class Numbers(NamedTuple):
+    """`counting_line` is the line of the first row if that reads 0, 1, 2 and so on, as pandas names columns."""
+
+    rows: list[list[float]]
+    counting_line: int | None
 
 
 def read_table(path: File, target: str) -> list[dict[str, str]]:
@@ -48,7 +56,7 @@ def read_table(path: File, target: str) -> list[dict[str, str]]:
     return [{name: cell for name, cell in zip(names, cells, strict=False) if name} for _, cells in records]
 
 
-def read_numbers(path: File) -> list[list[float]]:
+def read_numbers(path: File) -> Numbers:
     """One row a line, with spaces between the numbers, or else a .csv file. A comment line starts with `# `."""
     text = re.sub(r"(?m)^#( .*)?$", "", _text(path)).replace("−", "-")
     if Path(path).suffix.lower() == ".csv":
@@ -70,7 +78,8 @@ def read_numbers(path: File) -> list[list[float]]:
         rows.append([float(word) for word in words])
     if not rows:
         raise DerivationError(f"{path} holds no numbers")
-    return rows
+    line, words = records[0]
+    return Numbers(rows, line if words == [str(column) for column in range(len(words))] else None)
 
 
 def _text(path: File) -> str:

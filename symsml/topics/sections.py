@@ -31,11 +31,14 @@ class Table(NamedTuple):
 
 
 class Plot(NamedTuple):
-    """`name`, of lower-case letters, digits and hyphens, is unique in its topic and names the image's file."""
+    """`name`, of lower-case letters, digits and hyphens, is unique in its topic and names the image's file.
+
+    In a topic with several plots, each `draw` takes the keyword `panel`: a subfigure to draw in.
+    """
 
     name: str
     caption: str
-    draw: "Callable[[], Figure]"
+    draw: "Callable[..., Figure]"
 
 
 # A string is a paragraph.

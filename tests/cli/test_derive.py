@@ -82,9 +82,14 @@ def test_one_plot_goes_to_the_file(derive):
     assert Path("tree.png").read_bytes().startswith(b"\x89PNG")
 
 
-def test_several_plots_get_their_names(derive):
-    assert derive("perceptron --plot run.svg")[0] == 0
-    assert sorted(map(str, Path().glob("*.svg"))) == ["run-misled.svg", "run-steered.svg"]
+def test_several_plots_are_panels_of_the_named_file(derive):
+    Path("run-steered.svg").write_text("mine")
+    assert derive("perceptron --plot run.svg")[::2] == (0, "Wrote run.svg\n")
+    assert sorted(map(str, Path().glob("*.svg"))) == ["run-steered.svg", "run.svg"]
+    assert Path("run-steered.svg").read_text() == "mine"
+    image = Path("run.svg").read_text()
+    assert "<!-- Steered -->" in image and "<!-- Misled -->" in image
+    assert image.count("<!-- updated on -->") == 2
 
 
 def test_a_missing_extra_says_how_to_install_it(derive, monkeypatch):

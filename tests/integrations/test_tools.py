@@ -68,6 +68,30 @@ def test_pytest_collects_documents(tmp_path):
     assert "2 failed, 1 passed, 1 skipped" in python(tmp_path, "-m", "pytest", "--symsml-strict", "docs/").stdout
 
 
+def test_pytest_reads_the_files_of_symsml_check_and_reports_each_step_once(tmp_path):
+    root = "\\documentclass{article}\n\\begin{document}\n\\input{chapter}\n\\end{document}\n"
+    for name, text in {"main.tex": root, "chapter.tex": WRONG, "_build/a.md": WRONG, "_site/b.md": WRONG}.items():
+        (tmp_path / name).parent.mkdir(exist_ok=True)
+        (tmp_path / name).write_text(text)
+    for paths, outcome in (([], "1 failed, 1 skipped"), (["main.tex"], "1 failed in")):
+        out = python(tmp_path, "-m", "pytest", "--symsml", "-rN", *paths).stdout
+        assert (outcome in out, out.count("chapter.tex:1:24: refuted")) == (True, 1), out
+    assert "1 failed in" in python(tmp_path, "-m", "pytest", "--symsml", "_build").stdout
+
+
+def test_ctrl_c_while_the_command_loads_is_quiet(tmp_path):
+    script = (
+        "import runpy, sys\n"
+        "def interrupt(event, arguments):\n"
+        "    if event == 'import' and arguments[0] == 'argparse':\n"
+        "        raise KeyboardInterrupt\n"
+        "sys.addaudithook(interrupt)\n"
+        "runpy.run_module('symsml', run_name='__main__')"
+    )
+    done = python(tmp_path, "-c", script)
+    assert (done.returncode, done.stdout) == (130, "")
+
+
 def test_the_plugin_costs_other_runs_nothing(tmp_path):
     (tmp_path / "wrong.md").write_text(WRONG)
     (tmp_path / "test_it.py").write_text(

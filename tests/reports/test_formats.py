@@ -4,6 +4,7 @@ import sys
 from importlib.metadata import distribution
 
 import jsonschema
+import nbformat
 import pytest
 
 WRONG = "Text\n\n$$(a+b)^2 = (a+b)(a+b) = a^2 + ab + b^2$$\n"
@@ -66,3 +67,46 @@ def test_a_plain_check_loads_no_other_format_or_integration(tmp_path):
     unused = "latex2mathml tomllib json multiprocessing numpy sympy IPython hypothesis pytest symsml.formats.latex"
     assert not set(unused.split()) & set(out.split())
     assert not {"symsml.provers.analysis", "multiprocessing", "z3"} & set(out.split())
+
+
+def results(check, *paths, files):
+    return json.loads(check("--format", "sarif", *paths, files=files)[1])["runs"][0]["results"]
+
+
+def test_sarif_has_what_code_scanning_requires(check):
+    (run,) = json.loads(check("--format", "sarif", *FILES, files=FILES)[1])["runs"]
+    for rule in run["tool"]["driver"]["rules"]:
+        assert all(0 < len(rule[key]["text"]) <= 1024 for key in ("shortDescription", "fullDescription", "help"))
+    assert len(run["results"]) == 2
+    for result in run["results"]:
+        assert result["partialFingerprints"]["primaryLocationLineHash"]
+        region = result["locations"][0]["physicalLocation"]["region"]
+        assert set(region) == {"startLine", "startColumn", "endLine", "endColumn"}
+
+
+@pytest.mark.parametrize("source", [WRONG, WRONG.splitlines(keepends=True)], ids=["one string", "lines"])
+@pytest.mark.parametrize("indent", [None, 1])
+def test_a_region_in_a_notebook_is_the_string_of_its_file_that_holds_the_step(check, source, indent):
+    notebook = nbformat.v4.new_notebook(cells=[nbformat.v4.new_code_cell(WRONG), nbformat.v4.new_markdown_cell("")])
+    notebook.cells[1].source = source
+    text = json.dumps(notebook, indent=indent)
+    (result,) = results(check, "a.ipynb", files={"a.ipynb": text})
+    region = result["locations"][0]["physicalLocation"]["region"]
+    before = sum(map(len, text.splitlines(keepends=True)[: region["startLine"] - 1]))
+    held = json.dumps(source if isinstance(source, str) else source[2])
+    assert before + region["startColumn"] - 1 == text.rindex(held)
+    assert (region["endLine"], region["endColumn"]) == (region["startLine"], region["startColumn"] + len(held))
+
+
+def test_a_fingerprint_follows_its_step_and_tells_copies_apart(check):
+    (first,) = results(check, "a.md", files={"a.md": WRONG})
+    moved, copy = results(check, "a.md", files={"a.md": f"More\n\n{WRONG}\n{WRONG}"})
+    assert first["partialFingerprints"] == moved["partialFingerprints"] != copy["partialFingerprints"]
+
+
+def test_github_gets_paths_from_the_working_folder(check, tmp_path, tmp_path_factory):
+    link = tmp_path_factory.mktemp("outside") / "link"
+    link.symlink_to(tmp_path)
+    for folder in (tmp_path, link):
+        out = check("--format", "github", str(folder / "docs/a.md"), files={"docs/a.md": WRONG})[1]
+        assert out.startswith("::error file=docs/a.md,line=3,")

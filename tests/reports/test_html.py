@@ -118,6 +118,15 @@ def test_bold_greek_keeps_its_weight():
     assert "\N{MATHEMATICAL BOLD ITALIC SMALL THETA}" in typeset(r"\boldsymbol{\theta}")
 
 
+@pytest.mark.parametrize(
+    ("latex", "word"),
+    [(r"\arg\min_w f", "argmin"), (r"\arg \max_w f", "arg"), (r"\tr A", "tr"), (r"\sum\nolimits_i \sgn x", "sgn")],
+)
+def test_an_operator_is_typeset_as_a_word(latex, word):
+    assert re.search(f"<mo[^>]*>{word}</mo>", re.sub(r"\s", "", typeset(latex)))
+    assert "\\" not in typeset(latex)
+
+
 @pytest.mark.parametrize("broken", ["x^", r"\left( x", "", r"\text{&#x3C;}"])
 def test_what_cannot_be_typeset_is_shown_as_source(broken):
     assert unescape(typeset(broken)) == f"<code>{broken}</code>"

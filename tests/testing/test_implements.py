@@ -1,4 +1,6 @@
+import sys
 from functools import partial, wraps
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -125,3 +127,64 @@ def test_other_faults_are_failures(function, message):
 def test_a_test_that_cannot_run_does_not_pass(function, formula, given, error, message):
     with pytest.raises(error, match=message):
         assert_implements(function, formula, given, examples=3)
+
+
+class Tensor:
+    """Like PyTorch's: it has methods that an array lacks, and refuses to become one while it has a gradient."""
+
+    def __init__(self, values, requires_grad=False):
+        self.values, self.requires_grad = values, requires_grad
+
+    def exp(self):
+        return Tensor(np.exp(self.values), requires_grad=True)
+
+    def detach(self):
+        return Tensor(self.values)
+
+    def cpu(self):
+        return self
+
+    def numpy(self, *_, **__):
+        if self.requires_grad:
+            raise RuntimeError("Can't call numpy() on Tensor that requires grad")
+        return self.values
+
+    __array__ = numpy
+
+
+@pytest.fixture
+def torch(monkeypatch):
+    monkeypatch.setitem(sys.modules, "torch", SimpleNamespace(as_tensor=Tensor))
+
+
+class Layer:
+    def __call__(self, *arguments, **named):
+        return self.forward(*arguments, **named)
+
+    def forward(self, w):
+        return w.exp()
+
+
+@pytest.mark.parametrize("function", [lambda w: w.exp(), lambda w: Tensor(w).exp(), Layer()])
+def test_tensors_go_in_and_come_out(torch, function):
+    assert_implements(function, r"\exp(w)", RIDGE)
+    with pytest.raises(AssertionError, match=r"function: \[1.0\]\n  formula:  \[2.0\]"):
+        assert_implements(function, r"2 \exp(w)", RIDGE)
+
+
+def test_a_function_that_fails_on_arrays_and_on_tensors_shows_both_errors(torch):
+    with pytest.raises(AssertionError, match=r"PyTorch tensors.*'numpy.ndarray' object.*'Tensor' object"):
+        assert_implements(lambda w: w.expo(), r"\exp(w)", RIDGE)
+
+
+def test_tensors_do_not_excuse_a_function_of_arrays(torch):
+    def shaky(w):
+        return np.exp(w) if not isinstance(w, np.ndarray) or len(w) == 1 else 1 / 0
+
+    with pytest.raises(AssertionError, match="ZeroDivisionError"):
+        assert_implements(shaky, r"\exp(w)", RIDGE)
+
+
+def test_a_function_with_no_signature_is_to_be_wrapped():
+    with pytest.raises(TypeError, match=r"wrap it, as in lambda x: max\(x\)"):
+        assert_implements(max, "x")

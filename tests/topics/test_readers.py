@@ -64,7 +64,7 @@ def test_a_bad_table(saved, text, cause):
     ],
 )
 def test_numbers_as_people_save_them(saved, text, name):
-    assert read_numbers(saved(text, name)) == [[0.5, -2], [3, 4]]
+    assert read_numbers(saved(text, name)).rows == [[0.5, -2], [3, 4]]
 
 
 @pytest.mark.parametrize(
@@ -88,6 +88,25 @@ def test_labels_in_a_column_or_a_row(saved):
     assert read_data(samples, saved("1\n0\n")) == read_data(samples, saved("1 0")) == ([[1, 2], [3, 4]], [1, 0])
     with pytest.raises(DerivationError, match="one label a line"):
         read_data(samples, samples)
+
+
+@pytest.mark.parametrize(
+    ("samples", "labels", "cause"),
+    [
+        ("0,1,2\n5,6,7\n", "0\n1\n", r"x.csv, line 1 and .*y.csv, line 1 look like the headers"),
+        ("\n0\n5\n", "0\n1\n", r"x.csv, line 2 and"),
+        ("0,1,2\n5,6,7\n", "1\n", r"x.csv, line 1 looks like a header"),
+        ("5,6,7\n", "0\n1\n", r"y.csv, line 1 looks like a header"),
+    ],
+)
+def test_the_header_that_pandas_writes_is_no_sample(saved, samples, labels, cause):
+    with pytest.raises(DerivationError, match=cause):
+        read_data(saved(samples, "x.csv"), saved(labels, "y.csv"))
+
+
+@pytest.mark.parametrize(("samples", "labels"), [("0,1\n5,6\n", "1\n0\n"), ("0.0,1\n5,6\n", "0\n1\n")])
+def test_a_sample_may_count_up_where_it_cannot_be_a_header(saved, samples, labels):
+    assert read_data(saved(samples, "x.csv"), saved(labels, "y.csv"))[0] == [[0, 1], [5, 6]]
 
 
 @given(st.fractions(-1000, 1000, max_denominator=1000) | st.decimals(-1000, 1000, places=25))

@@ -10,12 +10,18 @@ from symsml import DerivationError
 from symsml.topics.discriminant.classes import read_classes, require_numbers
 
 if TYPE_CHECKING:
-    from matplotlib.figure import Figure
+    from matplotlib.figure import Figure, SubFigure
 
 _DEVIATIONS, _SAMPLES, _TINT, _MOST_STRETCH = 4, 400, 0.15, 5
 
 
-def plot(means: Sequence[Any], covariances: Sequence[Any], priors: Sequence[Any] | None = None) -> "Figure":
+def plot(
+    means: Sequence[Any],
+    covariances: Sequence[Any],
+    priors: Sequence[Any] | None = None,
+    *,
+    panel: "SubFigure | None" = None,
+) -> "Figure":
     """For two or more classes in one or two dimensions."""
     from matplotlib.figure import Figure
 
@@ -33,7 +39,7 @@ def plot(means: Sequence[Any], covariances: Sequence[Any], priors: Sequence[Any]
     grid = np.meshgrid(*np.linspace((low + high) / 2 - half, (low + high) / 2 + half, _SAMPLES).T)
     functions = [sp.lambdify(point, each.discriminant().evalf(), "numpy") for each in classes]
     scores = np.array([function(*grid) for function in functions])
-    figure = Figure(figsize=(5.5 if is_square else 6, 4), layout="constrained")
+    figure = panel or Figure(figsize=(5.5 if is_square else 6, 4), layout="constrained")
     axes = figure.subplots()
     for k, (score, centre) in enumerate(zip(scores, centres, strict=True)):
         lead, colour, label = score - np.delete(scores, k, axis=0).max(axis=0), f"C{k}", f"class {k + 1}"
@@ -57,4 +63,4 @@ def plot(means: Sequence[Any], covariances: Sequence[Any], priors: Sequence[Any]
     axes.plot([], [], color="black", lw=1.2, label="boundary")
     axes.set(xlabel="$x_1$", ylabel="$x_2$" if point[1:] else "prior × density", xlim=(grid[0].min(), grid[0].max()))
     figure.legend(loc="outside right upper", frameon=False)
-    return figure
+    return figure.figure

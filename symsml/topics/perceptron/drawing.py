@@ -7,13 +7,13 @@ from symsml import DerivationError
 from symsml.topics.perceptron.training import Training, train
 
 if TYPE_CHECKING:
-    from matplotlib.figure import Figure
+    from matplotlib.figure import Figure, SubFigure
 
 MAX_PANELS, _COLUMNS = 8, 4
 _CLASSES = {1: ("#1f6fb2", "o"), -1: ("#d9661f", "s")}
 
 
-def plot(training: Training, at: Mapping[Any, Any] | None = None) -> "Figure":
+def plot(training: Training, at: Mapping[Any, Any] | None = None, *, panel: "SubFigure | None" = None) -> "Figure":
     """`at` gives each symbol a number. Of a long run, it shows the first updates and the last."""
     import numpy as np
     from matplotlib.figure import Figure
@@ -31,7 +31,7 @@ def plot(training: Training, at: Mapping[Any, Any] | None = None) -> "Figure":
     reach = 1.35 * np.abs(points).max()
     columns = min(len(shown), _COLUMNS)
     height = -(-len(shown) // columns)
-    figure = Figure(figsize=(max(1.9 * columns, 4), 2.1 * height + 0.45), layout="constrained")
+    figure = panel or Figure(figsize=(max(1.9 * columns, 4), 2.1 * height + 0.45), layout="constrained")
     for place, (number, update) in enumerate(shown, 1):
         axes = figure.add_subplot(height, columns, place, xlim=(-reach, reach), ylim=(-reach, reach), aspect="equal")
         weights = np.array(update.weights, dtype=float)
@@ -49,4 +49,4 @@ def plot(training: Training, at: Mapping[Any, Any] | None = None) -> "Figure":
             axes.plot(*points[labels == label].T, marker, color=colour, markersize=5, label=name)
         axes.plot(*points[update.point], "o", color="black", fillstyle="none", markersize=11, label="updated on")
     figure.legend(*axes.get_legend_handles_labels(), loc="outside lower center", ncols=3, frameon=False, fontsize=9)
-    return figure
+    return figure.figure

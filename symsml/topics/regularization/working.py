@@ -17,10 +17,21 @@ from symsml.topics.sections import Cell, Formula, Plot, Section, Table, literal
 
 def read_data(samples: File, labels: File) -> tuple[list[list[float]], list[float]]:
     """A file with one sample a line, and a file with their labels, in one column or one row."""
-    rows, classes = read_numbers(samples), read_numbers(labels)
+    (rows, header), (classes, label_header) = read_numbers(samples), read_numbers(labels)
     if classes[1:] and classes[0][1:]:
         raise DerivationError(f"{labels} should have one label a line, but has {len(classes[0])} numbers a line")
     flat = [label for row in classes for label in row]
+    if header and len(rows) == len(flat) + 1:
+        raise DerivationError(
+            f"{samples}, line {header} looks like a header of column numbers, and has no label: remove it"
+        )
+    if header and label_header and len(rows) == len(classes):
+        raise DerivationError(
+            f"{samples}, line {header} and {labels}, line {label_header} look like the headers that pandas writes. "
+            "Remove both, or save with header=False; if they are a sample and its label, write 0.0 for the 0"
+        )
+    if label_header and len(classes) == len(rows) + 1:
+        raise DerivationError(f"{labels}, line {label_header} looks like a header, and has no sample: remove it")
     if len(flat) != len(rows):
         raise DerivationError(f"each row needs one label, but {samples} has {len(rows)} rows and {labels} {len(flat)}")
     return rows, flat
