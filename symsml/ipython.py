@@ -9,7 +9,7 @@ from IPython.core.magic import no_var_expand
 
 from symsml.documents.findings import Report
 from symsml.errors import ReadError
-from symsml.formats.roots import read_loose
+from symsml.formats.latex.roots import read_loose
 from symsml.formats.sources import DocumentError, Source
 from symsml.projects.checks import Check
 from symsml.projects.discovery import Configurations

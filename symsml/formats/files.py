@@ -27,7 +27,7 @@ def read_standard_input(macros: Macros) -> list[Element]:
             return read_notebook(source, macros)
         if not re.search(_LATEX_STRUCTURE, source.text):
             return read_markdown(source, macros)
-        from symsml.formats.roots import read_loose
+        from symsml.formats.latex.roots import read_loose
 
         return read_loose(source, macros)
     except DocumentError as error:
@@ -50,7 +50,7 @@ def read_paths(
         try:
             source, suffix = Source(str(file), read_file(file)), file.suffix.lower()
             if suffix in LATEX_SUFFIXES:
-                from symsml.formats.roots import Roots  # A run with no LaTeX starts faster without its reader.
+                from symsml.formats.latex.roots import Roots  # A run with no LaTeX starts faster without its reader.
 
                 roots = roots or Roots(set(files), macros)
                 yield roots.read(source, folder)
