@@ -1,10 +1,36 @@
 """The ways in which reading or deciding a claim stops short."""
 
 from collections.abc import Callable
+from enum import StrEnum
 from typing import NamedTuple, ParamSpec, TypeVar
 
 P = ParamSpec("P")
 T = TypeVar("T")
+
+
+class Code(StrEnum):
+    """A stable name for why a claim has its verdict."""
+
+    PROVED = "proved"
+    TESTED = "tested"
+    COUNTEREXAMPLE = "counterexample"
+    ILL_SHAPED = "ill-shaped"
+    # The rest go with `unknown`.
+    MISSING_SHAPE = "missing-shape"
+    MISSING_RANDOMNESS = "missing-randomness"
+    MISSING_RANGE = "missing-range"
+    UNDEFINED_NAME = "undefined-name"
+    UNSTATED_DEPENDENCE = "unstated-dependence"
+    AMBIGUOUS_NOTATION = "ambiguous-notation"
+    READINGS_DISAGREE = "readings-disagree"
+    THIN_DOMAIN = "thin-domain"
+    MAY_NOT_EXIST = "may-not-exist"
+    UNSUPPORTED = "unsupported"
+    UNREADABLE = "unreadable"
+    NO_INSTANCE = "no-instance"
+    NO_PROOF = "no-proof"
+    BUDGET_SPENT = "budget-spent"
+    INTERNAL_ERROR = "internal-error"
 
 
 class Span(NamedTuple):
@@ -41,15 +67,28 @@ class ShapeError(Exception):
 
 
 class Undecided(Exception):
-    """An honest stop: the message is the reason given with the verdict `unknown`."""
+    """An honest stop: the message is the reason given with the verdict `unknown`.
+
+    `given` is a declaration in LaTeX that would settle it, if there is one. Its sizes are only examples.
+    """
+
+    code = Code.UNSUPPORTED
+
+    def __init__(self, message: str = "", code: Code | None = None, given: str = "") -> None:
+        super().__init__(message)
+        self.code, self.given = code or self.code, given
 
 
 class Ambiguous(Undecided):
     """A default would hide what the author meant; the message names the declaration that settles it."""
 
+    code = Code.AMBIGUOUS_NOTATION
+
 
 class BudgetSpent(Undecided):
     """A check used all the steps that it was allowed."""
+
+    code = Code.BUDGET_SPENT
 
 
 def attempt(method: Callable[P, T], *arguments: P.args, **options: P.kwargs) -> T | None:

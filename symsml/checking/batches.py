@@ -7,7 +7,7 @@ from typing import Any
 
 from symsml.checking.claims import check
 from symsml.checking.result import Result, Verdict
-from symsml.errors import ReadError
+from symsml.errors import Code, ReadError
 
 # One check is too short a task to be worth sending to another process.
 _BATCH = 16
@@ -36,4 +36,4 @@ def _check_item(claim: Any, given: Any = ()) -> Result:
     try:
         return check(claim, given)
     except ReadError as error:
-        return Result(Verdict.UNKNOWN, f"it can't be read: {error}")
+        return Result(Verdict.UNKNOWN, f"it can't be read: {error}", code=Code.UNREADABLE)

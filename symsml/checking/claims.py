@@ -5,21 +5,14 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
+from symsml.checking.agreement import agreed
 from symsml.checking.result import Hint, Result, Verdict
 from symsml.checking.verdicts import PROOF_STEPS, check_problem
-from symsml.elaboration import read
-from symsml.errors import ShapeError, Undecided
 from symsml.instances import Counterexample
 
 
 def check_latex(claim: str, given: tuple[str, ...], search: bool = True, steps: int = PROOF_STEPS) -> Result:
-    try:
-        result = check_problem(read(claim, given), search, steps)
-    except ShapeError as clash:
-        place = f" in {claim[slice(*clash.span)].strip()}" if clash.span else ""
-        result = Result(Verdict.REFUTED, f"ill-shaped: {clash}{place}", claim)
-    except Undecided as stop:
-        return Result(Verdict.UNKNOWN, str(stop), claim)
+    result = agreed(claim, given, partial(check_problem, search=search, steps=steps))
     if result.verdict is Verdict.REFUTED:
         return replace(result, _diagnose=partial(_diagnose, claim, given, result.counterexample))
     return result

@@ -7,8 +7,9 @@ from functools import cached_property
 from typing import Literal
 
 from symsml.checking.display import as_mathematics, stacked, with_matrices
+from symsml.errors import Code
 from symsml.instances import Counterexample
-from symsml.terms import Statement
+from symsml.terms import Assumption, Statement
 from symsml.terms.latex import latex
 
 HintKind = Literal["typo", "edit", "rewrite", "hypothesis"]
@@ -42,6 +43,10 @@ class Result:
     `reason` is the method of a proof, the shapes that clash, or why nothing was decided. `reading` is the claim as it
     was read and `conditions` what being defined needs beyond the givens, both in LaTeX. `instances` counts those that
     met the givens and showed no failure.
+
+    `code` names the kind of reason, and `assumptions` are what reading took for granted. `given` is a declaration
+    that would settle an `unknown`. Where readings disagree, `some_reading_holds` tells whether one of them is proved.
+    `only_size_one` marks a proof for which an instance was found only with all sizes 1.
     """
 
     verdict: Verdict
@@ -51,6 +56,11 @@ class Result:
     counterexample: Counterexample | None = None
     instances: int = 0
     _diagnose: Callable[[], tuple[Hint, ...]] = field(default=tuple, repr=False, compare=False)
+    code: Code = field(default=Code.NO_PROOF, kw_only=True)
+    assumptions: tuple[Assumption, ...] = field(default=(), kw_only=True)
+    given: str = field(default="", kw_only=True)
+    some_reading_holds: bool = field(default=False, kw_only=True)
+    only_size_one: bool = field(default=False, kw_only=True)
 
     @cached_property
     def reading(self) -> str:

@@ -1,6 +1,6 @@
 """A derivative is ambiguous if a hypothesis ties its variable to something else in the differentiated term."""
 
-from symsml.errors import Ambiguous
+from symsml.errors import Ambiguous, Code
 from symsml.terms import Compare, Derivative, Distributed, Expectation, Node, Problem, Symbol
 
 
@@ -22,7 +22,8 @@ def refuse_tied_derivatives(problem: Problem) -> None:
             name, other = (text.replace("#", "i") for text in (variable, others[0]))
             raise Ambiguous(
                 f"a given ties {other} to {name}, so the derivative by {name} may or may not hold {other} fixed; "
-                f"define {other} with := or leave that given out"
+                f"define {other} with := or leave that given out",
+                Code.UNSTATED_DEPENDENCE,
             )
 
 

@@ -14,7 +14,7 @@ from symsml.budget import Budget
 from symsml.checking.restating import as_printed, for_instances, neither_side_vanishes, restated
 from symsml.checking.result import Result, Verdict
 from symsml.checking.ties import refuse_tied_derivatives
-from symsml.errors import Undecided, attempt
+from symsml.errors import Code, Undecided, attempt
 from symsml.instances import Finding, Judge
 from symsml.provers import METHODS, Prover
 from symsml.provers.order import implied
@@ -40,7 +40,7 @@ from symsml.terms.operators import passes_to_a_limit
 PROOF_STEPS, INSTANCE_STEPS = 250_000, 250_000
 _CROSS_CHECK_STEPS = 2_000
 _LONGEST_UNROLLED = 1_000
-ONLY_SIZE_ONE = "; an instance was found only with all sizes 1"
+_VERDICTS = {Code.PROVED: Verdict.PROVED, Code.TESTED: Verdict.TESTED, Code.COUNTEREXAMPLE: Verdict.REFUTED}
 _DISAGREEMENT = "a proof and a counterexample disagree; this is a bug in symsml"
 
 
@@ -50,9 +50,9 @@ def check_problem(problem: Problem, search: bool = True, steps: int = PROOF_STEP
     try:
         return _Check(problem, steps).run(search)
     except Undecided as stop:
-        return Result(Verdict.UNKNOWN, str(stop), reading)
+        return Result(Verdict.UNKNOWN, str(stop), reading, code=stop.code, given=stop.given)
     except RecursionError:
-        return Result(Verdict.UNKNOWN, "the claim is nested too deeply", reading)
+        return Result(Verdict.UNKNOWN, "the claim is nested too deeply", reading, code=Code.BUDGET_SPENT)
 
 
 class _Check:
@@ -61,7 +61,8 @@ class _Check:
         self.stated, self.problem = stated, restated(stated)
         self.budget, self.instance_budget = Budget(steps, "the search for a proof"), Budget(INSTANCE_STEPS)
         self.conditions: list[Statement] = []
-        self.obstacle = self.note = ""
+        self.obstacle: Undecided | None = None
+        self.note = ""
 
     def run(self, search: bool) -> Result:
         prover = self._prover(UNROLL)
@@ -77,17 +78,24 @@ class _Check:
                 return self._proved(methods, judge, finding)
         if finding.counterexample is not None:
             if prover is not None and attempt(self._is_identity, prover):
-                return self._result(Verdict.UNKNOWN, _DISAGREEMENT)
+                return self._result(Code.INTERNAL_ERROR, _DISAGREEMENT)
             counterexample = as_printed(judge.shrink(finding.counterexample), self.problem.claim)
             if self.note and counterexample.left == counterexample.right and is_equation(self.problem.claim):
                 counterexample = replace(counterexample, left=None, right=None, note="one side is infinite here")
-            return replace(self._result(Verdict.REFUTED, "there is a counterexample"), counterexample=counterexample)
+            return replace(
+                self._result(Code.COUNTEREXAMPLE, "there is a counterexample"), counterexample=counterexample
+            )
         if finding.instances and search and not finding.reason:
             reason = (
                 f"no proof was found, and no failure in {finding.instances} instance{'s' * (finding.instances > 1)}"
             )
-            return self._result(Verdict.TESTED, reason, finding.instances)
-        return self._result(Verdict.UNKNOWN, finding.reason or self.obstacle or "no proof was found")
+            return self._result(Code.TESTED, reason, finding.instances)
+        if finding.reason:
+            return self._result(finding.code, finding.reason)
+        is_spent = self.obstacle is not None and self.obstacle.code is Code.BUDGET_SPENT
+        return self._result(
+            Code.BUDGET_SPENT if is_spent else Code.NO_PROOF, str(self.obstacle or "no proof was found")
+        )
 
     def _with_closed_forms(self, judge: Judge, finding: Finding) -> tuple[Judge, Finding]:
         """They give the conditions for convergence, and are judged only if the claim itself can't be."""
@@ -110,7 +118,7 @@ class _Check:
             prover = Prover(self.problem.hypotheses, METHODS, self.budget, unroll)
             self.conditions = prover.assume_defined(self.problem.claim, implied)
         except Undecided as stop:
-            self.obstacle = str(stop)
+            self.obstacle = stop
             return None
         return prover
 
@@ -120,7 +128,7 @@ class _Check:
             prover.used.clear()
             if prover.proves(self.problem.claim):
                 return prover.used
-            self.obstacle = self.obstacle or next(iter(prover.obstacles), "")
+            self.obstacle = self.obstacle or next(iter(prover.obstacles), None)
         return None
 
     def _other_provers(self, first: Prover) -> Iterator[Prover]:
@@ -153,24 +161,26 @@ class _Check:
         judged = judge.problem
         if kinks := _kinks(self.problem.claim, self._narrowing()):
             reason = f"it holds if {latex(kinks[0])}, but the derivative may also exist elsewhere: add that as a given"
-            return self._result(Verdict.UNKNOWN, reason)
+            return self._result(Code.MAY_NOT_EXIST, reason)
         extra = (*self._narrowing(), *neither_side_vanishes(self.stated.claim))
         if extra and not judge.witness_meets(extra):
             witness = Judge(replace(judged, hypotheses=judged.hypotheses + extra), self.instance_budget).first()
         if witness.counterexample is not None:
-            return self._result(Verdict.UNKNOWN, _DISAGREEMENT)
+            return self._result(Code.INTERNAL_ERROR, _DISAGREEMENT)
         # With no given and no condition every instance qualifies, even if the stated sizes are too large to draw one.
         if not witness.instances and (judged.hypotheses or extra or _may_be_undefined(judged.claim)):
-            return self._result(Verdict.UNKNOWN, f"it holds wherever it is defined, but {witness.reason}")
+            return self._result(witness.code, f"it holds wherever it is defined, but {witness.reason}")
         *first, last = dict.fromkeys(methods)
         reason = f"by {', '.join(first)}{' and ' * bool(first)}{last}"
-        reason += ONLY_SIZE_ONE * witness.only_size_one
-        return self._result(Verdict.PROVED, reason, witness.instances)
+        if witness.only_size_one:
+            reason += "; an instance was found only with all sizes 1"
+        return replace(self._result(Code.PROVED, reason, witness.instances), only_size_one=witness.only_size_one)
 
-    def _result(self, verdict: Verdict, reason: str, instances: int = 0) -> Result:
+    def _result(self, code: Code, reason: str, instances: int = 0) -> Result:
         needed = (*self.stated.presumed, *self.conditions)
         shown = tuple(dict.fromkeys(latex(part) for condition in needed for part in conjuncts(condition)))
-        return Result(verdict, reason + self.note, self.stated.claim, conditions=shown, instances=instances)
+        verdict = _VERDICTS.get(code, Verdict.UNKNOWN)
+        return Result(verdict, reason + self.note, self.stated.claim, shown, instances=instances, code=code)
 
 
 def _kinks(claim: Statement, needed: list[Statement]) -> list[Statement]:

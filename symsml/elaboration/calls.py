@@ -1,6 +1,5 @@
 """Which brackets hold a function's arguments, and the calls that they make."""
 
-import re
 from dataclasses import replace
 
 from symsml.elaboration.algebra.powers import raised
@@ -8,10 +7,11 @@ from symsml.elaboration.context import Context
 from symsml.elaboration.definitions import apply
 from symsml.elaboration.named_values import index_term
 from symsml.elaboration.probability.laws import density
-from symsml.elaboration.symbols import IDENTITIES, ONES, shape_of, shown, symbol
-from symsml.errors import Ambiguous, Undecided
+from symsml.elaboration.symbols import IDENTITIES, ONES, shape_of, symbol
+from symsml.errors import Ambiguous, Code, Undecided
 from symsml.names.clauses import arguments
 from symsml.names.references import Reference, bare, reference, spelled
+from symsml.names.spelling import accents, font, is_bold, letter, shown, unaccented
 from symsml.names.uses import EXPECTATIONS, bracket_of
 from symsml.syntax import vocabulary as known
 from symsml.syntax.differentials import lacks_body
@@ -33,7 +33,7 @@ from symsml.syntax.tree import (
     row,
     unwrapped,
 )
-from symsml.terms import Apply, Call, Named, Term
+from symsml.terms import ONE, Apply, Call, Named, Term
 
 _GENERIC = ("f", "g", "h")
 _FUNCTION_LIKE = (
@@ -49,6 +49,8 @@ _FUNCTION_LIKE = (
     r"\mathcal{L}",
 )
 _SCALAR_VALUED = (*_GENERIC, *"pqkKLJ", r"\ell", r"\kappa", r"\mathcal{L}")
+# Functions of a matrix that have a usual meaning and no term.
+_OF_SPECTRA = ("rank", "Rank", "rk", "nullity", "eig", "spec", "cond", "adj", r"\lambda", r"\rho")
 _FUNCTIONALS = ("V", "D", "H")  # a variance or an entropy, of a capital
 _DENSITIES = ("p", "q", "P", "Q", r"\pi")
 _PROBABILITIES = ("P", r"\mathbf{P}")
@@ -68,9 +70,10 @@ def is_statement(context: Context, node: Syntax) -> bool:
     if isinstance(node, Row) or (isinstance(node, Script) and not reference(node)):
         return is_statement(context, node.children[0])
     named = reference(node)
-    return bool(
-        named and {context.scope.key(named), re.sub(r"^\\bar\{(.*)\}$", r"\1", named.base)} & context.scope.events
-    )
+    if named is None or not context.scope.events:
+        return False
+    complemented = unaccented(named.base) if accents(named.base) == (r"\bar",) else named.base
+    return not context.scope.events.isdisjoint((context.scope.key(named), complemented))
 
 
 def with_calls(context: Context, parts: tuple[Syntax, ...]) -> list[Syntax]:
@@ -171,7 +174,7 @@ def _is_function(context: Context, named: Reference, bracket: Bracket, unscripte
         return False
     if named.base in _FUNCTIONALS and any(name.isupper() for name in bracket.names):
         return True
-    if named.unprimed.base in _FUNCTION_LIKE or named.base.startswith((r"\mathrm", r"\mathcal")) or named.primes:
+    if named.unprimed.base in _FUNCTION_LIKE or font(named.base) in (r"\mathrm", r"\mathcal") or named.primes:
         return bracket.opening == "(" or named.base not in _FUNCTION_LIKE
     return named.base in "Oo" or any(_is_simple(found) for found in _brackets_after(context, key))
 
@@ -205,7 +208,7 @@ def _argument(context: Context, node: Syntax) -> Term:
     if isinstance(node, Infix) and [sign.text for sign in node.signs] == ["="]:
         node = node.operands[1]
     name = node.text if isinstance(node, Name) and node.text not in context.bound else ""
-    if name.startswith((r"\mathbf", r"\boldsymbol")) and name[-2] not in "01I" and not context.scope.is_known(name):
+    if is_bold(name) and letter(name) not in "01I" and not context.scope.is_known(name):
         return symbol(context, name)
     return context.value(node)
 
@@ -235,11 +238,14 @@ def _unspecified(context: Context, head: Reference, key: str, bracket: Bracket, 
     tag = rf"\vphantom{{{_argument_names(context, bracket.content)}}}" if head.base in _DENSITIES else ""
     name = f"{key}{tag}({_slots(bracket.content)})"
     if key not in scope.maps and not all(value.shape.is_scalar for value in values):
-        advice = (
-            rf"declare the values of {shown(key)}, as in {shown(key)}: \mathbb{{R}}^n \to \mathbb{{R}}^m, or define it"
-        )
+        if (
+            letter(head.base) in _OF_SPECTRA or (head.base == r"\sigma" and head.plain != head.base)
+        ) and ONE not in values[-1].shape:
+            raise Undecided(f"{shown(key)} of a matrix is not supported")
+        given = rf"{shown(key)}: \mathbb{{R}}^n \to \mathbb{{R}}^m"
+        advice = f"declare the values of {shown(key)}, as in {given}, or define it"
         if head.base not in _SCALAR_VALUED:
-            raise Ambiguous(advice)
+            raise Ambiguous(advice, Code.MISSING_SHAPE, given)
         context.found.doubts.append(advice)
     if head.lower and head.base in scope.definitions:
         context.found.opaque.add(name)  # f_x may be a derivative of f

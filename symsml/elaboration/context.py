@@ -8,11 +8,12 @@ from dataclasses import dataclass, field
 from typing import NamedTuple, cast
 
 from symsml.budget import Budget
-from symsml.errors import Ambiguous, ReadError, ShapeError
+from symsml.errors import Ambiguous, Code, ReadError, ShapeError
+from symsml.names.choices import Choices
 from symsml.names.clauses import Clause
 from symsml.names.table import Scope
 from symsml.syntax.tree import Name, Numeral, Syntax
-from symsml.terms import Node, Shape, Statement, Symbol, Term
+from symsml.terms import Assumption, Node, Shape, Statement, Symbol, Term
 from symsml.terms.build import fresh_name
 
 _STEPS = 50_000
@@ -37,6 +38,8 @@ NO_HINT, GUESS = Hint(), Hint(guess=True)
 class Unfitted(Ambiguous):
     """An I or a vector of ones whose size is not known yet. The enclosing operation tries again with a hint."""
 
+    code = Code.MISSING_SHAPE
+
 
 @dataclass
 class Findings:
@@ -51,6 +54,7 @@ class Findings:
     transposed: set[Term] = field(default_factory=set)
     powered: set[Term] = field(default_factory=set)
     presumed: list[Statement] = field(default_factory=list)
+    assumptions: list[Assumption] = field(default_factory=list)
     reread: bool = False
 
 
@@ -58,12 +62,13 @@ class Context:
     def __init__(
         self,
         scope: Scope,
+        choices: Choices,
         read_term: Callable[[Context, Syntax, Hint], Term],
         read_statement: Callable[[Context, Syntax], Statement],
         read_hypotheses: Callable[[Context, Clause], list[Statement]],
     ) -> None:
         self.scope, self._read_term, self._read_statement = scope, read_term, read_statement
-        self._read_hypotheses = read_hypotheses
+        self.choices, self._read_hypotheses = choices, read_hypotheses
         self.source = ""
         self.bound: dict[str, Term] = {}
         # Definitions that stand as plain symbols for now, because they are a derivative's variable.
@@ -126,6 +131,9 @@ class Context:
             return self.term(node, hint)
         except Unfitted:
             return None
+
+    def assume(self, text: str, rule: str) -> None:
+        self.found.assumptions.append(Assumption(text, rule))
 
     def error(self, problem: str, node: Syntax) -> ReadError:
         return ReadError(problem, self.source, node.span)

@@ -4,9 +4,10 @@ from dataclasses import replace
 
 from symsml.elaboration.algebra.extents import entry_extents
 from symsml.elaboration.context import GUESS, Context, Hint, Unfitted
-from symsml.elaboration.symbols import shape_of, shown
+from symsml.elaboration.symbols import missing_shape, shape_of
 from symsml.errors import Ambiguous, ReadError, ShapeError, Undecided
 from symsml.names.references import Reference, reference
+from symsml.names.spelling import shown
 from symsml.names.table import Definition
 from symsml.syntax.tree import Bracket, Operator, Script, Syntax, is_name
 from symsml.terms import ONE, SCALAR, Expectation, Fold, Named, Shape, Symbol, Term, describe, substitute
@@ -79,7 +80,7 @@ def whole_vector(context: Context, named: Reference) -> Term | None:
     cell = _body(context, definition, (slot,))
     extents = entry_extents(slot, cell)
     if len(extents) != 1 or not cell.shape.is_scalar or definition.key in context.suspended:
-        raise Ambiguous(rf"declare {named.plain} as a vector, as in {named.plain} \in \mathbb{{R}}^n, or as a scalar")
+        raise missing_shape(f"declare {named.plain} as a scalar or a vector", named.plain)
     cells = array(Shape(extents[0].upper, ONE), lambda i, _: substitute(cell, {slot: i}), _without(cell, [slot]))
     return Named(named.plain, (), cells)
 

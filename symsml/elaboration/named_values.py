@@ -4,7 +4,7 @@ from symsml.elaboration.context import Context, Hint
 from symsml.elaboration.definitions import defined_value, whole_vector
 from symsml.elaboration.symbols import IDENTITIES, ONES, fitted, shape_of, symbol
 from symsml.elaboration.undeclared import check_undeclared
-from symsml.errors import Ambiguous, Undecided
+from symsml.errors import Ambiguous, Code, Undecided
 from symsml.names.references import Reference
 from symsml.syntax.tree import Bracket, Name, Numeral, Syntax, is_name, joined
 from symsml.terms import INFINITY, ONE, PI, Apply, Entry, Named, Shape, Term
@@ -98,7 +98,7 @@ def _entry(context: Context, named: Reference) -> Term | None:
         ):
             return None
         if labels or is_zero:
-            raise Ambiguous(f"{named.plain} is no entry of {holder.plain}: declare it")
+            raise Ambiguous(f"{named.plain} is no entry of {holder.plain}: declare it", Code.MISSING_SHAPE)
         return subscripted(context, whole, subscripts)
     return None
 

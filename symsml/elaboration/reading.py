@@ -14,11 +14,13 @@ from symsml.elaboration.givens.unusable import refuse_bare_families, refuse_cut_
 from symsml.elaboration.probability.laws import law_of
 from symsml.elaboration.statements import read_statement
 from symsml.elaboration.symbols import symbol
-from symsml.errors import Ambiguous, Undecided
+from symsml.errors import Ambiguous, Code, Undecided
+from symsml.names.choices import Choices
 from symsml.names.clauses import claim_clauses, given_clauses
 from symsml.names.defined_squares import defined_squares, with_squares
 from symsml.names.increments import with_increments
 from symsml.names.inline_laws import with_laws_as_givens
+from symsml.names.spelling import shown
 from symsml.names.table import Scope
 from symsml.syntax.parser import parse
 from symsml.syntax.tree import Syntax, is_name
@@ -29,6 +31,7 @@ from symsml.terms import (
     TRUE,
     ZERO,
     Apply,
+    Assumption,
     Compare,
     ForAll,
     Node,
@@ -45,10 +48,21 @@ Formula = str | Syntax  # LaTeX, or the tree that it was parsed into
 _DEFINED_WORD = re.compile(r"\s*([A-Z]{2,}|[A-Za-z][a-z]{2,})\s*(?:\([^()]*\))?\s*(?::=|\\coloneqq|\\triangleq)")
 
 
-def read(claim: Formula, given: Sequence[Formula] = ()) -> Problem:
-    """The claim as a statement, with all that the givens and the conventions let one assume."""
-    (statement,), hypotheses, context = _read([claim], given, Context.statement)
-    return Problem(statement, hypotheses, frozenset(context.found.opaque), tuple(context.found.presumed))
+def read(claim: Formula, given: Sequence[Formula] = (), choices: Choices | None = None) -> Problem:
+    """The claim as a statement, with all that the givens and the conventions let one assume.
+
+    This is one reading: without `choices`, the usual one. A verdict needs them all, from `alternatives`.
+    """
+    choices = choices or Choices()
+    (statement,), hypotheses, context = _read([claim], given, Context.statement, choices)
+    found = context.found
+    chosen = [
+        Assumption(doubt.options[option], doubt.rule)
+        for (doubt, _), option in choices.met.items()
+        if option or doubt.kind != "property"
+    ]
+    assumptions = tuple(dict.fromkeys(chosen + found.assumptions))
+    return Problem(statement, hypotheses, frozenset(found.opaque), tuple(found.presumed), assumptions)
 
 
 def read_term(text: Formula, given: Sequence[Formula] = ()) -> tuple[Term, tuple[Statement, ...]]:
@@ -61,7 +75,7 @@ def read_terms(
     texts: Sequence[Formula], given: Sequence[Formula] = ()
 ) -> tuple[tuple[Term, ...], tuple[Statement, ...]]:
     """Several expressions in one scope, and their hypotheses."""
-    return _read(texts, given, Context.value)[:2]
+    return _read(texts, given, Context.value, Choices())[:2]
 
 
 def parsed_together(formulas: Sequence[Formula]) -> list[Syntax]:
@@ -71,7 +85,7 @@ def parsed_together(formulas: Sequence[Formula]) -> list[Syntax]:
 
 
 def _read(
-    texts: Sequence[Formula], given: Sequence[Formula], rule: Callable[[Context, Syntax], N]
+    texts: Sequence[Formula], given: Sequence[Formula], rule: Callable[[Context, Syntax], N], choices: Choices
 ) -> tuple[tuple[N, ...], tuple[Statement, ...], Context]:
     trees = parsed_together([*texts, *given])
     parsed = [claim_clauses(tree) for tree in trees[: len(texts)]]
@@ -92,7 +106,7 @@ def _read(
             scope.integers.add(key)
     # Reading may show that a symbol is an integer; then it starts again. There are only so many symbols.
     while True:
-        context = Context(scope, term_rules, read_statement, read_hypotheses)
+        context = Context(scope, choices, term_rules, read_statement, read_hypotheses)
         hypotheses = _givens(context)
         nodes = []
         for claim in scope.claims:
@@ -157,6 +171,8 @@ def _sizes(context: Context, hypotheses: list[Statement]) -> list[Statement]:
         if value.shape.is_scalar and not isinstance(value, Number) and not may_be_zero:
             fact = compare(value, "≥", 1)
             facts.append(ForAll(indices[0], None, None, fact) if indices else fact)
+            if key not in scope.dimensions and not definition:
+                context.assume(f"{shown(key)} is a positive integer", "count-is-positive")
             if key not in scope.dimensions and _may_be_below_one(scope, key, value, hypotheses):
                 context.found.presumed.append(facts[-1])
     return facts + [compare(size, "≥", 1) for size in context.found.invented_sizes.values()]
@@ -176,7 +192,10 @@ def _free_indices(context: Context, claims: Sequence[Node], hypotheses: list[Sta
             extents = _extents(summed_extents, context, index, mentioning)
             extents = extents or _extents(inferred_extents, context, index, mentioning)
             if extents[1:] and not any(name in node.free for node in hypotheses):
-                raise Ambiguous(rf"several ranges fit the index {name}: give its range, as in 1 \le {name} \le n")
+                raise Ambiguous(
+                    rf"several ranges fit the index {name}: give its range, as in 1 \le {name} \le n",
+                    Code.MISSING_RANGE,
+                )
             extents = extents if len(extents) == 1 else []
         for lower, upper in extents:
             facts += [compare(lower, "≤", index), *([] if upper == INFINITY else [compare(index, "≤", upper)])]

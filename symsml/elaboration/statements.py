@@ -1,6 +1,5 @@
 """Syntax to statements: relations, logic, memberships and events."""
 
-import re
 from dataclasses import replace
 from itertools import pairwise
 
@@ -9,10 +8,11 @@ from symsml.elaboration.calculus.proportions import proportion
 from symsml.elaboration.calls import is_statement
 from symsml.elaboration.context import GUESS, Context, Unfitted
 from symsml.elaboration.givens.sets_and_properties import described, independence, membership
-from symsml.elaboration.symbols import need_declared, shown, symbol
+from symsml.elaboration.symbols import missing_randomness, need_declared, symbol
 from symsml.errors import Ambiguous, ShapeError, Undecided
 from symsml.names.properties import properties
 from symsml.names.references import bare, reference
+from symsml.names.spelling import accents, unaccented
 from symsml.syntax import vocabulary as known
 from symsml.syntax.tree import Bracket, Command, Infix, Name, Operator, Row, Script, Syntax, Words, is_name, joined
 from symsml.terms import (
@@ -71,13 +71,15 @@ def _event(context: Context, node: Syntax) -> Statement:
         return compare(context.value(node), "=", 1)
     if named.plain in (r"\Omega", r"\emptyset") and scope.events:
         return TRUE if named.plain == r"\Omega" else Not(TRUE)
-    inner = replace(named, base=re.sub(r"^\\bar\{(.*)\}$|'$", r"\1", named.base))
+    inner = replace(
+        named, base=unaccented(named.base) if accents(named.base) == (r"\bar",) else named.base.removesuffix("'")
+    )
     if scope.key(inner) in scope.events:
         name = Name(inner.base, span=node.span)
         return Not(context.statement(replace(node, base=name) if isinstance(node, Script) else name))
     if any(clause.detail is node for clause in scope.clauses):
         raise context.error("expected a relation such as =", node)
-    raise Ambiguous(rf"{shown(named.plain)} stands for an event: declare it, as in {named.plain} \text{{ event}}")
+    raise missing_randomness(f"{named.plain} stands for an event", named.plain, "event")
 
 
 def _connected(signs: list[str], parts: list[Statement]) -> Statement:

@@ -1,8 +1,9 @@
 """Symbols with their declared shapes, and the names that need no declaration."""
 
 from symsml.elaboration.context import Context, Hint, Unfitted
-from symsml.errors import Ambiguous, Undecided
+from symsml.errors import Ambiguous, Code, Undecided
 from symsml.names.references import Reference
+from symsml.names.spelling import is_capital, shown
 from symsml.names.table import dimensions
 from symsml.syntax.tree import Row, Syntax, items
 from symsml.terms import ONE, SCALAR, Identity, Number, Shape, Symbol, Term, size
@@ -14,8 +15,14 @@ ONES = (r"\mathbf{1}", r"\mathbb{1}")
 LARGEST_SIZE = 10_000
 
 
-def shown(key: str) -> str:
-    return key.replace("{#}", "i").replace("##", "ij").replace("#", "i")
+def missing_shape(problem: str, key: str, space: str = r"\mathbb{R}^n") -> Ambiguous:
+    given = rf"{shown(key)} \in {space}"
+    return Ambiguous(f"{problem}, as in {given}", Code.MISSING_SHAPE, given)
+
+
+def missing_randomness(problem: str, key: str, kind: str = "random") -> Ambiguous:
+    given = rf"{shown(key)} \text{{ {kind}}}"
+    return Ambiguous(f"{problem}: declare it, as in {given}", Code.MISSING_RANDOMNESS, given)
 
 
 def symbol(context: Context, key: str, indices: tuple[Term, ...] = ()) -> Symbol:
@@ -85,7 +92,9 @@ def fitted(context: Context, named: Reference, hint: Hint) -> Term:
         if sizes[1:] and sizes[1] != extent:
             raise Undecided("an identity matrix must be square")
         if extent == ONE and not sizes and not declared_sizes(context):
-            raise Ambiguous(r"I stands among scalars: declare the matrices, as in A \in \mathbb{R}^{n \times n}")
+            raise Ambiguous(
+                r"I stands among scalars: declare the matrices, as in A \in \mathbb{R}^{n \times n}", Code.MISSING_SHAPE
+            )
         return ONE if extent == ONE else Identity(extent)
     build = ones if named.base in ONES else zeros
     if sizes:
@@ -107,5 +116,5 @@ def need_declared(context: Context, operation: str, *values: Term) -> None:
         symbols = [context.found.symbols.get(name) for value in values for name in sorted(value.free)]
         names = [s.name for s in symbols if s and not s.integer]
         if names and not any(name in context.scope.sets or name in context.scope.laws for name in names):
-            example = rf"{shown(names[0])} \in \mathbb{{R}}^{{n \times d}}"
-            raise Ambiguous(f"{operation} is applied to undeclared symbols: declare each shape, as in {example}")
+            space = r"\mathbb{R}^{n \times d}" if is_capital(names[0]) else r"\mathbb{R}^n"
+            raise missing_shape(f"{operation} is applied to undeclared symbols: declare each shape", names[0], space)

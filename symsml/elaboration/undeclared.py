@@ -3,15 +3,15 @@
 from dataclasses import replace
 
 from symsml.elaboration.context import Context
-from symsml.elaboration.symbols import shown
-from symsml.errors import Ambiguous
+from symsml.elaboration.symbols import missing_shape
+from symsml.errors import Ambiguous, Code
 from symsml.names.increments import DELTA
 from symsml.names.references import Reference
+from symsml.names.spelling import accents, font, is_bold, shown, unaccented
 from symsml.names.table import Scope
 from symsml.syntax.tree import Row, joined
 
-_BOLD = (r"\mathbf{", r"\boldsymbol{", r"\vec{")
-_DECORATED = (r"\bar{", r"\dot{", r"\ddot{", r"\mathrm{")
+_OPERATIONS = frozenset([r"\bar", r"\dot", r"\ddot"])  # accents that mean a mean or a derivative
 
 
 def check_undeclared(context: Context, named: Reference, key: str) -> None:
@@ -28,18 +28,22 @@ def check_undeclared(context: Context, named: Reference, key: str) -> None:
 
 
 def _refuse(scope: Scope, named: Reference, key: str) -> None:
-    is_bold = named.base[0] == "\\" and any(font in named.base for font in _BOLD)
-    if is_bold and len(named.lower) < 2 and key not in scope.random:
-        raise Ambiguous(rf"declare the shape of {shown(key)}, as in {shown(key)} \in \mathbb{{R}}^n")
+    if is_bold(named.base) and len(named.lower) < 2 and key not in scope.random:
+        raise missing_shape(f"declare the shape of {shown(key)}", key)
     if named.plain in ("E", r"\mathbf{E}") and scope.random:
         raise Ambiguous("write an expectation with brackets, as in E[X]")
-    if key.startswith(r"\bar{") and f"{key[5:-1]}_{{#}}" in scope.random and key not in scope.mentioned:
-        raise Ambiguous(rf"define the sample mean, as in {key} := \frac{{1}}{{n}} \sum_{{i=1}}^n {key[5:-1]}_i")
+    member = Reference(unaccented(key)).indexed
+    if accents(key)[:1] == (r"\bar",) and member in scope.random and key not in scope.mentioned:
+        given = rf"{key} := \frac{{1}}{{n}} \sum_{{i=1}}^n {shown(member)}"
+        raise Ambiguous(f"define the sample mean, as in {given}", Code.UNDEFINED_NAME, given)
     if named.primes or named.mark in ("+", r"\dagger", r"\perp"):
         origin = scope.key(replace(named.unprimed, mark=""))
         differentiates = named.primes and any(clause.survey.differentiates for clause in scope.clauses)
         if scope.is_array(origin) or origin in scope.definitions or differentiates:
-            raise Ambiguous(rf"define or declare {named.plain}; a transpose is ^\top and a derivative \frac{{d}}{{dx}}")
+            raise Ambiguous(
+                rf"define or declare {named.plain}; a transpose is ^\top and a derivative \frac{{d}}{{dx}}",
+                Code.UNDEFINED_NAME,
+            )
 
 
 def _is_doubtful_member(context: Context, named: Reference, key: str) -> bool:
@@ -54,7 +58,8 @@ def _is_doubtful_member(context: Context, named: Reference, key: str) -> bool:
 
 def _has_usual_meaning(scope: Scope, named: Reference, key: str) -> bool:
     base = named.base
-    if base.startswith(f"{DELTA} ") or (base.startswith(_DECORATED) and key not in scope.mentioned):
+    is_decorated = font(base) == r"\mathrm" or not _OPERATIONS.isdisjoint(accents(base)[:1])
+    if base.startswith(f"{DELTA} ") or (is_decorated and key not in scope.mentioned):
         return True
     if named.lower or named.words or named.mark:
         return (

@@ -12,7 +12,7 @@ from random import Random
 from flint import fmpq
 
 from symsml.budget import Budget
-from symsml.errors import BudgetSpent
+from symsml.errors import BudgetSpent, Code
 from symsml.instances.counterexample import Counterexample
 from symsml.instances.crossing import crossing
 from symsml.instances.descent import descend, margin
@@ -45,7 +45,7 @@ _TOO_ROUGH = "no proof was found, and the sides can be evaluated only too roughl
 class Finding:
     """`instances` met the hypotheses with both sides defined and showed no failure.
 
-    If none did, or their values were too rough to show one, `reason` says so.
+    If none did, or their values were too rough to show one, `reason` and `code` say so.
     """
 
     counterexample: Counterexample | None = None
@@ -53,6 +53,7 @@ class Finding:
     only_size_one: bool = False
     reason: str = ""
     unsupported: bool = False
+    code: Code = Code.NO_PROOF
 
 
 class Judge:
@@ -67,7 +68,7 @@ class Judge:
         self._last: Trial | None = None
         self._failure: Trial | None = None
         self._counterexample: Counterexample | None = None
-        self._has_sizes = self._has_larger = self._asked = self._needs_mixtures = False
+        self._has_sizes = self._has_larger = self._asked = self._needs_mixtures = self._is_spent = False
         self._count = self._unsupported = 0
         self._reason = self._note = ""
         self._weaker: Judge | None = None
@@ -139,14 +140,15 @@ class Judge:
         try:
             work(self.budget.share(steps, purpose))
         except BudgetSpent as spent:
-            self._reason = self._reason or str(spent)
+            self._reason, self._is_spent = self._reason or str(spent), True
 
     def _is_over(self) -> bool:
         return self._failure is not None or (self._unsupported >= _PATIENCE and not self._count)
 
     def _finding(self, ask: Callable[[Judge], Finding]) -> Finding:
         if self._failure and self._is_opaque():
-            return Finding(reason="the claim fails for some meanings of text whose meaning is not known")
+            reason = "the claim fails for some meanings of text whose meaning is not known"
+            return Finding(reason=reason, code=Code.UNDEFINED_NAME)
         if self._failure:
             self._counterexample = self._counterexample or describe(self._failure, self.problem.claim, self._note)
             return Finding(self._counterexample, self._count)
@@ -159,7 +161,8 @@ class Judge:
         if self._weaker and (found := ask(self._weaker).counterexample):
             return Finding(found)
         reason = self._reason or "no instance that meets the givens was found"
-        return Finding(reason=reason, unsupported=self._unsupported > 0)
+        code = Code.UNSUPPORTED if self._unsupported else Code.BUDGET_SPENT if self._is_spent else Code.NO_INSTANCE
+        return Finding(reason=reason, unsupported=self._unsupported > 0, code=code)
 
     def _is_opaque(self) -> bool:
         statements = (self.problem.claim, *self.problem.hypotheses) if self.problem.opaque else ()
@@ -193,6 +196,7 @@ class Judge:
             self._record(repair.settle(self.problem.claim, instance, goals, bits))
         except (BudgetSpent, NoValue) as stop:
             self._reason = self._reason or str(stop)
+            self._is_spent |= isinstance(stop, BudgetSpent)
 
     def _find_witness(self, budget: Budget) -> None:
         for style in witness_styles(self._setting):

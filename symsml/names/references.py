@@ -6,6 +6,7 @@ import re
 from dataclasses import replace
 from functools import lru_cache
 
+from symsml.names.spelling import accents, font
 from symsml.syntax.tree import (
     Bracket,
     Command,
@@ -102,7 +103,7 @@ def _adjacent(parts: list[str]) -> str:
 
 
 def is_word(node: Syntax) -> bool:
-    return isinstance(node, Name) and node.text.startswith(r"\mathrm{")
+    return isinstance(node, Name) and font(node.text) == r"\mathrm" and not accents(node.text)
 
 
 def reference(node: Syntax) -> Reference | None:

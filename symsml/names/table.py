@@ -11,6 +11,7 @@ from symsml.names.families import Families
 from symsml.names.properties import RANDOM
 from symsml.names.ranges import Index, set_limits
 from symsml.names.references import Reference, bare, reference
+from symsml.names.spelling import shown
 from symsml.names.uses import Use
 from symsml.syntax.tree import Bracket, Command, Infix, Name, Numeral, Row, Syntax, factors, is_name, items, joined
 
@@ -140,7 +141,7 @@ class Scope:
         assert clause.detail is not None
         sizes, named = dimensions(clause.detail), reference(clause.detail)
         if key in self.sets and (before := dimensions(self.sets[key].detail)) and sizes and sizes != before:
-            raise Undecided(f"{key.replace('#', 'i')} is declared with two shapes")
+            raise Undecided(f"{shown(key)} is declared with two shapes")
         if sizes or key not in self.sets:
             self.sets[key] = clause
         if not sizes and ((named and named.base in (r"\mathbb{N}", r"\mathbb{Z}")) or _of_integers(clause.detail)):

@@ -31,7 +31,7 @@ class Prover:
     ) -> None:
         self.hypotheses, self.table = list(hypotheses), table
         self.used: list[str] = []
-        self.obstacles: list[str] = []
+        self.obstacles: list[Undecided] = []
         self.remainders: list[Poly] = []
         self.depth = 0
         # Hypotheses are true, so they are also defined.
@@ -69,7 +69,7 @@ class Prover:
                     self.used.insert(noted, name)
                     return True
             except Undecided as obstacle:
-                self.obstacles.append(str(obstacle))
+                self.obstacles.append(obstacle.with_traceback(None))
             finally:
                 self.algebra.budget = budget
             del self.used[noted:]

@@ -39,6 +39,7 @@ from symsml.terms.sizes import size
 from symsml.terms.statements import (
     TRUE,
     And,
+    Assumption,
     Compare,
     Distributed,
     ForAll,
@@ -68,6 +69,7 @@ __all__ = [
     "And",
     "Apply",
     "Array",
+    "Assumption",
     "At",
     "Binder",
     "Binding",

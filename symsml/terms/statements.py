@@ -1,7 +1,7 @@
 """Claims and hypotheses."""
 
-from dataclasses import dataclass
-from typing import Literal
+from dataclasses import dataclass, field
+from typing import Literal, NamedTuple
 
 from symsml.errors import ShapeError
 from symsml.terms.base import Shape, Statement, Term
@@ -107,6 +107,13 @@ class Sample(Binder, Statement):
     identical: bool
 
 
+class Assumption(NamedTuple):
+    """What reading took for granted and the givens do not state. `rule` is the stable name of what took it."""
+
+    text: str
+    rule: str
+
+
 @dataclass(frozen=True)
 class Problem:
     """A claim, and all that may be assumed in deciding it.
@@ -121,3 +128,4 @@ class Problem:
     hypotheses: tuple[Statement, ...] = ()
     opaque: frozenset[str] = frozenset()
     presumed: tuple[Statement, ...] = ()
+    assumptions: tuple[Assumption, ...] = field(default=(), compare=False)

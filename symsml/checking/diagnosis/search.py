@@ -12,7 +12,7 @@ from symsml.checking.diagnosis.hypotheses import missing_hypotheses, missing_siz
 from symsml.checking.diagnosis.source import LEFT, Edit, Source
 from symsml.checking.restating import for_instances
 from symsml.checking.result import Hint
-from symsml.checking.verdicts import ONLY_SIZE_ONE, check_problem
+from symsml.checking.verdicts import check_problem
 from symsml.elaboration import read
 from symsml.errors import ReadError, ShapeError, Span, Undecided
 from symsml.instances import Counterexample, Judge
@@ -164,7 +164,7 @@ class _Search:
             return False
         result = check_problem(problem, search=False, steps=_STEPS_PER_PROOF)
         self.proofs += result.counterexample is None
-        return bool(result) and ONLY_SIZE_ONE not in result.reason
+        return bool(result) and not result.only_size_one
 
     def _is_worth_a_proof(self, edited: Problem) -> bool:
         """Not if it has no instance, as with an index out of range, or is a bound that a short search refutes."""

@@ -5,7 +5,7 @@ from typing import Literal
 
 from symsml.elaboration.algebra.extents import Extent, declared_extents, extent_of, family_places, summed_extents
 from symsml.elaboration.context import Context, Hint
-from symsml.errors import Ambiguous, Undecided
+from symsml.errors import Ambiguous, Code, Undecided
 from symsml.names.ranges import Index, Ranges
 from symsml.syntax.tree import Operator, Syntax
 from symsml.terms import (
@@ -135,7 +135,8 @@ def _inferred(context: Context, index: Index, symbol: Symbol, body: Term, lower:
         extents = list(dict.fromkeys(extent_of(context, each) for each in limited))
     if len(extents) > 1:
         raise Ambiguous(
-            rf"several ranges fit the index {index.name}: write its limits, as in \sum_{{{index.name}=1}}^n"
+            rf"several ranges fit the index {index.name}: write its limits, as in \sum_{{{index.name}=1}}^n",
+            Code.MISSING_RANGE,
         )
     return extents[0] if extents else Extent(ONE, _invented_size(context, index.name, symbol, body))
 
@@ -153,7 +154,9 @@ def _invented_size(context: Context, letter: str, symbol: Symbol, body: Term) ->
         if use.bound.get(name)
     ]
     if not any(name == letter for name, _ in links):
-        raise Undecided(rf"nothing gives the range of {letter}: write its limits, as in \sum_{{{letter}=1}}^n")
+        raise Undecided(
+            rf"nothing gives the range of {letter}: write its limits, as in \sum_{{{letter}=1}}^n", Code.MISSING_RANGE
+        )
     for _ in links:
         group |= {name for name, place in links if place in places}
         places |= {place for name, place in links if name in group}

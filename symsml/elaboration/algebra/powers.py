@@ -2,7 +2,7 @@
 
 from symsml.elaboration.context import Context
 from symsml.elaboration.symbols import need_declared, value_names
-from symsml.errors import Ambiguous, Undecided
+from symsml.errors import Ambiguous, Code, Undecided
 from symsml.syntax.tree import Command, Infix, Script, Syntax, factors, is_name, row
 from symsml.terms import ONE, Add, Apply, Call, Entry, MatPow, Mul, Named, Number, Pow, Symbol, Term
 from symsml.terms.build import inverse, power, transpose
@@ -89,7 +89,9 @@ def _is_transpose(context: Context, base: Term, mark: Syntax) -> bool:
 
 def _transposed(context: Context, base: Term) -> Term:
     if isinstance(base, Call) and base.shape.is_scalar and base.name.split("(")[0] not in context.scope.maps:
-        raise Ambiguous(r"declare the shape of the transposed function, as in f: \mathbb{R}^n \to \mathbb{R}^m")
+        raise Ambiguous(
+            r"declare the shape of the transposed function, as in f: \mathbb{R}^n \to \mathbb{R}^m", Code.MISSING_SHAPE
+        )
     need_declared(context, "a transpose", base)
     return transpose(base)
 

@@ -23,10 +23,10 @@ from symsml.elaboration.calls import call_with
 from symsml.elaboration.context import Context, Hint
 from symsml.elaboration.definitions import index_slots, instantiate
 from symsml.elaboration.named_values import named_term
-from symsml.elaboration.symbols import shown
-from symsml.errors import Ambiguous, Undecided
+from symsml.errors import Ambiguous, Code, Undecided
 from symsml.names.clauses import arguments
 from symsml.names.references import Reference, bare, reference
+from symsml.names.spelling import shown
 from symsml.names.table import Definition
 from symsml.syntax.tree import (
     Bracket,
@@ -199,7 +199,7 @@ def _differentiated(context: Context, read: Reading, written: Syntax, body: Synt
             variable, value = named_term(context, node, named, Hint()), read()
         for name in sorted(value.free):
             if is_labelled_by(name, named.base):
-                raise Ambiguous(f"{name} may depend on {named.base}: define it")
+                raise Ambiguous(f"{name} may depend on {named.base}: define it", Code.UNSTATED_DEPENDENCE)
         symbol = variable.array if isinstance(variable, Entry) else variable
         if not isinstance(symbol, Symbol) or not isinstance(variable, Symbol | Entry) or symbol.integer:
             raise Undecided("the variable of a derivative must be a real symbol, or an entry of one")
@@ -235,15 +235,23 @@ def _check_untied(context: Context, value: Term, symbol: Symbol, definition: Def
     others = {node.name for node in value.walk() if isinstance(node, Symbol) and node != symbol} if scope.ties else ()
     for key, used in scope.ties:
         if key in others and symbol.name in used:
-            raise Ambiguous(f"a given ties {shown(key)} to {name}: write out the term that is differentiated")
+            raise Ambiguous(
+                f"a given ties {shown(key)} to {name}: write out the term that is differentiated",
+                Code.UNSTATED_DEPENDENCE,
+            )
     is_member = isinstance(value, Symbol) and value.name == symbol.name and value != symbol
     if is_member and (Add in value.kinds or Add in symbol.kinds):
-        raise Ambiguous(f"nothing says how one {name} depends on another: write out the term that is differentiated")
+        raise Ambiguous(
+            f"nothing says how one {name} depends on another: write out the term that is differentiated",
+            Code.UNSTATED_DEPENDENCE,
+        )
     if definition and definition.key == symbol.name and not symbol.indices:
         ingredients = _binding(context, definition, symbol).free - scope.integers
         is_scalar = not any("#" in key or scope.is_array(key) for key in ingredients)
         if is_scalar and len(ingredients) == 1 and ingredients | {symbol.name} <= value.free:
-            raise Ambiguous(f"the differentiated term is not written in terms of {name} alone")
+            raise Ambiguous(
+                f"the differentiated term is not written in terms of {name} alone", Code.UNSTATED_DEPENDENCE
+            )
 
 
 def _check_independent(
@@ -256,17 +264,23 @@ def _check_independent(
         inner = inner.body
     is_unspecified = isinstance(inner.array if isinstance(inner, Entry) else inner, Symbol | Call)
     if is_unspecified and not (isinstance(inner, Symbol) and inner.name in context.scope.constants):
-        raise Ambiguous(f"nothing says how the differentiated term depends on {name}: define it with :=")
+        raise Ambiguous(
+            f"nothing says how the differentiated term depends on {name}: define it with :=", Code.UNSTATED_DEPENDENCE
+        )
     if definition and definition.key == symbol.name:
         ingredients = _binding(context, definition, symbol).free - context.scope.integers
         if not ingredients.isdisjoint(value.free):
-            raise Ambiguous(f"the differentiated term is not written in terms of {name}: define it in terms of {name}")
+            raise Ambiguous(
+                f"the differentiated term is not written in terms of {name}: define it in terms of {name}",
+                Code.UNSTATED_DEPENDENCE,
+            )
     for other in sorted(value.free):
         if (_stem(other) == _stem(symbol.name) and ("#" in other) != ("#" in symbol.name)) or (
             _stem(other) == symbol.name
         ):
             raise Ambiguous(
-                f"the differentiated term holds {shown(other)} but not {name}: declare how they are related"
+                f"the differentiated term holds {shown(other)} but not {name}: declare how they are related",
+                Code.UNSTATED_DEPENDENCE,
             )
 
 

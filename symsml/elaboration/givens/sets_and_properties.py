@@ -5,7 +5,7 @@ from itertools import combinations
 
 from symsml.elaboration.context import Context
 from symsml.elaboration.symbols import need_declared, space
-from symsml.errors import Ambiguous, ShapeError, Undecided
+from symsml.errors import Ambiguous, Code, ShapeError, Undecided
 from symsml.names.properties import Property
 from symsml.names.ranges import is_dots, set_limits
 from symsml.names.references import reference, spelled
@@ -185,5 +185,5 @@ def symbols(values: list[Term]) -> tuple[Symbol, ...]:
 def independence(context: Context, sides: list[Syntax]) -> Statement:
     groups = [[context.value(part) for part in items(unwrapped(side))] for side in sides]
     if not any(value.random for group in groups for value in group):
-        raise Ambiguous(r"\perp between constants: write u^\top v = 0, or declare them random")
+        raise Ambiguous(r"\perp between constants: write u^\top v = 0, or declare them random", Code.MISSING_RANDOMNESS)
     return Independent(tuple(map(symbols, groups)))

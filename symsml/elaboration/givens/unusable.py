@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from symsml.errors import Ambiguous
+from symsml.errors import Ambiguous, Code
 from symsml.terms import Compare, Distributed, Independent, Integral, Limit, Node, Optimum, Statement, Symbol
 
 
@@ -20,7 +20,10 @@ def refuse_cut_ties(claims: Sequence[Node], hypotheses: Sequence[Statement], reb
                 continue
             if others := sorted((moving & link.free & binder.body.free) - {name}):
                 other = others[0].replace("#", "i")
-                raise Ambiguous(f"a given ties {other} to {name}, which the claim varies: define {other} with :=")
+                raise Ambiguous(
+                    f"a given ties {other} to {name}, which the claim varies: define {other} with :=",
+                    Code.UNSTATED_DEPENDENCE,
+                )
 
 
 def refuse_frozen_variables(hypotheses: Sequence[Statement]) -> None:
@@ -29,7 +32,10 @@ def refuse_frozen_variables(hypotheses: Sequence[Statement]) -> None:
         if hypothesis.random and isinstance(hypothesis, Compare) and hypothesis.relation == "=":
             for variable, value in ((hypothesis.left, hypothesis.right), (hypothesis.right, hypothesis.left)):
                 if isinstance(variable, Symbol) and not value.random and len(value.free) > 1:
-                    raise Ambiguous(f"{variable.name} is random but equals constants: declare which of them are random")
+                    raise Ambiguous(
+                        f"{variable.name} is random but equals constants: declare which of them are random",
+                        Code.MISSING_RANDOMNESS,
+                    )
 
 
 def refuse_bare_families(claims: Sequence[Node], hypotheses: Sequence[Statement]) -> None:

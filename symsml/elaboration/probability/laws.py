@@ -5,6 +5,7 @@ from fractions import Fraction
 from symsml.elaboration.context import Context, Hint
 from symsml.errors import ShapeError, Undecided
 from symsml.names.references import reference
+from symsml.names.spelling import letter
 from symsml.syntax.tree import Bracket, Syntax, factors, items
 from symsml.syntax.vocabulary import spellings
 from symsml.terms import LAWS, PI, SCALAR, Apply, Det, Distributed, Named, Shape, Statement, Symbol, Term, describe
@@ -22,7 +23,7 @@ def law_of(node: Syntax) -> tuple[str, tuple[Syntax, ...]]:
     """The law's name in `LAWS`, and its parameters."""
     head, *rest = factors(node)
     named = reference(head)
-    law = named and _NAMES.get(named.base.removesuffix("}").split("{")[-1])
+    law = named and _NAMES.get(letter(named.base))
     if named and law == "chi_squared" and named.lower and not rest:
         return "chi_squared", named.lower
     if law and len(rest) == 1 and isinstance(rest[0], Bracket) and rest[0].opening in "([":

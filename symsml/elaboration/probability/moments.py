@@ -4,8 +4,8 @@ from symsml.elaboration.algebra.powers import raised
 from symsml.elaboration.algebra.products import product
 from symsml.elaboration.calls import is_statement
 from symsml.elaboration.context import Context
-from symsml.elaboration.symbols import shown
-from symsml.errors import Ambiguous, Undecided
+from symsml.elaboration.symbols import missing_randomness
+from symsml.errors import Undecided
 from symsml.names.references import bare
 from symsml.syntax.tree import Bracket, Operator, Syntax, items, joined
 from symsml.terms import Expectation, Named, Node, Statement, Symbol, Term
@@ -44,7 +44,7 @@ def _variables(context: Context, given: Syntax | None) -> tuple[Term, ...]:
     values = tuple(map(context.value, items(given))) if given else ()
     for value in values:
         if not value.random:
-            raise Ambiguous(r"what follows the bar is not random: declare it, as in Y \text{ random}")
+            raise missing_randomness("what follows the bar is not random", min(value.free, default="Y"))
     return values
 
 
@@ -94,9 +94,7 @@ def _need_random(context: Context, operation: str, *nodes: Node) -> None:
     for name in names:
         is_real = name in scope.sets and not scope.is_array(name) and name.islower()
         if name in context.found.symbols and not is_real and not (scope.random and name in scope.mentioned):
-            raise Ambiguous(
-                rf"{operation} is applied to nothing random: declare it, as in {shown(name)} \text{{ random}}"
-            )
+            raise missing_randomness(f"{operation} is applied to nothing random", name)
 
 
 def _sources(node: Node) -> set[str]:

@@ -164,7 +164,7 @@ class _Replacement:
                     try:
                         self._found[inside, here] = self._work_out(cast(Term, inside), here, self._hints.get(node))
                     except Undecided as obstacle:
-                        self.prover.obstacles.append(str(obstacle))
+                        self.prover.obstacles.append(obstacle.with_traceback(None))
         return inside, self._found[inside, here]
 
     def _work_out(self, node: Term, here: Surroundings, hint: Term | None) -> Branches | None:

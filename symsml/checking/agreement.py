@@ -1,0 +1,120 @@
+"""One verdict from all the plausible readings of a claim.
+
+It is refuted only if every reading fails, and proved if the readings that usage supports best are.
+"""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
+
+from symsml.checking.result import Result, Verdict
+from symsml.elaboration.alternatives import Reading, alternatives, plausible
+from symsml.elaboration.reading import Formula
+from symsml.errors import Code, ReadError, ShapeError, Undecided
+from symsml.syntax.printing import printed
+from symsml.terms import Problem
+
+Judged = tuple[Reading, Result]
+
+
+def readings(claim: Formula, given: Sequence[Formula] = ()) -> list[Problem]:
+    """The plausible readings that can be elaborated, likeliest first. With none, it raises the first's error."""
+    outcomes = [each.outcome for each in plausible(list(alternatives(claim, given)))]
+    problems = [outcome for outcome in outcomes if isinstance(outcome, Problem)]
+    if not problems and not isinstance(outcomes[0], Problem):
+        raise outcomes[0]
+    return list(dict.fromkeys(problems))
+
+
+def agreed(claim: Formula, given: Sequence[Formula], decide: Callable[[Problem], Result]) -> Result:
+    """What `decide` finds for the plausible readings, combined. Only input that can't be read raises: `ReadError`."""
+    decided: dict[Problem, Result] = {}
+
+    def judged(reading: Reading) -> Result:
+        problem = reading.outcome
+        if not isinstance(problem, Problem):
+            return _stopped(claim, problem)
+        if problem not in decided:
+            try:
+                decided[problem] = decide(problem)
+            except Undecided as stop:
+                decided[problem] = _stopped(claim, stop)
+        return replace(decided[problem], assumptions=problem.assumptions)
+
+    others = alternatives(claim, given)
+    first = next(others)
+    if not first.taken:
+        return judged(first)
+    is_best = isinstance(first.outcome, Problem) and all(doubt.kind != "open" for doubt, _ in first.taken)
+    if is_best and (result := judged(first)):
+        return result
+    return _combined((reading, judged(reading)) for reading in plausible([first, *others]))
+
+
+def _stopped(claim: Formula, stop: Undecided | ShapeError | ReadError) -> Result:
+    if isinstance(stop, ReadError):
+        raise stop
+    text = claim if isinstance(claim, str) else printed(claim)
+    if isinstance(stop, Undecided):
+        return Result(Verdict.UNKNOWN, str(stop), text, code=stop.code, given=stop.given)
+    source = claim if isinstance(claim, str) else claim.source
+    part = source[slice(*stop.span)].strip() if stop.span else ""
+    return Result(Verdict.REFUTED, f"ill-shaped: {stop}{f' in {part}' if part else ''}", text, code=Code.ILL_SHAPED)
+
+
+def _combined(pending: Iterator[Judged]) -> Result:
+    """The readings come likeliest first, and are decided only as far as the verdict needs."""
+    seen = [next(pending)]
+    fewest = seen[0][0].strays
+    for reading, result in pending:
+        # A narrower value that the givens rule out is no reading.
+        if reading.parse == seen[0][0].parse and result.code is Code.NO_INSTANCE:
+            continue
+        seen.append((reading, result))
+        if any(result for _, result in seen) and not all(result for each, result in seen if each.strays == fewest):
+            break
+    best = [result for reading, result in seen if reading.strays == fewest]
+    if all(best) or all(result.verdict is Verdict.REFUTED for _, result in seen):
+        return _shared(seen if not best[0] else seen[: len(best)])
+    if all(result.verdict in (Verdict.PROVED, Verdict.TESTED) for result in best):
+        return next(result for result in best if not result)
+    holding = next((pair for pair in seen if pair[1]), None)
+    failing = next((pair for pair in seen if pair[1].verdict is Verdict.REFUTED), None)
+    undecided = next((pair for pair in seen if pair[1].verdict in (Verdict.UNKNOWN, Verdict.TESTED)), None)
+    one, other = [pair for pair in (holding, failing, undecided) if pair][:2] if holding or failing else seen[:1] * 2
+    return seen[0][1] if one is other or (not holding and other is seen[0]) else _disagreement(one, other)
+
+
+def _shared(agreeing: list[Judged]) -> Result:
+    """The first result, with only the assumptions that all make. A counterexample takes the default properties."""
+    first, result = agreeing[0]
+    if not result:
+        alike = [pair for pair in agreeing if pair[0].parse == first.parse]
+        result = min(alike, key=lambda pair: len(pair[1].assumptions))[1]
+    shared = [each for each in result.assumptions if all(each in other.assumptions for _, other in agreeing)]
+    conditions = [each for _, other in agreeing if other for each in other.conditions] or result.conditions
+    return replace(result, assumptions=tuple(shared), conditions=tuple(dict.fromkeys(conditions)))
+
+
+def _disagreement(one: Judged, other: Judged) -> Result:
+    """`one` is proved or refuted, and `other` is not the same."""
+    (first, result), (second, contrary) = one, other
+    sites = [site for site, option in first.taken.items() if second.taken.get(site, option) != option]
+    if not sites:
+        return contrary if not result else replace(contrary, verdict=Verdict.UNKNOWN, code=Code.READINGS_DISAGREE)
+    ways = [" and ".join(dict.fromkeys(s[0].options[each.taken[s]] for s in sites)) for each in (first, second)]
+    outcome = "fails" if contrary.verdict is Verdict.REFUTED else "is not proved" if result else "may hold"
+    advice = "; ".join(dict.fromkeys(doubt.advice for doubt, _ in sites))
+    reason = f"it {'holds' if result else 'fails'} if {ways[0]}, but {outcome} if {ways[1]}: {advice}"
+    if first.parse != second.parse and isinstance(second.outcome, Problem) and result.reading != contrary.reading:
+        reason += f", as in {result.reading} or {contrary.reading}"
+    stated = [doubt.given for doubt, place in sites if first.taken[doubt, place] == len(doubt.options) - 1]
+    return Result(
+        Verdict.UNKNOWN,
+        reason,
+        result.reading,
+        result.conditions if result else (),
+        code=Code.READINGS_DISAGREE,
+        assumptions=result.assumptions,
+        given=r" \text{ and } ".join(filter(None, stated)) if result else "",
+        some_reading_holds=bool(result),
+    )
