@@ -22,6 +22,7 @@ class Documents:
     def __init__(self, *, strict: bool) -> None:
         self.attention, self.configurations = Attention(strict), Configurations()
         self._latex: dict[Path, None] = {}
+        self._collected: set[Path] = set()
         self._in_folder = cache(lambda folder: set(documents_in(folder)))
         self._checked = cache(lambda *paths: Check(self.configurations).paths(list(map(_name, paths))))
 
@@ -33,6 +34,7 @@ class Documents:
                 return None
         except ReadError as error:
             raise pytest.Collector.CollectError(str(error)) from None
+        self._collected.add(file_path.resolve())
         if file_path.suffix.lower() in LATEX_SUFFIXES:
             self._latex[file_path] = None
         return Document.from_parent(parent, path=file_path, documents=self)
@@ -47,10 +49,8 @@ class Documents:
 
         LaTeX files are checked together, so that a chapter is read once, in the context of its root file.
         """
-        if file not in self._latex:
-            return self._checked(file)
-        whole, own = self._checked(*self._latex), {file.resolve()}
-        if untested := _files(whole) - {each.resolve() for each in self._latex}:
+        whole, own = self._checked(*(self._latex if file in self._latex else [file])), {file.resolve()}
+        if untested := _files(whole) - self._collected:
             own |= untested & _files(self._checked(file))
         return Report(
             [finding for finding in whole.findings if Path(finding.step.source.path).resolve() in own],

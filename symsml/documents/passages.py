@@ -36,7 +36,7 @@ def passages(elements: list[Element]) -> Iterator[Passage | Boundary | Directive
     prose, skip = "", False
     for element in elements:
         match element:
-            case Prose(text):
+            case Prose(text) if text := text.strip():
                 prose = text[-_CONTEXT_CHARACTERS:]
                 if last and not last.after:
                     last.after = text[:_CONTEXT_CHARACTERS]

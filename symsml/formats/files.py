@@ -7,12 +7,10 @@ from pathlib import Path
 
 from symsml.formats.elements import Element, Notice
 from symsml.formats.macros import Macros
-from symsml.formats.markdown import read_markdown
-from symsml.formats.notebooks import read_notebook
 from symsml.formats.sources import DocumentError, Source, read_file
 
 LATEX_SUFFIXES = (".tex", ".ltx", ".latex")
-SUFFIXES = (".md", ".markdown", ".qmd", ".rmd", ".myst", *LATEX_SUFFIXES, ".ipynb")
+SUFFIXES = (".md", ".markdown", ".mdx", ".qmd", ".rmd", ".myst", *LATEX_SUFFIXES, ".ipynb")
 
 _STANDARD_INPUT = "<stdin>"
 _GENERATED_FOLDERS = ("node_modules", "_build", "_site", "site-packages", "__pycache__")
@@ -21,6 +19,8 @@ _LATEX_STRUCTURE = r"(?m)^[ \t]*(\\(documentclass|(sub)*section|chapter|begin\{d
 
 def read_standard_input(macros: Macros) -> list[Element]:
     """It has no suffix, so its first characters or its sectioning commands tell the format."""
+    from symsml.formats.markdown import read_markdown, read_notebook
+
     try:
         source = Source(_STANDARD_INPUT, read_file(0))
         if re.match(r'\s*\{\s*"', source.text):
@@ -46,18 +46,27 @@ def read_paths(
         for file in filter(wanted, found):
             files.setdefault(os.path.realpath(file), (file, None if file is path else path))
     roots = None
-    for file, folder in files.values():
+    documents: dict[str, list[Element]] = {}
+    included: set[str] = set()
+    for real_path, (file, folder) in files.items():
+        if real_path in included:
+            continue
         try:
             source, suffix = Source(str(file), read_file(file)), file.suffix.lower()
             if suffix in LATEX_SUFFIXES:
                 from symsml.formats.latex.roots import Roots  # A run with no LaTeX starts faster without its reader.
 
                 roots = roots or Roots(set(files), macros)
-                yield roots.read(source, folder)
+                documents[real_path] = roots.read(source, folder)
             else:
-                yield (read_notebook if suffix == ".ipynb" else read_markdown)(source, macros())
+                from symsml.formats.markdown import Site, read_markdown, read_notebook  # And the other way round.
+
+                site = Site(file, folder)
+                documents[real_path] = (read_notebook if suffix == ".ipynb" else read_markdown)(source, macros(), site)
+                included |= site.included
         except DocumentError as error:
-            yield [Notice(str(file), str(error), fatal=True)]
+            documents[real_path] = [Notice(str(file), str(error), fatal=True)]
+    yield from (elements for real_path, elements in documents.items() if real_path not in included)
 
 
 def documents_in(folder: Path) -> Iterator[Path]:

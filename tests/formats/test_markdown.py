@@ -2,10 +2,9 @@ import json
 
 import pytest
 
-from symsml.formats.elements import EXERCISE, ITEM, Boundary, Directive, Formula, Prose
+from symsml.formats.elements import EXERCISE, ITEM, BlockEdge, Boundary, Directive, Formula, Prose
 from symsml.formats.macros import Macros
-from symsml.formats.markdown import read_markdown
-from symsml.formats.notebooks import read_notebook
+from symsml.formats.markdown import read_markdown, read_notebook
 from symsml.formats.sources import DocumentError, Source
 from symsml.formats.tokens import render
 
@@ -96,6 +95,7 @@ def test_macros(definition):
 
 def test_structure_is_kept_in_order():
     elements = read("## Loss\n\nExercise 2\n\n1. Let $x$ be <!-- symsml: given x > 0 -->")
+    elements = [element for element in elements if not isinstance(element, BlockEdge)]
     assert [type(e) for e in elements] == [Boundary, Prose, Boundary, Prose, Boundary, Prose, Formula, Prose, Directive]
     assert [e.level for e in elements if isinstance(e, Boundary)] == [2, EXERCISE, ITEM]
     assert (elements[-1].command, render(elements[-1].argument)) == ("given", "x > 0")

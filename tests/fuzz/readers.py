@@ -76,10 +76,22 @@ LATEX = (
         \end{verbatim} \iffalse \else \fi \ifx"""),
 )
 MARKDOWN = (
-    pieces(SHARED + r" <!--␣symsml:␣given␣§--> ¶```math¶§¶```¶ ¶:::{math}¶:label:␣r¶§¶:::¶ {math}`§` ¶>␣$$§¶>␣§$$¶"),
+    pieces(
+        SHARED
+        + r""" <!--␣symsml:␣given␣§--> ¶```math¶§¶```¶ ¶:::{math}¶:label:␣r¶§¶:::¶ {math}`§` ¶>␣$$§¶>␣§$$¶
+        ¶```{math}␣§¶¶§¶```¶ ¶```{math}¶---¶label:␣r¶---¶§¶```¶ ¶-␣>␣```math¶␣␣>␣§¶␣␣>␣```¶ $$§$$␣{#eq-r}¶ $$§$$␣(r)¶
+        ¶```{theorem,␣r,␣name="$§$"}¶$$§$$¶```¶ ¶:::␣{#thm-r}¶##␣T¶$$§$$¶:::¶ ¶!!!␣note␣"Lemma␣1"¶¶␣␣␣␣$$§$$¶
+        ¶a.␣␣$§$¶¶␣␣␣␣$$§$$¶ ¶[^1]:␣$§$¶ ¶|␣$§$␣|␣b␣|¶|--|--|¶|␣$§$␣|¶ ![$§$](a) ^[$§$] $§`r␣d$x`$ $\\{§\\}\_1$
+        <details␣class="proof">$§$</details> \begin{theorem}\label{r}$§$\end{theorem} <d-math>§</d-math>
+        <script␣type="math/tex">§</script> <script>macros:␣{p:␣["§",␣1]}</script> ---¶math:¶␣␣'\p':␣'§'¶---¶
+        \def\q{\begin{align}}\q␣§\end{align} ¶```{=latex}¶%␣§¶\[§\]¶```¶"""
+    ),
     pieces(r"""¶#␣ ¶##␣Title¶ ¶---¶ ---¶title:␣ ¶===¶ ` `` ¶``` ¶```{note}¶ ¶```{exercise}¶ ¶~~~ ¶::: ¶>␣ ¶-␣ ¶1.␣
         ¶¶␣␣␣␣ <!-- --> <pre> </pre> {%␣comment endcomment␣%} \\[ \\] $5 $` https://a.invalid/ ¶Exercise␣1 @eq-r
-        {#eq-r} &#"""),
+        {#eq-r} &# ¶!!!␣ ¶???+␣tip¶ ¶===␣"A"¶ ¶(a)␣ ¶i.␣ ¶#.␣ ¶:␣␣␣ ¶[^a]: ¶>>␣ ¶␣␣-␣ ¶:::␣{.hidden}¶ ¶:::note¶
+        ¶```{r}¶ ¶```{proof}¶ ¶**Theorem␣2.**␣ ¶Proof: ¶(r)=¶ ¶%␣ %% {/* */} <div> </div> <td> <Theorem> <script>
+        ![ ^[ ]( ¶|-|¶ `r␣x` &amp; \_ \\\\ \end{proof} {{<␣include␣part.tex␣>}} {{<␣include␣notes.md␣>}}
+        ¶```{include}␣absent¶```¶ \input{part} ---¶macros:␣&a␣[*a,␣ ---¶header-includes:␣mine.sty¶---¶ macros:␣{"""),
 )
 
 
@@ -102,7 +114,9 @@ def documents(wrappers, marks):
 
 JSON = st.recursive(
     st.none() | st.booleans() | st.floats() | st.integers() | st.text(max_size=3),
-    lambda inner: st.lists(inner, max_size=2) | st.dictionaries(pieces("cells source cell_type"), inner, max_size=2),
+    lambda inner: (
+        st.lists(inner, max_size=2) | st.dictionaries(pieces("cells source input worksheets"), inner, max_size=2)
+    ),
     max_leaves=4,
 )
 CELL_TEXT = st.tuples(
@@ -110,11 +124,13 @@ CELL_TEXT = st.tuples(
 ).map("".join)
 CELLS = st.fixed_dictionaries(
     {
-        "cell_type": pieces("markdown markdown markdown code raw"),
+        "cell_type": pieces("markdown markdown markdown code raw heading"),
         "source": CELL_TEXT | CELL_TEXT.map(lambda text: text.splitlines(keepends=True)),
-    }
+    },
+    optional={"level": JSON, "metadata": JSON | st.just({"format": "text/latex"})},
 )
-NOTEBOOKS = st.lists(CELLS, min_size=1, max_size=3).map(lambda cells: json.dumps({"cells": cells}))
+SHEETS = st.fixed_dictionaries({"cells": st.lists(CELLS, min_size=1, max_size=3)})
+NOTEBOOKS = (SHEETS | st.fixed_dictionaries({"worksheets": st.lists(SHEETS, max_size=2)})).map(json.dumps)
 BROKEN_NOTEBOOKS = damaged(NOTEBOOKS, pieces(r'{ } [ ] " , \ \u 9')) | (
     JSON | st.fixed_dictionaries({"cells": st.lists(CELLS | JSON, max_size=3)})
 ).map(json.dumps)
