@@ -16,7 +16,7 @@ def derivative(top: Syntax, bottom: Syntax, span: Span) -> Operator | None:
     if is_name(letter, "d") and not all(map(_is_variable, lower[1::2])):
         return None
     body = Bracket("{", row(rest), "}", span=row(rest).span) if rest else letter
-    return Operator("partial", None, order, body, lower[1::2], span=span)
+    return Operator("partial", None, order, body, lower[1::2], is_name(letter, "d"), span=span)
 
 
 def lacks_body(node: Syntax) -> bool:

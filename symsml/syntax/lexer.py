@@ -224,6 +224,9 @@ class _Tokenizer:
 
     def letters(self, run: str) -> None:
         font, end = self.groups[-1][0], self.position
+        if self.source[self.start - 1 : end + 1] in (" and ", " or "):
+            self.emit("sign", run)
+            return
         applied = len(run) > 1 and not font and _BRACKET_FOLLOWS.match(self.source, end)
         label = self.source[self.start - 2 : self.start] in ("_{", "^{") and self.source[end : end + 1] == "}"
         if (

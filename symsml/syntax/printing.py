@@ -28,6 +28,7 @@ _SIGNS = {
     "and": r"\text{ and }",
     "or": r"\text{ or }",
     "for": r"\text{ for }",
+    "depends": r"\text{ depends on }",
     r"\sim_{iid}": r"\overset{\text{iid}}{\sim}",
 }
 _BARS = {"|": (r"\lvert", r"\rvert"), r"\|": (r"\lVert", r"\rVert")}
@@ -191,8 +192,9 @@ class _Printer:
     def operator(self, node: Operator) -> str:
         body = node.body
         if node.name == "partial" and node.variables:
-            upper = r"\partial" + self.scripts(None, node.sup)
-            lower = " ".join(rf"\partial {self.part(binding(variable, FACTOR))}" for variable in node.variables)
+            letter = "d" if node.is_total else r"\partial"
+            upper = letter + self.scripts(None, node.sup)
+            lower = " ".join(f"{letter} {self.part(binding(variable, FACTOR))}" for variable in node.variables)
             if lacks_body(node):
                 return rf"\frac{{{upper}}}{{{lower}}}"
             if isinstance(body, Bracket) and body.opening == "{":

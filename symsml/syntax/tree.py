@@ -155,6 +155,7 @@ class Operator(Syntax):
     sup: Syntax | None
     body: Syntax
     variables: tuple[Syntax, ...] = ()
+    is_total: bool = False  # a derivative that is written with d and not ∂
 
     def __post_init__(self) -> None:
         self._adopt((*filter(None, (self.sub, self.sup)), self.body, *self.variables))

@@ -59,7 +59,7 @@ LEVELS = {
         (OR, "or"),
         (AND, "and"),
         (RELATION, r"= \equiv := =: \ne < > \le \ge \succ \succeq \prec \preceq \approx \propto \ll \gg \in \notin"),
-        (RELATION, r"\sim \sim_{iid} \subseteq \supseteq \perp \to \downarrow \uparrow"),
+        (RELATION, r"\sim \sim_{iid} \subseteq \supseteq \perp \to \downarrow \uparrow depends"),
         (UNION, r"\cup \setminus"),
         (INTERSECTION, r"\cap"),
         (SUM, r"+ - \pm \mp"),
@@ -94,6 +94,7 @@ KEYWORDS = {
     **dict.fromkeys(("if", "when"), "if"),
     **dict.fromkeys(("with", "and"), "and"),
     **dict.fromkeys(("subject to", "such that", "s.t."), ":"),
+    **dict.fromkeys(("depends on", "depend on", "is a function of"), "depends"),
     "or": "or",
     "implies": r"\implies",
 }

@@ -9,7 +9,7 @@ from symsml.terms.scalars import Number
 
 _TALL = re.compile(r"\\(?:frac|binom|sum|prod|int|begin|left)(?![a-z])")
 _ONE_SIGN = re.compile(r"[A-Za-z0-9]|\\[A-Za-z]+")
-_DELIMITED = re.compile(r"(\\\||\\langle |[(\[])([^()\[\]{}]*#[^()\[\]{}]*?)(\\\|| \\rangle|[)\]])")
+_DELIMITED = re.compile(r"(?<!\\sqrt)(\\\||\\langle |[(\[])([^()\[\]{}]*#[^()\[\]{}]*?)(\\\|| \\rangle|[)\]])")
 # The part of a density's name that tells it from other densities with the same letter.
 _HIDDEN = re.compile(r"\\vphantom\{.*\}(?=\()")
 

@@ -24,7 +24,9 @@ from symsml.syntax.tree import Name, Numeral
         (r"\arg\min_w w", r"\underset{w}{\operatorname{argmin}} w"),
         (r"f^{\prime}(x)", "f'(x)"),
         (r"P(A|B)", r"P\left(A \middle| B\right)"),
-        (r"\partial f / \partial x", r"\frac{\mathrm{d} f}{\mathrm{d} x}"),
+        ("x > 0 and y > 0", r"x > 0 \land y > 0"),
+        (r"\partial f / \partial x", r"\frac{\partial f}{\partial x}"),
+        ("df/dx", r"\frac{\mathrm{d} f}{\mathrm{d} x}"),
         (r"a \stackrel{\text{def}}{=} b", "a := b"),
     ],
 )
