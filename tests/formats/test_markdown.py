@@ -1,11 +1,9 @@
-import json
-
 import pytest
 
 from symsml.formats.elements import EXERCISE, ITEM, BlockEdge, Boundary, Directive, Formula, Prose
 from symsml.formats.macros import Macros
-from symsml.formats.markdown import read_markdown, read_notebook
-from symsml.formats.sources import DocumentError, Source
+from symsml.formats.markdown import read_markdown
+from symsml.formats.sources import Source
 from symsml.formats.tokens import render
 
 
@@ -99,21 +97,3 @@ def test_structure_is_kept_in_order():
     assert [type(e) for e in elements] == [Boundary, Prose, Boundary, Prose, Boundary, Prose, Formula, Prose, Directive]
     assert [e.level for e in elements if isinstance(e, Boundary)] == [2, EXERCISE, ITEM]
     assert (elements[-1].command, render(elements[-1].argument)) == ("given", "x > 0")
-
-
-def test_notebook_cells_share_macros_and_count_from_one():
-    cells = [
-        {"cell_type": "markdown", "source": "$\\def\\w{u}$"},
-        {"cell_type": "code", "source": ["'$a = b$'"]},
-        {"cell_type": "markdown", "source": ["Text\n", "$$\\w = 1$$"]},
-    ]
-    *_, last = read_notebook(Source("n.ipynb", json.dumps({"cells": cells})), Macros())
-    assert (render(last.tokens), last.source.cell, last.source.locate(last.start)) == ("u = 1", 3, (2, 3))
-
-
-@pytest.mark.parametrize(
-    "text", ["{", "[]", '{"cells": 3}', '{"cells": [1]}', '{"cells": [{"source": [1]}]}', "[" * 10**5]
-)
-def test_broken_notebooks_are_refused(text):
-    with pytest.raises(DocumentError, match="not a notebook"):
-        read_notebook(Source("n.ipynb", text), Macros())

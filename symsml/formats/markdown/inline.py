@@ -204,11 +204,14 @@ class Inline:
         """Pandoc lets a macro such as `\\beq` open a display. If this one does, read it, and return its end."""
         if match[0] not in self.page.macros.table:
             return None
+        try:
+            first = next((token.text for token in Expander(match[0], self.page.macros) if token.text != " "), "")
+        except MacroError:  # It takes arguments.
+            return None
+        if not re.fullmatch(rf"\\begin\{{{_DISPLAYS}\}}", first):
+            return None
         stream = Expander(self.text, self.page.macros, match.start(), self.page.find(_NEW_PARAGRAPH, match.end())[0])
         try:
-            first = next((token.text for token in stream if token.text != " "), "")
-            if not re.fullmatch(rf"\\begin\{{{_DISPLAYS}\}}", first):
-                return None
             if not any(token.text == first.replace("begin", "end", 1) for token in stream):
                 return self.unclosed(match)
         except MacroError as error:
