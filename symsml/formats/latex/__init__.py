@@ -1,5 +1,5 @@
 """LaTeX documents, with the files that they include."""
 
-from symsml.formats.latex.scanner import LatexProject
+from symsml.formats.latex.project import LatexProject
 
 __all__ = ["LatexProject"]

@@ -1,225 +1,240 @@
-"""LaTeX documents, with the files that they include."""
+"""Reads one LaTeX file, token by token, into elements."""
 
-import os
 import re
-from collections.abc import Iterator
-from dataclasses import dataclass, field
+from collections.abc import Callable
 from pathlib import Path
+from typing import TYPE_CHECKING
 
-from symsml.formats.elements import EXERCISE, ITEM, MATH_ENVIRONMENTS, Boundary, Element, Notice, Prose
-from symsml.formats.formulas import directives, formula
-from symsml.formats.macros import Expander, Macro, MacroError, Macros
-from symsml.formats.sources import MARK_TOKENS, DocumentError, Source, TooLarge, read_file
-from symsml.formats.tokens import PARAGRAPH, TEXT_COMMANDS, Token, render
+from symsml.formats.elements import EXERCISE, BlockKind, Boundary, Element, Label, Notice
+from symsml.formats.formulas import directives
+from symsml.formats.latex.blocks import kind_by_name, kind_by_title
+from symsml.formats.latex.environments import Environments
+from symsml.formats.latex.includes import FILE_COMMANDS, HOOK
+from symsml.formats.latex.mathematics import PICTURE, opens_formula, read_formula
+from symsml.formats.latex.output import BREAK, Output
+from symsml.formats.latex.overlays import OFF, ON, is_shown
+from symsml.formats.latex.prose import skip_option, skip_overlay, words_of
+from symsml.formats.macros import Expander, MacroError
+from symsml.formats.macros.meanings import ENTER, LEAVE, MAX_CALL_TOKENS, braced, name_in, spelling, written
+from symsml.formats.sources import MARK_TOKENS, Source
+from symsml.formats.tokens import PARAGRAPH, Token, Tokens, words
 
-MAX_INCLUDE_DEPTH = 20
-MAX_INCLUDES = 1000
-_LONGEST_NAME, _LOOKUP_TOKENS = 1000, 100
+if TYPE_CHECKING:
+    from symsml.formats.latex.project import LatexProject
 
 _LEVELS = {"\\part": 1, "\\chapter": 1, "\\section": 2, "\\subsection": 3, "\\subsubsection": 4, "\\paragraph": 5}
-_LEVELS |= dict.fromkeys(["\\exercise", "\\problem", "\\question"], EXERCISE)
-_EXERCISE = re.compile(r"\\begin\{(exercise|problem|question|example|theorem|lemma|proposition|corollary)\*?\}")
-_NUMBERED_LIST = re.compile(r"\\(begin|end)\{(\w*enum\w*|parts)\*?\}")
-_LIST = re.compile(r"\\(begin|end)\{(\w*enum\w*|parts|\w*item\w*|description)\*?\}")
-_DISPLAY = re.compile(rf"\\begin\{{({MATH_ENVIRONMENTS})\*?\}}")
-_VERBATIM = re.compile(r"\\begin\{([Vv]erbatim|lstlisting|minted|comment|alltt|tikzpicture|filecontents)\*?\}")
-_CONDITIONAL = re.compile(r"\\(?:(if(?!f\b|thenelse)[a-z]*)|fi|(else))(?![A-Za-z])")
-_CLOSERS = {"$": "$", "$$": "$", "\\[": "\\]", "\\(": "\\)", "\\begin{math}": "\\end{math}"}
+_EXERCISES = words(r"\exercise \problem \question")
+_VERBATIM = re.compile(
+    r"([BL]?[Vv]erbatim|lstlisting|minted|tcblisting|comment|alltt|filecontents|CCSXML|Highlighting|Sinput|Soutput"
+    r"|luacode|pycode|asy)\*?"
+)
+_EQUATION = re.compile(r"\$[^$\n;]{1,200}=[^$\n;]{1,200}\$|\\begin\{(equation|align)")
+_ALGORITHM_LINE = re.compile(
+    r"\\(state|if|else?if|else|for(all|each)?|while|until|return|require|ensure|;)", re.IGNORECASE
+)
 
 
-@dataclass
-class LatexProject:
-    """One root file's reading. `folder` is where names are looked up, and nothing outside `limit` is read."""
-
-    folder: Path
-    limit: Path
-    macros: Macros = field(default_factory=Macros)
-    inherited: dict[Path, dict[str, Macro]] = field(default_factory=dict)
-    includes: int = 0
-
-    def read(self, source: Source, including: tuple[Path, ...] = ()) -> list[Element]:
-        self.macros.allowance.admit(source.text)
-        return _Scanner(self, source, (*including, Path(source.path).resolve())).scan()
-
-
-class _Scanner:
-    def __init__(self, project: LatexProject, source: Source, open_files: tuple[Path, ...]) -> None:
-        self.project, self.source, self.open_files = project, source, open_files
+class Scanner:
+    def __init__(
+        self, project: "LatexProject", source: Source, parent: "Scanner | None", folders: tuple[Path, ...]
+    ) -> None:
+        self.project, self.source, self.folders = project, source, folders
+        self.open_files: tuple[Path, ...] = (*(parent.open_files if parent else ()), Path(source.path).resolve())
         self.stream = Expander(source.text, project.macros)
-        self.elements: list[Element] = []
-        self.prose: list[str] = []
-        self.numbered_lists: list[bool] = []
+        self.stream.scoped, self.stream.in_math = True, False
+        self.stream.in_style = source.path.endswith((".sty", ".cls")) or bool(parent and parent.stream.in_style)
+        self.in_preamble: bool = self.stream.in_style or bool(parent and parent.in_preamble)
+        self.output = Output()
+        self.environments = Environments(self.output)
+        self.declared_options: dict[str, Tokens] = {}
+        self._wasted = 0
 
     def scan(self) -> list[Element]:
+        stream, allowance = self.stream, self.project.macros.allowance
         while True:
-            self.project.macros.allowance.spend(MARK_TOKENS)
-            self.prose.append(self.stream.plain_text())
-            start = self.stream.pending[-1].start if self.stream.pending else self.stream.position
+            self.write(stream.plain_text())
+            start, spent = stream.pending[-1].start if stream.pending else stream.position, allowance.tokens
             try:
-                token = self.stream.next()
+                token = stream.next()
+                if token is None and len(self.open_files) == 1 and HOOK in stream.macros.table:
+                    self.start_document(Token("", start, start))  # This file is a preamble alone.
+                    continue
                 if token is None or token.text == "\\end{document}":
                     break
                 self.handle(token)
             except MacroError as error:
-                if self.source.path.endswith((".sty", ".cls")):
-                    # This is TeX programming that no formula depends on: take only the definitions from here on.
-                    self.stream.expands = False
-                else:
-                    self.emit(Notice.at(self.source, start, str(error)))
-        self.emit()
-        return self.elements
+                self.fail(start, error, allowance.tokens - spent)
+        self.environments.leave_all()
+        return self.output.finish()
 
-    def emit(self, *elements: Element) -> None:
-        if prose := "".join(self.prose).strip():
-            self.elements.append(Prose(prose))
-        self.prose.clear()
-        self.elements += elements
+    def fail(self, start: int, error: MacroError, cost: int) -> None:
+        self.project.macros.allowance.spend(MARK_TOKENS)
+        self._wasted += cost
+        if not self.stream.in_style:
+            self.output.emit(Notice.at(self.source, start, str(error)))
+        elif self._wasted > MAX_CALL_TOKENS:
+            # This is TeX programming that no formula depends on: take only the definitions from here on.
+            self.stream.expands = False
+
+    def write(self, text: str) -> None:
+        if text and not self.in_preamble:
+            self.output.words.append(text)
 
     def handle(self, token: Token) -> None:
-        text, stream = token.text, self.stream
+        text = token.text
+        if len(text) == 1 and text not in "$&%":
+            self.write("" if text in "{}#" else text)
+            return
+        self.project.macros.allowance.spend(MARK_TOKENS)
         if text[0] == "%":
-            if comments := list(directives(self.source, token.start, text, stream.macros)):
-                self.emit(*comments)
-        elif text in _CLOSERS or _DISPLAY.match(text):
-            self.mathematics(token)
-        elif text in _LEVELS and not (text == "\\part" and self.numbered_lists):
-            self.emit(Boundary(_LEVELS[text]))
-        elif _EXERCISE.match(text):
-            self.emit(Boundary(EXERCISE))
-            self.prose.append(text)
-        elif edge := _LIST.match(text):
-            if edge[1] == "begin":
-                self.numbered_lists.append(bool(_NUMBERED_LIST.match(text)))
-            elif self.numbered_lists:
-                self.numbered_lists.pop()
-        elif text in ("\\item", "\\part") and self.numbered_lists[-1:] == [True]:
-            self.emit(Boundary(ITEM + len(self.numbered_lists)))
-        elif text in ("\\input", "\\include", "\\subfile"):
-            self.include(token, self.file_name(), ".tex", required=True)
-        elif text in ("\\usepackage", "\\RequirePackage", "\\documentclass"):
-            stream.option()
-            for name in render(t for t in stream.argument() if t.text[0] != "%").split(","):
-                self.include(token, name.strip(), ".cls" if text == "\\documentclass" else ".sty", required=False)
-        elif not self.skip_verbatim(text):
-            self.prose.append("\n\n" if text in (PARAGRAPH, "\\item") else text)
-
-    def skip_verbatim(self, command: str) -> bool:
-        """Pass over the code, address or switched-off text that this command starts, if it starts any."""
-        stream = self.stream
-        text, position = stream.text, stream.position
-        if stream.pending:
-            return False
-        if _VERBATIM.match(command):
-            end = _after(command.replace("begin", "end", 1), text, position)
-        elif command in ("\\verb", "\\lstinline", "\\url", "\\href"):
-            position += text.startswith("*", position)
-            end = _after(text[position : position + 1].replace("{", "}").replace("[", "]"), text, position + 1)
-        elif command == "\\iffalse":
-            end = _end_of_false_branch(text, position)
+            if comments := list(directives(self.source, token.start, text, self.stream.macros)):
+                self.output.emit(*comments)
+        elif command := FILE_COMMANDS.get(text):
+            command(self, token)
+        elif self.stream.in_style:
+            return
+        elif opens_formula(text):
+            self.output.emit(*read_formula(self.source, self.stream, token, self.ends_text))
+        elif command := _COMMANDS.get(text):
+            command(self, token)
+        elif text.startswith((ENTER, "\\begin{")):
+            self.begin(token)
+        elif text.startswith((LEAVE, "\\end{")):
+            self.environments.leave(text.removeprefix(LEAVE) if text.startswith(LEAVE) else text[5:-1])
+        elif self.environments.innermost.in_algorithm and _ALGORITHM_LINE.fullmatch(text):
+            self.write(BREAK + text[1:].lower().replace("state", "").strip(";") + " ")
         else:
-            return False
-        if end is None:
-            self.emit(Notice.at(self.source, stream.position, f"{command} is never closed, so the rest is not checked"))
-        stream.position = end or len(text)
-        return True
+            self.write(words_of(self.stream, token))
 
-    def mathematics(self, opener: Token) -> None:
-        if opener.text == "$" and (second := self.stream.raw()):
-            if second.text == "$":
-                opener = opener.spelled("$$")
+    def ends_text(self, text: str) -> bool:
+        if text.startswith("\\end{"):
+            return text == "\\end{document}" or self.environments.innermost.name == text[5:-1]
+        return text == "\\item" or (text in _LEVELS and text != "\\part")
+
+    def start_preamble(self) -> None:
+        self.in_preamble = "\\begin{document}" in self.source.text
+
+    def start_document(self, token: Token) -> None:
+        self.in_preamble = False
+        self.stream.macros.close_group("document")
+        if hook := self.stream.macros.table.pop(HOOK, None):
+            self.stream.macros.table["\\@hook"] = hook
+            self.stream.push(written("\\@hook", token))
+
+    def begin(self, token: Token) -> None:
+        is_macro = token.text.startswith(ENTER)
+        name = token.text.removeprefix(ENTER) if is_macro else token.text[7:-1]
+        self.environments.enter(name)
+        kind = kind_by_name(name)
+        if is_macro:
+            macro = self.stream.own_macro(token._replace(text=f"\\begin{{{name}}}", depth=0))
+            if kind := kind or (macro and kind_by_title(macro.body, capitalised=True)):
+                self.environments.open_block(kind, guessed=True)
+        elif _VERBATIM.fullmatch(name) or PICTURE.match(token.text):
+            self.skip_environment(token)
+        else:
+            skip_overlay(self.stream)
+            if kind and not self.environments.innermost.in_algorithm:
+                self.environments.open_block(kind)
+                title = "Proof" if name.endswith("proof") else name.rstrip("*").capitalize()
+                self.heading(token, written(title, token), self.stream.option() or ())
             else:
-                self.stream.pending.append(second)
-        display = opener.text not in ("$", "\\(", "\\begin{math}")
-        self.emit(*formula(self.source, opener.start, self.body(opener), self.stream.macros, display=display))
+                skip_option(self.stream)
 
-    def body(self, opener: Token) -> Iterator[Token]:
-        closer = _CLOSERS.get(opener.text) or opener.text.replace("begin", "end", 1)
-        if opener.text not in _CLOSERS:
-            yield opener
-        problem, text_depth, previous = "", 0, ""
-        while True:
-            try:
-                token = self.stream.next()
-            except MacroError as error:
-                problem = problem or str(error)
-                continue
-            if token is None or self.interrupts(token, opener):
-                self.stream.pending += [token] if token else []
-                raise MacroError(problem or f"{opener.text} is never closed")
-            # Inside \text{...} a dollar starts a formula of its own.
-            if token.text == closer and not (text_depth and closer == "$"):
-                break
-            if token.text == "{" and (text_depth or previous in TEXT_COMMANDS):
-                text_depth += 1
-            elif token.text == "}" and text_depth:
-                text_depth -= 1
-            previous = token.text
-            yield token
-        if opener.text == "$$":
-            self.stream.accept("$")
-        if problem:
-            raise MacroError(problem)
+    def declared_block(self, token: Token) -> None:
+        name, title, note = name_in(self.stream.argument()), self.stream.argument(), self.stream.argument()
+        self.environments.open_block(kind_by_title(title) or kind_by_name(name) or BlockKind.THEOREM)
+        self.heading(token, title, note)
 
-    def interrupts(self, token: Token, opener: Token) -> bool:
-        """Whether this token can't be part of a formula, and so shows that the closing delimiter is missing."""
-        if token.text == PARAGRAPH:
-            return opener.text in _CLOSERS
-        return token.text in ("\\item", "\\[", "\\end{document}", *_LEVELS) or bool(_DISPLAY.match(token.text))
+    def heading(self, token: Token, title: Tokens, note: Tokens) -> None:
+        """A block starts with words such as "Lemma (Jensen).", but a proof's note takes the place of its title."""
+        if note and self.environments.innermost.block == BlockKind.PROOF:
+            title = note
+        elif note:
+            title = (*title, *written(" (", token), *note, *written(")", token))
+        self.stream.push(braced(title, token), written(". ", token))
 
-    def file_name(self) -> str:
-        closers = ("}" if self.stream.accept("{") else " ", PARAGRAPH)
-        name = ""
-        while len(name) < _LONGEST_NAME and (token := self.stream.next()) and token.text not in closers:
-            name += token.text
-        return name.strip(' "')
-
-    def include(self, command: Token, name: str, suffix: str, *, required: bool) -> None:
-        project = self.project
-        project.macros.allowance.spend(_LOOKUP_TOKENS)
-        names = [name + suffix, name] if required else [name + suffix]
-        paths = [folder / each for folder in (project.folder, Path(self.source.path).parent) for each in names]
-        allowed = [path for path in paths if Path(os.path.realpath(path)).is_relative_to(project.limit)]
-        path = next(filter(os.path.isfile, allowed), None)
-        if path is None:
-            if required:
-                reason = "was not found" if paths[0] in allowed else "lies outside the project, and is not read"
-                self.emit(Notice.at(self.source, command.start, f"{name} {reason}"))
+    def skip_environment(self, token: Token) -> None:
+        """Pass over the rest of the innermost environment, which is code, a picture or a comment."""
+        name = self.environments.innermost.name
+        if not name or (token.text == "\\comment" and (not token.depth or self.stream.peek() == "{")):
             return
-        if not required and path.resolve() in project.inherited:
-            return
-        project.includes += 1
-        if project.includes > MAX_INCLUDES:
-            raise TooLarge(f"it includes more than the limit of {MAX_INCLUDES:,} files")
-        try:
-            elements = project.read(self.included_source(path), self.open_files)
-        except TooLarge:
-            raise
-        except DocumentError as error:
-            self.emit(Notice.at(self.source, command.start, f"can't include {name}: {error}", fatal=True))
+        passed = self.stream.skip_past(f"\\end{{{name}}}")
+        self.stream.macros.close_group(name)
+        self.environments.leave(name)
+        if passed is None:
+            raise MacroError(f"\\begin{{{name}}} is never closed, so the rest is not checked")
+        if PICTURE.match(token.text) and _EQUATION.search(passed):
+            raise MacroError("the formulas in a picture are not checked")
+
+    def skip_code(self, token: Token) -> None:
+        """Pass over inline code or an address, in which `%` and `$` are plain signs."""
+        stream = self.stream
+        if token.text in ("\\lstinline", "\\mintinline"):
+            skip_option(stream)
+        if token.text == "\\mintinline":
+            stream.argument()
+        if len(stream.pending) == 1 and stream.pending[0].depth == 0:
+            stream.position = stream.pending.pop().start
+        if stream.pending:
+            opener = stream.required().text
+            opener = stream.required().text if opener == "*" else opener
         else:
-            self.emit(*(elements if required else [e for e in elements if isinstance(e, Notice) and e.fatal]))
+            stream.position += stream.text.startswith("*", stream.position)
+            opener, stream.position = stream.text[stream.position : stream.position + 1], stream.position + 1
+        if stream.skip_past(opener.replace("{", "}")) is None:
+            raise MacroError(f"{token.text} is never closed, so the rest is not checked")
 
-    def included_source(self, path: Path) -> Source:
-        if path.resolve() in self.open_files:
-            raise DocumentError("the files include each other")
-        if len(self.open_files) > MAX_INCLUDE_DEPTH:
-            raise DocumentError(f"includes nest more than {MAX_INCLUDE_DEPTH} deep")
-        self.project.inherited.setdefault(path.resolve(), dict(self.project.macros.table))
-        return Source(os.path.normpath(path), read_file(path))
+    def section(self, token: Token) -> None:
+        if token.text == "\\part" and self.environments.innermost.depth:
+            self.item(token)
+            return
+        self.output.end_paragraph()
+        self.output.emit(Boundary(_LEVELS.get(token.text, EXERCISE)))
+        self.stream.accept("*")
+        self.stream.option()
+        if token.text in _LEVELS and self.stream.peek() == "{":
+            self.stream.push(braced(self.stream.argument(), token), [token.spelled(PARAGRAPH)])
+
+    def item(self, token: Token) -> None:
+        self.environments.start_item()
+        skip_overlay(self.stream)
+        if label := self.stream.option():
+            self.stream.push(braced(label, token), [token.spelled(" ")])
+
+    def unnumbered_list(self, _: Token) -> None:
+        self.environments.innermost.numbered = False
+
+    def label(self, _: Token) -> None:
+        self.stream.option()
+        name = spelling(self.stream.expanded(self.stream.argument())).strip()
+        # A label is no word, so the prose around it stays whole.
+        self.output.elements.append(Label(name))
+
+    def row_end(self, token: Token) -> None:
+        if token.text != "&":
+            self.stream.accept("*")
+            skip_option(self.stream, re.compile(r"[-+.\d ]*(pt|e[mx]|[cm]m|in|\\\w+)"))
+        self.write(BREAK if "tab" in self.environments.innermost.name else " ")
+
+    def overlay(self, token: Token) -> None:
+        slides, text = name_in(self.stream.argument()), self.stream.argument()
+        if is_shown(slides) if token.text == ON else slides != "1-":
+            self.stream.push(text)
 
 
-def _after(closer: str, text: str, position: int) -> int | None:
-    start = text.find(closer, position)
-    return None if start < 0 else start + len(closer)
-
-
-def _end_of_false_branch(text: str, position: int) -> int | None:
-    depth = 1
-    for match in _CONDITIONAL.finditer(text, position):
-        if match[1]:
-            depth += 1
-        elif depth == 1:
-            return match.end()
-        elif not match[2]:
-            depth -= 1
-    return None
+_COMMANDS: dict[str, Callable[[Scanner, Token], None]] = {
+    **dict.fromkeys((*_LEVELS, *_EXERCISES), Scanner.section),
+    **dict.fromkeys(words(r"\verb \Verb \lstinline \mintinline \url \nolinkurl \href"), Scanner.skip_code),
+    **dict.fromkeys(words(r"\@skip \comment \verbatim"), Scanner.skip_environment),
+    **dict.fromkeys(("\\\\", "&"), Scanner.row_end),
+    **dict.fromkeys((ON, OFF), Scanner.overlay),
+    PARAGRAPH: lambda scanner, _: scanner.output.end_paragraph(),
+    "\\begin{document}": Scanner.start_document,
+    "\\item": Scanner.item,
+    "\\trivlist": Scanner.unnumbered_list,
+    "\\label": Scanner.label,
+    "\\@block": Scanner.declared_block,
+    "\\@aside": lambda scanner, _: scanner.output.open_aside(),
+    "\\@endaside": lambda scanner, _: scanner.output.close_aside(),
+}

@@ -2,213 +2,266 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass, field
-from typing import NamedTuple
+from contextlib import contextmanager
+from typing import NoReturn
 
-from symsml.formats.sources import Allowance
-from symsml.formats.tokens import PARAGRAPH, Token, Tokens, render, token_at, tokenize
+from symsml.formats.elements import MATH_ENVIRONMENTS
+from symsml.formats.macros import conditionals, definitions, primitives
+from symsml.formats.macros.drawings import drawn, is_drawing
+from symsml.formats.macros.library import built_in, is_standard
+from symsml.formats.macros.meanings import (
+    ENTER,
+    LEAVE,
+    MAX_CALL_TOKENS,
+    MAX_MACRO_DEPTH,
+    Macro,
+    MacroError,
+    frozen,
+    placed,
+)
+from symsml.formats.macros.reading import Reader
+from symsml.formats.macros.scopes import Macros
+from symsml.formats.macros.signatures import read_arguments
+from symsml.formats.tokens import Token, Tokens, words
 
-MAX_MACRO_DEPTH = 50
-MAX_CALL_TOKENS = 20_000
+_EXPANDABLE = primitives.EXPANDABLE | conditionals.EXPANDABLE
+_COMMANDS = primitives.COMMANDS | definitions.DEFINERS | definitions.ASSIGNMENTS
+_UNDEFINED = words(r"\relax \undefined \@undefined")
+_LOOP_TOKENS = 5000
 
-_FROZEN = -1  # the depth of a built-in command saved by \let, which no later definition touches
-_PLAIN = re.compile(r"[^\\$%]+")
-
-
-class MacroError(Exception):
-    """One use of a macro can't be expanded."""
-
-
-class Macro(NamedTuple):
-    body: Tokens
-    arity: int = 0
-    default: Tokens | None = None
-    starred: bool = False
-
-
-@dataclass
-class Macros:
-    """The definitions in force, and the document's allowance, which they spend."""
-
-    table: dict[str, Macro] = field(default_factory=dict)
-    allowance: Allowance = field(default_factory=Allowance)
+_FORMULA_ENVIRONMENT = re.compile(
+    rf"\\(begin|end)\{{({MATH_ENVIRONMENTS}|math|aligned|alignedat|gathered|split|array|[dr]?cases|[pbBvV]?matrix)\*?\}}"
+)
+# These may be wrapped for layout, but they stay what they are.
+_STRUCTURE = words(r"""\begin \end \begin{document} \end{document} \chapter \section \subsection \subsubsection
+    \paragraph \item \label \ref \eqref \input \include \usepackage \RequirePackage \documentclass \par \\ \left \right
+    \tag \nonumber \notag \intertext \relax \newtheorem \spnewtheorem \declaretheorem \verb""")
+_STRUCTURE_IN_STYLES = re.compile(
+    r"\\(part|\w*ref|import|subimport|subfile|lstinline|mintinline|(begin|end)\{(\w*enum\w*|itemize|description"
+    r"|[Vv]erbatim|lstlisting|minted|comment|algorithm\w*)\*?\})"
+)
+_DELIMITERS = words(r"\[ \] \( \)")
 
 
-class Expander:
-    """Reads `text[position:end]`. Definitions are carried out and left out; comments are passed on."""
+class Expander(Reader):
+    """Reads `text[position:end]`. Definitions are carried out and left out; comments are passed on.
+
+    As made, it reads a formula as MathJax does. The reader of a LaTeX file sets `scoped`, so that braces and
+    environments are groups, tells it when it is `in_math`, and says whether the file is a style or class.
+    """
+
+    macros: Macros
+    in_math: bool
 
     def __init__(self, text: str, macros: Macros, position: int = 0, end: int | None = None) -> None:
-        self.text, self.macros, self.position = text, macros, position
-        self.end = len(text) if end is None else end
-        self.pending: list[Token] = []
-        self.expands = True
-        self._supplied = 0
+        super().__init__(text, macros.allowance, position, end)
+        self.macros = macros
+        self.expands, self.in_math, self.scoped, self.in_style = True, True, False, False
+        self.conditions: list[conditionals.Condition] = []
+        self.everywhere = False  # after \global
+        self._supplied = self._nesting = 0
+        self._outer_start = self._called_at = -1
 
     def __iter__(self) -> Iterator[Token]:
         return iter(self.next, None)
 
     def next(self) -> Token | None:
         while token := self.raw():
-            if token.text[0] != "\\":
-                break
-            if token.text in DEFINERS:
-                self.define(token)
-            elif self.expands and token.depth != _FROZEN and (macro := self.macros.table.get(token.text)):
-                self._expand(token, macro)
-            else:
-                break
-        return token
+            text = token.text
+            if text[0] == "\\":
+                if self.expand(token) or self._carry_out(token):
+                    continue
+            elif text == "{" and self.scoped:
+                self.macros.open_group(text)
+            elif text == "}" and self.scoped:
+                self.macros.close_group("{")
+            return token if token.depth >= 0 else token._replace(depth=-token.depth)
+        return None
 
-    def raw(self) -> Token | None:
-        if self.pending:
-            return self.pending.pop()
-        if self.position >= self.end:
-            return None
-        self.macros.allowance.spend(1)
-        token = token_at(self.text, self.position, self.end)
-        self.position = token.end
-        return token
-
-    def plain_text(self) -> str:
-        """The run of ordinary characters that comes next: prose needs no tokens."""
-        match = None if self.pending else _PLAIN.match(self.text, self.position, self.end)
-        if not match:
-            return ""
-        self.position = match.end()
-        return match[0]
-
-    def accept(self, text: str) -> bool:
-        """Read this token if it is the next one other than a space."""
-        token = self._solid()
-        if token and token.text != text:
-            self.pending.append(token)
-        return token is not None and token.text == text
-
-    def argument(self) -> Tokens:
-        token = self._solid()
-        if token is None:
-            raise MacroError("an argument is missing")
-        return self._until("}") if token.text == "{" else (token,)
-
-    def option(self) -> Tokens | None:
-        return self._until("]") if self.accept("[") else None
-
-    def _solid(self) -> Token | None:
-        while (token := self.raw()) and token.text[0] in " %":
-            pass
-        return token
-
-    def _until(self, closer: str) -> Tokens:
-        tokens: list[Token] = []
-        depth = 0
-        while (token := self.raw()) and len(tokens) < MAX_CALL_TOKENS:
-            if token.text == closer and depth == 0:
-                return tuple(tokens)
-            depth += (token.text == "{") - (token.text == "}")
-            tokens.append(token)
-        self._supply(len(tokens))
-        self.pending.extend(reversed([*tokens, token] if token else tokens))
-        raise MacroError(f"an argument lacks its closing {closer}")
-
-    def _supply(self, count: int) -> None:
-        self._supplied += count
-        self.macros.allowance.spend(count)
-
-    def _expand(self, call: Token, macro: Macro) -> None:
-        if call.depth == 0 and not any(token.depth for token in self.pending[-1:]):
-            self._supplied = 0
-        if call.depth >= MAX_MACRO_DEPTH:
-            self._abandon(f"the macro {call.text} calls itself, or macros nest more than {MAX_MACRO_DEPTH} deep")
-        if macro.starred and not self.accept("*"):
-            self.option()
-        arguments: list[Tokens] = []
-        if macro.default is not None:
-            option = self.option()
-            arguments.append(_placed(macro.default, call) if option is None else option)
-        arguments += [self.argument() for _ in range(macro.arity - len(arguments))]
-        body = iter(_placed(macro.body, call))
-        result: list[Token] = []
-        for token in body:
-            number = next(body, token) if token.text == "#" else token
-            if number is not token and number.text in "123456789"[: len(arguments)]:
-                supplied = arguments[int(number.text) - 1]
-            else:
-                supplied = (number,)
-            result += supplied
-            if self._supplied + len(result) > MAX_CALL_TOKENS:
-                self._supply(len(result))
-                self._abandon(f"the macro {call.text} expands to more than {MAX_CALL_TOKENS:,} tokens")
-        self._supply(len(result) + 1)
-        self.pending.extend(reversed(result))
-
-    def _abandon(self, problem: str) -> None:
-        self.pending.clear()
-        raise MacroError(problem)
+    def _carry_out(self, token: Token) -> bool:
+        """Do what a command does that is no macro. Tell whether it is used up."""
+        text = token.text
+        if command := _COMMANDS.get(text):
+            command(self, token)
+            return True
+        if text.startswith((ENTER, LEAVE)):
+            (self.macros.open_group if text.startswith(ENTER) else self.macros.close_group)(text[len(ENTER) :])
+            return self.in_math
+        if self.scoped and text.startswith("\\begin{"):
+            self.macros.open_group(text[7:-1])
+        elif self.scoped and text.startswith("\\end{"):
+            self.macros.close_group(text[5:-1])
+        return False
 
     def define(self, command: Token) -> None:
         """Carry out the definition that starts with this token, which has just been read."""
-        starred = self.accept("*")
-        name = render(self.argument()).strip()
-        table = self.macros.table
-        match DEFINERS[command.text]:
-            case "command":
-                macro = self._signature()
-                if command.text != "\\providecommand" or name not in table:
-                    table[name] = macro
-            case "environment":
-                table[f"\\begin{{{name}}}"] = self._signature()
-                table[f"\\end{{{name}}}"] = Macro(self.argument())
-            case "operator":
-                table[name] = Macro(
-                    (*tokenize("\\operatorname" + "*" * starred + "{"), *self.argument(), *tokenize("}"))
-                )
-            case "delimiter":
-                body = (*tokenize("\\left"), *self.argument(), *tokenize(" #1\\right"), *self.argument())
-                table[name] = Macro(body, 1, starred=True)
-            case "let":
-                self.accept("=")
-                other = self.argument()
-                table[name] = table.get(render(other)) or Macro(tuple(t._replace(depth=_FROZEN) for t in other))
-            case "def":
-                self._primitive_definition(name)
+        definitions.DEFINERS[command.text](self, command)
 
-    def _signature(self) -> Macro:
-        count = render(self.option() or ()).strip() or "0"
-        default = self.option()
-        body = self.argument()
-        if not re.fullmatch("[0-9]", count):
-            raise MacroError(f"a macro takes 0 to 9 arguments, not {count}")
-        return Macro(body, int(count), default)
+    def assign(self, name: str, macro: Macro, *, everywhere: bool = False) -> None:
+        everywhere, self.everywhere = everywhere or self.everywhere, False
+        if self._is_protected(name, macro):
+            return
+        earlier = self.macros.table.get(name)
+        if earlier and (doubt := conditionals.undecided(self)) and earlier.essence != macro.essence:
+            macro = macro._replace(doubt=doubt)
+        self.macros.assign(name, macro, everywhere=everywhere)
 
-    def _primitive_definition(self, name: str) -> None:
-        parameters = ""
-        while (token := self._solid()) and token.text not in ("{", PARAGRAPH):
-            parameters += token.text
-        body = self._until("}") if token and token.text == "{" else None
-        if body is not None and "#1#2#3#4#5#6#7#8#9".startswith(parameters):
-            self.macros.table[name] = Macro(body, len(parameters) // 2)
+    def _is_protected(self, name: str, macro: Macro) -> bool:
+        """Whether the name keeps its standard meaning in spite of this definition."""
+        if name in _STRUCTURE or name in definitions.DEFINERS or _FORMULA_ENVIRONMENT.fullmatch(name):
+            return True
+        if name in _DELIMITERS:
+            return any("@" in token.text for token in macro.body)
+        if not self.in_style:
+            return False
+        if name in _EXPANDABLE or name in _COMMANDS:
+            return True
+        if name.endswith("ref"):
+            return any("@" in token.text for token in macro.body)
+        return bool(_STRUCTURE_IN_STYLES.fullmatch(name)) or (is_standard(name) and self.is_built_in(name))
+
+    def is_built_in(self, name: str) -> bool:
+        return name in _EXPANDABLE or name in _COMMANDS or built_in(name, in_math=False) is not None
+
+    def is_defined(self, name: str) -> bool:
+        if macro := self.macros.table.get(name):
+            return not macro.expired and not _is_undefined(macro)
+        known = name in _EXPANDABLE or name in _COMMANDS or name in _STRUCTURE or is_standard(name)
+        return known and name not in _UNDEFINED
+
+    def own_macro(self, token: Token) -> Macro | None:
+        """What the document, or a package that it loads, has made of this token."""
+        if token.depth < 0:
+            return None
+        text, table = token.text, self.macros.table
+        if text in table or text[-1] != "}" or _FORMULA_ENVIRONMENT.match(text):
+            return table.get(text)
+        # To LaTeX, an environment is the two commands \name and \endname.
+        edge, _, name = text[:-1].partition("{")
+        if "\\" + name not in table or _STRUCTURE_IN_STYLES.fullmatch(text) or self.is_built_in(text):
+            return None
+        if name == "document" or _is_undefined(table["\\" + name]):
+            return None
+        return table["\\" + name] if edge == "\\begin" else table.get("\\end" + name, Macro(()))
+
+    def expand(self, token: Token, *, robust: bool = True) -> bool:
+        """Put in its place what a token, which has just been read, expands to. Tell whether it does expand."""
+        macro = self.own_macro(token)
+        if macro is None:
+            if primitive := _EXPANDABLE.get(token.text):
+                with self.nested():
+                    return primitive(self, token) is not False
+            macro = built_in(token.text, in_math=self.in_math)
+            if macro is None:
+                return token.text.startswith("\\if") and conditionals.open_unknown(self, token)
+        elif macro.alias:
+            return self._expand_alias(token, macro)
+        elif not self.expands:
+            return False
+        if macro.robust and not robust:
+            return False
+        self._call(token, macro)
+        return True
+
+    def _expand_alias(self, token: Token, macro: Macro) -> bool:
+        if _is_undefined(macro) and token.depth == 0:
+            return False  # The name was cleared for a package that is not at hand.
+        if macro.doubt and macro.body[0].text in ("\\iftrue", "\\iffalse"):
+            conditionals.open_condition(self, token, None)
         else:
-            # Delimited parameters are not expanded, so a formula that uses them is reported as unread.
-            self.macros.table.pop(name, None)
+            self._refuse_doubt(token, macro)
+            self.push(placed(macro.body, token))
+        return True
+
+    def _refuse_doubt(self, call: Token, macro: Macro) -> None:
+        if macro.doubt and self.in_math:
+            raise MacroError(f"the macro {call.text} depends on {macro.doubt}, whose value is not known")
+
+    def _call(self, call: Token, macro: Macro) -> None:
+        if call.depth == 0 and call.start > self._outer_start:
+            self._outer_start, self._supplied = call.start, 0
+        if abs(call.depth) >= MAX_MACRO_DEPTH:
+            self._abandon(call, f"the macro {call.text} calls itself, or macros nest more than {MAX_MACRO_DEPTH} deep")
+        self._refuse_doubt(call, macro)
+        arguments = read_arguments(self, macro.parameters, call) if macro.arity or macro.signature else []
+        depth = abs(call.depth) + 1
+        # A loop that works its way through a list in the file does not nest.
+        if self.position > self._called_at and self._supplied < _LOOP_TOKENS and not self.in_math:
+            depth = min(depth, 2)
+        self._called_at = self.position
+        if self.in_math and call.text[-1] != "}" and is_drawing(self, call, macro):
+            self.push(drawn(self, call, macro, arguments))
+            return
+        result = self._substituted(call, placed(macro.body, call, depth), arguments)
+        if call.text.startswith("\\begin{"):
+            result.insert(0, frozen(call.spelled(ENTER + call.text[7:-1])))
+        elif call.text.startswith("\\end{"):
+            result.append(frozen(call.spelled(LEAVE + call.text[5:-1])))
+        self._supplied += len(result) + 1
+        self.allowance.spend(1)
+        self.push(result)
+
+    def _substituted(self, call: Token, body: Tokens, arguments: list[Tokens]) -> list[Token]:
+        result: list[Token] = []
+        tokens = iter(body)
+        for token in tokens:
+            number = next(tokens, token) if token.text == "#" else token
+            if number is not token and number.text in "123456789"[: len(arguments)]:
+                result += arguments[int(number.text) - 1]
+            else:
+                result.append(number)
+            if self._supplied + len(result) > MAX_CALL_TOKENS:
+                self.allowance.spend(len(result))
+                self.push(*arguments)
+                self._abandon(call, f"the macro {call.text} expands to more than {MAX_CALL_TOKENS:,} tokens")
+        return result
+
+    def _abandon(self, call: Token, problem: str) -> NoReturn:
+        """Drop what this call has supplied. What the author wrote after it is still read, once."""
+        start = min(call.start, self._outer_start)
+        self.allowance.spend(len(self.pending))
+        kept = (t for t in reversed(self.pending) if (t.start < start if t.depth else t.start > self._outer_start))
+        once = {(token if token.depth == 0 else index): token for index, token in enumerate(kept)}
+        self.pending[:] = reversed(once.values())
+        self._supplied = 0
+        raise MacroError(problem)
+
+    @contextmanager
+    def nested(self) -> Iterator[None]:
+        """Around a command that reads others while it is carried out."""
+        if self._nesting >= MAX_MACRO_DEPTH:
+            raise MacroError(f"macros nest more than {MAX_MACRO_DEPTH} deep")
+        self._nesting += 1
+        try:
+            yield
+        finally:
+            self._nesting -= 1
+
+    def unexpandable(self) -> Token | None:
+        """The next token that is no macro. Nothing is defined on the way."""
+        while (token := self.raw()) and (token.text[0] == "%" or (token.text[0] == "\\" and self.expand(token))):
+            pass
+        return token
+
+    def expanded(self, tokens: Tokens) -> Tokens:
+        """These tokens with their macros expanded, as by `\\edef`."""
+        outer = self.pending, self.end, self.conditions
+        self.pending, self.end, self.conditions = [], self.position, []
+        result: list[Token] = []
+        try:
+            self.push(tokens)
+            with self.nested():
+                while token := self.raw():
+                    if token.text in ("\\noexpand", "\\protect"):
+                        result += filter(None, [self.solid()])
+                    elif token.text == "\\unexpanded":
+                        result += primitives.general_text(self)
+                    elif token.text[0] != "\\" or token.text[-1] == "}" or not self.expand(token, robust=False):
+                        result.append(token)
+        finally:
+            self.pending, self.end, self.conditions = outer
+        return tuple(result)
 
 
-def _placed(body: Tokens, call: Token) -> Tokens:
-    start, end, depth = call.start, call.end, call.depth + 1
-    return tuple([Token(t.text, start, end, _FROZEN if t.depth == _FROZEN else depth) for t in body])
-
-
-DEFINERS = {
-    "\\newcommand": "command",
-    "\\renewcommand": "command",
-    "\\providecommand": "command",
-    "\\DeclareRobustCommand": "command",
-    "\\newenvironment": "environment",
-    "\\renewenvironment": "environment",
-    "\\DeclareMathOperator": "operator",
-    "\\DeclarePairedDelimiter": "delimiter",
-    "\\let": "let",
-    "\\def": "def",
-    "\\gdef": "def",
-    "\\edef": "def",
-    "\\xdef": "def",
-}
+def _is_undefined(macro: Macro) -> bool:
+    return macro.alias and macro.body[0].text in _UNDEFINED
