@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from enum import StrEnum
-from typing import NamedTuple, ParamSpec, TypeVar
+from typing import Any, NamedTuple, ParamSpec, TypeVar
 
 P = ParamSpec("P")
 T = TypeVar("T")
@@ -43,6 +43,8 @@ class Span(NamedTuple):
 class ReadError(ValueError):
     """Input that can't be read: `source` is the text, `span` the place in it, `problem` what was expected."""
 
+    node: Any = None  # the syntax at which the elaborator stopped
+
     def __init__(self, problem: str, source: str = "", span: Span | None = None) -> None:
         super().__init__(problem, source, span)
         self.problem, self.source = problem, source
@@ -73,6 +75,7 @@ class Undecided(Exception):
     """
 
     code = Code.UNSUPPORTED
+    node: Any = None  # the syntax at which the elaborator stopped
 
     def __init__(self, message: str = "", code: Code | None = None, given: str = "") -> None:
         super().__init__(message)

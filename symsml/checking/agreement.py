@@ -55,7 +55,7 @@ def _stopped(claim: Formula, stop: Undecided | ShapeError | ReadError) -> Result
         raise stop
     text = claim if isinstance(claim, str) else printed(claim)
     if isinstance(stop, Undecided):
-        return Result(Verdict.UNKNOWN, str(stop), text, code=stop.code, given=stop.given)
+        return Result(Verdict.UNKNOWN, str(stop), text, code=stop.code, given=stop.given, obstacle=stop.node)
     source = claim if isinstance(claim, str) else claim.source
     part = source[slice(*stop.span)].strip() if stop.span else ""
     return Result(Verdict.REFUTED, f"ill-shaped: {stop}{f' in {part}' if part else ''}", text, code=Code.ILL_SHAPED)

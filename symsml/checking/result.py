@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from enum import StrEnum
 from functools import cached_property
-from typing import Literal
+from typing import Any, Literal
 
 from symsml.checking.display import as_mathematics, stacked, with_matrices
 from symsml.errors import Code
@@ -61,6 +61,8 @@ class Result:
     given: str = field(default="", kw_only=True)
     some_reading_holds: bool = field(default=False, kw_only=True)
     only_size_one: bool = field(default=False, kw_only=True)
+    # The syntax at which reading stopped, so that a document can treat that part as opaque.
+    obstacle: Any = field(default=None, kw_only=True, repr=False, compare=False)
 
     @cached_property
     def reading(self) -> str:

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple, cast
 
 from symsml.budget import Budget
-from symsml.errors import Ambiguous, Code, ReadError, ShapeError
+from symsml.errors import Ambiguous, Code, ReadError, ShapeError, Undecided
 from symsml.names.choices import Choices
 from symsml.names.clauses import Clause
 from symsml.names.table import Scope
@@ -94,6 +94,9 @@ class Context:
             return self._read_term(self, node, hint)
         except ShapeError as error:
             error.span = error.span or node.span
+            raise
+        except (Undecided, ReadError) as stop:
+            stop.node = stop.node or node
             raise
         finally:
             self.depth -= 1

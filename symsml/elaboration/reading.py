@@ -14,7 +14,7 @@ from symsml.elaboration.givens.unusable import refuse_bare_families, refuse_cut_
 from symsml.elaboration.probability.laws import law_of
 from symsml.elaboration.statements import read_statement
 from symsml.elaboration.symbols import symbol
-from symsml.errors import Ambiguous, Code, Undecided
+from symsml.errors import Ambiguous, Code, ReadError, Undecided
 from symsml.names.choices import Choices
 from symsml.names.clauses import claim_clauses, given_clauses
 from symsml.names.defined_squares import defined_squares, with_squares
@@ -127,8 +127,12 @@ def _read(
 def _givens(context: Context) -> list[Statement]:
     hypotheses = []
     for clause in context.scope.hypotheses:
-        with context.within(clause.source, {}):
-            hypotheses += context.hypotheses(clause)
+        try:
+            with context.within(clause.source, {}):
+                hypotheses += context.hypotheses(clause)
+        except (Undecided, ReadError) as stop:
+            stop.node = stop.node or clause.parts[0]
+            raise
     for definition in context.scope.definitions.values():
         # An ill-shaped definition is an error even if nothing uses it; an unsupported one is not.
         if definition.parameters is None:
