@@ -11,6 +11,7 @@ from typing import NoReturn
 from symsml.documents.findings import Report
 from symsml.errors import ReadError
 from symsml.formats.files import LATEX_SUFFIXES
+from symsml.formats.markdown import Site
 from symsml.projects.checks import files_of
 from symsml.projects.discovery import Configurations, candidates
 from symsml.reports.terminal import printable
@@ -47,6 +48,8 @@ def _watched(paths: list[Path], chosen: Path | None, included: set[Path]) -> Ite
     for folder in {file.parent for file in files if file.suffix.lower() in LATEX_SUFFIXES}:
         near = (file for pattern in _NEAR_A_CHAPTER for file in folder.glob(pattern))
         yield from (file for file in near if file.suffix in (*LATEX_SUFFIXES, ".sty", ".cls"))
+    pages = {(file.parent, file.suffix): file for file in files if file.suffix.lower() not in LATEX_SUFFIXES}
+    yield from {macro_file for page in pages.values() for macro_file in Site(page).macro_files()}
     folders = {file.parent for file in files}
     yield from [chosen] if chosen else (file for folder in folders for file in candidates(folder))
     with suppress(ReadError):

@@ -84,6 +84,7 @@ def test_what_is_typeset_is_found(text):
         "- item\n\n      $$a = b$$",
         "!!! note\n\n        $$a = b$$",
         ">     $$a = b$$",
+        "Text\n\n    Words\n    $$a = b$$",
         "```{maxima}\n$$a = b$$\n```",
         "```python\ncode\n\n$$a = b$$",
     ],
@@ -226,6 +227,11 @@ def test_paragraphs_of_prose(text, expected):
 def test_items_and_headings_are_boundaries():
     text = "Title\n=====\nText\n2. one\n   (a) two\n   b. three\n- bullet\n\nsee\np. 5"
     assert [boundary.level for boundary in read(text, Boundary)] == [1, ITEM, ITEM + 1, ITEM + 1]
+
+
+def test_the_name_of_a_theorem_is_no_section():
+    text = "::: {#thm-a}\n## Name\n$a$\n\n## Part\n:::\n::: proof\nWords\n\n## Case\n:::\n# Proof\n## Step"
+    assert [boundary.title for boundary in read(text, Boundary)] == ["Part", "Case", "Proof", "Step"]
 
 
 @pytest.mark.parametrize("marker", ["> ", "- ", "a. ", ": "])

@@ -56,6 +56,7 @@ def read(tmp_path, monkeypatch):
         ("a.md", "", {"conf.py": "mathjax3_config = {'tex': {'macros': {  # mine\n 'w': [r'#1^2', 1]}}}"}),
         ("_posts/a.md", "", {"_includes/head/math.html": f"<script>{SCRIPT}</script>"}),
         ("docs/a.md", "", {"mkdocs.yml": "x: !!python/name:a.b\nextra_javascript: [js/m.js]", "docs/js/m.js": SCRIPT}),
+        ("_posts/a.md", "", {"_config.yml": "", "assets/js/mathjax-setup.js": SCRIPT}),
         ("src/a.mdx", "", {"astro.config.mjs": r'[katex, {macros: {"\\w": "#1^2"}}]'}),
         ("a.Rmd", "", {"index.Rmd": f"{DEFINITION}\n\n$c = d$\n\n```\n\\def\\w{{}}\n```"}),
         ("a.Rmd", "", {"_output.yml": "pdf_book: {includes: {in_header: p.tex}}", "p.tex": DEFINITION}),

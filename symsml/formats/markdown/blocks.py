@@ -22,6 +22,7 @@ from symsml.formats.sources import MARK_TOKENS, TooLarge
 MAX_NESTING = 60
 
 _FENCE = re.compile(r"`{3,}+(?![^`]*`)|~{3,}+|:{3,}+")
+_DISPLAY = re.compile(DISPLAY_OPENER)
 _HEADING = re.compile(r"(#{1,6})(?:[ \t]+|$)")
 _UNDERLINE = re.compile(r"(?:==+|--+)[ \t]*$")
 _EXERCISE = re.compile(r"[*_]*+(?:Problem|Exercise|Question|Example|Extra|Task)[ \t]+\d")
@@ -116,9 +117,11 @@ class _Blocks:
         """Authors indent what stands in HTML and raw LaTeX, and mean no code by it."""
         if not self.state.is_code_block(line) or any(self.writer.inside[name] for name in _PROSE_CONTAINERS):
             return False
-        if self.match(re.compile(DISPLAY_OPENER), line):
-            self.page.notice(self.start_of(line), "this formula is not checked, since its indentation makes it code")
-        return rules_block.code(self.state, line, end, silent)
+        rules_block.code(self.state, line, end, silent)
+        displays = (self.match(_DISPLAY, each) for each in range(line, self.state.line))
+        if display := next(filter(None, displays), None):
+            self.page.notice(display.start(), "this formula is not checked, since its indentation makes it code")
+        return True
 
     def fence(self, line: int, end: int, silent: bool) -> bool:
         marks = self.match(_FENCE, line)
@@ -201,7 +204,9 @@ class _Blocks:
         """Read a heading's line, and return the next."""
         title = self.text[start : self.page.line_end(start)]
         self.writer.end_run_in()
-        self.writer.add(Boundary(level, title))
+        # Quarto takes the heading at the top of a theorem or a callout for its name.
+        if not self.writer.at_start_of_block:
+            self.writer.add(Boundary(level, title))
         if kind := kind_titled(title.partition("{")[0]):
             self.writer.start_run_in(kind)
         following = self.line_after(self.inline.scan(start))

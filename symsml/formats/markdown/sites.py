@@ -11,6 +11,7 @@ _SETTINGS = (
     *(f"{tool}.config.{suffix}" for tool in ("astro", "docusaurus") for suffix in ("js", "mjs", "ts")),
 )
 _TEMPLATES = ("_includes", "_layouts", "layouts")
+_SCRIPTS = ("assets/js/mathjax[-_]*.js", "assets/js/katex[-_]*.js")
 _ROOT_MARKS = (*_SETTINGS, *_TEMPLATES, "_bookdown.yml", "index.Rmd")
 _MOST_TEMPLATES = 300
 
@@ -59,6 +60,7 @@ class Site:
             yield from sorted(file for file in templates if file.suffix in (".html", ".liquid", ".js"))[
                 :_MOST_TEMPLATES
             ]
+        yield from sorted(file for pattern in _SCRIPTS for file in self.root.glob(pattern))
         yield from (self.root / name for name in _SETTINGS)
         yield from (folder / "_metadata.yml" for folder in self._between)
         # Bookdown joins its chapters into one document, which starts with this file.

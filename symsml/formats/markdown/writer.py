@@ -27,6 +27,14 @@ class Writer:
         self._blocks: list[_Block] = []
         self._hidden_from: int | None = None
 
+    @property
+    def at_start_of_block(self) -> bool:
+        """Whether a block that markup sets off has just opened, and holds nothing but its label."""
+        match [element for element in self._elements[-2:] if not isinstance(element, Label)][-1:]:
+            case [BlockEdge(opens=True)]:
+                return not any(map(any, self._paragraphs))
+        return False
+
     def words(self, text: str) -> None:
         if self._hidden_from is None:
             self._paragraphs[-1].append(text)
