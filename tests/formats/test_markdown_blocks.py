@@ -1,6 +1,10 @@
 """Which lines of Markdown are typeset, and the blocks, labels and paragraphs that they form."""
 
+import random
+import re
+
 import pytest
+from markdown_it import MarkdownIt
 
 from symsml.formats.elements import ITEM, BlockEdge, Boundary, Formula, Label, Notice, Prose
 from symsml.formats.macros import Macros
@@ -112,6 +116,18 @@ def test_a_display_that_is_taken_for_code_gets_a_notice(text):
 )
 def test_what_is_not_typeset_is_passed_over(text):
     assert read(text, Formula | Notice) == []
+
+
+def test_code_is_what_commonmark_takes_for_code():
+    draw, commonmark = random.Random(0), MarkdownIt("commonmark")
+    for _ in range(1500):
+        lines = []
+        for number in range(6):
+            margin = "".join(draw.choices(["> ", "- ", "1. ", "  ", "    ", "\t"], k=draw.randrange(3)))
+            lines.append(draw.choice([f"{margin}$x_{number}$"] * 3 + ["", "", f"{margin}# Title", f"{margin}---"]))
+        text = "\n".join(lines)
+        typeset = " ".join(token.content for token in commonmark.parse(text) if token.type == "inline")
+        assert formulas(text) == re.findall(r"x_\d", typeset), text
 
 
 def test_a_hidden_block_defines_macros_and_ends():

@@ -265,7 +265,7 @@ class _Blocks:
     def underlined(self, line: int) -> int | None:
         """The level of the heading, if the next line underlines this one."""
         underline = self.match(_UNDERLINE, line + 1)
-        if not underline or self.state.sCount[line + 1] < self.state.blkIndent:
+        if not underline or not 0 <= self.state.sCount[line + 1] - self.state.blkIndent <= 3:
             return None
         title = self.text[self.start_of(line) : self.state.eMarks[line]]
         if title.count("$") % 2 or re.search(f"{DISPLAY_OPENER}|^<", title):
