@@ -43,7 +43,8 @@ class Derivation:
         Raises `DerivationError` if a step is not proved.
         """
         try:
-            return to_sympy(read(self._concluded(), self.given).claim, self._symbols)
+            problem = read(self._concluded(), self.given)
+            return to_sympy(problem.claim, self._symbols, problem.hypotheses)
         except (ShapeError, Undecided) as stop:
             raise DerivationError(f"the conclusion has no SymPy form: {stop}") from None
 

@@ -1,6 +1,6 @@
 """Terms and statements as SymPy. Relations, derivatives, sums and moments stay unevaluated."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from typing import Any
 
 import sympy as sp
@@ -13,8 +13,10 @@ from symsml import terms
 from symsml.errors import Undecided
 from symsml.symbolic.classes import Gradient, IndexedMatrix, MatrixSum, Optimum, RandomIndexed, Relation, Vec
 from symsml.symbolic.entrywise import entrywise
+from symsml.symbolic.moments import careful
 from symsml.symbolic.names import sympy_name
-from symsml.terms import FUNCTIONS, ONE, TRUE, Node, Term
+from symsml.symbolic.ranges import reversible
+from symsml.terms import FUNCTIONS, ONE, TRUE, Node, Statement, Term
 from symsml.terms import abbreviations as short
 from symsml.terms.latex import latex
 
@@ -33,9 +35,12 @@ _SCALAR_FORMS: dict[str, Callable[..., Any]] = {
 _SPELLED_OUT: dict[str, Callable[[Any], Any]] = {"rgamma": lambda x: 1 / sp.gamma(x)}
 
 
-def to_sympy(node: Node, symbols: Mapping[str, Any] | None = None) -> Any:
-    """`symbols` are those of a `Transcript`. Raises `Undecided` for what neither SymPy nor our classes can say."""
-    return _Exporter(symbols or {})(node)
+def to_sympy(node: Node, symbols: Mapping[str, Any] | None = None, hypotheses: Iterable[Statement] = ()) -> Any:
+    """`symbols` are those of a `Transcript`. Raises `Undecided` for what neither SymPy nor our classes can say.
+
+    A sum gets a `Max` as its upper limit unless the hypotheses keep its limits in order.
+    """
+    return _Exporter(symbols or {}, reversible(node, hypotheses))(node)
 
 
 def _scalar(value: Any) -> Any:
@@ -48,8 +53,9 @@ def _array(value: Any) -> Any:
 
 
 class _Exporter:
-    def __init__(self, symbols: Mapping[str, Any]) -> None:
-        self.symbols = symbols
+    def __init__(self, symbols: Mapping[str, Any], reversible: set[terms.Fold], rounds: bool = False) -> None:
+        """If it `rounds`, a decimal keeps its digits and does not become a fraction."""
+        self.symbols, self.reversible, self.rounds = symbols, reversible, rounds
 
     def __call__(self, node: Node) -> Any:
         for rule in (self._statement, self._arithmetic, self._matrix, self._operator):
@@ -59,6 +65,10 @@ class _Exporter:
 
     def _statement(self, node: Node) -> Any:
         match node:
+            case terms.Proportional(left, right):
+                return Relation(self(left), "∝", self(right))
+            case terms.Compare("≈", left, right):
+                return Relation(self(left), "≈", _Exporter(self.symbols, self.reversible, rounds=True)(right))
             case terms.Compare(relation, left, right):
                 if relation in _RELATIONS and (left.shape.is_scalar or relation in "=≠"):
                     return _RELATIONS[relation](self(left), self(right), evaluate=False)
@@ -72,7 +82,7 @@ class _Exporter:
         known = self.symbols.get(name + "_" * bool(node.indices))
         base = known[0] if isinstance(known, tuple) else known
         if base is None or (node.is_random and not isinstance(base, RandomSymbol)):
-            label = sp.Symbol(sympy_name(name))
+            label = sp.Symbol(sympy_name(name.replace("#", r"\cdot")))
             if not node.shape.is_scalar:
                 base = (RandomMatrixSymbol if node.is_random else sp.MatrixSymbol)(label.name, *map(self, node.shape))
             else:
@@ -89,20 +99,26 @@ class _Exporter:
         if form in (short.ZEROS, short.ONES):
             return (sp.ZeroMatrix if form == short.ZEROS else sp.OneMatrix)(*map(self, node.shape))
         if form == short.DIAG and not node.shape.is_scalar:
-            return (matrices.DiagonalOf if node.shape.is_column else sp.DiagMatrix)(self(arguments[0]))
+            inner = self(arguments[0])
+            # SymPy's `doit` takes a zero vector for its own diagonal matrix.
+            if inner.is_ZeroMatrix:
+                return sp.ZeroMatrix(*map(self, node.shape))
+            return (matrices.DiagonalOf if node.shape.is_column else sp.DiagMatrix)(inner)
         if form in (short.VARIANCE, short.CONDITIONAL_VARIANCE):
             return stats.Variance(*map(self, arguments))
         if form in (short.COVARIANCE, short.CONDITIONAL_COVARIANCE):
             sides = [self(side) if node.shape.is_scalar else _array(self(side)) for side in arguments[:2]]
             return stats.Covariance(*sides, *map(self, arguments[2:]))
         if form in (short.PROBABILITY, short.CONDITIONAL_PROBABILITY):
-            return stats.Probability(*[self(event.children[0]) for event in arguments])
+            return careful(stats.Probability(*[self(event.children[0]) for event in arguments]))
         if form in _SCALAR_FORMS and node.shape.is_scalar:
             return _SCALAR_FORMS[form](*map(self, arguments))
         return self(node.meaning)
 
     def _arithmetic(self, node: Node) -> Any:
         match node:
+            case terms.Number(value, places) if places and value and self.rounds:
+                return sp.Float(sp.Rational(value), len(str(abs(round(value * 10**places)))))
             case terms.Number(value):
                 return sp.Rational(value.numerator, value.denominator)
             case terms.Constant(name):
@@ -172,7 +188,7 @@ class _Exporter:
         return None
 
     def _array(self, entry: Any, places: tuple[Any, Any], shape: Any) -> Any:
-        entry = entry.xreplace({place: place + 1 for place in places})
+        entry = entry.subs({place: place + 1 for place in places})
         own = tuple(0 if size == 1 else place for place, size in zip(places, shape, strict=True))
         elements = sp.ordered(entry.atoms(MatrixElement))
         cells = {cell: sp.Dummy() for cell in elements if (cell.i, cell.j) == own}
@@ -185,16 +201,22 @@ class _Exporter:
         match node:
             case terms.Fold("sum" | "product" as operation, index, lower, upper, body):
                 fold = sp.Product if operation == "product" else sp.Sum if node.shape.is_scalar else MatrixSum
-                return fold(self(body), (self(index), self(lower), self(upper)))
+                last = sp.Max(self(lower) - 1, self(upper)) if node in self.reversible else self(upper)
+                return fold(self(body), (self(index), self(lower), last))
+            case terms.Fold(operation, index, lower, upper, body):
+                return Optimum(operation, self(body), self(index), (self(lower), self(upper)))
             case terms.Cases(branches) if node.shape.is_scalar:
                 return sp.Piecewise(*[(self(value), test == TRUE or self(test)) for test, value in branches])
             case terms.Derivative(body, variable):
                 return self._derivative(node, self(body), self(variable))
             case terms.At(body, bindings) if node.shape.is_scalar and all(b.value.shape.is_scalar for b in bindings):
                 return sp.Subs(self(body), [self(b.target) for b in bindings], [self(b.value) for b in bindings])
+            case terms.At(terms.Derivative(body, variable), (binding,)) if binding.target == variable:
+                if not node.shape.is_scalar:
+                    return Gradient(self(body), self(variable), self(binding.value))
             case terms.Expectation(body, given):
                 known = sp.Tuple(*map(self, given)) if given[1:] else self(given[0]) if given else None
-                return stats.Expectation(self(body), known)
+                return careful(stats.Expectation(self(body), known))
             case terms.Integral(variable, lower, upper, body) if node.shape.is_scalar:
                 return sp.Integral(self(body), (self(variable), self(lower), self(upper)))
             case terms.Optimum(operation, variable, constraint, body):

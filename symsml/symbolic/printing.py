@@ -1,7 +1,7 @@
 """SymPy expressions as LaTeX that has just one reading. Whatever has no rule here is refused."""
 
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Collection, Iterator
+from contextlib import ExitStack, contextmanager
 from decimal import Decimal
 from itertools import pairwise
 from typing import Any
@@ -38,6 +38,7 @@ _MOMENTS = (
     (stats.Covariance, r"\operatorname{Cov}", 2),
     (stats.Probability, r"\Pr", 1),
 )
+_POLYGAMMAS = {sp.S.Zero: sp.digamma, sp.S.One: sp.trigamma}
 # What has no notation of its own, in other words. Every value is real.
 _RESTATED: dict[Any, Callable[[Any], Any]] = {
     sp.conjugate: lambda node: node.args[0],
@@ -48,6 +49,7 @@ _RESTATED: dict[Any, Callable[[Any], Any]] = {
     sp.coth: lambda node: 1 / sp.tanh(*node.args),
     sp.sech: lambda node: 1 / sp.cosh(*node.args),
     sp.loggamma: lambda node: sp.log(sp.gamma(*node.args)),
+    sp.polygamma: lambda node: _POLYGAMMAS[node.args[0]](node.args[1], evaluate=False),
     sp.beta: lambda node: sp.gamma(node.args[0]) * sp.gamma(node.args[1]) / sp.gamma(sp.Add(*node.args)),
     sp.Mod: lambda node: node.args[0] - node.args[1] * sp.floor(node.args[0] / node.args[1]),
     DotProduct: lambda node: sp.Trace(_column(node.args[0]).T * _column(node.args[1])),
@@ -78,10 +80,14 @@ class Printer:
     """`free` collects what was named outside any binder, with the number of its indices or arguments.
 
     `indices` collects the symbols in subscripts, and `from_zero` those that pick a matrix's entry, counting from 0.
+    `domains` has a function's first arguments. `in_doubt` collects the names of the indices of sums and products
+    whose limits may be reversed; those that are among `reversed_ranges` are printed so as to keep SymPy's meaning.
     """
 
-    def __init__(self, names: dict[Owner, str]) -> None:
-        self.names = names
+    def __init__(self, names: dict[Owner, str], reversed_ranges: Collection[str] = ()) -> None:
+        self.names, self.reversed_ranges = names, reversed_ranges
+        self.in_doubt: set[str] = set()
+        self.domains: dict[Owner, Any] = {}
         self.free: dict[Owner, int] = {}
         self.from_zero: dict[Any, None] = {}
         self.indices: set[Any] = set()
@@ -93,6 +99,8 @@ class Printer:
         for rule in (self._leaf, self._statement, self._matrix, self._operator, self._arithmetic):
             if (text := rule(node)) is not None:
                 return text
+        if isinstance(node, sp.polygamma) and node.args[0] not in _POLYGAMMAS:
+            raise refusal(node, "its order must be 0 or 1")
         if type(node) in _RESTATED:
             return _bracketed(self(_RESTATED[type(node)](node)))
         raise refusal(node)
@@ -150,6 +158,7 @@ class Printer:
             case sp.Indexed() | RandomIndexed() | IndexedMatrix():
                 return f"{self._name((node.args[0],), len(node.args) - 1)}_{{{self._subscripts(node.args[1:])}}}"
             case AppliedUndef():
+                self.domains.setdefault(node.func, node.args)
                 return f"{self._name(node.func, len(node.args))}({self._list(node.args)})"
         return None
 
@@ -217,7 +226,22 @@ class Printer:
                 return _OF_MATRICES[type(node)] + inner if _is_array(node.arg) else inner
             case MatrixElement():
                 return self._element(node)
+            case sp.FunctionMatrix():
+                return self._by_entries(node)
         return None
+
+    def _by_entries(self, node: Any) -> str:
+        """Each entry times a column and a row of the identity, summed: the notation has no other form for it."""
+        places = list(zip(node.lamda.variables, node.shape, strict=True))
+        entry = node.lamda(*[0 if size == 1 else variable - 1 for variable, size in places])
+        heads, units = [], []
+        with ExitStack() as scope:
+            for (variable, size), pick in zip(places, (":,{}", "{},:"), strict=True):
+                if size != 1:
+                    last, name = self(size), scope.enter_context(self._binding(variable))
+                    heads.append(rf"\sum_{{{name}=1}}^{{{last}}}")
+                    units.append(f"{_bracketed(self(sp.Identity(size)))}_{{{pick.format(name)}}}")
+            return _bracketed(" ".join([*heads, _bracketed(self(entry)) + r" \cdot" * bool(units), *units]))
 
     def _element(self, node: MatrixElement) -> str:
         places = [index for index, size in zip((node.i, node.j), node.parent.shape, strict=True) if size != 1]
@@ -240,7 +264,10 @@ class Printer:
             case Optimum():
                 return self._optimum(node)
             case Gradient():
-                return self._derivative(node.args[1], _bracketed(self(node.args[0])))
+                text = self._derivative(node.args[1], _bracketed(self(node.args[0])))
+                return (
+                    rf"\left. {text} \right|_{{{self(node.args[1])} = {self(node.args[2])}}}" if node.args[2:] else text
+                )
             case sp.Derivative():
                 variables = [v for v, order in node.variable_count for _ in range(order if order.is_Integer else 0)]
                 if not all(order.is_Integer for _, order in node.variable_count):
@@ -268,6 +295,10 @@ class Printer:
 
     def _optimum(self, node: Optimum) -> str:
         _, body, variable, constraint = node.args
+        if node.integers:
+            first, last = map(self, node.integers)
+            with self._binding(variable) as name:
+                return _bracketed(rf"{node.command}_{{{first} \le {name} \le {last}}} {_bracketed(self(body))}")
         sizes = r" \times ".join(map(self, getattr(variable, "shape", ())))
         with self._binding(variable) as name:
             under = name + rf" \in \mathbb{{R}}^{{{sizes}}}" * bool(sizes)
@@ -283,13 +314,31 @@ class Printer:
         *inner, outer = limits
         if len(outer) != 3:
             raise refusal(node, "give both limits")
-        lower, upper = self(outer[1]), self(outer[2])
+        _, first, last = outer
+        # This is how a result says that its sum is empty when the limits are reversed, as in LaTeX.
+        is_clipped = not isinstance(node, sp.Integral) and isinstance(last, sp.Max) and first - 1 in last.args
+        lower, upper = self(first), self(sp.Max(*set(last.args) - {first - 1}) if is_clipped else last)
         with self._binding(outer[0]) as name:
             body = self._ranging(node, inner)
         if isinstance(node, sp.Integral):
             return rf"\int_{{{lower}}}^{{{upper}}} {_bracketed(body) if inner else body} \, \mathrm{{d}}{name}"
         operator = r"\prod" if isinstance(node, sp.Product) else r"\sum"
-        return f"{operator}_{{{name}={lower}}}^{{{upper}}} {body}"
+        forwards = f"{operator}_{{{name}={lower}}}^{{{upper}}} {body}"
+        if is_clipped or self._is_in_order(first, last):
+            return forwards
+        self.in_doubt.add(name)
+        if name not in self.reversed_ranges:
+            return forwards
+        # At most one of the two has any terms.
+        backwards = f"{operator}_{{{name}={self(last + 1)}}}^{{{self(first - 1)}}} {body}"
+        if isinstance(node, sp.Product):
+            return rf"\frac{{{forwards}}}{{{backwards}}}"
+        return _bracketed(f"{_bracketed(forwards)} - {_bracketed(backwards)}")
+
+    def _is_in_order(self, first: Any, last: Any) -> bool:
+        """Whether last ≥ first - 1 at a glance. A free symbol that is an upper limit is a size."""
+        is_size = last.is_Symbol and last not in self._bound and not last.is_integer
+        return bool(last == sp.oo or ((0 if is_size else last) - first + 1).is_extended_nonnegative)
 
     def _arithmetic(self, node: Any) -> str | None:
         if isinstance(node, sp.Add):

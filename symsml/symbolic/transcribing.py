@@ -8,10 +8,11 @@ import sympy as sp
 from sympy.core.function import UndefinedFunction
 from sympy.stats.rv import RandomSymbol
 
-from symsml.elaboration import read_term
+from symsml.elaboration import read, read_term
 from symsml.errors import ReadError, ShapeError, Undecided
 from symsml.symbolic.names import Owner, latex_names, law_of, owners
 from symsml.symbolic.printing import Printer, refusal
+from symsml.symbolic.ranges import reversible
 from symsml.syntax.parser import parse
 from symsml.terms import LAWS, Term
 
@@ -49,23 +50,47 @@ def transcribe(items: Sequence[object], given: Iterable[object]) -> Transcript:
     everything = [item if isinstance(item, str) else _expression(item) for item in (*items, *given)]
     try:
         names = latex_names([owner for item in everything if not isinstance(item, str) for owner in owners(item)])
-        printer = Printer(names)
-        texts = [item if isinstance(item, str) else printer(item) for item in everything]
+        transcript = _transcript(printer := Printer(names), everything, len(items))
+        if printer.in_doubt and (indices := _reversible_indices(everything, printer, transcript.given)):
+            return _transcript(Printer(names, indices), everything, len(items))
     except RecursionError:
         raise ReadError("the SymPy expression is nested too deeply") from None
-    in_latex = [item for item in everything[len(items) :] if isinstance(item, str)]
+    return transcript
+
+
+def _reversible_indices(items: list[Any], printer: Printer, given: Sequence[str]) -> set[str]:
+    """Those of the indices in doubt whose limits the givens do not keep in order."""
+    found: set[str] = set()
+    for item in (item for item in items if not isinstance(item, str)):
+        try:
+            if isinstance(item, sp.Expr | sp.MatrixBase):
+                folds = reversible(*read_term(printer(item), given))
+            else:
+                problem = read(printer(item), given)
+                folds = reversible(problem.claim, problem.hypotheses)
+        except (ReadError, ShapeError, Undecided):
+            return printer.in_doubt
+        found |= {fold.index.name for fold in folds}
+    # The reader may have renamed an index that is also free.
+    return found if found <= set(printer.names.values()) else printer.in_doubt
+
+
+def _transcript(printer: Printer, everything: list[Any], count: int) -> Transcript:
+    """The first `count` are the items, and the rest the givens."""
+    names, texts = printer.names, [item if isinstance(item, str) else printer(item) for item in everything]
+    in_latex = [item for item in everything[count:] if isinstance(item, str)]
     declarations: dict[Owner, list[str]] = {}
     # Declaring a matrix or a law can bring in more symbols.
     while pending := [owner for owner in printer.free if owner not in declarations]:
         declarations |= {owner: _declare(printer, owner, in_latex) for owner in pending}
     facts = [fact for found in declarations.values() for fact in found]
     facts += [rf"{names[index]} \ge 0" for index in printer.from_zero]
-    facts += _independence(printer, everything[len(items) :])
+    facts += _independence(printer, everything[count:])
     symbols = {
         name + ("_" if isinstance(owner, tuple) else "(" if isinstance(owner, UndefinedFunction) else ""): owner
         for owner, name in names.items()
     }
-    return Transcript(tuple(texts[: len(items)]), tuple(dict.fromkeys([*facts, *texts[len(items) :]])), symbols)
+    return Transcript(tuple(texts[:count]), tuple(dict.fromkeys([*facts, *texts[count:]])), symbols)
 
 
 def _expression(item: object) -> Any:
@@ -106,11 +131,12 @@ def _declare(printer: Printer, owner: Owner, in_latex: list[str]) -> list[str]:
     if isinstance(owner, UndefinedFunction):
         if set(owner.default_assumptions.items()) - set(sp.Symbol("x", real=True).assumptions0.items()):
             raise ReadError(f"can't read the assumptions of the function {owner}")
-        return (
-            []
-            if _is_mentioned(name, in_latex)
-            else [rf"{name}: \mathbb{{R}}{f'^{{{arity}}}' * (arity > 1)} \to \mathbb{{R}}"]
-        )
+        arguments = printer.domains[owner]
+        spaces = [_space(printer, each) for each in arguments]
+        if arity > 1 and not any(each.is_Matrix for each in arguments):
+            spaces = [rf"\mathbb{{R}}^{{{arity}}}"]
+        domain = r" \times ".join(spaces)
+        return [] if _is_mentioned(name, in_latex) else [rf"{name}: {domain} \to \mathbb{{R}}"]
     symbol = owner[0] if isinstance(owner, tuple) else owner
     if arity:
         letters = [letter for letter in "ijklrsab" if letter not in printer.names.values()]
@@ -123,14 +149,20 @@ def _declare(printer: Printer, owner: Owner, in_latex: list[str]) -> list[str]:
     ):
         facts = _randomness(printer, symbol, name)
     if isinstance(symbol, sp.MatrixSymbol):
-        extent = r" \times ".join(map(printer, symbol.shape[:1] if symbol.cols == 1 else symbol.shape))
-        return [rf"{name} \in \mathbb{{R}}^{{{extent}}}", *facts]
+        return [rf"{name} \in {_space(printer, symbol)}", *facts]
     plain = symbol.symbol if isinstance(symbol, RandomSymbol) else symbol
     facts += _assumptions(plain, name)
     is_left_to_latex = _is_mentioned(printer.names[owner], in_latex) and name not in _CONSTANTS
     if is_left_to_latex or plain.is_integer or owner in printer.indices:
         return facts
     return [rf"{name} \in \mathbb{{R}}", *facts]
+
+
+def _space(printer: Printer, value: Any) -> str:
+    if not value.is_Matrix:
+        return r"\mathbb{R}"
+    extent = r" \times ".join(map(printer, value.shape[:1] if value.cols == 1 else value.shape))
+    return rf"\mathbb{{R}}^{{{extent}}}"
 
 
 def _assumptions(symbol: Any, name: str) -> list[str]:

@@ -152,6 +152,11 @@ class _Printer(Arithmetic):
                 ]
                 lines = [f"{value.text} & {test}" for value, test in zip(values, tests, strict=True)]
                 return Piece(_environment("cases", lines), Level.OPEN)
+            case At(Derivative(Call(name, (argument,)) as call, variable), (binding,)) if (
+                argument == variable == binding.target and call.shape.is_scalar and not variable.shape.is_scalar
+            ):
+                # Nothing would tell the shape of the variable in a point of evaluation.
+                return Piece(r"\nabla " + filled(name, [self.text(binding.value)]), Level.OPEN)
             case At(body, bindings):
                 place = ", ".join(f"{self.text(each.target)} = {self.text(each.value)}" for each in bindings)
                 return Piece(rf"\left. {self.text(body)} \right|_{{{place}}}", Level.FACTOR)
@@ -170,8 +175,12 @@ class _Printer(Arithmetic):
             case Array(row, column, shape, body) if shape.is_column:
                 ends = [self.text(substitute(body, {row: end, column: ONE})) for end in (ONE, shape.rows)]
                 return Piece(_environment("pmatrix", [ends[0], r"\vdots", ends[1]]), Level.ATOM)
-            case Array(row, column, _, body):
-                return Piece(enclosed("[", self.text(body), "]") + f"_{{{row.name},{column.name}}}", Level.FACTOR)
+            case Array(row, column, shape, body):
+                # Each entry times a column and a row of the identity: the notation has no other form for it.
+                rows, columns = (script(self.text(extent)) for extent in shape)
+                sums = rf"\sum_{{{row.name}=1}}^{rows} \sum_{{{column.name}=1}}^{columns}"
+                units = f"(I_{rows})_{{:,{row.name}}} (I_{columns})_{{{column.name},:}}"
+                return Piece(rf"{sums} {self.piece(body).at(Level.ROW)} \cdot {units}", Level.OPEN)
         raise Undecided(f"{type(node).__name__} can't be printed")
 
     def opened(self, head: str, body: Term) -> Piece:
