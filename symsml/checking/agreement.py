@@ -66,8 +66,8 @@ def _combined(pending: Iterator[Judged]) -> Result:
     seen = [next(pending)]
     fewest = seen[0][0].strays
     for reading, result in pending:
-        # A narrower value that the givens rule out is no reading.
-        if reading.parse == seen[0][0].parse and result.code is Code.NO_INSTANCE:
+        # Nobody considers a reading that the givens rule out, or that is defined nowhere.
+        if result.code is Code.NO_INSTANCE:
             continue
         seen.append((reading, result))
         if any(result for _, result in seen) and not all(result for each, result in seen if each.strays == fewest):
@@ -85,11 +85,10 @@ def _combined(pending: Iterator[Judged]) -> Result:
 
 
 def _shared(agreeing: list[Judged]) -> Result:
-    """The first result, with only the assumptions that all make. A counterexample takes the default properties."""
+    """The first result, with only the assumptions that all make. A counterexample takes the narrowest properties."""
     first, result = agreeing[0]
     if not result:
-        alike = [pair for pair in agreeing if pair[0].parse == first.parse]
-        result = min(alike, key=lambda pair: len(pair[1].assumptions))[1]
+        result = [other for reading, other in agreeing if reading.parse == first.parse][-1]
     shared = [each for each in result.assumptions if all(each in other.assumptions for _, other in agreeing)]
     conditions = [each for _, other in agreeing if other for each in other.conditions] or result.conditions
     return replace(result, assumptions=tuple(shared), conditions=tuple(dict.fromkeys(conditions)))
@@ -105,9 +104,9 @@ def _disagreement(one: Judged, other: Judged) -> Result:
     outcome = "fails" if contrary.verdict is Verdict.REFUTED else "is not proved" if result else "may hold"
     advice = "; ".join(dict.fromkeys(doubt.advice for doubt, _ in sites))
     reason = f"it {'holds' if result else 'fails'} if {ways[0]}, but {outcome} if {ways[1]}: {advice}"
-    if first.parse != second.parse and isinstance(second.outcome, Problem) and result.reading != contrary.reading:
+    if isinstance(second.outcome, Problem) and any(doubt.is_about_brackets for doubt, _ in sites):
         reason += f", as in {result.reading} or {contrary.reading}"
-    stated = [doubt.given for doubt, place in sites if first.taken[doubt, place] == len(doubt.options) - 1]
+    stated = [doubt.given for doubt, place in sites if first.taken[doubt, place] == (doubt.kind == "property")]
     return Result(
         Verdict.UNKNOWN,
         reason,

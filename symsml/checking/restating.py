@@ -1,6 +1,7 @@
 """∝ and ≈, restated in the relations that provers and instances know."""
 
 from dataclasses import replace
+from math import inf
 from typing import TypeGuard
 
 from symsml.errors import Ambiguous, Undecided
@@ -11,18 +12,22 @@ from symsml.terms import (
     Apply,
     Blocks,
     Compare,
+    Entry,
     Expectation,
     Iff,
     Implies,
     MatMul,
     Mul,
+    Named,
     Node,
     Number,
+    Pow,
     Problem,
     Proportional,
     Statement,
     Symbol,
     Term,
+    Transpose,
     substitute,
 )
 from symsml.terms.abbreviations import inner
@@ -121,11 +126,26 @@ def _bounded(claim: Compare) -> Statement:
     return Compare("≤", Apply("abs", subtract(claim.left, claim.right)), slack)
 
 
-def _degree(node: Node, names: frozenset[str]) -> int:
-    """The degree in the named symbols, or 2 for anything but sums and products."""
+def may_be_expansion(claim: Statement) -> bool:
+    """Whether a ≈ in it could state a limit or an expansion, since its left side is more than the right can match."""
+    for part in filter(_is_approximate, conjuncts(claim)):
+        symbols = [node for node in part.left.walk() if isinstance(node, Symbol) and not node.is_random]
+        names = part.left.free & {symbol.name for symbol in symbols}
+        if not _degree(part.left, names) <= _degree(part.right, names) < inf:
+            return True
+    return False
+
+
+def _degree(node: Node, names: frozenset[str]) -> float:
+    """The degree in the named symbols, which is infinite for what is no polynomial in them."""
     if node.free.isdisjoint(names):
         return 0
+    match node:
+        case Symbol():
+            return 1 if node.name in names else inf
+        case Named(meaning=inner) | Entry(inner) | Transpose(inner):
+            return _degree(inner, names)
+        case Pow(base, Number(ratio=(power, 1))) if power > 0:
+            return power * _degree(base, names)
     degrees = [_degree(child, names) for child in node.children]
-    if isinstance(node, Symbol):
-        return 2 if node.indices else 1
-    return max(degrees) if isinstance(node, Add | Blocks) else sum(degrees) if isinstance(node, Mul | MatMul) else 2
+    return max(degrees) if isinstance(node, Add | Blocks) else sum(degrees) if isinstance(node, Mul | MatMul) else inf

@@ -11,9 +11,9 @@ from itertools import chain
 from symsml.algebra.context import UNROLL
 from symsml.algebra.rebuild import degree
 from symsml.budget import Budget
-from symsml.checking.restating import as_printed, for_instances, neither_side_vanishes, restated
+from symsml.checking.existence import interior, vanishing_denominator
+from symsml.checking.restating import as_printed, for_instances, may_be_expansion, neither_side_vanishes, restated
 from symsml.checking.result import Result, Verdict
-from symsml.checking.ties import refuse_tied_derivatives
 from symsml.errors import Code, Undecided, attempt
 from symsml.instances import Finding, Judge
 from symsml.provers import METHODS, Prover
@@ -41,6 +41,7 @@ PROOF_STEPS, INSTANCE_STEPS = 250_000, 250_000
 _CROSS_CHECK_STEPS = 2_000
 _LONGEST_UNROLLED = 1_000
 _VERDICTS = {Code.PROVED: Verdict.PROVED, Code.TESTED: Verdict.TESTED, Code.COUNTEREXAMPLE: Verdict.REFUTED}
+_NO_ROUNDING = r"rounding does not explain this ≈, which may hold in a limit: write that with \lim"
 _DISAGREEMENT = "a proof and a counterexample disagree; this is a bug in symsml"
 
 
@@ -57,7 +58,6 @@ def check_problem(problem: Problem, search: bool = True, steps: int = PROOF_STEP
 
 class _Check:
     def __init__(self, stated: Problem, steps: int) -> None:
-        refuse_tied_derivatives(stated)
         self.stated, self.problem = stated, restated(stated)
         self.budget, self.instance_budget = Budget(steps, "the search for a proof"), Budget(INSTANCE_STEPS)
         self.conditions: list[Statement] = []
@@ -74,9 +74,16 @@ class _Check:
             methods = self._prove(prover) if prover else None
             if (search and methods is None) or (methods is not None and self._excludes_empty_ranges()):
                 finding = judge.search(_degree(prover))
-            if methods is not None and finding.counterexample is None:
+            if prover and methods is not None and finding.counterexample is None:
+                if denominator := vanishing_denominator(self.problem.claim, prover):
+                    reason = (
+                        f"it holds if its means exist, but one divides by {latex(denominator)}, which can be near 0"
+                    )
+                    return self._result(Code.MAY_NOT_EXIST, reason)
                 return self._proved(methods, judge, finding)
         if finding.counterexample is not None:
+            if may_be_expansion(self.problem.claim):
+                return self._result(Code.AMBIGUOUS_NOTATION, _NO_ROUNDING)
             if prover is not None and attempt(self._is_identity, prover):
                 return self._result(Code.INTERNAL_ERROR, _DISAGREEMENT)
             counterexample = as_printed(judge.shrink(finding.counterexample), self.problem.claim)
@@ -127,7 +134,7 @@ class _Check:
         for prover in chain([first], self._other_provers(first)):
             prover.used.clear()
             if prover.proves(self.problem.claim):
-                return prover.used
+                return list(prover.used)
             self.obstacle = self.obstacle or next(iter(prover.obstacles), None)
         return None
 
@@ -170,11 +177,22 @@ class _Check:
         # With no given and no condition every instance qualifies, even if the stated sizes are too large to draw one.
         if not witness.instances and (judged.hypotheses or extra or _may_be_undefined(judged.claim)):
             return self._result(witness.code, f"it holds wherever it is defined, but {witness.reason}")
+        if self._is_thin(judge):
+            reason = "it holds, but is defined only where one of its conditions is an equation: check their signs"
+            return self._result(Code.THIN_DOMAIN, reason)
         *first, last = dict.fromkeys(methods)
         reason = f"by {', '.join(first)}{' and ' * bool(first)}{last}"
         if witness.only_size_one:
             reason += "; an instance was found only with all sizes 1"
         return replace(self._result(Code.PROVED, reason, witness.instances), only_size_one=witness.only_size_one)
+
+    def _is_thin(self, judge: Judge) -> bool:
+        """Whether no instance lies strictly inside the conditions, as none does for √(1 - α) = √(α - 1)."""
+        strict = interior(self.conditions)
+        if not strict or judge.witness_meets(strict):
+            return False
+        inside = replace(judge.problem, hypotheses=judge.problem.hypotheses + strict)
+        return Judge(inside, self.instance_budget).first().code in (Code.NO_INSTANCE, Code.BUDGET_SPENT)
 
     def _result(self, code: Code, reason: str, instances: int = 0) -> Result:
         needed = (*self.stated.presumed, *self.conditions)

@@ -65,6 +65,6 @@ def plausible(readings: Sequence[Reading]) -> list[Reading]:
     ]
     if not read_parses:
         # What is wrong with the default reading is what the author needs to hear.
-        first_parse = [each for each in readings if not each.parse]
-        return [first_parse[-1]._replace(taken={}), *[each for each in kept if each.parse]]
+        usual = (each for each in readings if all(option == site[0].default for site, option in each.taken.items()))
+        return [next(usual, readings[0])._replace(taken={}), *[each for each in kept if each.parse]]
     return sorted(kept, key=lambda each: each.strays)

@@ -9,6 +9,7 @@ from symsml.elaboration.named_values import index_term
 from symsml.elaboration.probability.laws import density
 from symsml.elaboration.symbols import IDENTITIES, ONES, shape_of, symbol
 from symsml.errors import Ambiguous, Code, Undecided
+from symsml.names.choices import Doubt
 from symsml.names.clauses import arguments
 from symsml.names.references import Reference, bare, reference, spelled
 from symsml.names.spelling import accents, font, is_bold, letter, shown, unaccented
@@ -158,7 +159,11 @@ def _is_function(context: Context, named: Reference, bracket: Bracket, unscripte
     scope = context.scope
     key = scope.key(named.unprimed)
     for candidate in (scope.key(named), key, named.unprimed.base if named.upper else key):
-        if candidate in scope.maps or (candidate in scope.definitions and scope.definitions[candidate].parameters):
+        if (
+            candidate in scope.maps
+            or candidate in scope.parameters
+            or (candidate in scope.definitions and scope.definitions[candidate].parameters)
+        ):
             return True
     if named.base in (*IDENTITIES, *ONES, "e") or any(holder.plain in context.bound for holder in named.holders):
         return False
@@ -170,9 +175,14 @@ def _is_function(context: Context, named: Reference, bracket: Bracket, unscripte
     if is_value or named.plain == r"\pi":
         is_name = _is_simple(bracket) and not isinstance(bracket.content, Numeral)
         if (is_name and unscripted and not named.power) or (_is_simple(bracket) and named.base in _FUNCTION_LIKE):
-            raise Ambiguous(rf"{named.plain}(...) may be a call or a product: define the function, or write \cdot")
+            options = f"{named.plain}(...) is a product", f"{named.plain} is a function"
+            doubt = Doubt("call-or-product", "open", options, r"define the function, or write \cdot")
+            return bool(context.choices.choose(doubt))
         return False
     if named.base in _FUNCTIONALS and any(name.isupper() for name in bracket.names):
+        return True
+    # x[n] is a sample of a signal, and σ[a] an activation.
+    if any(found.opening == "[" and bare(found.content) for found in _brackets_after(context, key)):
         return True
     if named.unprimed.base in _FUNCTION_LIKE or font(named.base) in (r"\mathrm", r"\mathcal") or named.primes:
         return bracket.opening == "(" or named.base not in _FUNCTION_LIKE
@@ -236,7 +246,8 @@ def call_with(context: Context, head: Reference, bracket: Bracket, values: tuple
 def _unspecified(context: Context, head: Reference, key: str, bracket: Bracket, values: tuple[Term, ...]) -> Term:
     scope = context.scope
     tag = rf"\vphantom{{{_argument_names(context, bracket.content)}}}" if head.base in _DENSITIES else ""
-    name = f"{key}{tag}({_slots(bracket.content)})"
+    parameters = tuple(map(context.value, scope.parameters.get(key, ())))
+    name = f"{key}{tag}({_slots(bracket.content)}{'; #' * len(parameters)})"
     if key not in scope.maps and not all(value.shape.is_scalar for value in values):
         if (
             letter(head.base) in _OF_SPECTRA or (head.base == r"\sigma" and head.plain != head.base)
@@ -252,9 +263,9 @@ def _unspecified(context: Context, head: Reference, key: str, bracket: Bracket, 
     is_generic = head.base == "f" or (head.base in _GENERIC and any(map(_is_simple, _brackets_after(context, key))))
     stated = [*scope.hypotheses, *[each.clause for each in scope.definitions.values() if each.head.primes]]
     is_tied = any(use.argument and use.reference.unprimed.base == head.base for c in stated for use in c.survey.uses)
-    if is_tied or not (is_generic or key in scope.maps) or (head.upper and not head.lower):
+    if is_tied or parameters or not (is_generic or key in scope.maps) or (head.upper and not head.lower):
         context.found.opaque.add(name)
-    return Call(name, values, shape_of(context, key))
+    return Call(name, values + parameters, shape_of(context, key))
 
 
 def _slots(content: Syntax) -> str:

@@ -47,10 +47,12 @@ class Findings:
 
     opaque: set[str] = field(default_factory=set)
     rebound: dict[str, str] = field(default_factory=dict)
+    held: set[tuple[str, str]] = field(default_factory=set)  # a definition, and the variable that leaves it fixed
     doubts: list[str] = field(default_factory=list)
     symbols: dict[str, Symbol] = field(default_factory=dict)
     invented_sizes: dict[str, Symbol] = field(default_factory=dict)
     inferred_limits: list[tuple[str, int, Term, Term]] = field(default_factory=list)  # family, place, lower, upper
+    starts: dict[str, Term | None] = field(default_factory=dict)  # the lower limit of each bound index
     transposed: set[Term] = field(default_factory=set)
     powered: set[Term] = field(default_factory=set)
     presumed: list[Statement] = field(default_factory=list)

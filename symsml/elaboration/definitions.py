@@ -69,19 +69,21 @@ def _without(cell: Term, slots: list[Symbol]) -> Term:
     return substitute(cell, dict.fromkeys(slots, ONE))
 
 
-def whole_vector(context: Context, named: Reference) -> Term | None:
-    """After s_i := exp(z_i) with z a vector, s is the vector of the s_i."""
-    definition = context.scope.definitions.get(named.indexed)
+def whole_array(context: Context, named: Reference) -> Term | None:
+    """After s_i := exp(z_i) with z a vector, s is the vector of the s_i. So it is for a matrix."""
+    definition = context.scope.entry_definition(named)
     if not definition or definition.parameters is not None or definition.key in context.unfolding:
         return None
     if any(use.reference.plain == named.plain for use in definition.clause.survey.uses):
         return None
-    (slot,) = index_slots(context, definition)
-    cell = _body(context, definition, (slot,))
-    extents = entry_extents(slot, cell)
-    if len(extents) != 1 or not cell.shape.is_scalar or definition.key in context.suspended:
-        raise missing_shape(f"declare {named.plain} as a scalar or a vector", named.plain)
-    cells = array(Shape(extents[0].upper, ONE), lambda i, _: substitute(cell, {slot: i}), _without(cell, [slot]))
+    slots = index_slots(context, definition)
+    cell = _body(context, definition, slots)
+    extents = [entry_extents(slot, cell) for slot in slots]
+    if any(len(found) != 1 for found in extents) or not cell.shape.is_scalar or definition.key in context.suspended:
+        space = r"\mathbb{R}^{n \times d}" if slots[1:] else r"\mathbb{R}^n"
+        raise missing_shape(f"declare {named.plain} as a scalar or an array", named.plain, space)
+    shape = Shape(*[*[found[0].upper for found in extents], ONE][:2])
+    cells = array(shape, lambda *at: substitute(cell, dict(zip(slots, at, strict=False))), _without(cell, list(slots)))
     return Named(named.plain, (), cells)
 
 

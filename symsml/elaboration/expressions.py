@@ -9,22 +9,18 @@ from symsml.elaboration.algebra.powers import raised, raised_entry, refuse_squar
 from symsml.elaboration.algebra.products import combine, fitted_factors, kronecker_factors, product, quotient
 from symsml.elaboration.algebra.tables import blocks, table_term
 from symsml.elaboration.calculus.binders import between_limits, integral_term, limit_term, optimum_term
+from symsml.elaboration.calculus.dependence import unspecified_value
 from symsml.elaboration.calculus.derivatives import derivative_term, evaluated_term
 from symsml.elaboration.calculus.derivatives_at_points import primed_term
 from symsml.elaboration.calls import call_term, is_statement, with_calls
 from symsml.elaboration.context import Context, Hint, Unfitted
-from symsml.elaboration.missing_brackets import (
-    check_argument,
-    check_neighbours,
-    check_power,
-    doubt_open_arguments,
-    regrouped,
-)
+from symsml.elaboration.missing_brackets import regrouped, with_argument, with_neighbours, with_power
 from symsml.elaboration.named_values import named_term, subscripted
+from symsml.elaboration.numerals import check_numerals, without_label
 from symsml.elaboration.probability.moments import moment_term
 from symsml.elaboration.symbols import IDENTITIES, ONES, need_declared
 from symsml.errors import Ambiguous, Undecided
-from symsml.names.references import Reference, reference
+from symsml.names.references import Reference, bare, reference
 from symsml.syntax import vocabulary as known
 from symsml.syntax.tree import (
     Bracket,
@@ -58,14 +54,8 @@ def read_term(context: Context, node: Syntax, hint: Hint) -> Term:
                 return short.zeros(Shape(hint.rows, hint.columns))
             return Number(Fraction(text), len(text.partition(".")[2]) or None) if "." in text else number(int(text))
         case Row(factors):
-            parts = with_calls(context, factors)
-            if len(parts) == 1:
-                return context.term(parts[0], hint)
-            check_neighbours(parts)
-            terms = fitted_factors(context, parts, hint)
-            if node.has_operator:
-                doubt_open_arguments(context, parts, terms)
-            return product(terms)
+            parts = with_neighbours(context, with_calls(context, without_label(context, factors)))
+            return product(fitted_factors(context, parts, hint)) if parts[1:] else context.term(parts[0], hint)
         case Infix():
             return _infix(context, node, hint)
         case Bracket():
@@ -100,11 +90,15 @@ def _reference(context: Context, node: Syntax, named: Reference, hint: Hint) -> 
 
 def _infix(context: Context, node: Infix, hint: Hint) -> Term:
     level = known.LEVELS[node.signs[0].text]
+    check_numerals(context, node)
     if level == known.SUM:
         return _sum(context, node, hint)
     if level != known.PRODUCT:
         raise context.error("expected a value, not a list or a statement", node.signs[0])
-    node = regrouped(context, node)
+    grouped = regrouped(context, node)
+    if not isinstance(grouped, Infix):
+        return context.term(grouped, hint)
+    node = grouped
     signs = [sign.text for sign in node.signs]
     if set(signs) == {r"\otimes"}:
         terms = kronecker_factors(context, node.operands, hint)
@@ -129,9 +123,6 @@ def _dotted_factors(context: Context, node: Infix, hint: Hint) -> list[Term]:
 def _sum(context: Context, node: Infix, hint: Hint) -> Term:
     if joined(node, r"\pm", r"\mp"):
         raise Undecided(r"\pm stands for two values: write a claim for each")
-    first = node.operands[0]
-    if isinstance(first, Operator) and first.name in ("nabla", "partial") and not isinstance(first.body, Bracket):
-        context.found.doubts.append("a derivative ends at a plus or minus sign: brackets would show if it goes on")
     terms = context.alike(node.operands, hint)
     if any(isinstance(term, Number) for term in terms) and not all(term.shape.is_scalar for term in terms):
         raise Ambiguous(r"a number is added to an array: write \mathbf{1} for a vector of ones, or I")
@@ -158,6 +149,10 @@ def _bracket(context: Context, node: Bracket, hint: Hint) -> Term:
             return short.indicator(context.statement(node.content))
         case "(" | "[" if parts[1:] and node.opening + node.closing in "()[]":
             return _tuple(context, parts, hint)
+        case "(" | "[" if (named := bare(node.content)) and len(named.lower) == 2 and not context.bound:
+            context.found.doubts.append(
+                f"{named.plain} in brackets is read as one entry: define the matrix by its entries"
+            )
     return context.term(node.content, hint)
 
 
@@ -182,7 +177,8 @@ def _script(context: Context, node: Script, hint: Hint) -> Term:
         return context.term(replace(node, base=Name(rf"\mathbf{{{base.text}}}", span=base.span)), hint)
     if sub is None:
         assert sup is not None
-        check_power(base, sup)
+        if (inside := with_power(context, node)) is not node:
+            return context.term(inside, hint)
         return raised(context, context.term(base, hint.transposed if transposes(sup) else hint), sup)
     value = context.value(base)
     if sup and not is_name(sub, "+") and isinstance(base, Bracket) and base.opening == "[" and value.shape.is_scalar:
@@ -220,6 +216,8 @@ def _command(context: Context, node: Command, hint: Hint) -> Term:
             head = reference(first)
             assert head is not None and isinstance(last, Bracket)
             return _call(context, head, last)
+        case "depends":
+            return unspecified_value(context, node.arguments)
         case "'":
             raise Ambiguous(r"a prime on a bracket: write ^\top for a transpose, or \frac{d}{dx} for a derivative")
     raise context.error("expected a value, not a statement", node)
@@ -254,5 +252,5 @@ def _operator(context: Context, node: Operator, hint: Hint) -> Term:
         return optimum_term(context, node)
     if node.name in known.MOMENTS or node.name == "indicator":
         return moment_term(context, node)
-    check_argument(context, node)
-    return function_term(context, node)
+    settled = with_argument(context, node)
+    return function_term(context, node) if settled is node else context.term(settled, hint)

@@ -1,13 +1,14 @@
-"""Where missing brackets leave two readings that authors really use, neither is guessed."""
+"""Where missing brackets leave two readings that authors really use, each is a reading of its own."""
 
+from dataclasses import replace
 from itertools import pairwise
 
 from symsml.elaboration.algebra.powers import transposes
 from symsml.elaboration.calls import with_calls
 from symsml.elaboration.context import Context
-from symsml.elaboration.symbols import value_names
-from symsml.errors import Ambiguous
+from symsml.names.choices import Doubt, brackets
 from symsml.names.references import bare, reference
+from symsml.syntax.building import bracketed, fraction
 from symsml.syntax.tree import (
     Bracket,
     Command,
@@ -19,13 +20,27 @@ from symsml.syntax.tree import (
     Sign,
     Syntax,
     factors,
+    infix,
     joined,
     row,
 )
 from symsml.syntax.vocabulary import FOLDS, OPTIMA
-from symsml.terms import Term
 
 _WIDE = FOLDS | OPTIMA | {"int", "lim", "partial", "nabla", "list"}
+_ENDS = ("the function's argument ends early", "the function takes in the factors after it")
+_ARGUMENT = brackets("argument-reach", "open", *_ENDS)
+_CLOSED_ARGUMENT = brackets("argument-reach", "usual", *_ENDS)
+_POWERS = ("the power is outside the function", "the power is inside the function")
+_POWER = brackets("power-place", "open", *_POWERS)
+_POWER_OUTSIDE = brackets("power-place", "usual", *_POWERS)
+_POWER_INSIDE = brackets("power-place", "usual", *reversed(_POWERS))
+_DIVISION = brackets("division-place", "open", "the division is outside the function", "the division is inside it")
+_DENOMINATORS = ("the denominator takes in the next factor", "the denominator ends before the next factor")
+_DENOMINATOR = brackets("denominator-reach", "open", *_DENOMINATORS)
+_TIGHT_DENOMINATOR = brackets("denominator-reach", "usual", *_DENOMINATORS)
+_MIXED_NUMBER = Doubt(
+    "mixed-number", "open", ("the number multiplies the fraction", "it is a mixed number"), r"write \cdot or +"
+)
 
 
 def _is_simple(node: Syntax) -> bool:
@@ -43,86 +58,124 @@ def _is_fraction(node: Syntax) -> bool:
     return isinstance(node, Command) and node.name == "frac"
 
 
-def check_argument(context: Context, node: Operator) -> None:
-    """log 2πσ² is one logarithm; log p (1 - p) and cos x e^x may be products."""
+def with_argument(context: Context, node: Operator) -> Syntax:
+    """A function with the end of its argument settled. log 2πσ² is one logarithm; log p (1 - p) may be a product."""
     if not isinstance(node.body, Row):
-        return
+        return node
     parts = with_calls(context, node.body.factors)
     if len(parts) == 1 or (node.name in ("tr", "det") and not any(isinstance(part, Bracket) for part in parts)):
-        return
-    is_exponential = any((named := reference(part)) and named.base == "e" and named.power for part in parts[1:])
-    leading_fraction = _is_fraction(parts[0]) and node.name != "log" and all(map(_is_simple, parts[1:]))
-    if (is_exponential and node.name != "log") or not (all(map(_is_simple, parts)) or leading_fraction):
-        raise Ambiguous(f"brackets would show where the argument of {node.name} ends")
+        return node
+    for place, part in enumerate(parts[1:], 1):
+        is_exponential = (named := reference(part)) and named.base == "e" and named.power and node.name != "log"
+        follows_simple = _is_simple(parts[place - 1]) or (place == 1 and _is_fraction(parts[0]) and node.name != "log")
+        is_joint = is_exponential or not (follows_simple and _is_simple(part))
+        if is_joint and not context.choices.choose(_ARGUMENT, (node, place)):
+            return row([replace(node, body=bracketed(row(parts[:place]))), *parts[place:]])
+    return node
 
 
-def check_neighbours(parts: list[Syntax]) -> None:
-    for left, right in pairwise(parts):
-        if isinstance(left, Numeral) and _is_fraction(right) and all(isinstance(c, Numeral) for c in right.children):
-            raise Ambiguous(r"a number before a numeric fraction may be a mixed number: write \cdot or +")
-        if not left.has_operator:
-            continue
-        if _is_log_of_reciprocal(left) and isinstance(right, Operator) and right.name in ("exp", "sum", "prod", "int"):
-            raise Ambiguous("brackets would show where the argument of log ends")
-        if _averages_sum(left) and isinstance(right.base if isinstance(right, Script) else right, Bracket):
-            raise Ambiguous("write E[...] with square brackets around all that is averaged")
+def with_neighbours(context: Context, parts: list[Syntax]) -> list[Syntax]:
+    """The factors of a row, where a function may take in those after its bracket, and 2½ may be a sum."""
+    for place, (left, right) in enumerate(pairwise(parts)):
+        is_mixed = _is_fraction(right) and all(isinstance(part, Numeral) for part in (left, *right.children))
+        if is_mixed and context.choices.choose(_MIXED_NUMBER):
+            return with_neighbours(context, [*parts[:place], bracketed(infix("+", left, right)), *parts[place + 2 :]])
+        function = left.base if isinstance(left, Script) else left
+        if isinstance(function, Operator) and _goes_on(context, function, left, right):
+            first = replace(left, base=function.body) if isinstance(left, Script) else function.body
+            ends = (n for n in range(place + 2, len(parts)) if isinstance(factors(parts[n])[0], Operator))
+            end = next(ends, len(parts))
+            grown = replace(function, body=bracketed(row([first, *parts[place + 1 : end]]), "[", "]"))
+            return with_neighbours(context, [*parts[:place], grown, *parts[end:]])
+    return parts
 
 
-def doubt_open_arguments(context: Context, parts: list[Syntax], terms: list[Term]) -> None:
-    """In tr(A + B) C and log (1 + x)(1 + y), the argument may be meant to go on after its bracket."""
-    for left, right, value in zip(parts, parts[1:], terms, strict=False):
-        if not (isinstance(left, Operator) and isinstance(left.body, Bracket) and joined(left.body.content, "+", "-")):
-            continue
-        if left.name in ("tr", "det"):
-            context.found.doubts.append(f"brackets would show where the argument of {left.name} ends")
-        elif left.name == "log" and isinstance(right, Bracket) and right.opening == left.body.opening == "(":
-            context.found.opaque |= value_names(value)
-
-
-def _is_log_of_reciprocal(node: Syntax) -> bool:
-    if not (isinstance(node, Operator) and node.name == "log" and _is_fraction(node.body)):
+def _goes_on(context: Context, function: Operator, left: Syntax, right: Syntax) -> bool:
+    """Whether the argument of the function in `left` takes in `right`, as it may in tr(A + B) C."""
+    body, choose = function.body, context.choices.choose
+    is_bracket = isinstance(right.base if isinstance(right, Script) else right, Bracket)
+    if function.name == "log" and _is_fraction(body) and body.children[0] == Numeral("1", span=body.span):
+        is_large = isinstance(right, Operator) and right.name in ("exp", "sum", "prod", "int")
+        return is_large and bool(choose(_ARGUMENT, left))
+    if not isinstance(body, Bracket) or (left is function and not joined(body.content, "+", "-")):
         return False
-    return node.body.children[0] == Numeral("1", span=node.span)
+    if function.name == "E":
+        # Outside the mean, the second factor of E(X - μ)(Y - ν) would be left random.
+        return is_bracket and _averages_sum(function) and (left is function or transposes(left.children[-1]))
+    if function.name == "log" and body.opening == "(" and not isinstance(right, Operator):
+        return (is_bracket or left is not function) and bool(choose(_CLOSED_ARGUMENT, left))
+    return function.name in ("tr", "det") and not isinstance(right, Operator) and bool(choose(_CLOSED_ARGUMENT, left))
 
 
-def _averages_sum(node: Syntax) -> bool:
-    if not (isinstance(node, Operator) and node.name == "E" and isinstance(node.body, Bracket)):
-        return False
-    content = node.body.content
-    # Nobody squares the mean of X - E[X], which is zero.
+def _averages_sum(node: Operator) -> bool:
+    """Whether it is E(X - μ) in round brackets, or the mean of X - E[X], which is zero."""
+    content = node.body.children[0]
     is_centred = "E" in content.names or any(isinstance(part, Operator) and part.name == "E" for part in content.walk())
-    return joined(content, "+", "-") and (node.body.opening == "(" or is_centred)
+    return joined(content, "+", "-") and (getattr(node.body, "opening", "") == "(" or is_centred)
 
 
-def check_power(base: Syntax, sup: Syntax) -> None:
-    """log(1 - p)^n, tr(A + B)^{-1} and E(X - μ)^2 may have the power inside."""
-    if not (isinstance(base, Operator) and isinstance(base.body, Bracket)) or bare(base.body.content):
-        return
-    of_a_matrix = (
-        (isinstance(sup, Command) and sup.name == "-") or transposes(sup) or joined(base.body.content, "+", "-")
-    )
-    if base.name == "log" or (base.name == "tr" and of_a_matrix) or _averages_sum(base):
-        raise Ambiguous(f"brackets would show whether the power is inside {base.name} or outside")
+def with_power(context: Context, node: Script) -> Syntax:
+    """log(1 - p)^n, tr(A + B)^{-1} and E(X - μ)^2, with the power inside or outside."""
+    base, sup = node.base, node.sup
+    if not (isinstance(base, Operator) and isinstance(base.body, Bracket)) or bare(base.body.content) or sup is None:
+        return node
+    of_a_sum = joined(base.body.content, "+", "-")
+    if base.name == "log":
+        doubt = _POWER_INSIDE if of_a_sum and sup.names else _POWER
+    elif base.name == "tr" and (of_a_sum or transposes(sup) or (isinstance(sup, Command) and sup.name == "-")):
+        doubt = _POWER
+    elif base.name == "E" and of_a_sum and not transposes(sup) and not _brackets_its_powers(context):
+        doubt = _POWER_INSIDE if _averages_sum(base) else _POWER if joined(base.body.content, "-") else _POWER_OUTSIDE
+    else:
+        return node
+    if bool(context.choices.choose(doubt, node)) == (doubt is _POWER_INSIDE):
+        return node
+    return replace(base, body=bracketed(replace(node, base=bracketed(base.body.content)), "[", "]"))
 
 
-def regrouped(context: Context, node: Infix) -> Infix:
+def _brackets_its_powers(context: Context) -> bool:
+    """Whether a claim has a mean such as E[(X - Y)^2], which shows that E[X - Y]^2 is meant otherwise."""
+    means = [n for c in context.scope.claims for n in c.parts[0].walk() if isinstance(n, Operator) and n.name == "E"]
+    bodies = [
+        use.argument for clause in context.scope.claims for use in clause.survey.uses if use.reference.base == "E"
+    ]
+    contents = [body.content for body in (*bodies, *[mean.body for mean in means]) if isinstance(body, Bracket)]
+    return any(isinstance(each, Script) and isinstance(each.base, Bracket) for each in contents)
+
+
+def regrouped(context: Context, node: Infix) -> Syntax:
     """The product with each denominator settled: τ/2π divides by 2π, and 1/n Σ x_i by n alone."""
     if not joined(node, "/"):
         return node
     operands, signs = [node.operands[0]], []
     for sign, operand in zip(node.signs, node.operands[1:], strict=True):
         parts = with_calls(context, factors(operand)) if sign.text == "/" else []
-        last = factors(operands[-1])[-1]
-        if parts and _is_unbracketed(last) and not isinstance(parts[0], Operator) and operand != last.children[-1]:
-            raise Ambiguous("brackets would show whether the division is inside the function or outside")
-        signs.append(sign)
-        if parts[1:] and isinstance(parts[1], Operator) and parts[1].name in _WIDE:
-            operands += [parts[0], row(parts[1:])]
+        *before, last = factors(operands[-1])
+        end = _denominator_end(context, last, parts)
+        is_ratio_of_values = not parts or isinstance(parts[0], Operator) or (operand,) == last.children[-1:]
+        if _is_unbracketed(last) and not is_ratio_of_values and context.choices.choose(_DIVISION, node):
+            assert isinstance(last, Operator)
+            operands[-1] = row([*before, replace(last, body=bracketed(fraction(last.body, row(parts[:end]))))])
+        else:
+            operands.append(row(parts[:end]) if parts[end:] else operand)
+            signs.append(sign)
+        if parts[end:]:
+            operands.append(row(parts[end:]))
             signs.append(Sign(r"\cdot", span=sign.span))
-            continue
-        touching = all(left.span.end == right.span.start for left, right in pairwise(parts))
-        is_ratio = isinstance(last, Numeral) and bool(parts) and isinstance(parts[0], Numeral)
-        if parts[1:] and (is_ratio or not touching or not all(map(_is_simple, parts))):
-            raise Ambiguous(r"brackets or \frac would show where the denominator ends")
-        operands.append(operand)
-    return Infix(tuple(operands), tuple(signs), span=node.span)
+    return Infix(tuple(operands), tuple(signs), span=node.span) if signs else operands[0]
+
+
+def _denominator_end(context: Context, last: Syntax, parts: list[Syntax]) -> int:
+    """How many of the factors after a slash are under it. `last` is the factor before the slash."""
+    if not parts[1:]:
+        return len(parts)
+    is_touching = all(left.span.end == right.span.start for left, right in pairwise(parts))
+    is_ratio = isinstance(last, Numeral) and isinstance(parts[0], Numeral)
+    if is_touching and not is_ratio and all(map(_is_simple, parts)):
+        return 1 if context.choices.choose(_TIGHT_DENOMINATOR) else len(parts)
+    for place, part in enumerate(parts[1:], 1):
+        if isinstance(part, Operator) and part.name in _WIDE and place == 1:
+            return place
+        if context.choices.choose(_DENOMINATOR, tuple(parts[: place + 1])):
+            return place
+    return len(parts)

@@ -1,11 +1,13 @@
 """What a name with its scripts stands for: a bound variable, a definition, an entry, a member or a symbol."""
 
 from symsml.elaboration.context import Context, Hint
-from symsml.elaboration.definitions import defined_value, whole_vector
-from symsml.elaboration.symbols import IDENTITIES, ONES, fitted, shape_of, symbol
-from symsml.elaboration.undeclared import check_undeclared
+from symsml.elaboration.definitions import defined_value, whole_array
+from symsml.elaboration.symbols import IDENTITIES, ONES, fitted, missing_randomness, shape_of, symbol
+from symsml.elaboration.undeclared import check_declared_member, check_undeclared
 from symsml.errors import Ambiguous, Code, Undecided
 from symsml.names.references import Reference
+from symsml.names.spelling import is_capital
+from symsml.names.uses import is_index_pair
 from symsml.syntax.tree import Bracket, Name, Numeral, Syntax, is_name, joined
 from symsml.terms import INFINITY, ONE, PI, Apply, Entry, Named, Shape, Term
 from symsml.terms.abbreviations import array, delta
@@ -42,11 +44,13 @@ def named_term(context: Context, node: Syntax, named: Reference, hint: Hint) -> 
             raise Ambiguous(f"{key} is defined on its own but is also an entry: write the given as {key} - (...) = 0")
         return value
     if not scope.is_known(key):
-        if not named.indices and (found := whole_vector(context, named)) is not None:
+        if not named.indices and (found := whole_array(context, named)) is not None:
             return found
         check_undeclared(context, named, key)
+    elif indices and scope.is_array(key):
+        check_declared_member(context, named, key)
     found = symbol(context, key, indices)
-    if isinstance(node, Name) and named.indexed not in scope.definitions:
+    if isinstance(node, Name) and not scope.entry_definition(named):
         context.letters[node.text] = found
     return found
 
@@ -150,9 +154,13 @@ def _standard(context: Context, node: Syntax, named: Reference, hint: Hint) -> T
         return delta(*[index_term(context, index) for index in named.lower])
     if named.base in (*IDENTITIES, *ONES, r"\mathbf{0}"):
         varying = any(name in context.bound for index in named.lower for name in index.names)
-        if varying and named.base in IDENTITIES and named.lower[1:]:
+        is_pair = is_index_pair(named) and named.base != r"\mathbf{0}"
+        if is_pair or (varying and named.base in IDENTITIES and named.lower[1:]):
             return delta(*[index_term(context, index) for index in named.lower[:2]])
         if varying:
             raise Ambiguous(f"{named.plain} has an index in the place of a size: declare it")
+        event = named.lower[0].text if len(named.lower) == 1 and isinstance(named.lower[0], Name) else ""
+        if is_capital(event) and event not in "DKLMNT" and event not in context.scope.mentioned:
+            raise missing_randomness(f"{named.plain} may be the indicator of an event", event, "event")
         return fitted(context, named, hint)
     return None

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 from itertools import pairwise
+from typing import cast
 
 from symsml.elaboration.algebra.folds import event_fold
 from symsml.elaboration.calculus.proportions import proportion
@@ -10,6 +11,7 @@ from symsml.elaboration.context import GUESS, Context, Unfitted
 from symsml.elaboration.givens.sets_and_properties import described, independence, membership
 from symsml.elaboration.symbols import missing_randomness, need_declared, symbol
 from symsml.errors import Ambiguous, ShapeError, Undecided
+from symsml.names.choices import Doubt
 from symsml.names.properties import properties
 from symsml.names.references import bare, reference
 from symsml.names.spelling import accents, unaccented
@@ -36,6 +38,12 @@ from symsml.terms.build import compare, conjunction
 _RELATIONS: dict[str, Relation] = {"=": "=", ":=": "=", "=:": "=", r"\equiv": "=", r"\ne": "≠", r"\approx": "≈"}
 _RELATIONS |= {"<": "<", ">": ">", r"\le": "≤", r"\ge": "≥", r"\succ": "≻", r"\succeq": "⪰"}
 _SWAPPED = {r"\prec": r"\succ", r"\preceq": r"\succeq"}
+_OWN_CONSTANTS = Doubt(
+    "changing-constant",
+    "usual",
+    ("C is one number", "each side has its own C"),
+    "compare the derivatives, or declare C",
+)
 _COMPLEMENTS = ("c", "C", r"\complement", r"\mathrm{c}", r"\mathrm{C}")
 
 
@@ -107,6 +115,8 @@ def _chain(context: Context, node: Infix) -> Statement:
         return Iff(*map(context.statement, node.operands))
     if signs == ["="] and (antiderivative := _antiderivative(context, *node.operands)):
         return antiderivative
+    if "C" in node.names and set(signs) == {"="} and _differ_by_constants(context, node):
+        context.choices.unless(_OWN_CONSTANTS)
     try:
         terms = context.alike(node.operands)
     except Unfitted:
@@ -119,6 +129,14 @@ def _chain(context: Context, node: Infix) -> Statement:
             error.span = node.span if len(terms) == 2 else sign.span
             raise
     return conjunction(links)
+
+
+def _differ_by_constants(context: Context, node: Infix) -> bool:
+    """Whether several sides end in the + C of an antiderivative."""
+    ends = [side for side in node.operands if joined(side, "+") and is_name(cast(Infix, side).operands[-1], "C")]
+    return (
+        len(ends) > 1 and sum(is_name(n, "C") for n in node.walk()) == len(ends) and "C" not in context.scope.mentioned
+    )
 
 
 def _is_set(node: Syntax) -> bool:

@@ -105,11 +105,6 @@ def fitted(context: Context, named: Reference, hint: Hint) -> Term:
     return build(Shape(rows, hint.columns or ONE))
 
 
-def value_names(value: Term) -> set[str]:
-    """The names of the symbols in it, other than sizes and indices."""
-    return {part.name for part in value.walk() if isinstance(part, Symbol) and not part.integer}
-
-
 def need_declared(context: Context, operation: str, *values: Term) -> None:
     """Refuse a matrix operation on what is a scalar only by default."""
     if all(value.shape.is_scalar for value in values):

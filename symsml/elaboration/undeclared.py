@@ -1,16 +1,22 @@
 """An undeclared symbol is a real scalar, unless its spelling says that the author meant more by it."""
 
+from collections.abc import Sequence
 from dataclasses import replace
+from itertools import permutations
 
 from symsml.elaboration.context import Context
 from symsml.elaboration.symbols import missing_shape
-from symsml.errors import Ambiguous, Code
+from symsml.errors import Ambiguous, Code, Undecided
+from symsml.names.choices import Doubt
 from symsml.names.increments import DELTA
 from symsml.names.references import Reference
-from symsml.names.spelling import accents, font, is_bold, shown, unaccented
+from symsml.names.spelling import accents, font, in_bold, is_bold, letter, shown, unaccented
 from symsml.names.table import Scope
 from symsml.syntax.tree import Row, joined
+from symsml.terms import Apply, Compare, Entry, Expectation, Mul, Statement, Symbol, Term
+from symsml.terms.build import conjuncts, is_equation
 
+_SUMMED = Doubt("repeated-index", "usual", ("a repeated index is free", "a repeated index is summed"), r"write \sum")
 _OPERATIONS = frozenset([r"\bar", r"\dot", r"\ddot"])  # accents that mean a mean or a derivative
 
 
@@ -77,3 +83,61 @@ def _has_usual_meaning(scope: Scope, named: Reference, key: str) -> bool:
     # The x of a given about X = x stands for every value.
     is_any_value = base.upper() in scope.random and not any(base in claim.names for claim in scope.claims)
     return is_any_value or (key == "i" and key not in scope.integers)  # the imaginary unit
+
+
+def check_declared_member(context: Context, named: Reference, key: str) -> None:
+    """With only its shape declared, e_i may still be a unit vector, and x_i a row of X."""
+    scope, own = context.scope, letter(key)
+    wholes = [
+        whole
+        for whole in (own.upper(), in_bold(own.upper()))
+        if len(own) == 1 and own.islower() and scope.is_array(whole)
+    ]
+    if own == "e" or any(whole in clause.names for whole in wholes for clause in (*scope.claims, *scope.locals)):
+        context.found.opaque.add(key)
+
+
+def check_conventions(context: Context, claim: Statement, hypotheses: Sequence[Statement]) -> None:
+    """Raise the doubts that only the whole claim shows, and note what was taken for a constant."""
+    scope = context.scope
+    if units := [n for n in "ij" if n in claim.free and n not in scope.integers | scope.mentioned]:
+        _check_imaginary(context, claim, units)
+    if Entry in claim.kinds and isinstance(claim, Compare) and claim.relation == "=":
+        for side, other in permutations(claim.children):
+            for name in sorted(side.free & scope.indices - other.free - scope.sizes.keys()):
+                products = [node.factors for node in side.walk() if isinstance(node, Mul)]
+                if any(_places(name, factors) == [1, 1] for factors in products):
+                    context.choices.unless(_SUMMED)
+    if Expectation in claim.kinds:
+        averaged = {name for node in claim.walk() if isinstance(node, Expectation) for name in node.free}
+        for name in sorted(averaged - scope.random - scope.integers - scope.constants):
+            context.assume(f"{shown(name)} is not random", "constant-by-default")
+    # The k of a given about P(X = k) stands for every value.
+    for fact in hypotheses:
+        events = [n for n in fact.walk() if isinstance(n, Compare) and n.random] if Expectation in fact.kinds else []
+        for event in events:
+            value, is_any = event.right, event.relation == "=" or event.right.free.isdisjoint(claim.free)
+            if is_any and isinstance(value, Symbol) and not value.random and not value.indices:
+                context.found.opaque.add(value.name)
+
+
+def _places(index: str, factors: Sequence[Term]) -> list[int]:
+    """For each entry among the factors that has the index, in how many of its subscripts."""
+    counts = [(index in each.row.free) + (index in each.column.free) for each in factors if isinstance(each, Entry)]
+    return list(filter(None, counts))
+
+
+def _check_imaginary(context: Context, claim: Statement, units: list[str]) -> None:
+    """An identity between analytic functions holds for the imaginary unit too. Nothing else is sure to."""
+    nodes = list(claim.walk())
+    functions = [node for node in nodes if isinstance(node, Apply) and node.function in ("exp", "abs")]
+    suspects = [
+        unit
+        for unit in units
+        if any(unit in node.free and (node.function == "exp" or units == ["i"]) for node in functions)
+    ]
+    context.found.opaque.update(suspects if units[1:] else units)
+    is_analytic = all(map(is_equation, conjuncts(claim))) and all(node.function == "exp" for node in functions)
+    if suspects and not is_analytic:
+        given = rf"{suspects[0]} \in \mathbb{{R}}"
+        raise Undecided(f"complex numbers are not supported: if {suspects[0]} is real, give {given}", given=given)

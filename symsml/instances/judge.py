@@ -28,6 +28,7 @@ from symsml.instances.setting import Setting, setting_of
 from symsml.instances.shrinking import Shrinker
 from symsml.instances.styles import search_style, witness_styles
 from symsml.terms import Call, Expectation, Number, Problem, Statement, Symbol
+from symsml.terms.latex import latex
 
 _WITNESS_STEPS, _SEARCH_STEPS, _SHRINK_STEPS, _FILTER_STEPS = 60_000, 150_000, 15_000, 3_000
 _STEPS_PER_WITNESS, _STEPS_PER_DRAW, _STEPS_FOR_DRAWS = 20_000, 4_000, 70_000
@@ -146,8 +147,8 @@ class Judge:
         return self._failure is not None or (self._unsupported >= _PATIENCE and not self._count)
 
     def _finding(self, ask: Callable[[Judge], Finding]) -> Finding:
-        if self._failure and self._is_opaque():
-            reason = "the claim fails for some meanings of text whose meaning is not known"
+        if self._failure and (opaque := self._first_opaque()):
+            reason = f"it fails if {latex(opaque)} may be anything, but more may be meant by it: define or declare it"
             return Finding(reason=reason, code=Code.UNDEFINED_NAME)
         if self._failure:
             self._counterexample = self._counterexample or describe(self._failure, self.problem.claim, self._note)
@@ -164,9 +165,10 @@ class Judge:
         code = Code.UNSUPPORTED if self._unsupported else Code.BUDGET_SPENT if self._is_spent else Code.NO_INSTANCE
         return Finding(reason=reason, unsupported=self._unsupported > 0, code=code)
 
-    def _is_opaque(self) -> bool:
+    def _first_opaque(self) -> Symbol | Call | None:
         statements = (self.problem.claim, *self.problem.hypotheses) if self.problem.opaque else ()
-        return any(isinstance(n, Symbol | Call) and n.name in self.problem.opaque for s in statements for n in s.walk())
+        nodes = (node for statement in statements for node in statement.walk() if isinstance(node, Symbol | Call))
+        return next((node for node in nodes if node.name in self.problem.opaque), None)
 
     def _record(self, trial: Trial) -> None:
         self._last = trial

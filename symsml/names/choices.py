@@ -5,19 +5,28 @@ from typing import Literal, NamedTuple
 
 from symsml.errors import Ambiguous, Code
 
+Kind = Literal["usual", "open", "property"]
+
 
 class Doubt(NamedTuple):
     """Each of `options` completes "it holds if", and `advice` says what to write instead.
 
     Of a `usual` doubt, usage supports the first option; of an `open` one, none. A `property` is one that the givens
-    leave open: its first option is the most general value, and its last is the default, which `given` would state.
+    leave open: its first option is the most general value, and its second the narrowest, which `given` would state.
     """
 
     rule: str
-    kind: Literal["usual", "open", "property"]
+    kind: Kind
     options: tuple[str, ...]
     advice: str
     given: str = ""
+    default: int = 0
+    is_about_brackets: bool = False  # each reading then prints as a way to write it
+
+
+def brackets(rule: str, kind: Kind, *options: str) -> Doubt:
+    """A doubt that brackets would settle."""
+    return Doubt(rule, kind, options, "brackets would show which is meant", is_about_brackets=True)
 
 
 # A doubt, and the place where it arises. With None for a place, it is settled alike throughout.
@@ -27,7 +36,7 @@ Site = tuple[Doubt, Hashable]
 class Choices:
     """Takes the options in `script`, and elsewhere the first. `met` records each doubt in the order of reading.
 
-    With no script there is just one reading: the usual option or the default is taken, and an open doubt is refused.
+    With no script there is just one reading: each `default` is taken, and an open doubt is refused.
     """
 
     def __init__(self, script: Mapping[Site, int] | None = None) -> None:
@@ -41,13 +50,13 @@ class Choices:
         if self.script is not None:
             option = self.script.get((doubt, place), 0)
         elif doubt.kind == "open":
-            raise Ambiguous(doubt.advice)
+            raise Ambiguous(f"either {' or '.join(doubt.options)}: {doubt.advice}")
         else:
-            option = len(doubt.options) - 1 if doubt.kind == "property" else 0
+            option = doubt.default
         self.met[doubt, place] = option
         return option
 
     def unless(self, doubt: Doubt) -> None:
         """Go on with the first option. No term can say the second, so that reading stays undecided."""
         if self.choose(doubt):
-            raise Ambiguous(doubt.advice, Code.AMBIGUOUS_NOTATION, doubt.given)
+            raise Ambiguous(f"it may be that {doubt.options[1]}: {doubt.advice}", Code.AMBIGUOUS_NOTATION, doubt.given)

@@ -2,14 +2,15 @@
 
 from collections.abc import Callable
 from dataclasses import replace
-from typing import Literal
+from typing import Literal, TypeVar, cast
 
 from symsml.errors import Ambiguous, ReadError, Undecided
+from symsml.names.choices import Choices
 from symsml.names.ellipses import find_run, without_dots
 from symsml.names.operator_reach import extended
 from symsml.names.properties import Property, properties
 from symsml.names.ranges import Index, is_dots, listed
-from symsml.names.references import Reference, bare
+from symsml.names.references import Reference, bare, reference
 from symsml.names.uses import Role, Survey, bracket_of, survey
 from symsml.syntax import vocabulary as known
 from symsml.syntax.tree import (
@@ -22,6 +23,7 @@ from symsml.syntax.tree import (
     Row,
     Script,
     Syntax,
+    Table,
     Words,
     infix,
     items,
@@ -30,17 +32,19 @@ from symsml.syntax.tree import (
 )
 from symsml.terms.base import Record, cached
 
+T = TypeVar("T")
 _DEFINING = (":=", "=", r"\equiv")
 
 
 class Clause(Record):
-    """`subjects` are in a set, have a law or are a map (`detail`), or have `properties`; a `statement` is `detail`.
+    """`subjects` are in a set, have a law, are a map or depend on some variables (`detail`), or have `properties`.
 
-    `over` are the indices with stated limits, and `conditions` the rest of what follows "for".
+    A `statement` is its `detail`. `over` are the indices with stated limits, and `conditions` the rest of
+    what follows "for".
     """
 
     source: str
-    kind: Literal["statement", "set", "law", "map", "properties"]
+    kind: Literal["statement", "set", "law", "map", "dependence", "properties"]
     subjects: tuple[Syntax, ...] = ()
     detail: Syntax | None = None
     properties: tuple[Property, ...] = ()
@@ -100,9 +104,9 @@ def arguments(content: Syntax) -> tuple[Syntax, ...]:
     return tuple(part for group in items(content, r"\mid", ";", r"\|") for part in items(group))
 
 
-def _prepared(node: Syntax) -> Syntax:
+def _prepared(node: Syntax, choices: Choices) -> Syntax:
     node = without_dots(node, node.names)
-    return extended(node, node)
+    return extended(node, node, choices)
 
 
 def _qualified(node: Syntax) -> tuple[Syntax, list[Syntax]]:
@@ -137,25 +141,30 @@ def _is_bound(node: Syntax) -> bool:
     return all(isinstance(operand, Name | Numeral) for operand in operands)
 
 
-def claim_clauses(node: Syntax) -> tuple[Clause, tuple[Clause, ...]]:
+def claim_clauses(node: Syntax, choices: Choices | None = None) -> tuple[Clause, tuple[Clause, ...]]:
     """The claim, and the givens that follow it after "for"."""
-    if node.as_claim is None:
-        node.as_claim = _claim_clauses(node)  # type: ignore[misc]
-    found: tuple[Clause, tuple[Clause, ...]] = node.as_claim
-    return found
+    return _remembered(node, "as_claim", _claim_clauses, choices or Choices())
 
 
-def given_clauses(node: Syntax) -> tuple[Clause, ...]:
+def given_clauses(node: Syntax, choices: Choices | None = None) -> tuple[Clause, ...]:
     """The things that one given says."""
-    if node.as_given is None:
-        node.as_given = _given_clauses(node)  # type: ignore[misc]
-    found: tuple[Clause, ...] = node.as_given
+    return _remembered(node, "as_given", _given_clauses, choices or Choices())
+
+
+def _remembered(node: Syntax, slot: str, split: Callable[[Syntax, Choices], T], choices: Choices) -> T:
+    """What `split` makes of the node, kept on it unless that took a choice."""
+    found: T | None = getattr(node, slot)
+    if found is None:
+        asked = choices.asked
+        found = split(node, choices)
+        if choices.asked == asked:
+            setattr(node, slot, found)
     return found
 
 
-def _claim_clauses(node: Syntax) -> tuple[Clause, tuple[Clause, ...]]:
+def _claim_clauses(node: Syntax, choices: Choices) -> tuple[Clause, tuple[Clause, ...]]:
     text = node.source
-    body, qualifiers = _qualified(_prepared(node))
+    body, qualifiers = _qualified(_prepared(node, choices))
     first, *others = items(body)
     if others and _is_relation(first) and not _is_bound(first) and all(map(_is_bound, others)):
         raise Ambiguous(r"what follows the comma may be a claim or a condition: write \text{ and } or \text{ for }")
@@ -163,9 +172,12 @@ def _claim_clauses(node: Syntax) -> tuple[Clause, tuple[Clause, ...]]:
     return Clause(text, "statement", detail=body), tuple(givens)
 
 
-def _given_clauses(node: Syntax) -> tuple[Clause, ...]:
+def _given_clauses(node: Syntax, choices: Choices) -> tuple[Clause, ...]:
     text = node.source
-    body, qualifiers = _qualified(_prepared(node))
+    body, qualifiers = _qualified(_prepared(node, choices))
+    clauses = _clauses(text, body)
+    if clauses[0].defines and clauses[0].defines[1]:
+        clauses[0], qualifiers = _within_range(clauses[0], clauses[1:], qualifiers)
     over: list[Index] = []
     conditions: list[Syntax] = []
     for part in qualifiers:
@@ -176,7 +188,45 @@ def _given_clauses(node: Syntax) -> tuple[Clause, ...]:
                 over.append(Index(name))
             case _:
                 conditions.append(part)
-    return tuple(replace(c, over=(*over, *c.over), conditions=tuple(conditions)) for c in _clauses(text, body))
+    return tuple(replace(c, over=(*over, *c.over), conditions=tuple(conditions)) for c in clauses)
+
+
+def _within_range(definition: Clause, others: list[Clause], qualifiers: list[Syntax]) -> tuple[Clause, list[Syntax]]:
+    """`f(x) = 2x for 0 ≤ x ≤ 1` as one case with no "otherwise", and the qualifiers that are about no parameter."""
+    assert definition.defines and isinstance(definition.detail, Infix)
+    _, parameters, body = definition.defines
+    names = {parameter.plain for parameter in parameters or ()}
+    beside = [c.detail for c in others if c.kind == "statement" and c.detail and not joined(c.detail, *_DEFINING)]
+    beside += [infix(r"\in", s, c.detail) for c in others if isinstance(c.detail, Bracket) for s in c.subjects]
+    bounds = [part for part in (*qualifiers, *beside) if part.names & names and not bare(part) and not _is_space(part)]
+    if bounds:
+        cases = Table("cases", ((body, infix("and", *bounds)),), span=body.span)
+        definition = replace(
+            definition, detail=replace(definition.detail, operands=(definition.detail.operands[0], cases))
+        )
+    return definition, [part for part in qualifiers if part.names.isdisjoint(names)]
+
+
+def _is_space(node: Syntax) -> bool:
+    space = reference(node.children[1]) if joined(node, r"\in") else None
+    return space is not None and space.plain == r"\mathbb{R}"
+
+
+def with_pieces_joined(givens: list[Clause]) -> list[Clause]:
+    """Definitions of one function on several ranges, as one definition by cases."""
+    whole: list[Clause] = []
+    places: dict[Syntax, int] = {}
+    for clause in givens:
+        node = clause.detail
+        if clause.defines and isinstance(node, Infix) and isinstance(cases := node.operands[1], Table):
+            place = places.setdefault(node.operands[0], len(whole)) if cases.kind == "cases" else len(whole)
+            if place < len(whole) and len(cases.rows) == 1:
+                before = cast(Table, whole[place].parts[0].children[1])
+                sides = node.operands[0], replace(cases, rows=before.rows + cases.rows)
+                whole[place] = replace(whole[place], detail=replace(node, operands=sides))
+                continue
+        whole.append(clause)
+    return whole
 
 
 def _clauses(source: str, node: Syntax) -> list[Clause]:
@@ -195,7 +245,9 @@ def _clauses(source: str, node: Syntax) -> list[Clause]:
             raise Ambiguous("write each bound of a list such as 0 < a, b < 1 as a given of its own")
         clauses += _said_of(source, waiting, part)
         waiting = []
-    if waiting:
+    if waiting and clauses and (last := clauses[-1]).kind == "dependence" and last.detail:
+        clauses[-1] = replace(last, detail=infix(",", last.detail, *waiting))
+    elif waiting:
         raise ReadError(r"expected a relation such as = or \in, or a property", source, waiting[-1].span)
     return clauses
 
@@ -222,6 +274,8 @@ def _said_of(source: str, others: list[Syntax], node: Syntax) -> list[Clause]:
             raise ReadError("expected a relation", source, others[-1].span)
         return [Clause(source, "statement", detail=node)]
     clause, sign = _about(source, [*others, subject]), node.signs[0].text
+    if len(node.signs) == 1 and sign == "depends":
+        return [replace(clause, kind="dependence", detail=node.operands[1])]
     if len(node.signs) == 1 and sign in (r"\in", r"\sim", r"\sim_{iid}"):
         clause = replace(clause, kind="set" if sign == r"\in" else "law", detail=node.operands[1])
         sample = replace(clause, kind="properties", detail=None, properties=("iid",))

@@ -104,6 +104,8 @@ def ranges(operator: Operator, outer: frozenset[str]) -> Ranges:
     indices: list[Index] = []
     conditions: list[Syntax] = []
     unlimited = subscripts(operator.body) - outer
+    # In Σ_{i < j ≤ n} 1, an index letter with no value is summed too.
+    unlimited = unlimited or (head.names & set("ijk")) - outer
     for part in listed(head):
         # After the first index, a name that already has a value can only be part of a condition.
         found = _indices(part, unlimited, {index.name for index in indices} | (outer if indices else set()))
@@ -174,5 +176,11 @@ def variable_under(operator: Operator) -> Syntax | None:
         return None
     first = items(items(operator.sub, ":", r"\mid", ";")[0])[0]
     if isinstance(first, Infix):
-        first = first.operands[len(first.operands) > 2 or isinstance(first.operands[0], Numeral)]
+        left, right = first.operands[:2]
+        # In min_{a ≤ x} x², only x could be the variable.
+        is_bound = (
+            left.names.isdisjoint(operator.body.names) and isinstance(right, Name) and right.text in operator.body.names
+        )
+        is_second = isinstance(left, Numeral) or (is_bound and joined(first, *_ASCENDING, *_DESCENDING))
+        first = right if first.operands[2:] or is_second else left
     return next((node for node in first.walk() if bare(node)), None)

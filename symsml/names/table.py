@@ -74,7 +74,10 @@ class Scope:
         self.random |= self.averaged
         self.definitions: dict[str, Definition] = {}
         self._define()
-        self.hypotheses = [clause for clause in givens if clause not in self.locals]
+        # What a function depends on besides its arguments.
+        self.parameters: dict[str, tuple[Syntax, ...]] = {}
+        self._depend()
+        self.hypotheses = [clause for clause in givens if clause not in self.locals and clause.kind != "dependence"]
 
         # Dictionaries serve as ordered sets.
         self.sizes: dict[str, None] = {}
@@ -92,6 +95,8 @@ class Scope:
 
     def uses(self, clause: Clause) -> list[Use]:
         """The uses of names other than a definition's own parameters."""
+        if clause.kind == "dependence":
+            return [use for use in clause.survey.uses if use.reference not in clause.named]
         local = self.locals.get(clause)
         return [use for use in clause.survey.uses if use.reference.plain not in local] if local else clause.survey.uses
 
@@ -100,6 +105,10 @@ class Scope:
 
     def is_known(self, key: str) -> bool:
         return key in self.declared or key in self.definitions
+
+    def entry_definition(self, named: Reference) -> Definition | None:
+        """The definition of x_i or x_{ij}, for the name x."""
+        return self.definitions.get(named.indexed) or self.definitions.get(named.indexed.replace("#", "##"))
 
     def owner(self, named: Reference) -> str:
         """The key of the array of which this is an entry, or else its own."""
@@ -111,7 +120,7 @@ class Scope:
         return own
 
     def _declare(self, clause: Clause) -> None:
-        if clause.kind == "statement":
+        if clause.kind in ("statement", "dependence"):
             if isinstance(clause.detail, Infix) and joined(clause.detail, r"\perp"):
                 sides = [self.owner(use.reference) for use in clause.survey.uses if use.role == "value"]
                 self.random.update(key for key in sides if key not in self.families.arrays)
@@ -171,10 +180,35 @@ class Scope:
                 equated.append((self.owner(clause.defines[0]), used))
         # Each symbol that an equation determines though it is no definition, with all that it then depends on.
         self.ties = [(key, _closure(used, needs)) for key, used in equated if key not in needs]
+        # One step of a recurrence stands for all, so the member before it depends on what the step does.
+        for key, definition in self.definitions.items():
+            if definition.head.indices and definition.head.family in needs[key]:
+                self.ties.append(
+                    (definition.head.family, {name for name in _closure(needs[key], needs) if "#" not in name})
+                )
         # What is equated to something random is random too.
         for _ in equated:
             random = [key for key, used in equated if not self.random.isdisjoint(_closure(used, needs))]
             self.random.update(key for key in random if key not in needs and key not in self.constants)
+
+    def _depend(self) -> None:
+        """A symbol that depends on some variables is defined as an unspecified function of them."""
+        said: dict[str, tuple[Reference, Clause, tuple[Syntax, ...]]] = {}
+        for clause in self.givens:
+            for named in clause.named if clause.kind == "dependence" and clause.detail else ():
+                earlier = said[key][2] if (key := self.owner(named)) in said else ()
+                said[key] = named, clause, tuple(dict.fromkeys(earlier + items(clause.parts[len(clause.subjects)])))
+        for key, (named, clause, variables) in said.items():
+            if key in self.definitions or key in self.constants:
+                continue
+            uses = [use for each in self.clauses for use in self.uses(each) if self.key(use.reference) == key]
+            if key in self.maps or (uses and all(use.argument for use in uses)):
+                self.parameters[key] = variables
+                continue
+            indices = tuple(name for index in named.indices for name in index.names) if "#" in key else ()
+            body = Command("depends", variables, span=variables[0].span)
+            self.definitions[key] = Definition(key, named, indices, None, body, clause)
+            self.integers |= body.names & {index.name for found in self.folds.values() for index in found.indices}
 
     def _keys(self, clause: Clause, local: frozenset[str]) -> set[str]:
         """The keys that the right side of an equation may depend on."""

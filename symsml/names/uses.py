@@ -31,6 +31,7 @@ class Survey:
     uses: list[Use] = field(default_factory=list)
     folds: dict[int, Ranges] = field(default_factory=dict)
     averaged: list[Reference] = field(default_factory=list)
+    varied: list[Syntax] = field(default_factory=list)  # the variables of derivatives, integrals, limits and optima
     differentiates: bool = False
     averages: bool = False
     has_indices: bool = False
@@ -49,13 +50,19 @@ def bracket_of(node: Syntax) -> Bracket | None:
     return node if isinstance(node, Bracket) and node.opening in ("(", "[", r"\{") else None
 
 
+def is_index_pair(named: Reference) -> bool:
+    """Whether its subscripts are two index letters, which are no sizes."""
+    return len(named.lower) == 2 and is_name(named.lower[0], "i", "j") and is_name(named.lower[1], *"ijkl")
+
+
 def _outside_folds(node: Syntax) -> frozenset[str]:
     """The names that occur somewhere other than in a fold that has them under its sign."""
     if not node.has_operator:
         return node.names
     inner = frozenset().union(*map(_outside_folds, node.children))
     if isinstance(node, Operator) and (node.name in FOLDS or node.name in OPTIMA):
-        return inner - (node.sub.names if node.sub else subscripts(node.body))
+        under = node.sub.children[0] if node.sub and joined(node.sub, "=") else node.sub
+        return inner - (under.names if under else subscripts(node.body))
     return inner
 
 
@@ -66,6 +73,11 @@ def runs_over_index(operator: Operator) -> bool:
     if not isinstance(variable, Name) or operator.sub is None:
         return False
     counted = joined(operator.sub, r"\in") and _is_braced(operator.sub.children[1])
+    # A counting letter between two limits counts, unless they make the unit interval.
+    limits = [getattr(part, "text", "") for part in items(operator.sub, r"\le")]
+    counted |= (
+        variable.text in "ijkmn" and len(limits) == 3 and limits[::2] != ["0", "1"] and "." not in "".join(limits)
+    )
     return counted or bool(operator.sup) or r"\dots" in operator.sub.names or variable.text in subscripts(operator.body)
 
 
@@ -116,7 +128,12 @@ class _Surveyor:
         if named.indices or role == "index":
             self.found.has_indices = True
         for index in named.indices:
-            sized = named.base in SIZED and not argument and not joined(index, "=", "<", ">", r"\le", r"\ge", r"\ne")
+            sized = (
+                named.base in SIZED
+                and not argument
+                and not is_index_pair(named)
+                and not joined(index, "=", "<", ">", r"\le", r"\ge", r"\ne")
+            )
             if role not in ("dimension", "upper") or not index.names.isdisjoint(bound):
                 self.visit(index, "dimension" if sized and not isinstance(index, Bracket) else "index", bound)
         if named.power:
@@ -144,6 +161,8 @@ class _Surveyor:
             self.found.differentiates = True
             for variable in (*node.variables, node.sub):
                 self.visit(variable, "variable", bound)
+            self.found.varied += filter(None, (*node.variables, node.sub))
+        self.found.varied += variables
         inner = bound | {named.plain: None for variable in variables if (named := bare(variable))}
         self.visit(node.sub, "value", bound if node.name == "int" else inner)
         self.visit(node.sup, "value", bound)

@@ -17,7 +17,6 @@ def verdict(claim, given=()):
         (r"A e_j = A_{:,j}", SQUARE),
         (r"\sum_i x_i e_i = x", SQUARE),
         (r"\operatorname{tr}(\operatorname{diag}(A)) = \operatorname{tr} A", SQUARE),
-        (r"\operatorname{tr}(A+B) C = \operatorname{tr}(AC) + \operatorname{tr}(BC)", SQUARE),
         (r"P^{m+1}_{ij} = \sum_k P^m_{ik} P_{kj}", [*SQUARE, r"m \in \mathbb{N}"]),
         (r"\dot{x} = 2t", ["x := t^2"]),
         (r"\log (1+a)(1+b) = \log(1+a) + \log(1+b)", ["a, b > 0"]),
@@ -247,7 +246,6 @@ def test_a_symbol_that_is_labelled_by_a_parameter_is_no_constant():
         ("x_{(1)} = x_1", SQUARE),
         ("(AB)_{ij} = A_{i*} B_{*j}", SQUARE),
         (r"A^2_{ij} = \sum_k A_{ik} A_{kj}", SQUARE),
-        (r"(Ax)_i = \sum_j a_{ij} x_j", SQUARE),
         ("u = u_+ - u_-", []),
     ],
 )

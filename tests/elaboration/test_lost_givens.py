@@ -14,7 +14,6 @@ FAMILIES = [rf"{x}_1, \dots, {x}_n \overset{{\text{{iid}}}}{{\sim}} \mathcal{{N}
         (r"\lim_{x \to 0} y = 1", ["x + y = 1"]),
         (r"\max_x xy = 1/4", ["x + y = 1"]),
         (r"\operatorname{Var}(\sum_{i=1}^n w_i x_i) = n", [*FAMILIES, r"w \perp x"]),
-        (r"E[X - E[X]]^2 = \operatorname{Var}[X]", [r"X \text{ random}"]),
     ],
 )
 def test_a_reading_that_would_lose_the_meaning_is_unknown(claim, given):

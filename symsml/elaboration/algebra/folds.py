@@ -6,12 +6,15 @@ from typing import Literal
 from symsml.elaboration.algebra.extents import Extent, declared_extents, extent_of, family_places, summed_extents
 from symsml.elaboration.context import Context, Hint
 from symsml.errors import Ambiguous, Code, Undecided
+from symsml.names.choices import Doubt
 from symsml.names.ranges import Index, Ranges
-from symsml.syntax.tree import Operator, Syntax
+from symsml.syntax.tree import Name, Operator, Row, Syntax, is_name
 from symsml.terms import (
     INFINITY,
     ONE,
     TRUE,
+    ZERO,
+    Add,
     And,
     Cases,
     Fold,
@@ -38,6 +41,12 @@ _OPERATIONS: dict[str, Literal["sum", "product", "max", "min"]] = {
 _OPERATIONS |= {"bigcup": "sum", "bigcap": "product"}
 _OF_TERMS: dict[str, Callable[..., Term]] = {"sum": add, "product": mul, "max": short.maximum, "min": short.minimum}
 _COUNTS = frozenset("nNmMKdT")
+_WHOLE = (r"\mathbb{N}", r"\mathbb{Z}")
+_STARTS = ("a sum with no lower limit starts at 1", "the sum starts at 0")
+_START = Doubt("missing-lower-limit", "open", _STARTS, r"write the limit, as in \sum_{k=0}")
+_START_OF_MEMBERS = _START._replace(kind="usual")
+_RANGES = ("a sum with no limits has the range of the other sum", "it has a range of its own")
+_SAME_RANGE = Doubt("unlimited-sum-range", "open", _RANGES, r"write its limits, as in \sum_{i=1}^n")
 
 
 def index_symbol(context: Context, name: str) -> Symbol:
@@ -70,7 +79,11 @@ def _nested(context: Context, node: Operator, ranges: Ranges, depth: int, hint: 
     if index.values:
         return _listed(context, node, ranges, depth, hint)
     symbol = index_symbol(context, index.name)
+    if symbol.name != index.name and index.name not in context.scope.integers | context.scope.random:
+        context.found.rebound[symbol.name] = index.name
     lower, upper = (context.value(limit) if limit else None for limit in (index.lower, index.upper))
+    _check_whole(context, index.upper)
+    context.found.starts[symbol.name] = lower
     with context.binding({index.name: symbol}):
         body = _nested(context, node, ranges, depth + 1, hint)
     check_not_hidden(context, index.name, symbol, body)
@@ -78,7 +91,7 @@ def _nested(context: Context, node: Operator, ranges: Ranges, depth: int, hint: 
         extent = _inferred(context, index, symbol, body, lower)
         lower, upper = lower or extent.lower, extent.upper
         context.found.inferred_limits += [(key, place, lower, upper) for key, place, _ in family_places(symbol, body)]
-    lower = lower or ONE
+    lower = lower or _start(context, symbol, upper, body, bool(ranges.indices[1:]))
     if isinstance(upper, Number) and upper.value <= 1 and not lower.free.isdisjoint(_COUNTS):
         raise Ambiguous("a range that counts down would be empty: write the lower limit below")
     if lower.random or upper.random:
@@ -122,46 +135,82 @@ def _listed(context: Context, node: Operator, ranges: Ranges, depth: int, hint: 
     return _OF_TERMS[_OPERATIONS[node.name]](*terms)
 
 
+def _check_whole(context: Context, limit: Syntax | None) -> None:
+    """Refuse to make ρ an integer because ρT is a limit."""
+    for node in limit.walk() if limit and limit.children else ():
+        names = [part.text for part in node.factors if isinstance(part, Name)] if isinstance(node, Row) else []
+        for name in names if names[1:] else ():
+            is_stated = name in context.scope.definitions or name in context.bound or name in context.scope.dimensions
+            is_count = len(name) == 1 and (name in "ijklmnd" or name.isupper())
+            if not (is_stated or is_count or is_name(getattr(context.scope.sets.get(name), "detail", None), *_WHOLE)):
+                raise Ambiguous(
+                    f"a limit is a product in which {name} may be no integer: name the limit", Code.MISSING_RANGE
+                )
+
+
+def _start(context: Context, symbol: Symbol, upper: Term, body: Term, is_pair: bool) -> Term:
+    """The lower limit that nothing states: that of the entries or of the sum around it, or else 0 or 1."""
+    starts = [extent.lower for extent in declared_extents(context, symbol, body)]
+    starts += [start for name in sorted(upper.free) if (start := context.found.starts.get(name)) and not start.free]
+    if starts:
+        return starts[0]
+    return ZERO if context.choices.choose(_START_OF_MEMBERS if is_pair or family_places(symbol, body) else _START) else ONE
+
+
 def _inferred(context: Context, index: Index, symbol: Symbol, body: Term, lower: Term | None) -> Extent:
-    extents = declared_extents(context, symbol, body) or summed_extents(context, symbol, body)
+    """The range of a sum with no upper limit."""
+    extents = declared = declared_extents(context, symbol, body)
+    extents = extents or summed_extents(context, symbol, body)
     if not extents and isinstance(lower, Number):
         return Extent(lower, INFINITY)
+    places, linked = _linked(context, index, symbol, body)
     if not extents:
-        namesakes = [i for found in context.scope.folds.values() for i in found.indices if i.name == index.name]
-        letters = {i.name for found in context.scope.folds.values() for i in found.indices}
-        limited = [
-            i for i in namesakes if i.upper and all(letters.isdisjoint(n.names) for n in (i.lower, i.upper) if n)
-        ]
-        extents = list(dict.fromkeys(extent_of(context, each) for each in limited))
+        folds = [other for found in context.scope.folds.values() for other in found.indices]
+        letters = {other.name for other in folds}
+        limited = [i for i in folds if i.upper and all(letters.isdisjoint(n.names) for n in (i.lower, i.upper) if n)]
+        # Only the letter says that Σ_i w_i has the range of Σ_{i=1}^n x_i.
+        namesakes = [other for other in limited if other.name == index.name]
+        alike = [other for other in limited if id(other) in linked]
+        if not alike and namesakes and not (places and context.choices.choose(_SAME_RANGE._replace(kind="usual"))):
+            alike = namesakes
+        extents = list(dict.fromkeys(extent_of(context, each) for each in alike))
     if len(extents) > 1:
-        raise Ambiguous(
-            rf"several ranges fit the index {index.name}: write its limits, as in \sum_{{{index.name}=1}}^n",
-            Code.MISSING_RANGE,
-        )
-    return extents[0] if extents else Extent(ONE, _invented_size(context, index.name, symbol, body))
+        advice = rf"write its limits, as in \sum_{{{index.name}=1}}^n"
+        raise Ambiguous(f"several ranges fit the index {index.name}: {advice}", Code.MISSING_RANGE)
+    # A sum up to k or n - 1 is mostly a part of the whole.
+    is_part = extents and not declared and (isinstance(extents[0].upper, Add) or extents[0].upper.free & set("ijklrt"))
+    if extents and not (is_part and context.choices.choose(_SAME_RANGE)):
+        return extents[0]
+    return Extent(ONE, _invented_size(context, index.name, places))
 
 
-def _invented_size(context: Context, letter: str, symbol: Symbol, body: Term) -> Symbol:
-    """One unknown size for all the unlimited sums that share a letter or a family."""
-    scope = context.scope
-    group, places = {letter}, {(key, place) for key, place, _ in family_places(symbol, body)}
+def _linked(context: Context, index: Index, symbol: Symbol, body: Term) -> tuple[set[tuple[str, int]], set[object]]:
+    """The places in families that one range must cover, since indices join them, and those indices."""
+    places = {(key, place) for key, place, _ in family_places(symbol, body)}
     links = [
-        (name, (key, place))
-        for key, uses in scope.families.uses.items()
-        for use, _ in uses
+        (id(bound) if (bound := use.bound.get(name)) else (clause, name), (key, place))
+        for key, uses in context.scope.families.uses.items()
+        for use, clause in uses
         for place, subscript in enumerate(use.reference.indices)
-        for name in sorted(subscript.names)
-        if use.bound.get(name)
+        for name in subscript.names
     ]
-    if not any(name == letter for name, _ in links):
-        raise Undecided(
-            rf"nothing gives the range of {letter}: write its limits, as in \sum_{{{letter}=1}}^n", Code.MISSING_RANGE
-        )
+    if not places:
+        folds = [other for found in context.scope.folds.values() for other in found.indices]
+        namesakes = {id(other) for other in folds if other.name == index.name and other.upper is None}
+        places = {place for link, place in links if link in namesakes}
+    linked: set[object] = set()
     for _ in links:
-        group |= {name for name, place in links if place in places}
-        places |= {place for name, place in links if name in group}
-    sizes = context.found.invented_sizes
-    label = min(group)
+        linked |= {link for link, place in links if place in places}
+        places |= {place for link, place in links if link in linked}
+    return places, linked
+
+
+def _invented_size(context: Context, letter: str, places: set[tuple[str, int]]) -> Symbol:
+    """One unknown size for all the unlimited sums through these places."""
+    if not places:
+        advice = rf"write its limits, as in \sum_{{{letter}=1}}^n"
+        raise Undecided(f"nothing gives the range of {letter}: {advice}", Code.MISSING_RANGE)
+    scope, sizes, label = context.scope, context.found.invented_sizes, str(min(places))
     if label in sizes:
         return sizes[label]
     taken = scope.names | {known.name for known in sizes.values()}

@@ -5,16 +5,27 @@ from collections.abc import Callable
 from symsml.elaboration.algebra.powers import entrywise, raised, refuse_square
 from symsml.elaboration.algebra.tables import blocks
 from symsml.elaboration.context import GUESS, Context
-from symsml.elaboration.symbols import need_declared, value_names
+from symsml.elaboration.symbols import need_declared
 from symsml.errors import Ambiguous, Undecided
+from symsml.names.choices import Doubt
 from symsml.names.references import bare
 from symsml.syntax.tree import Bracket, Command, Numeral, Operator, Syntax, is_name, items, joined
 from symsml.terms import FUNCTIONS, INFINITY, ONE, Apply, Det, Named, Number, Shape, Term, Trace, Vec
 from symsml.terms import abbreviations as short
-from symsml.terms.build import matmul, power, sqrt, term, transpose
+from symsml.terms.build import inverse, matmul, power, sqrt, term, transpose
 
 _RECIPROCALS = {"cot": "tan", "sec": "cos", "csc": "sin", "coth": "tanh", "sech": "cosh"}
 _INVERSES = {"sin": "arcsin", "cos": "arccos", "tan": "arctan", "sinh": "arsinh", "tanh": "artanh"}
+_OF_MATRICES = ("sin", "cos", "tan", "sinh", "cosh")
+_ENTRYWISE = Doubt(
+    "matrix-function", "usual", ("the function acts on each entry", "it is a matrix function"), "define the entries"
+)
+_WEIGHTED = Doubt(
+    "weighted-norm",
+    "usual",
+    ("the subscript weights the norm", "its inverse does"),
+    r"write the form, as in x^\top A x",
+)
 _LINEAR: dict[str, Callable[[Term], Term]] = {"tr": Trace, "det": Det, "vec": Vec, "diag": short.diag}
 
 
@@ -45,6 +56,8 @@ def function_term(context: Context, node: Operator) -> Term:
 def _applied(context: Context, name: str, base: Syntax | None, value: Term) -> Term:
     if name in _LINEAR:
         need_declared(context, name, value)
+        if name == "diag" and value.shape.is_scalar and not value.free.isdisjoint(context.scope.indices):
+            raise Ambiguous(r"diag of one entry may mean them all: write \operatorname{diag}(x_1, \dots, x_n)")
         if name == "diag" and not value.shape.is_column:
             context.found.doubts.append("diag of a matrix is read as a vector: write diag(diag(A)) for the matrix")
         return _LINEAR[name](value)
@@ -55,6 +68,8 @@ def _applied(context: Context, name: str, base: Syntax | None, value: Term) -> T
         return Named(rf"\operatorname{{{name}}}(#)", (value,), power(Apply(_RECIPROCALS[name], value), -1))
     if name not in FUNCTIONS:
         raise Undecided(rf"\{name} is not supported here" if name != "lg" else r"write \log_2 or \log_{10} for \lg")
+    if name in _OF_MATRICES and value.shape.is_square and not value.shape.is_scalar:
+        context.choices.unless(_ENTRYWISE)
     return entrywise(name, value)
 
 
@@ -92,10 +107,10 @@ def norm_term(context: Context, node: Bracket, kind: Syntax | None, sup: Syntax 
 
 
 def _weighted_norm(context: Context, vector: Term, weights: Term, sup: Syntax | None) -> Term:
-    """Some authors weight by the inverse, so this reading refutes nothing."""
     if not vector.shape.is_column or weights.shape != Shape(vector.shape.rows, vector.shape.rows):
         raise Undecided("a norm is weighted only by a square matrix of the vector's size")
-    context.found.opaque |= value_names(weights)
+    if context.choices.choose(_WEIGHTED):
+        weights = inverse(weights)
     square = matmul(transpose(vector), weights, vector)
     if isinstance(sup, Numeral) and sup.text == "2":
         return square

@@ -1,13 +1,18 @@
 """Superscripts: powers, inverses and transposes."""
 
 from symsml.elaboration.context import Context
-from symsml.elaboration.symbols import need_declared, value_names
+from symsml.elaboration.symbols import need_declared
 from symsml.errors import Ambiguous, Code, Undecided
+from symsml.names.choices import Doubt
 from symsml.syntax.tree import Command, Infix, Script, Syntax, factors, is_name, row
 from symsml.terms import ONE, Add, Apply, Call, Entry, MatPow, Mul, Named, Number, Pow, Symbol, Term
 from symsml.terms.build import inverse, power, transpose
 
 E = Apply("exp", ONE)
+_OF_THE_ENTRY = Doubt(
+    "power-of-entry", "usual", ("the power is of the entry", "it is of the matrix"), "write (A_{ij})^k or (A^k)_{ij}"
+)
+_SMALL_T = Doubt("t-as-transpose", "open", ("^t is a power", "^t is a transpose"), r"write ^\top, or declare t")
 
 
 def transposes(sup: Syntax | None) -> bool:
@@ -24,6 +29,8 @@ def raised(context: Context, base: Term, sup: Syntax) -> Term:
     mark = sup if transposes(sup) else _negated_transpose(sup)
     if mark is not None and _is_transpose(context, base, mark):
         return _transposed(context, base if mark is sup else inverse(base))
+    if is_name(sup, "t") and not base.shape.is_scalar and _is_only_raised(context) and context.choices.choose(_SMALL_T):
+        return transpose(base)
     first, *rest = factors(sup)
     if is_name(first, r"\odot") and rest:
         return power(base, context.value(row(rest)))
@@ -41,6 +48,14 @@ def raised(context: Context, base: Term, sup: Syntax) -> Term:
     return _array_power(context, base, exponent)
 
 
+def _is_only_raised(context: Context) -> bool:
+    """Whether the letter t is nothing but a whole superscript, so that nothing shows that it has a value."""
+    nodes = [node for clause in context.scope.clauses for part in clause.parts for node in part.walk()]
+    return sum(is_name(node, "t") for node in nodes) == sum(
+        isinstance(n, Script) and is_name(n.sup, "t") for n in nodes
+    )
+
+
 def raised_entry(context: Context, value: Term, script: Syntax, sup: Syntax) -> Term:
     """A^⊤_{ij} and A^{-1}_{ij} are entries of the transpose and the inverse; other powers are of the entry."""
     result = raised(context, value, sup)
@@ -54,8 +69,8 @@ def raised_entry(context: Context, value: Term, script: Syntax, sup: Syntax) -> 
     if result == inverse(value) and (comes_first or _negated_transpose(sup)):
         return Entry(raised(context, value.array, sup), value.row, value.column)
     # A_{ij}^{-1} and P^m_{ij} are written for either.
-    if result == inverse(value) or comes_first:
-        context.found.opaque |= value_names(value.array)
+    if (result == inverse(value) or comes_first) and context.choices.choose(_OF_THE_ENTRY):
+        return Entry(raised(context, value.array, sup), value.row, value.column)
     return result
 
 

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from typing import TypeVar
 
+from symsml.elaboration.calculus.dependence import check_members, holding
 from symsml.elaboration.context import Context
 from symsml.elaboration.symbols import shape_of, space
 from symsml.errors import Ambiguous, Undecided
@@ -17,7 +18,6 @@ from symsml.terms import (
     Fold,
     Integral,
     Limit,
-    Node,
     Optimum,
     Shape,
     Statement,
@@ -27,7 +27,7 @@ from symsml.terms import (
 )
 from symsml.terms.build import conjunction, negate, subtract
 
-N = TypeVar("N", bound=Node)
+N = TypeVar("N", Integral, Limit, Optimum)
 _SIDES = {r"\to": 0, r"\downarrow": 1, r"\uparrow": -1, "+": 1, "-": -1}
 
 
@@ -47,12 +47,12 @@ def _under(context: Context, node: Syntax | None, build: Callable[[Symbol], N], 
         context.found.rebound[variable.name] = name
     with context.binding({name: variable}), context.suspending(name):
         made = build(variable)
-    if not (renamed and captures and name in made.free) or arriving:
-        return made
-    if not isinstance(made, Integral | Limit | Optimum):
-        return made
-    inside = {field: substitute(getattr(made, field), {Symbol(name, shape): variable}) for field in made.SCOPE}
-    return type(made)(*[inside.get(field, value) for field, value in zip(made.field_names, made.fields, strict=True)])
+    if renamed and captures and name in made.free and not arriving:
+        inside = {field: substitute(getattr(made, field), {Symbol(name, shape): variable}) for field in made.SCOPE}
+        made = replace(made, **inside)
+    if isinstance(made, Optimum):
+        check_members(context, made.body, variable, name)
+    return holding(context, made.body, made.variable.name, lambda body: replace(made, body=body))
 
 
 def integral_term(context: Context, node: Operator) -> Term:
@@ -63,7 +63,7 @@ def integral_term(context: Context, node: Operator) -> Term:
     else:
         raise Undecided(r"an integral needs both limits, unless the claim is \int f \, dx = F + C")
 
-    def build(variable: Symbol) -> Term:
+    def build(variable: Symbol) -> Integral:
         if not variable.shape.is_scalar or variable.integer:
             raise Undecided("only integrals over one real variable are supported")
         return Integral(variable, lower, upper, context.value(node.body))
@@ -112,7 +112,7 @@ def limit_term(context: Context, node: Operator) -> Term:
     if INFINITY in target.walk():
         side = 0
 
-    def build(variable: Symbol) -> Term:
+    def build(variable: Symbol) -> Limit:
         if not variable.shape.is_scalar:
             raise Undecided("only limits in one scalar are supported")
         body = context.value(node.body)
@@ -137,7 +137,9 @@ def optimum_term(context: Context, node: Operator) -> Term:
     named = reference(subject)
     assert named is not None
 
-    def build(variable: Symbol) -> Term:
+    def build(variable: Symbol) -> Optimum:
+        if variable.integer and named.plain not in context.scope.sizes and not spaces:
+            raise Undecided(rf"write an optimum over integers with limits, as in 1 \le {named.plain} \le 9")
         constraints = [context.statement(part) for part in parts] + _given_constraints(context, named.plain)
         constraint = conjunction([each for each in constraints if each != TRUE])
         return Optimum(node.name, variable, constraint, context.value(node.body))  # type: ignore[arg-type]

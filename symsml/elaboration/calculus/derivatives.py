@@ -1,11 +1,12 @@
 """Derivatives written with ∂, d or ∇."""
 
-import re
 from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 
 from symsml.elaboration.algebra.powers import raised, transposes
 from symsml.elaboration.algebra.products import combine, product
+from symsml.elaboration.calculus.dependence import Derivation, binding_of, check_dependence, holding, is_contrasted
 from symsml.elaboration.calculus.derivatives_at_points import (
     as_written,
     at_point,
@@ -18,16 +19,14 @@ from symsml.elaboration.calculus.derivatives_at_points import (
     order_of,
     own_arguments,
 )
-from symsml.elaboration.calculus.proportions import is_labelled_by
 from symsml.elaboration.calls import call_with
 from symsml.elaboration.context import Context, Hint
-from symsml.elaboration.definitions import index_slots, instantiate
 from symsml.elaboration.named_values import named_term
-from symsml.errors import Ambiguous, Code, Undecided
+from symsml.elaboration.symbols import need_declared
+from symsml.errors import Ambiguous, Undecided
+from symsml.names.choices import brackets
 from symsml.names.clauses import arguments
 from symsml.names.references import Reference, bare, reference
-from symsml.names.spelling import shown
-from symsml.names.table import Definition
 from symsml.syntax.tree import (
     Bracket,
     Command,
@@ -43,11 +42,15 @@ from symsml.syntax.tree import (
     row,
     unwrapped,
 )
-from symsml.terms import Add, At, Binding, Call, Derivative, Entry, Named, Symbol, Term
+from symsml.terms import At, Binding, Entry, Named, Symbol, Term
 from symsml.terms.build import divide, mul, power, transpose
 
 BY_SQUARE = r"\frac{\partial}{\partial #}\left(#\right)"
 Reading = Callable[[], Term]
+_REACHES = ("the derivative ends with its first factor", "the derivative takes in the factors after it")
+_REACH = brackets("derivative-reach", "open", *_REACHES)
+_TO_BRACKET = brackets("derivative-reach", "usual", *_REACHES)
+_PAST_BRACKET = brackets("derivative-reach", "usual", *reversed(_REACHES))
 
 
 def derivative_term(context: Context, node: Operator) -> Term:
@@ -63,7 +66,7 @@ def derivative_term(context: Context, node: Operator) -> Term:
         return function_value(context, body)
 
     for variable in variables:
-        read = _differentiated(context, read, variable, body)
+        read = _differentiated(context, read, variable, node)
     return finish(read())
 
 
@@ -100,10 +103,9 @@ def _reach(context: Context, node: Operator, variable: Syntax) -> tuple[Syntax, 
     body = node.body
     if isinstance(body, Infix) and body.signs[0].text != "/":
         first = called_factors(context, body.operands[0])[-1]
-        if _is_closed(context, first) or any(map(_has_derivative, body.operands[1:])):
-            rest = [context.value(operand) for operand in body.operands[1:]]
-            if not any(map(_has_derivative, body.operands[1:])):
-                _check_constant(context, variable, rest)
+        later = list(body.operands[1:])
+        if any(map(_has_derivative, later)) or (_is_closed(context, first) and _ends(context, node, variable, later)):
+            rest = [context.value(operand) for operand in later]
 
             def finish(value: Term) -> Term:
                 for sign, factor in zip(body.signs, rest, strict=True):
@@ -118,10 +120,21 @@ def _reach(context: Context, node: Operator, variable: Syntax) -> tuple[Syntax, 
         if node.name == "nabla" and _is_scalar_function(context, first.base):
             parts[0], sup, stop = first.base, first.sup, 1
     elif stop > 1 and node.name == "nabla" and _is_scalar_function(context, first):
-        _check_constant(context, variable, [context.value(row(parts[1:stop]))])
-        stop = 1
+        stop = 1 if _ends(context, node, variable, [row(parts[1:stop])]) else stop
+    elif stop > 1 and isinstance(first, Bracket) and _varies(context, variable, [row(parts[1:stop])]):
+        # Brackets that a factor would not need are there to show what is differentiated.
+        is_needless = not joined(first.content, "+", "-", "/") and not isinstance(first.content, Command)
+        if is_needless and isinstance(parts[1], Bracket):
+            stop = stop if context.choices.choose(_REACH, node) else 1
+        elif is_needless != bool(context.choices.choose(_TO_BRACKET if is_needless else _PAST_BRACKET, node)):
+            stop = 1
     after = [context.value(row(parts[stop:]))] if parts[stop:] else []
     return row(parts[:stop]), lambda value: product([raised(context, value, sup) if sup else value, *after])
+
+
+def _ends(context: Context, node: Operator, variable: Syntax, rest: list[Syntax]) -> bool:
+    """Whether the derivative ends before these factors. It makes no difference if they are constant."""
+    return not (_varies(context, variable, rest) and context.choices.choose(_REACH, node))
 
 
 def _has_derivative(node: Syntax) -> bool:
@@ -146,11 +159,11 @@ def _is_closed(context: Context, node: Syntax) -> bool:
     return isinstance(node, Bracket) or _is_function(context, node)
 
 
-def _check_constant(context: Context, variable: Syntax, rest: list[Term]) -> None:
+def _varies(context: Context, variable: Syntax, rest: list[Syntax]) -> bool:
     named = reference(unwrapped(variable))
     key = named and context.scope.owner(named)
-    if any(key in value.free or any(getattr(part, "form", "") == key for part in value.walk()) for value in rest):
-        raise Ambiguous("brackets would show how far the derivative reaches")
+    values = map(context.value, rest)
+    return any(key in value.free or any(getattr(part, "form", "") == key for part in value.walk()) for value in values)
 
 
 def _gradient(context: Context, node: Operator) -> Term:
@@ -164,6 +177,8 @@ def _gradient(context: Context, node: Operator) -> Term:
         if len(items(items(bracket.content, ";", r"\mid")[0])) > 1:
             raise Ambiguous(r"a gradient of a function of several arguments: write its variable, as in \nabla_x")
         values = tuple(map(context.value, arguments(bracket.content)))
+        if order > 1 and context.scope.key(head) not in context.scope.definitions:
+            need_declared(context, "a Hessian", values[0])
         value = at_point(context, head, bracket, values, 0, order)
         return as_written(r"\nabla", order, call_with(context, head, bracket, values), value)
     value = context.value(node.body)
@@ -176,7 +191,7 @@ def _gradient(context: Context, node: Operator) -> Term:
     return derivative_term(context, replace(node, sub=variables[0]))
 
 
-def _differentiated(context: Context, read: Reading, written: Syntax, body: Syntax) -> Reading:
+def _differentiated(context: Context, read: Reading, written: Syntax, operator: Operator) -> Reading:
     node = unwrapped(written)
     if (
         isinstance(node, Script)
@@ -197,16 +212,15 @@ def _differentiated(context: Context, read: Reading, written: Syntax, body: Synt
     def derivative() -> Term:
         with context.suspending(definition.key if definition else ""):
             variable, value = named_term(context, node, named, Hint()), read()
-        for name in sorted(value.free):
-            if is_labelled_by(name, named.base):
-                raise Ambiguous(f"{name} may depend on {named.base}: define it", Code.UNSTATED_DEPENDENCE)
         symbol = variable.array if isinstance(variable, Entry) else variable
         if not isinstance(symbol, Symbol) or not isinstance(variable, Symbol | Entry) or symbol.integer:
             raise Undecided("the variable of a derivative must be a real symbol, or an entry of one")
-        _check_untied(context, value, symbol, definition)
-        if symbol.name not in value.free:
-            _check_independent(context, value, symbol, definition, body)
-        result = differentiate(value, variable)
+        check_dependence(context, value, symbol, definition)
+        kind: Derivation = (
+            "total" if operator.is_total else "contrasted" if is_contrasted(context, operator) else "partial"
+        )
+        with context.suspending(definition.key if definition else ""):
+            result = holding(context, value, symbol.name, partial(differentiate, variable=variable), kind)
         if is_squared:
             if not variable.shape.is_scalar:
                 raise Undecided("the variable of a derivative must be a symbol, an entry or a square such as σ^2")
@@ -215,73 +229,9 @@ def _differentiated(context: Context, read: Reading, written: Syntax, body: Synt
             result = transpose(result)
         if definition is None or definition.key != symbol.name or definition.key in context.suspended:
             return result
-        return Named("#", (result,), At(result, (_binding(context, definition, symbol),)))
+        return Named("#", (result,), At(result, (binding_of(context, definition, symbol),)))
 
     return derivative
-
-
-def _binding(context: Context, definition: Definition, symbol: Symbol) -> Binding:
-    slots: tuple[Term, ...] = index_slots(context, definition)[: len(symbol.indices)]
-    return Binding(replace(symbol, indices=slots), instantiate(context, definition, slots))
-
-
-def _stem(name: str) -> str:
-    return re.sub(r"\\(?:hat|bar|tilde)|[{}']", "", re.split(r"[_^]", name)[0])
-
-
-def _check_untied(context: Context, value: Term, symbol: Symbol, definition: Definition | None) -> None:
-    """What a recurrence or a change of variable ties to the variable does not stay fixed."""
-    name, scope = shown(symbol.name), context.scope
-    others = {node.name for node in value.walk() if isinstance(node, Symbol) and node != symbol} if scope.ties else ()
-    for key, used in scope.ties:
-        if key in others and symbol.name in used:
-            raise Ambiguous(
-                f"a given ties {shown(key)} to {name}: write out the term that is differentiated",
-                Code.UNSTATED_DEPENDENCE,
-            )
-    is_member = isinstance(value, Symbol) and value.name == symbol.name and value != symbol
-    if is_member and (Add in value.kinds or Add in symbol.kinds):
-        raise Ambiguous(
-            f"nothing says how one {name} depends on another: write out the term that is differentiated",
-            Code.UNSTATED_DEPENDENCE,
-        )
-    if definition and definition.key == symbol.name and not symbol.indices:
-        ingredients = _binding(context, definition, symbol).free - scope.integers
-        is_scalar = not any("#" in key or scope.is_array(key) for key in ingredients)
-        if is_scalar and len(ingredients) == 1 and ingredients | {symbol.name} <= value.free:
-            raise Ambiguous(
-                f"the differentiated term is not written in terms of {name} alone", Code.UNSTATED_DEPENDENCE
-            )
-
-
-def _check_independent(
-    context: Context, value: Term, symbol: Symbol, definition: Definition | None, body: Syntax
-) -> None:
-    """A derivative that is zero only because a dependence went unstated is no derivative that the author meant."""
-    name = shown(symbol.name)
-    inner = value
-    while isinstance(inner, Derivative):
-        inner = inner.body
-    is_unspecified = isinstance(inner.array if isinstance(inner, Entry) else inner, Symbol | Call)
-    if is_unspecified and not (isinstance(inner, Symbol) and inner.name in context.scope.constants):
-        raise Ambiguous(
-            f"nothing says how the differentiated term depends on {name}: define it with :=", Code.UNSTATED_DEPENDENCE
-        )
-    if definition and definition.key == symbol.name:
-        ingredients = _binding(context, definition, symbol).free - context.scope.integers
-        if not ingredients.isdisjoint(value.free):
-            raise Ambiguous(
-                f"the differentiated term is not written in terms of {name}: define it in terms of {name}",
-                Code.UNSTATED_DEPENDENCE,
-            )
-    for other in sorted(value.free):
-        if (_stem(other) == _stem(symbol.name) and ("#" in other) != ("#" in symbol.name)) or (
-            _stem(other) == symbol.name
-        ):
-            raise Ambiguous(
-                f"the differentiated term holds {shown(other)} but not {name}: declare how they are related",
-                Code.UNSTATED_DEPENDENCE,
-            )
 
 
 def evaluated_term(context: Context, node: Command) -> Term:

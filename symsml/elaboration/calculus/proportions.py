@@ -1,12 +1,10 @@
 """What varies in a claim with ∝."""
 
-import re
 from collections.abc import Iterator
 from dataclasses import replace
 
 from symsml.elaboration.context import Context
 from symsml.errors import Ambiguous, Undecided
-from symsml.syntax.vocabulary import PARAMETERS
 from symsml.terms import Call, Node, Proportional, Symbol, Term
 
 
@@ -22,17 +20,10 @@ def proportion(context: Context, left: Term, right: Term) -> Proportional:
         # A family varies as a whole, which is more than the claim says of one member.
         if any(symbol.name == variable.name and symbol != variable for symbol in used):
             context.found.opaque.add(variable.name)
-        labelled = [symbol for symbol in used if is_labelled_by(symbol.name, variable.name)]
-        context.found.opaque.update(symbol.name for symbol in labelled)
-        for symbol in (variable, *labelled, *_members(variable, used)):
+        for symbol in (variable, *_members(variable, used)):
             slots = tuple(Symbol(f"#{place}", integer=True) for place in range(len(symbol.indices)))
             variables[symbol.name] = replace(symbol, indices=slots)
     return Proportional(left, right, tuple(variables.values()))
-
-
-def is_labelled_by(name: str, variable: str) -> bool:
-    """Z_θ depends on θ. The label of μ_x says only whose mean it is."""
-    return variable in PARAMETERS and bool(re.search(rf"_.*{re.escape(variable)}(?![a-z])", name))
 
 
 def _members(variable: Symbol, used: list[Symbol]) -> list[Symbol]:

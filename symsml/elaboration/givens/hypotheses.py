@@ -5,11 +5,11 @@ from symsml.elaboration.algebra.folds import index_symbol
 from symsml.elaboration.context import Context
 from symsml.elaboration.givens.sets_and_properties import DECLARATIONS, OF_PAIRS, described, membership, symbols
 from symsml.elaboration.probability.laws import distributed, law_of
-from symsml.errors import Ambiguous, Undecided
+from symsml.errors import Ambiguous, Code, Undecided
 from symsml.names.clauses import Clause
 from symsml.names.properties import Property
-from symsml.names.references import reference
-from symsml.syntax.tree import items, unwrapped
+from symsml.names.references import bare, reference
+from symsml.syntax.tree import Name, items, joined, unwrapped
 from symsml.terms import (
     ONE,
     And,
@@ -66,6 +66,10 @@ def _general_indices(context: Context, clause: Clause) -> dict[str, Symbol]:
     stated = [index.name for index in clause.over]
     free = scope.families.free_indices(clause) | (scope.indices - scope.sizes.keys())
     general = [name for name in dict.fromkeys(letters) if name in free and scope.families.is_general(name, clause)]
+    if len(general) == 2 and not clause.conditions and _orders_members(clause):
+        if len(stated) != 1:
+            raise Ambiguous(r"say which index takes every value, as in \text{ for all } i", Code.MISSING_RANGE)
+        general = stated
     conditioned = frozenset().union(*[condition.names for condition in clause.conditions])
     if any(name not in general for name in stated) or (conditioned and conditioned.isdisjoint(general)):
         raise Undecided('"for" in a given is supported for indices, not for real variables')
@@ -78,6 +82,14 @@ def _general_indices(context: Context, clause: Clause) -> dict[str, Symbol]:
         with context.binding(dict(indices)):
             indices[name] = index_symbol(context, name)
     return indices
+
+
+def _orders_members(clause: Clause) -> bool:
+    """Whether it is x_k ≥ x_i, which for all i and k would make the members equal."""
+    sides = [bare(side) for side in clause.parts[0].children[:2]]
+    if not (joined(clause.detail, "<", ">", r"\le", r"\ge") and sides[0] and sides[1]):
+        return False
+    return sides[0].family == sides[1].family and all(isinstance(i, Name) for i in sides[0].indices + sides[1].indices)
 
 
 def _facts(context: Context, clause: Clause) -> list[Statement]:

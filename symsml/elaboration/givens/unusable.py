@@ -3,27 +3,7 @@
 from collections.abc import Sequence
 
 from symsml.errors import Ambiguous, Code
-from symsml.terms import Compare, Distributed, Independent, Integral, Limit, Node, Optimum, Statement, Symbol
-
-
-def refuse_cut_ties(claims: Sequence[Node], hypotheses: Sequence[Statement], rebound: dict[str, str]) -> None:
-    """A bound variable is renamed away from the givens, so what they tie to it would no longer move with it."""
-    binders = [n for claim in claims if rebound for n in claim.walk() if isinstance(n, Integral | Limit | Optimum)]
-    for binder in binders:
-        name = rebound.get(binder.variable.name)
-        for link in [node for hypothesis in hypotheses for node in hypothesis.walk() if name in node.free]:
-            if isinstance(link, Distributed):
-                moving = {link.variable.name}
-            elif isinstance(link, Compare) and link.relation == "=":
-                moving = {n.name for n in link.walk() if isinstance(n, Symbol) and (n.is_random or not n.integer)}
-            else:
-                continue
-            if others := sorted((moving & link.free & binder.body.free) - {name}):
-                other = others[0].replace("#", "i")
-                raise Ambiguous(
-                    f"a given ties {other} to {name}, which the claim varies: define {other} with :=",
-                    Code.UNSTATED_DEPENDENCE,
-                )
+from symsml.terms import Compare, Independent, Node, Statement, Symbol
 
 
 def refuse_frozen_variables(hypotheses: Sequence[Statement]) -> None:
