@@ -9,7 +9,9 @@ from symsml.syntax.tree import Bracket, Infix, Numeral, Syntax, factors, is_name
 _E_NOTATION = Doubt(
     "e-notation", "open", ("e is Euler's number", "e starts a power of ten"), r"write 2 \times 10^{-3} or 2e - 3"
 )
-_SPLIT = Doubt("ratio-as-division", "open", ("the slashes divide", "the slashes list shares"), r"write \frac for a division")
+_SPLIT = Doubt(
+    "ratio-as-division", "open", ("the slashes divide", "the slashes list shares"), r"write \frac for a division"
+)
 _SHAPES = Doubt(
     "shapes-as-numbers", "usual", ("numbers are multiplied", "the products are shapes"), r"write \cdot for a product"
 )

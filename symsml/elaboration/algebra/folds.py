@@ -154,7 +154,9 @@ def _start(context: Context, symbol: Symbol, upper: Term, body: Term, is_pair: b
     starts += [start for name in sorted(upper.free) if (start := context.found.starts.get(name)) and not start.free]
     if starts:
         return starts[0]
-    return ZERO if context.choices.choose(_START_OF_MEMBERS if is_pair or family_places(symbol, body) else _START) else ONE
+    return (
+        ZERO if context.choices.choose(_START_OF_MEMBERS if is_pair or family_places(symbol, body) else _START) else ONE
+    )
 
 
 def _inferred(context: Context, index: Index, symbol: Symbol, body: Term, lower: Term | None) -> Extent:

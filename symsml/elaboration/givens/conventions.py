@@ -34,7 +34,10 @@ from symsml.terms.latex import latex
 from symsml.terms.statements import MIRRORED
 
 _FOR_ALL = Doubt(
-    "premise-for-all", "usual", ("the premise is about one index", "the premise is about every index"), "state it as a given"
+    "premise-for-all",
+    "usual",
+    ("the premise is about one index", "the premise is about every index"),
+    "state it as a given",
 )
 
 
