@@ -8,20 +8,19 @@ from typing import Any
 from symsml.checking.agreement import agreed
 from symsml.checking.result import Hint, Result, Verdict
 from symsml.checking.verdicts import PROOF_STEPS, check_problem
-from symsml.instances import Counterexample
 
 
 def check_latex(claim: str, given: tuple[str, ...], search: bool = True, steps: int = PROOF_STEPS) -> Result:
     result = agreed(claim, given, partial(check_problem, search=search, steps=steps))
     if result.verdict is Verdict.REFUTED:
-        return replace(result, _diagnose=partial(_diagnose, claim, given, result.counterexample))
+        return replace(result, _diagnose=partial(_diagnose, claim, given))
     return result
 
 
-def _diagnose(claim: str, given: tuple[str, ...], counterexample: Counterexample | None) -> tuple[Hint, ...]:
+def _diagnose(claim: str, given: tuple[str, ...]) -> tuple[Hint, ...]:
     from symsml.checking.diagnosis import diagnose  # Most runs find no mistake, and need not load this.
 
-    return diagnose(claim, given, counterexample)
+    return diagnose(claim, given)
 
 
 def check(claim: object, given: Iterable[object] = ()) -> Result:

@@ -4,15 +4,15 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from enum import StrEnum
 from functools import cached_property
-from typing import Any, Literal
+from typing import Any
 
 from symsml.checking.display import as_mathematics, stacked, with_matrices
+from symsml.checking.mistakes import HintKind, Hypothesis, Mistake
 from symsml.errors import Code
 from symsml.instances import Counterexample
+from symsml.syntax.tree import Syntax
 from symsml.terms import Assumption, Statement
 from symsml.terms.latex import latex
-
-HintKind = Literal["typo", "edit", "rewrite", "hypothesis"]
 
 
 class Verdict(StrEnum):
@@ -28,12 +28,24 @@ class Hint:
 
     `kind` is `typo` for a sign, an exponent or a constant; `edit` for another small change; `rewrite` for a change
     that would repair many false claims, such as one more term; and `hypothesis` for one more given.
+
+    An edit has a `mistake`, a `side` (0 is the left) and `changes`: each is a node of the claim and the tree whose
+    printed form takes the place of its text. A missing `hypothesis` has the trees of its givens in `assumed`.
+    `trivial` marks a repair that leaves nothing to prove. Only documents show one that is tested and not `proved`.
     """
 
     text: str
     claim: str
     given: tuple[str, ...]
     kind: HintKind
+    mistake: Mistake | None = field(default=None, repr=False)
+    side: int | None = field(default=None, repr=False)
+    changes: tuple[tuple[Syntax, Syntax], ...] = field(default=(), repr=False)
+    repaired: Syntax | None = field(default=None, repr=False)
+    proved: bool = field(default=True, repr=False)
+    trivial: bool = field(default=False, repr=False)
+    hypothesis: Hypothesis | None = field(default=None, repr=False)
+    assumed: tuple[Syntax, ...] = field(default=(), repr=False)
 
 
 @dataclass(frozen=True)

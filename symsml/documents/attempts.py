@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from symsml.budget import Budget
 from symsml.checking import Hint, Result, Verdict, check_problem
+from symsml.checking.mistakes import Mistake
 from symsml.checking.restating import for_instances
 from symsml.documents.forms import Form
 from symsml.documents.interpretation import Interpretation, interpret
@@ -15,15 +16,24 @@ from symsml.documents.nodes import parsed
 from symsml.documents.ordering import UnsureOrder, commutes_arrays
 from symsml.documents.scope import Fact, Kind
 from symsml.elaboration import read
+from symsml.elaboration.reading import parsed_together
 from symsml.errors import ReadError, ShapeError, Undecided
 from symsml.instances import Judge
 from symsml.syntax.parser import parse
-from symsml.terms import INFINITY, Integral, Limit
+from symsml.syntax.tree import Syntax
+from symsml.terms import INFINITY, Integral, Limit, Problem
 
 _ILL_SHAPED = "ill-shaped"
 _FAR_FETCHED = r"write \{-\S*T\}+ for|\^\{0\} for"  # nobody meant an inverse transpose or a zeroth power
 _MAX_DROPPED = 4
-_GLANCE_STEPS, _PROOF_STEPS = 12_000, 40_000
+_GLANCE_STEPS, _PROOF_STEPS, _REPAIR_STEPS = 12_000, 40_000, 40_000
+_SIGNS = {Mistake.WRONG_SIGN, Mistake.EXTRA_MINUS, Mistake.MISSING_MINUS}
+_SLIPS = {
+    Mistake[name]
+    for name in """WRONG_CONSTANT MISSING_CONSTANT EXTRA_CONSTANT WRONG_EXPONENT MISSING_SQUARE EXTRA_EXPONENT
+    MISSING_INVERSE MISSING_TRANSPOSE EXTRA_TRANSPOSE WRONG_UPPER_LIMIT WRONG_LOWER_LIMIT WRONG_INDEX WRONG_SYMBOL
+    WRONG_DECORATION MISSING_FACTOR""".split()  # noqa: SIM905
+}
 
 
 class Attempt(NamedTuple):
@@ -128,9 +138,20 @@ def decide(claim: str, given: tuple[str, ...], *, search: bool, glance: bool = T
 
 @lru_cache(maxsize=64)
 def repairs(claim: str, given: tuple[str, ...], *, thorough: bool) -> tuple[Hint, ...]:
-    from symsml.checking.diagnosis import find_slip  # Many runs find no mistake, and need not load this.
+    from symsml.checking.diagnosis import find_slips  # Many runs find no mistake, and need not load this.
 
-    return find_slip(claim, given, thorough=thorough)
+    def reader(edited: Syntax, extra: Sequence[Syntax]) -> Problem:
+        return read(edited, (*facts, *extra))
+
+    try:
+        tree, *facts = parsed_together([claim, *given])
+    except ReadError:
+        return ()
+    hints = find_slips(tree, reader, _SIGNS, hypotheses=False, steps=_REPAIR_STEPS)[:1]
+    if thorough and not hints:
+        found = find_slips(tree, reader, _SLIPS, hypotheses=True, steps=_REPAIR_STEPS)
+        hints = (*[hint for hint in found if hint.mistake and hint.proved][:1], *[h for h in found if h.hypothesis])
+    return tuple(replace(hint, given=(*given, *hint.given)) for hint in hints)
 
 
 @lru_cache(maxsize=256)

@@ -19,7 +19,7 @@ from symsml.syntax.tree import Operator
 # These letters seldom name a symmetric matrix, unless the text says so.
 _UNLIKELY = {f"{name} = {name}^\\top" for letter in "ABWX" for name in (letter, f"\\mathbf{{{letter}}}")}
 _JOINT = r"^[pqP].*(\||\\mid|,)"  # the rules for such densities are known only in part
-_GUESS = r"wrong (symbol|index)|missing factor (?!2|\\frac\{1\}\{2)"
+_GUESS = r"wrong (symbol|index|accent)|missing factor (?!2|\\frac\{1\}\{2)"
 _EQUATION = "no identity, so read as a hypothesis or an equation to solve"
 _UNEXPLAINED = "fails as read, but the document may say more about its symbols"
 _FAILS = "this step does not hold"

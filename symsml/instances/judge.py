@@ -74,6 +74,16 @@ class Judge:
         self._reason = self._note = ""
         self._weaker: Judge | None = None
 
+    @property
+    def failure(self) -> Trial | None:
+        """The trial that refuted the claim, once there is one."""
+        return self._failure
+
+    @property
+    def witness(self) -> Trial | None:
+        """The first trial that met the hypotheses and showed no failure."""
+        return next((trial for trial in self._passed if not trial.refutes), None)
+
     def first(self) -> Finding:
         """Evaluate the claim at one generic instance."""
         if not self._asked:

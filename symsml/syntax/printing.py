@@ -19,6 +19,7 @@ from symsml.syntax.tree import (
     Sign,
     Syntax,
     Table,
+    Unread,
     Words,
     factors,
     joined,
@@ -57,11 +58,11 @@ def _as_written(node: Syntax, parts: dict[int, str]) -> str | None:
     text, position = "", old.span.start
     for before, after in sorted(zip(old.children, node.children, strict=True), key=lambda pair: pair[0].span):
         if before is not after:
-            text = _abutted(text, old.source[position : before.span.start])
+            text = abutted(text, old.source[position : before.span.start])
             part = parts[id(after)]
             is_bare = _is_argument(old, before) and len(part) > 1 and not text.rstrip().endswith("{")
-            text, position = _abutted(text, f"{{{part}}}" if is_bare else part), before.span.end
-    return _abutted(text, old.source[position : old.span.end])
+            text, position = abutted(text, f"{{{part}}}" if is_bare else part), before.span.end
+    return abutted(text, old.source[position : old.span.end])
 
 
 def _is_argument(parent: Syntax, child: Syntax) -> bool:
@@ -70,7 +71,7 @@ def _is_argument(parent: Syntax, child: Syntax) -> bool:
     return isinstance(parent, Command) and parent.name in ("frac", "sqrt", "binom")
 
 
-def _abutted(left: str, right: str) -> str:
+def abutted(left: str, right: str) -> str:
     """The two texts, with a space if a command would run into the letter after it."""
     _, backslash, command = left.rpartition("\\")
     return f"{left} {right}" if backslash and command.isalpha() and right[:1].isalpha() else left + right
@@ -80,12 +81,25 @@ def _spells(text: str, node: Syntax) -> bool:
     """Whether the text means the node when it stands alone. One letter of `\\mathbf{xy}` doesn't."""
     if isinstance(node, Sign):
         return known.SIGNS.get(text) == node.text
-    words = frozenset(name.removeprefix(r"\mathrm{").removesuffix("}") for name in node.names if r"\mathrm{" in name)
-    for known_words in dict.fromkeys((frozenset[str](), frozenset(word for word in words if len(word) > 1))):
+    if node.source and any(isinstance(part, Unread) for part in node.walk()):
+        return True
+    for words in dict.fromkeys((frozenset[str](), _words(node))):
         with suppress(ReadError):
-            if parse(text, known_words) == node:
+            if parse(text, words) == node:
                 return True
     return False
+
+
+def reparsed(node: Syntax) -> Syntax:
+    """The tree that a reader gets from the node's printed form, with any brackets that printing adds."""
+    text = printed(node)
+    return node if _spells(text, node) else parse(text, _words(node))
+
+
+def _words(node: Syntax) -> frozenset[str]:
+    """The names of several letters, which the author may have written bare."""
+    words = (name.removeprefix(r"\mathrm{").removesuffix("}") for name in node.names if name.startswith(r"\mathrm{"))
+    return frozenset(word for word in words if len(word) > 1)
 
 
 class _Printer:
@@ -102,7 +116,7 @@ class _Printer:
 
     def text(self, node: Syntax) -> str:
         match node:
-            case Name(text) | Numeral(text):
+            case Name(text) | Numeral(text) | Unread(text):
                 return text
             case Sign(text):
                 return _SIGNS.get(text, text)
@@ -110,7 +124,7 @@ class _Printer:
                 return rf"\text{{ {text} }}"
             case Bracket(opening, content, closing):
                 opening, closing = _BARS.get(opening, (opening, closing))
-                return _abutted(opening, self.part(content)) + closing
+                return abutted(opening, self.part(content)) + closing
             case Script(base, sub, sup):
                 return self.base(base) + self.scripts(sub, sup)
             case Row():
@@ -152,7 +166,7 @@ class _Printer:
         for place, operand in enumerate(node.operands):
             is_last = place == len(node.signs)
             if isinstance(operand, Command) and operand.name in ("-", "+"):
-                fits = own < known.PRODUCT or is_last
+                fits = own < known.PRODUCT or (place > 0 and level(operand.arguments[0]) >= ROW)
             elif isinstance(operand, Command) and operand.name in ("not", "is", "forall"):
                 fits = own <= level(operand) or (is_last and operand.name != "is")
             else:
@@ -162,7 +176,7 @@ class _Printer:
             text += self.part(operand if fits else bracketed(operand))
             if not is_last:
                 sign = self.part(node.signs[place])
-                text += f"{sign} " if sign == "," else f" {sign} "
+                text += {",": ", ", "/": "/"}.get(sign, f" {sign} ")
         return text
 
     def signed(self, node: Syntax, least: int) -> str:

@@ -1,9 +1,29 @@
-"""Small edits that may repair a claim, the commonest slips first."""
+"""Edits of one token: a sign, an exponent, an index, a number, a symbol or a relation.
 
-from collections.abc import Callable, Iterator
-from itertools import combinations, pairwise
+Each function gives the edits of one kind at one node.
+"""
 
-from symsml.checking.diagnosis.source import TRANSPOSES, Edit, Source
+from collections.abc import Iterator
+
+from symsml.checking.diagnosis.sites import (
+    TRANSPOSES,
+    Edit,
+    Sites,
+    has_upper_index,
+    index_leaves,
+    is_command,
+    is_negation,
+    is_sum,
+    scaled,
+    summands,
+    symbol_in,
+    within,
+    without_exponent,
+)
+from symsml.checking.diagnosis.trials import Trials
+from symsml.checking.mistakes import Mistake
+from symsml.syntax import building as build
+from symsml.syntax import vocabulary as known
 from symsml.syntax.tree import (
     Bracket,
     Command,
@@ -13,253 +33,196 @@ from symsml.syntax.tree import (
     Operator,
     Row,
     Script,
+    Sign,
     Syntax,
     is_name,
     joined,
 )
 
 Edits = Iterator[Edit]
-_FACTORS = ("2", r"\frac{1}{2}")
-_RELATIONS = {"<": (r"\le", ">"), ">": (r"\ge", "<"), r"\le": (r"\ge",), r"\ge": (r"\le",), r"\succ": (r"\succeq",)}
+ONE, TWO, MINUS_ONE = build.numeral(1), build.numeral(2), build.numeral(-1)
+_OPPOSITE_SIGNS = {"+": "-", "-": "+"}
+_REVERSED = {"<": ">", ">": "<", r"\le": r"\ge", r"\ge": r"\le", r"\succeq": r"\preceq", r"\preceq": r"\succeq"}
+_NOT_STRICT = {"<": r"\le", ">": r"\ge", r"\succ": r"\succeq", r"\prec": r"\preceq"}
+_CONFUSED_PAIRS = "sin cos, sinh cosh, min max, argmin argmax, inf sup, sum prod, log exp, tr det, Var SD, Cov Corr"
+_CONFUSED = {a: b for pair in _CONFUSED_PAIRS.split(",") for a, b in (pair.split(), pair.split()[::-1])}
 
 
-def _signs(source: Source) -> Edits:
-    for node in source.nodes:
-        if isinstance(node, Infix) and not source.is_index(node):
-            for sign in node.signs:
-                if sign.text in ("+", "-"):
-                    yield Edit("wrong sign", node, source.within(node, sign, "+" if sign.text == "-" else "-"), "typo")
-        elif isinstance(node, Command) and node.name == "-":
-            yield Edit("extra minus sign", node, source.text(node.arguments[0]))
-    for node in [*source.terms(), *filter(source.is_exponent, source.nodes)]:
-        parent = source.parent(node)
-        is_first = not isinstance(parent, Infix) or not joined(parent, "+", "-") or parent.operands[0] is node
-        if is_first and not isinstance(parent, Operator) and not (isinstance(node, Command) and node.name == "-"):
-            yield Edit("missing minus sign", node, f"-{source.grouped(node)}")
+def relations(sites: Sites, trials: Trials, node: Syntax) -> Edits:
+    for sign in node.signs if isinstance(node, Infix) and not sites.is_index(node) else ():
+        others = [(Mistake.NOT_STRICT, _NOT_STRICT.get(sign.text)), (Mistake.WRONG_DIRECTION, _REVERSED.get(sign.text))]
+        if sign.text == "=" and any(isinstance(part, Numeral) and "." in part.text for part in node.walk()):
+            others.append((Mistake.ROUNDED_VALUE, r"\approx"))
+        if sign.text == r"\iff":
+            others += [(Mistake.ONE_DIRECTION, r"\implies"), (Mistake.ONE_DIRECTION, r"\impliedby")]
+        yield from (Edit(mistake, sign, Sign(text, span=sign.span)) for mistake, text in others if text)
 
 
-def _transposes(source: Source) -> Edits:
-    for node in source.operands():
-        bare = source.without_exponent(node)
-        if not isinstance(node, Script) or node.sup is None:
-            yield Edit("missing transpose", node, bare + source.transpose)
-        elif is_name(node.sup, *TRANSPOSES):
-            yield Edit("extra transpose", node, bare)
-        elif source.text(node.sup) in ("-1", r"-\top", "-T"):
-            inverted = source.text(node.sup) == "-1"
-            yield Edit(
-                f"{'missing' if inverted else 'extra'} transpose", node, bare + (r"^{-\top}" if inverted else "^{-1}")
-            )
-
-
-def _exponents(source: Source) -> Edits:
-    for node in source.operands():
-        bare = source.without_exponent(node)
-        if not isinstance(node, Script) or node.sup is None:
-            yield Edit("missing square", node, f"{bare}^2")
-            yield Edit("missing inverse", node, f"{bare}^{{-1}}")
-        elif not is_name(node.sup, *TRANSPOSES):
-            yield Edit("extra exponent", node, bare)
-            for changed in _neighbours(source, node.sup):
-                yield Edit("wrong exponent", node, source.within(node, node.sup, changed), "typo")
-
-
-def _neighbours(source: Source, node: Syntax) -> list[str]:
-    """One more and one less."""
-    text = source.text(node).replace(" ", "")
-    if text.lstrip("-").isdigit():
-        return [str(int(text) + step) for step in (1, -1)]
-    return [text[:-2] if text.endswith(undo) else text + step for step, undo in (("-1", "+1"), ("+1", "-1"))]
-
-
-def _limits(source: Source) -> Edits:
-    for node in source.nodes:
-        if isinstance(node, Operator) and node.name in ("sum", "prod"):
-            lower = node.sub.operands[-1] if isinstance(node.sub, Infix) and joined(node.sub, "=") else None
-            if node.sup is not None:
-                others = [text for text in _limit_texts(source) if text != source.text(node.sup)]
-                for changed in [*_neighbours(source, node.sup), *others]:
-                    yield Edit("wrong upper limit", node.sup, changed)
-            if lower is not None:
-                yield from (Edit("wrong lower limit", lower, changed) for changed in _neighbours(source, lower))
-
-
-def _limit_texts(source: Source) -> list[str]:
-    return list(
-        dict.fromkeys(source.text(n.sup) for n in source.nodes if isinstance(n, Operator) and n.sup is not None)
-    )
-
-
-def _indices(source: Source) -> Edits:
-    """One index replaced, in each place where it stands or in one."""
-    indices = [
-        n for n in source.nodes if isinstance(n, Name | Numeral) and source.is_index(n) and _script_of(source, n)
-    ]
-    for node in indices:
-        script = _script_of(source, node)
-        assert script is not None
-        same_kind = dict.fromkeys(source.text(other) for other in indices if type(other) is type(node))
-        shifted = _neighbours(source, node) if node is script.sub else []
-        for other in [*same_kind, *shifted]:
-            if other != source.text(node):
-                yield Edit("wrong index", script, source.within(script, node, other))
-
-
-def _swapped_indices(source: Source) -> Edits:
-    for node in source.nodes:
-        if isinstance(node, Script) and isinstance(node.sub, Row) and len(node.sub.factors) == 2:
-            swapped = " ".join(map(source.text, node.sub.factors[::-1]))
-            yield Edit("swapped indices", node, source.within(node, node.sub, swapped))
-
-
-def _script_of(source: Source, node: Syntax) -> Script | None:
-    parent = source.parent(node)
-    while isinstance(parent, Row | Infix):
-        parent = source.parent(parent)
-    return parent if isinstance(parent, Script) else None
-
-
-def _numbers(source: Source) -> Edits:
-    for node in source.nodes:
-        if (
-            isinstance(node, Numeral)
-            and node.text.isdigit()
-            and not (source.is_index(node) or source.is_exponent(node))
-        ):
-            value, parent = int(node.text), source.parent(node)
-            if isinstance(parent, Row) and parent.factors[0] is node:
-                yield Edit(f"extra factor {value}", parent, source.within(parent, node, "").strip())
-            for other in dict.fromkeys([value * 2, value // 2, value + 1, value - 1]):
-                whole = parent if isinstance(parent, Row | Command) else node
-                if other > 0:
-                    yield Edit("wrong constant", whole, source.within(whole, node, str(other)), "typo")
-
-
-def _constant_factors(source: Source) -> Edits:
-    for node in source.terms():
-        for factor in _FACTORS:
-            yield Edit(f"missing factor {factor}", node, scaled(source, node, factor))
-
-
-def scaled(source: Source, node: Syntax, factor: str) -> str:
-    if isinstance(node, Command) and node.name == "-":
-        return f"-{scaled(source, node.arguments[0], factor)}"
-    text = source.grouped(node)
-    return rf"{factor} \cdot {text}" if text[0].isdigit() or text.startswith(r"\frac") else f"{factor} {text}"
-
-
-def _relations(source: Source) -> Edits:
-    for node in source.root.walk():
-        for sign in node.signs if isinstance(node, Infix) and not source.is_index(node) else ():
-            if sign.text == "=" and any(isinstance(part, Numeral) and "." in part.text for part in node.walk()):
-                yield Edit("a rounded value is not exact", sign, r"\approx")
-            for other in _RELATIONS.get(sign.text, ()):
-                yield Edit("wrong relation", sign, other, "rewrite")
-            if sign.text == r"\iff":
-                yield from (
-                    Edit("only one direction holds", sign, other, "rewrite") for other in (r"\implies", r"\impliedby")
-                )
-
-
-def _order(source: Source) -> Edits:
-    for node in source.nodes:
-        if isinstance(node, Row) and not source.is_index(node):
-            texts = [source.text(factor) for factor in node.factors]
-            movable = [k for k, factor in enumerate(node.factors) if not isinstance(factor, Operator | Numeral)]
-            for i, j in combinations(movable, 2):
-                swapped = [texts[j] if k == i else texts[i] if k == j else text for k, text in enumerate(texts)]
-                yield Edit("factors in the wrong order", node, " ".join(swapped))
-        elif isinstance(node, Command) and node.name == "frac":
-            top, bottom = map(source.text, node.arguments)
-            yield Edit("fraction upside down", node, rf"\frac{{{bottom}}}{{{top}}}")
-
-
-def _symbols(source: Source) -> Edits:
-    symbols = source.symbols()
-    for node in source.operands():
-        own = source.without_exponent(node)
-        exponent = f"^{{{source.text(node.sup)}}}" if isinstance(node, Script) and node.sup is not None else ""
-        for other in symbols if own in symbols else ():
-            if other != own:
-                yield Edit("wrong symbol", node, other + exponent)
-
-
-def _exchanges(source: Source) -> Edits:
-    """Two symbols that have changed places throughout a part."""
-    for node in source.nodes:
-        if isinstance(source.parent(node), Bracket) or any(node is side for side in source.sides):
-            names = [part for part in node.walk() if isinstance(part, Name) and part.text not in TRANSPOSES]
-            for a, b in combinations(dict.fromkeys(map(source.text, names)), 2):
-                changes = [(name, {a: b, b: a}[source.text(name)]) for name in names if source.text(name) in (a, b)]
-                yield Edit(f"{a} and {b} exchanged", node, source.spliced(node.span, changes))
-
-
-def _operators(source: Source) -> Edits:
-    for node in source.nodes:
-        if isinstance(node, Infix) and joined(node, "+", "-") and not source.is_index(node):
-            for sign, after in zip(node.signs, node.operands[1:], strict=True):
-                if not source.text(after)[0].isdigit():
-                    yield Edit(
-                        f"stray {sign.text} inside a product", node, " ".join(source.within(node, sign, "").split())
-                    )
-            for first, second in pairwise(node.operands):
-                # Brackets that should have closed later: a b + c for a (b + c).
-                if isinstance(first, Row):
-                    yield _bracketing(source, node, first.factors[-1], second)
-                if isinstance(second, Row):
-                    yield _bracketing(source, node, first, second.factors[0])
-
-
-def _bracketing(source: Source, node: Syntax, first: Syntax, last: Syntax) -> Edit:
-    text, start, end = source.text(node), first.span.start - node.span.start, last.span.end - node.span.start
-    return Edit("missing brackets", node, f"{text[:start]}({text[start:end]}){text[end:]}")
-
-
-def _extra_parts(source: Source) -> Edits:
-    for node in source.nodes:
-        if isinstance(node, Row) and not source.is_index(node):
-            for factor in node.factors:
-                yield Edit("extra factor", node, source.within(node, factor, "").strip(), "rewrite")
-        elif isinstance(node, Infix) and joined(node, "+", "-") and not source.is_index(node):
-            text, start = source.text(node), node.span.start
-            for sign, operand in zip(node.signs, node.operands[1:], strict=True):
+def signs(sites: Sites, trials: Trials, node: Syntax) -> Edits:
+    if sites.is_index(node):
+        return
+    if is_sum(node):
+        for sign in node.signs:
+            if sign.text in _OPPOSITE_SIGNS:
                 yield Edit(
-                    "extra term",
-                    node,
-                    (text[: sign.span.start - start] + text[operand.span.end - start :]).strip(),
-                    "rewrite",
+                    Mistake.WRONG_SIGN, node, within(node, sign, Sign(_OPPOSITE_SIGNS[sign.text], span=sign.span))
                 )
+    elif is_negation(node) and not (node == MINUS_ONE and sites.is_exponent(node)):
+        yield Edit(Mistake.EXTRA_MINUS, node, node.arguments[0])
 
 
-def _missing_factors(source: Source) -> Edits:
-    powers = [
-        source.text(node) for node in source.operands() if isinstance(node, Script) and isinstance(node.base, Name)
-    ]
-    for node in source.terms():
-        for factor in dict.fromkeys([*source.symbols(), *powers, *_limit_texts(source)]):
-            yield Edit(f"missing factor {factor}", node, f"{source.grouped(node)} {factor}")
-            if not isinstance(node, Name | Numeral):
-                yield Edit(f"missing factor {factor}", node, scaled(source, node, factor))
-        for size in _limit_texts(source):
-            yield Edit(f"missing factor 1/{size}", node, scaled(source, node, rf"\frac{{1}}{{{size}}}"))
+def missing_minus(sites: Sites, trials: Trials, node: Syntax) -> Edits:
+    parent = sites.parent(node)
+    if is_sum(node) and (sites.is_side(node) or sites.is_exponent(node)):
+        yield Edit(Mistake.MISSING_MINUS, node, build.negated(node))
+    is_first = node is parent.operands[0] if is_sum(parent) else not isinstance(parent, Operator)
+    if (sites.is_term(node) or sites.is_exponent(node)) and is_first and not (is_negation(node) or is_sum(node)):
+        yield Edit(Mistake.MISSING_MINUS, node, build.negated(node))
 
 
-def _missing_terms(source: Source) -> Edits:
-    for node in source.nodes:
-        if isinstance(source.parent(node), Bracket) and not source.is_index(node) and not joined(node, ","):
-            for term in ["1", *source.symbols()]:
-                yield from (
-                    Edit(f"missing term {term}", node, f"{source.text(node)} {sign} {term}", "rewrite") for sign in "+-"
-                )
+def transposes(sites: Sites, trials: Trials, node: Syntax) -> Edits:
+    if not sites.is_operand(node) or not trials.may_be_array(node):
+        return
+    written = (each.sup for each in sites.nodes if isinstance(each, Script) and each.sup is not None)
+    mark = next((sup for sup in written if is_name(sup, *TRANSPOSES)), build.name(r"\top"))
+    exponent = _exponent(node)
+    if exponent is None:
+        yield Edit(Mistake.MISSING_TRANSPOSE, node, build.power(node, mark))
+    elif is_name(exponent, *TRANSPOSES):
+        yield Edit(Mistake.EXTRA_TRANSPOSE, node, without_exponent(node))
+        yield Edit(Mistake.MISSING_INVERSE, node, within(node, exponent, MINUS_ONE))
+    elif exponent == MINUS_ONE:
+        yield Edit(Mistake.MISSING_TRANSPOSE, node, within(node, exponent, build.negated(build.name(r"\top"))))
+    elif is_negation(exponent) and is_name(exponent.arguments[0], *TRANSPOSES):
+        yield Edit(Mistake.EXTRA_TRANSPOSE, node, within(node, exponent, MINUS_ONE))
 
 
-# The cheap edits that are a sign of a slip, by how sure one must be that the text makes a claim at all.
-SLIPS: list[Callable[[Source], Edits]] = [_signs]
-SLIPS_IN_CLAIMS = [_exponents, _numbers, _limits, _transposes, _indices, _constant_factors, _symbols, _missing_factors]
-SWEEPING_IF_REPEATED = (_indices, _symbols, _missing_factors)
-# Within one group, every repair is worth showing; a later group is tried only if no earlier one has any.
-GROUPS: list[list[Callable[[Source], Edits]]] = [
-    [_signs, _transposes, _limits, _exponents, _numbers, _indices, _swapped_indices, _relations],
-    [_constant_factors, _order, _operators, _symbols],
-    [_extra_parts, _missing_factors, _missing_terms, _exchanges],
-]
+def exponents(sites: Sites, trials: Trials, node: Syntax) -> Edits:
+    exponent = _exponent(node)
+    if not sites.is_operand(node) or is_name(exponent, *TRANSPOSES) or not may_differ_by_a_power(sites, trials, node):
+        return
+    if exponent is None:
+        if not is_command(sites.parent(node), "sqrt"):
+            yield Edit(Mistake.MISSING_SQUARE, node, build.power(node, TWO))
+        yield Edit(Mistake.MISSING_INVERSE, node, build.power(node, MINUS_ONE))
+        return
+    yield Edit(Mistake.EXTRA_EXPONENT, node, without_exponent(node))
+    for other in _neighbours(exponent):
+        if other not in (ONE, build.numeral(0)):
+            yield Edit(Mistake.WRONG_EXPONENT, node, within(node, exponent, other))
+
+
+def may_differ_by_a_power(sites: Sites, trials: Trials, node: Syntax) -> bool:
+    """False if the node is a scalar symbol or a power of one, and the claim fails even where that is 1."""
+    symbol = symbol_in(node)
+    return symbol is None or trials.may_be_array(node) or not sites.is_pointwise(node) or trials.may_hold_at(1, symbol)
+
+
+def _exponent(node: Syntax) -> Syntax | None:
+    return node.sup if isinstance(node, Script) and not has_upper_index(node) and not is_name(node.sup, "*") else None
+
+
+def _neighbours(node: Syntax) -> list[Syntax]:
+    """One more and one less."""
+    *rest, (sign, last) = terms = summands(node)
+    if not (isinstance(last, Numeral) and last.text.isdigit()):
+        return [build.signed_sum([*terms, (step, ONE)]) for step in "-+"]
+    values = [int(sign + last.text) + step for step in (1, -1)]
+    ends = [[("-" if value < 0 else "+", build.numeral(abs(value)))] if value else [] for value in values]
+    return [build.signed_sum([*rest, *end]) for end in ends]
+
+
+def limits(sites: Sites, trials: Trials, node: Syntax) -> Edits:
+    if not isinstance(node, Operator) or node.name not in ("sum", "prod"):
+        return
+    if node.sup is not None and not is_name(node.sup, r"\infty"):
+        for other in (*_neighbours(node.sup), *(limit for limit in sites.upper_limits if limit != node.sup)):
+            yield Edit(Mistake.WRONG_UPPER_LIMIT, node.sup, other)
+    if node.sub is not None and joined(node.sub, "="):
+        lower = node.sub.children[1]
+        yield from (Edit(Mistake.WRONG_LOWER_LIMIT, lower, other) for other in _neighbours(lower))
+
+
+def numbers(sites: Sites, trials: Trials, node: Syntax) -> Edits:
+    if not (isinstance(node, Numeral) and node.text.isdigit()) or sites.is_index(node) or sites.is_exponent(node):
+        return
+    value, parent = int(node.text), sites.parent(node)
+    is_reciprocal = is_command(parent, "frac") and value == 1 and bool(parent.names)
+    if is_reciprocal or (is_negation(parent) and sites.is_exponent(parent)):
+        return
+    if isinstance(parent, Row) and parent.factors[0] is node:
+        yield Edit(Mistake.EXTRA_CONSTANT, parent, build.product(*parent.factors[1:]), (node,))
+    whole = parent if isinstance(parent, Row | Command) else node
+    for other in dict.fromkeys([value * 2, value // 2, value + 1, value - 1]):
+        if other > 0:
+            yield Edit(Mistake.WRONG_CONSTANT, whole, within(whole, node, build.numeral(other)))
+
+
+def constant_factors(sites: Sites, trials: Trials, node: Syntax) -> Edits:
+    is_argument = is_command(sites.parent(node), "frac", "sqrt")
+    if sites.is_term(node) or (is_argument and not sites.is_index(node) and not isinstance(node, Numeral)):
+        for factor in (TWO,) if is_argument else (TWO, build.fraction(ONE, TWO)):
+            yield Edit(Mistake.MISSING_CONSTANT, node, scaled(node, factor), (factor,))
+
+
+def indices(sites: Sites, trials: Trials, node: Syntax) -> Edits:
+    """One index of a symbol replaced by another that the claim has, or moved by one, or two of them swapped."""
+    if not isinstance(node, Script) or not index_leaves(node):
+        return
+    is_free = sites.is_pointwise(node) and not sites.is_index(node)
+    for leaf in index_leaves(node):
+        others = [other for other in sites.subscripts if other != leaf]
+        parent = sites.parent(leaf)
+        if isinstance(parent, Bracket) or parent is node:
+            others += _neighbours(leaf)
+        for other in others:
+            new = within(node, leaf, other)
+            if not is_free or trials.may_hold_at(None, node, new):
+                yield Edit(Mistake.WRONG_INDEX, node, new)
+    if node.sub is not None and is_sum(node.sub):
+        yield from (Edit(Mistake.WRONG_INDEX, node, within(node, node.sub, other)) for other in _neighbours(node.sub))
+    if node.sub is not None and (isinstance(node.sub, Row) or joined(node.sub, ",")):
+        first, second = node.sub.children[:2]
+        yield Edit(Mistake.SWAPPED_INDICES, node, build.replaced(node, {id(first): second, id(second): first}))
+
+
+def symbols(sites: Sites, trials: Trials, node: Syntax) -> Edits:
+    """Another symbol of the claim, or a twin from the context, such as one with a hat. Or a 1 for it, or it for a 1."""
+    if own := sites.is_operand(node) and symbol_in(node):
+        twins = [other for other in sites.other_symbols if _are_twins(own, other)]
+        yield from _in_place_of(sites, trials, node, own, [*sites.symbols, *twins])
+        if own is node and (not sites.is_pointwise(node) or trials.may_hold_at(1, own)):
+            yield from [Edit(Mistake.WRONG_SYMBOL, node, ONE)] if is_sum(sites.parent(node)) else []
+    elif node == ONE and not sites.is_index(node):
+        fitting = (other for other in sites.symbols if not sites.is_pointwise(node) or trials.may_hold_at(1, other))
+        yield from (Edit(Mistake.WRONG_SYMBOL, node, other) for other in fitting if not trials.may_be_array(other))
+
+
+def symbols_of_the_context(sites: Sites, trials: Trials, node: Syntax) -> Edits:
+    if own := sites.is_operand(node) and symbol_in(node):
+        yield from _in_place_of(sites, trials, node, own, sites.other_symbols)
+
+
+def _in_place_of(sites: Sites, trials: Trials, node: Syntax, own: Syntax, others: list[Syntax]) -> Edits:
+    exponent, is_pointwise = _exponent(node), sites.is_pointwise(node)
+    for other in others:
+        if other != own and (not is_pointwise or trials.may_hold_at(None, own, other)):
+            mistake = Mistake.WRONG_DECORATION if _are_twins(own, other) else Mistake.WRONG_SYMBOL
+            yield Edit(mistake, node, other if exponent is None else build.power(other, exponent))
+
+
+def _are_twins(first: Syntax, second: Syntax) -> bool:
+    """Whether they are one letter with different accents, fonts or primes."""
+    a, b = (node.base if isinstance(node, Script) else node for node in (first, second))
+    return isinstance(a, Name) and isinstance(b, Name) and a != b and _letter(a) == _letter(b)
+
+
+def _letter(name: Name) -> str:
+    return name.text.rpartition("{")[2].rstrip("}'")
+
+
+def functions(sites: Sites, trials: Trials, node: Syntax) -> Edits:
+    if isinstance(node, Operator) and node.name in _CONFUSED and not sites.is_index(node):
+        name = _CONFUSED[node.name]
+        if name in known.FOLDS or name in known.OPTIMA or node.sub is None:
+            yield Edit(Mistake.WRONG_FUNCTION, node, Operator(name, node.sub, node.sup, node.body, span=node.span))

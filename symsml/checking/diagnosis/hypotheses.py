@@ -1,89 +1,128 @@
 """Hypotheses that an author may have left out, the weakest and commonest first."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from itertools import combinations
+from typing import NamedTuple
 
-from symsml.elaboration import read_term
-from symsml.errors import ShapeError, Undecided
-from symsml.terms import ONE, Fold, Node, Problem, Symbol
-from symsml.terms.latex import latex
+from symsml.checking.diagnosis.remainders import tree_of
+from symsml.checking.mistakes import Hypothesis
+from symsml.syntax import building as build
+from symsml.syntax.parser import parse
+from symsml.syntax.printing import printed
+from symsml.syntax.tree import Bracket, Command, Operator, Script, Syntax, Words
+from symsml.terms import ONE, Fold, Node, Symbol
 
-# What it is in words, and the givens that say it.
-Hypothesis = tuple[str, list[str]]
+_ZERO, _ONE, _INDEX, _TRANSPOSE = build.numeral(0), build.numeral(1), build.name("k"), build.name(r"\top")
 
 
-def missing_hypotheses(problem: Problem) -> Iterator[Hypothesis]:
-    symbols = _symbols(problem.claim)
+class Guess(NamedTuple):
+    """`words` has a gap for each of `subjects`, and `givens` say the same as formulas."""
+
+    kind: Hypothesis
+    words: str
+    subjects: tuple[Syntax, ...]
+    givens: tuple[Syntax, ...]
+
+    @property
+    def text(self) -> str:
+        return self.words.format(*map(printed, self.subjects))
+
+
+def missing_hypotheses(claim: Node) -> Iterator[Guess]:
+    symbols = free_symbols(claim)
     random = [symbol for symbol in symbols if symbol.is_random]
     square = [_generic(symbol) for symbol in symbols if symbol.shape.is_square and not symbol.shape.is_scalar]
-    for name in square:
-        yield f"{name} is symmetric", [rf"{name} = {name}^\top"]
+    for a in square:
+        yield Guess(Hypothesis.SYMMETRIC, "{} is symmetric", (a,), (_symmetry(a),))
     for a, b in combinations(square, 2):
-        yield f"{a} and {b} are symmetric", [rf"{name} = {name}^\top" for name in (a, b)]
-        yield f"{a} and {b} commute", [f"{a} {b} = {b} {a}"]
-    plain = [latex(symbol) for symbol in random if not symbol.indices]
+        yield Guess(Hypothesis.SYMMETRIC, "{} and {} are symmetric", (a, b), (_symmetry(a), _symmetry(b)))
+        swap = _relation(build.product(a, b), "=", build.product(b, a))
+        yield Guess(Hypothesis.COMMUTING, "{} and {} commute", (a, b), (swap,))
+    plain = [_generic(symbol) for symbol in random if not symbol.indices]
     for a, b in combinations(plain, 2):
-        yield f"{a} and {b} are independent", [rf"{a} \perp {b}"]
+        yield Guess(Hypothesis.INDEPENDENT, "{} and {} are independent", (a, b), (_relation(a, r"\perp", b),))
     if len(plain) > 2:
-        yield f"{', '.join(plain)} are independent", [rf"{', '.join(plain)} \text{{ independent}}"]
-    for symbol, upper in _ranges(problem.claim, symbols):
-        first, last, member = (_at(symbol, index) for index in ("1", upper, "k"))
-        if symbol.is_random:
-            yield f"the {member} are independent", [rf"{first}, \dots, {last} \text{{ independent}}"]
-        else:
-            yield f"the {member} sum to 1", [rf"\sum_{{k=1}}^{{{upper}}} {member} = 1"]
-            yield f"the {member} sum to 0", [rf"\sum_{{k=1}}^{{{upper}}} {member} = 0"]
-    for name in map(_generic, random):
-        yield f"{name} has mean zero", [rf"\mathbb{{E}}[{name}] = 0"]
+        yield Guess(Hypothesis.INDEPENDENT, "{} are independent", (build.listed(",", plain),), (_independent(*plain),))
+    for symbol, upper in _ranges(claim, symbols):
+        yield from _about_members(symbol, upper)
+    for a in map(_generic, random):
+        mean = Operator("E", None, None, Bracket("[", a, "]", span=a.span), span=a.span)
+        yield Guess(Hypothesis.MEAN_ZERO, "{} has mean zero", (a,), (_relation(mean, "=", _ZERO),))
     scalars = [_generic(symbol) for symbol in symbols if symbol.shape.is_scalar and not symbol.integer]
-    for names in [[name] for name in scalars] + [scalars] * (len(scalars) > 1):
-        for words, relation in (("not negative", r"\ge"), ("positive", ">")):
-            yield f"{', '.join(names)} {'are' if names[1:] else 'is'} {words}", [f"{n} {relation} 0" for n in names]
-    for name in square:
-        yield f"{name} is positive semidefinite", [rf"{name} \succeq 0"]
-        yield f"{name} is positive definite", [rf"{name} \succ 0"]
-        yield f"{name} is orthogonal", [rf"{name}^\top {name} = I"]
-    yield from _squareness(symbols)
+    for a in scalars:
+        yield from _signs("is", [a])
+    if len(scalars) > 1:
+        yield from _signs("are", scalars)
+    for a in square:
+        yield Guess(Hypothesis.SEMIDEFINITE, "{} is positive semidefinite", (a,), (_relation(a, r"\succeq", _ZERO),))
+        yield Guess(Hypothesis.DEFINITE, "{} is positive definite", (a,), (_relation(a, r"\succ", _ZERO),))
+        gram = build.product(build.power(a, _TRANSPOSE), a)
+        yield Guess(Hypothesis.ORTHOGONAL, "{} is orthogonal", (a,), (_relation(gram, "=", build.name("I")),))
+    yield from squareness(symbols)
 
 
-def missing_sizes(names: Sequence[str], given: Sequence[str]) -> Iterator[Hypothesis]:
-    """For a claim that is ill-shaped, and so has no terms but its symbols."""
-    symbols = []
-    for name in names:
-        try:
-            symbols += _symbols(read_term(name, given)[0])
-        except (ValueError, ShapeError, Undecided):
-            continue
-    yield from _squareness(symbols)
-
-
-def _squareness(symbols: list[Symbol]) -> Iterator[Hypothesis]:
+def squareness(symbols: list[Symbol]) -> Iterator[Guess]:
+    """The only guesses for a claim that is ill-shaped, and so has no terms but its symbols."""
     for symbol in symbols:
         if ONE not in symbol.shape and not symbol.shape.is_square:
-            yield f"{_generic(symbol)} is square", [" = ".join(map(latex, symbol.shape))]
+            sizes = build.listed("=", map(tree_of, symbol.shape))
+            yield Guess(Hypothesis.SQUARE, "{} is square", (_generic(symbol),), (sizes,))
 
 
-def _symbols(node: Node) -> list[Symbol]:
+def free_symbols(node: Node) -> list[Symbol]:
     """One use of each free symbol or family."""
     return list({n.name: n for n in node.walk() if isinstance(n, Symbol) and n.name in node.free}.values())
 
 
-def _generic(symbol: Symbol) -> str:
+def _about_members(symbol: Symbol, upper: Syntax) -> Iterator[Guess]:
+    member = _generic(symbol) if symbol.indices else Script(_generic(symbol), _INDEX, None, span=build.NOWHERE)
+    if symbol.is_random:
+        places = [id(node) for node in member.walk() if node == _INDEX][-1:]
+        first, last = (build.replaced(member, dict.fromkeys(places, index)) for index in (_ONE, upper))
+        given = _independent(first, build.name(r"\dots"), last)
+        yield Guess(Hypothesis.INDEPENDENT, "the {} are independent", (member,), (given,))
+        return
+    total = Operator("sum", _relation(_INDEX, "=", _ONE), upper, member, span=build.NOWHERE)
+    yield Guess(Hypothesis.SUM_ONE, "the {} sum to 1", (member,), (_relation(total, "=", _ONE),))
+    yield Guess(Hypothesis.SUM_ZERO, "the {} sum to 0", (member,), (_relation(total, "=", _ZERO),))
+
+
+def _signs(verb: str, scalars: list[Syntax]) -> Iterator[Guess]:
+    for kind, words, sign in (
+        (Hypothesis.NOT_NEGATIVE, "not negative", r"\ge"),
+        (Hypothesis.POSITIVE, "positive", ">"),
+    ):
+        givens = tuple(_relation(scalar, sign, _ZERO) for scalar in scalars)
+        yield Guess(kind, f"{{}} {verb} {words}", (build.listed(",", scalars),), givens)
+
+
+def _relation(left: Syntax, sign: str, right: Syntax) -> Syntax:
+    return build.listed(sign, [left, right])
+
+
+def _symmetry(matrix: Syntax) -> Syntax:
+    return _relation(matrix, "=", build.power(matrix, _TRANSPOSE))
+
+
+def _independent(*members: Syntax) -> Syntax:
+    """As in the parser's tree, the words belong to the last of the list."""
+    *rest, last = members
+    return build.listed(",", [*rest, Command("is", (last, Words("independent", span=last.span)), span=last.span)])
+
+
+def _generic(symbol: Symbol) -> Syntax:
+    """The symbol, or a typical member if it is a family."""
     name = symbol.name
     for index in "klm":
         name = name.replace("#", index, 1)
-    return name
+    return parse(name)
 
 
-def _at(symbol: Symbol, index: str) -> str:
-    return symbol.name.replace("#", index) if symbol.indices else f"{symbol.name}_{{{index}}}"
-
-
-def _ranges(claim: Node, symbols: list[Symbol]) -> Iterator[tuple[Symbol, str]]:
+def _ranges(claim: Node, symbols: list[Symbol]) -> Iterator[tuple[Symbol, Syntax]]:
     """Vectors and families of scalars, each with how far its index runs."""
     for symbol in symbols:
         if not symbol.indices and symbol.shape.is_column and not symbol.shape.is_scalar and not symbol.is_random:
-            yield symbol, latex(symbol.shape.rows)
+            yield symbol, tree_of(symbol.shape.rows)
         sums = [node for node in claim.walk() if isinstance(node, Fold) and symbol.name in node.free]
         if sums and len(symbol.indices) == 1 and (symbol.shape.is_scalar or symbol.is_random):
-            yield symbol, latex(sums[0].upper)
+            yield symbol, tree_of(sums[0].upper)

@@ -1,175 +1,312 @@
-"""Finding the repairs of a refuted claim. A repair is offered only once it is itself proved."""
+"""Finding the repairs of a claim that fails.
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+Edits are tried in rounds, the likeliest first. Each is read, then tested on the instances at which the claim is known
+to fail, and only one that survives goes to the provers. Counted steps end the search.
+"""
+
+from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
-from itertools import chain, combinations, islice
+from functools import partial
+from itertools import combinations, islice
 
+from symsml import elaboration
 from symsml.budget import Budget
-from symsml.checking.diagnosis import remainders
-from symsml.checking.diagnosis.edits import GROUPS, SLIPS, SLIPS_IN_CLAIMS, SWEEPING_IF_REPEATED
-from symsml.checking.diagnosis.hypotheses import missing_hypotheses, missing_sizes
-from symsml.checking.diagnosis.source import LEFT, Edit, Source
-from symsml.checking.restating import for_instances
+from symsml.checking.diagnosis import edits, rearrangements
+from symsml.checking.diagnosis.hypotheses import Guess, free_symbols, missing_hypotheses, squareness
+from symsml.checking.diagnosis.remainders import Remainders
+from symsml.checking.diagnosis.sites import Edit, Sites, summands
+from symsml.checking.diagnosis.trials import Trials, testable
+from symsml.checking.diagnosis.wording import described, least_changes
+from symsml.checking.mistakes import Mistake
 from symsml.checking.result import Hint
 from symsml.checking.verdicts import check_problem
-from symsml.elaboration import read
-from symsml.errors import ReadError, ShapeError, Span, Undecided
-from symsml.instances import Counterexample, Judge
-from symsml.provers import METHODS, Prover
-from symsml.syntax.tree import Syntax
-from symsml.terms import Problem, Statement
+from symsml.elaboration.reading import parsed_together
+from symsml.errors import BudgetSpent, ReadError, ShapeError, Undecided
+from symsml.instances import Judge
+from symsml.syntax import building as build
+from symsml.syntax.printing import printed, reparsed
+from symsml.syntax.tree import Syntax, unwrapped
+from symsml.terms import Compare, Problem
 from symsml.terms.build import is_equation
 
-MOST_EDITS, MOST_PROOFS, LONGEST_CLAIM = 900, 16, 2_000
-_MOST_HYPOTHESES, _MOST_PAIRED, _MOST_LISTED = 40, 4, 2_000
-_STEPS, _STEPS_PER_PROOF, _STEPS_PER_READING = 350_000, 25_000, 150
-_TEST_STEPS, _LEAST_WITNESS_STEPS, _FEWEST_INSTANCES = 12_000, 500, 5
-_SHORT_CLAIM, _STEPS_PER_CHARACTER = 600, 10
-_QUICK_STEPS, _QUICK_HYPOTHESES = 40_000, 10
+Reader = Callable[[Syntax, Sequence[Syntax]], Problem]
+Maker = Callable[[Syntax], Iterator[Edit]]
+
+# Enough for each failing step of a document, and for a claim that the user asks about.
+QUICK_STEPS, THOROUGH_STEPS = 25_000, 350_000
+_LONGEST_CLAIM, _MOST_PROOFS, _MOST_PAIRED, _MOST_HYPOTHESES = 2_000, 16, 4, 40
+_STEPS_PER_READING, _STEPS_PER_PROOF, _STEPS_FOR_A_SURVIVOR = 30, 25_000, 500
+_WITNESS_STEPS, _TEST_STEPS, _FEWEST_INSTANCES = 2_000, 12_000, 5
+_UNREADABLE = (ReadError, ShapeError, Undecided, RecursionError)
 
 
-def diagnose(claim: str, given: Sequence[str], counterexample: Counterexample | None) -> tuple[Hint, ...]:
-    """The smallest edits that make the claim provable, then a missing hypothesis that does."""
-    try:
-        search = _Search(claim, tuple(given), _STEPS)
-    except (ReadError, Undecided):
-        return ()
-    if search.judge is not None and (found := search.judge.first().counterexample):
-        search.judge.shrink(found)  # A small one is cheap to adapt to each new hypothesis.
-    assumed = list(islice(search.by_hypothesis(_MOST_HYPOTHESES), 1))
-    return tuple(search.by_edit(counterexample) + assumed or search.by_difference())
+def find_slips(
+    claim: Syntax,
+    read: Reader,
+    mistakes: Collection[Mistake] | None = None,
+    *,
+    hypotheses: bool = True,
+    steps: int = QUICK_STEPS,
+    context: Sequence[Syntax] = (),
+) -> tuple[Hint, ...]:
+    """At most one repair of each side, the likelier first, and then one missing hypothesis if those are asked for.
 
-
-def find_slip(claim: str, given: Sequence[str], *, thorough: bool) -> tuple[Hint, ...]:
-    """A quick diagnosis: only of signs, or if `thorough` of the commonest slips and a missing hypothesis too.
-
-    If no sign is proved to repair an equation, one that passes the tests is offered, and its text says so.
+    `read` turns an edited claim and some more givens into a problem. `mistakes` limits the kinds of edit. `context`
+    holds formulas in scope, whose symbols the author may have meant. A hint's `given` has only the givens that it adds.
+    If no edit is proved, one that passes the tests may be offered, and is marked as not `proved`.
     """
     try:
-        search = _Search(claim, tuple(given), _QUICK_STEPS)
-    except (ReadError, Undecided):
+        search = _Search(Sites(claim, context), read, mistakes, steps)
+    except (Undecided, RecursionError):
         return ()
-    if (slips := search.by_slip(SLIPS) or search.unproved[:1]) or not thorough:
-        return tuple(slips)
-    slips = search.by_slip(SLIPS_IN_CLAIMS)
-    search.budget = Budget(_QUICK_STEPS, "the diagnosis")
-    search.judge = Judge(for_instances(search.problem), search.budget) if search.problem else None
-    return (*slips, *islice(search.by_hypothesis(_QUICK_HYPOTHESES), 1))
+    if search.trials.seems_true:
+        return ()
+    found = search.by_edit()
+    assumed = search.by_hypothesis(steps // 3) if hypotheses else []
+    return tuple([*found, *assumed] or search.by_remainder())
+
+
+def diagnose(claim: str, given: Sequence[str]) -> tuple[Hint, ...]:
+    """The proved repairs of a claim in LaTeX. One of the left side is kept only if it is likelier than the right's."""
+    if len(claim) > _LONGEST_CLAIM:
+        return ()
+    tree, *facts = parsed_together([claim, *given])
+
+    def read(edited: Syntax, extra: Sequence[Syntax]) -> Problem:
+        return elaboration.read(edited, (*facts, *extra))
+
+    hints = [hint for hint in find_slips(tree, read, steps=THOROUGH_STEPS, context=facts) if hint.proved]
+    kept = [hint for place, hint in enumerate(hints) if place == 0 or hint.side != 0]
+    return tuple(replace(hint, given=(*given, *hint.given)) for hint in kept)
 
 
 class _Search:
-    def __init__(self, claim: str, given: tuple[str, ...], steps: int) -> None:
-        if len(claim) > LONGEST_CLAIM:
-            raise Undecided("the claim is too long to be read again for each edit")
-        self.source, self.given, self.budget = Source(claim), given, Budget(steps, "the diagnosis")
-        self.problem: Problem | None = None
-        self.judge: Judge | None = None
-        self.tried: set[object] = {claim}
-        self.edits = self.proofs = 0
-        self.witness_steps = _TEST_STEPS
+    def __init__(self, sites: Sites, read: Reader, mistakes: Collection[Mistake] | None, steps: int) -> None:
+        self.sites, self.read, self.mistakes = sites, read, set(Mistake if mistakes is None else mistakes)
+        self.budget = Budget(steps, "the diagnosis")
+        self.problems: dict[tuple[tuple[int, Syntax], ...], Problem | None] = {}
+        self.problem = self._read(sites.root)
+        self.trials = Trials(self.problem, self.budget)
+        self.witness_steps = _WITNESS_STEPS + min(_TEST_STEPS, 2 * self.trials.witness_steps)
+        self.remainders = Remainders(sites, self.trials, lambda edit: self._edited([edit]))
+        self.tried = {self.problem}
+        self.proofs = 0
         self.unproved: list[Hint] = []
-        with suppress(ShapeError):
-            self.problem = read(claim, given)
-            self.judge = Judge(for_instances(self.problem), self.budget)
-            self.judge.first()
-            self.witness_steps = _LEAST_WITNESS_STEPS + 2 * (steps - self.budget.left)
-            self.judge.search()
 
-    def by_hypothesis(self, most: int) -> Iterator[Hint]:
-        problem = self.problem
-        options = missing_hypotheses(problem) if problem else missing_sizes(self.source.symbols(), self.given)
-        for words, extra in islice(options, most):
-            if self._holds(self.source.latex, (*self.given, *extra)):
-                yield Hint(f"it holds if {words}", self.source.latex, (*self.given, *extra), "hypothesis")
+    def _rounds(self) -> list[tuple[list[Maker], bool]]:
+        """The kinds of edit to try together, and whether in the parts that one side has copied from the other."""
 
-    def by_edit(self, counterexample: Counterexample | None) -> list[Hint]:
-        """Authors mostly slip in the side that they have just written, so a repair of the other side is second best."""
-        source = self.source
-        found: list[Hint] = []
-        first, second, third = (chain.from_iterable(make(source) for make in group) for group in GROUPS)
-        first = chain(remainders.right_digits(source, counterexample), first)
-        second = chain(second, self._computed(remainders.ratio))
-        for edits in (list(islice(group, _MOST_LISTED)) for group in (first, second, third)):
-            if hint := self._repair(edit for edit in edits if source.side(edit.node) != LEFT):
-                return [*found, hint]
-            if not found and (hint := self._repair(edit for edit in edits if source.side(edit.node) == LEFT)):
-                found.append(hint)
-        return found
+        def guessed(*makers: Callable[[Sites, Trials, Syntax], Iterator[Edit]]) -> list[Maker]:
+            return [partial(make, self.sites, self.trials) for make in makers]
 
-    def by_slip(self, makers: Sequence[Callable[[Source], Iterator[Edit]]]) -> list[Hint]:
-        """What the two sides have in common is hardly the place of the slip, unless it is a sign."""
-        source = self.source
-        shared = set(source.sides[0].walk()) & set(source.sides[-1].walk())
-        for make in makers:
-            edits = [edit for edit in make(source) if make in SLIPS or source.parent(edit.node) not in shared]
-            for is_left in (False, True):
-                on_side = [edit for edit in edits if (source.side(edit.node) == LEFT) == is_left]
-                if hint := self._repair(on_side, repeat=make not in SWEEPING_IF_REPEATED, pairs=True):
-                    return [hint]
+        computed = self.remainders
+        first = [
+            computed.right_digits,
+            *guessed(edits.signs, edits.missing_minus, edits.transposes, edits.limits, edits.exponents),
+            *guessed(edits.numbers, edits.indices),
+        ]
+        second = [
+            *guessed(edits.constant_factors, rearrangements.order, edits.symbols, rearrangements.brackets),
+            computed.needed_factors,
+            *guessed(rearrangements.roots, rearrangements.misplaced_exponents, edits.functions),
+        ]
+        third = [
+            *guessed(rearrangements.extra_parts, rearrangements.extra_functions, rearrangements.missing_functions),
+            *guessed(rearrangements.missing_factors, rearrangements.missing_terms, rearrangements.exchanges),
+            computed.needed_terms,
+            *guessed(rearrangements.lost_signs, edits.symbols_of_the_context),
+            computed.ratio,
+        ]
+        return [(first, False), (second, False), (first, True), (third, False), (second, True), (third, True)]
+
+    def by_edit(self) -> list[Hint]:
+        """Authors mostly slip in the side that they have just written, so a repair of the left side ends no search."""
+        sites, found = self.sites, list[Hint]()
+        with suppress(BudgetSpent):
+            wholes: list[Maker] = [partial(edits.relations, sites, self.trials), self.remainders.symmetric_derivative]
+            if hint := self._repair(wholes, [sites.statement, *sites.nodes]):
+                return [hint]
+            # If a bound holds the other way round, many an edit would repair it, and none was meant.
+            for makers, copied in self._rounds() if not self.unproved else ():
+                nodes = [node for node in sites.nodes if sites.is_copied(node) == copied]
+                left = [node for node in nodes if sites.side(node) == 0]
+                right = [node for node in nodes if sites.side(node) != 0]
+                for make in makers:
+                    if hint := self._repair([make], right):
+                        # If the like edit repairs the other side too, only the context tells which is wrong.
+                        found.append(hint)
+                        found += filter(None, [self._repair([make], left)] if len(found) == 1 else [])
+                        return found
+                if not found and (hint := self._repair(makers, left)):
+                    found.append(hint)
+        return found or self.unproved
+
+    def by_remainder(self) -> list[Hint]:
+        with suppress(BudgetSpent):
+            if Mistake.REMAINDER in self.mistakes:
+                return [hint] if (hint := self._repair([self.remainders.difference], self.sites.sides)) else []
         return []
 
-    def by_difference(self) -> list[Hint]:
-        return [hint] if (hint := self._repair(self._computed(remainders.difference))) else []
-
-    def _computed(self, compute: Callable[[Source, Prover, Statement], Iterator[Edit]]) -> Iterator[Edit]:
-        with suppress(Undecided):
-            if self.problem is not None:
-                prover = Prover(self.problem.hypotheses, METHODS, self.budget.share(_STEPS_PER_PROOF, "the diagnosis"))
-                prover.assume_defined(self.problem.claim)
-                yield from compute(self.source, prover, self.problem.claim)
-
-    def _repair(self, edits: Iterable[Edit], repeat: bool = True, pairs: bool = False) -> Hint | None:
-        """Try each edit alone, and then the same edit wherever the same text is repeated, or in two of those places."""
-        alike: dict[tuple[Syntax, str], dict[Span, Edit]] = {}
-        for edit in edits:
-            alike.setdefault((edit.node, "".join(edit.text.split())), {})[edit.node.span] = edit
-        repeated = [list(group.values()) for group in alike.values()]
-        groups = [[edit] for same in repeated for edit in same] + [same for same in repeated if same[1:] and repeat]
-        for same in repeated if repeat and pairs else ():
-            written = [edit for edit in same if self.source.side(edit.node) != LEFT]
-            groups += map(list, combinations(written, 2) if len(written) <= _MOST_PAIRED else ())
-        for group in groups:
-            claim = self.source.apply(group)
-            if claim not in self.tried and self.edits < MOST_EDITS:
-                self.edits += 1
-                self.tried.add(claim)
-                proofs = self.proofs
-                if self._holds(claim, self.given):
-                    return Hint(self.source.describe(group), claim, self.given, group[0].kind)
-                if self.proofs > proofs and not self.unproved and self._passes_tests(claim):
-                    text = f"{self.source.describe(group)} (tested, not proved)"
-                    self.unproved.append(Hint(text, claim, self.given, group[0].kind))
+    def _repair(self, makers: Sequence[Maker], nodes: Sequence[Syntax]) -> Hint | None:
+        """Try each edit alone, and then wherever the same text is repeated, or in two of those places."""
+        for make in makers:
+            alike: dict[tuple[Syntax, Syntax], dict[int, Edit]] = {}
+            for edit in self._wanted(make, nodes):
+                alike.setdefault((edit.node, edit.replacement), {})[id(edit.node)] = edit
+                if hint := self._hint([edit]):
+                    return hint
+            for same in (list(group.values()) for group in alike.values() if len(group) > 1):
+                for group in (same, *combinations(same if 2 < len(same) <= _MOST_PAIRED else (), 2)):
+                    if hint := self._hint(group):
+                        return hint
         return None
 
-    def _passes_tests(self, claim: str) -> bool:
-        problem = read(claim, self.given)
-        if not is_equation(problem.claim):
-            return False
-        finding = Judge(replace(problem, opaque=frozenset()), Budget(_TEST_STEPS)).search()
-        return not finding.counterexample and finding.instances >= _FEWEST_INSTANCES and not finding.only_size_one
+    def _wanted(self, make: Maker, nodes: Sequence[Syntax]) -> Iterator[Edit]:
+        for node in nodes:
+            with suppress(ReadError, Undecided):  # A computed repair may not be found.
+                yield from [edit for edit in make(node) if edit.mistake in self.mistakes]
 
-    def _holds(self, claim: str, given: tuple[str, ...]) -> bool:
+    def _hint(self, group: Sequence[Edit]) -> Hint | None:
+        problem = self._edited(group)
+        if problem is None or problem in self.tried:
+            return None
+        self.tried.add(problem)
+        if not self._survives(problem):
+            return None
+        # The author gets text, and an edit may have made a call of a product or changed the reach of an operator.
+        placed = self._placed(group)
+        repaired = self._applied(placed)
+        as_text = self._as_text(repaired)
+        if as_text is None or (as_text != repaired and self._read(as_text) != problem):
+            return None
+        proved = self._is_proved(problem)
+        if not proved and (self.unproved or not self._passes_tests(problem, group[0].mistake)):
+            return None
+        mistake, text = group[0].mistake, described(self.sites, group)
+        hint = Hint(
+            text if proved else f"{text} (tested, not proved)",
+            printed(repaired),
+            (),
+            mistake.kind,
+            mistake,
+            self.sites.side(group[0].node),
+            least_changes(self.sites, placed),
+            repaired,
+            proved,
+            self._is_trivial(repaired, problem),
+        )
+        if not proved:
+            self.unproved.append(hint)
+        return hint if proved else None
+
+    def _placed(self, group: Sequence[Edit]) -> Sequence[Edit]:
+        """Edits of several factors or terms of one node can't each rewrite that node."""
+        placed = [self.sites.placed(edit) for edit in group]
+        nodes = {id(edit.node) for edit in placed}
+        are_apart = not any(id(each) in nodes for edit in placed for each in self.sites.ancestors(edit.node))
+        return placed if len(nodes) == len(group) and are_apart else group
+
+    def _applied(self, group: Sequence[Edit]) -> Syntax:
+        return build.replaced(self.sites.root, {id(edit.node): edit.replacement for edit in group})
+
+    def _as_text(self, repaired: Syntax) -> Syntax | None:
+        """The claim with each edited side as it would be parsed."""
+        written = {id(node) for node in self.sites.root.walk()}
+        with suppress(ReadError):
+            return repaired.map(lambda part: part if id(part) in written or not part.children else reparsed(part))
+        return None
+
+    def _edited(self, group: Sequence[Edit]) -> Problem | None:
+        key = tuple((id(edit.node), edit.replacement) for edit in group)
+        if key not in self.problems:
+            self.problems[key] = self._read(self._applied(self._placed(group)))
+        return self.problems[key]
+
+    def _read(self, claim: Syntax, extra: Sequence[Syntax] = ()) -> Problem | None:
+        self.budget.spend(_STEPS_PER_READING + len(self.sites.nodes))
         try:
-            self.budget.spend(max(_STEPS_PER_READING, _STEPS_PER_CHARACTER * (len(claim) - _SHORT_CLAIM)))
-            problem = read(claim, given)
-            if problem in self.tried or self.proofs >= MOST_PROOFS:
-                return False
-            self.tried.add(problem)
-            if self.judge is not None and not self.judge.survives(for_instances(problem)):
-                return False
-            if given == self.given and not self._is_worth_a_proof(problem):
-                return False
-        except (ReadError, ShapeError, Undecided):
+            problem = self.read(claim, extra)
+            testable(problem)
+        except _UNREADABLE:
+            return None
+        return problem
+
+    def _survives(self, edited: Problem) -> bool:
+        """Whether it is worth a proof. It is not if it has no instance, or holds only where the claim did."""
+        problem, trials = testable(edited), self.trials
+        outcome = trials.retried(problem)
+        if outcome is False or self.proofs >= _MOST_PROOFS:
             return False
+        judge = Judge(problem, self.budget.share(self.witness_steps, "testing a repair"))
+        finding = judge.first()
+        if finding.instances and not is_equation(problem.claim):
+            judge.budget = self.budget.share(_TEST_STEPS, "testing a repair")
+            finding = judge.search()
+        if finding.counterexample:
+            trials.learn(judge)
+            return False
+        # With no value at the counterexample, it may only have shut that out, as 1/δ does.
+        if outcome is None and trials.failures and trials.judge and judge.witness:
+            return not trials.holds(trials.judge.problem, judge.witness.instance)
+        return bool(finding.instances or finding.unsupported)
+
+    def _is_proved(self, problem: Problem) -> bool:
+        self.budget.spend(min(self.budget.left, _STEPS_FOR_A_SURVIVOR))
         result = check_problem(problem, search=False, steps=_STEPS_PER_PROOF)
         self.proofs += result.counterexample is None
         return bool(result) and not result.only_size_one
 
-    def _is_worth_a_proof(self, edited: Problem) -> bool:
-        """Not if it has no instance, as with an index out of range, or is a bound that a short search refutes."""
-        problem = for_instances(edited)
-        finding = Judge(problem, Budget(self.witness_steps)).first()
-        if finding.instances and not is_equation(problem.claim):
-            finding = Judge(problem, Budget(_TEST_STEPS)).search()
-        return not finding.counterexample and bool(finding.instances or finding.unsupported or edited.opaque)
+    def _passes_tests(self, problem: Problem, mistake: Mistake) -> bool:
+        """Tests say little about a bound, which any slack makes true, unless it was only turned round."""
+        if not is_equation(problem.claim) and mistake is not Mistake.WRONG_DIRECTION:
+            return False
+        finding = Judge(testable(problem), Budget(_TEST_STEPS)).search()
+        return not finding.counterexample and finding.instances >= _FEWEST_INSTANCES and not finding.only_size_one
+
+    def _is_trivial(self, repaired: Syntax, problem: Problem) -> bool:
+        """Whether the sides have become the same, or both zero where neither was written as 0."""
+        claim, sides = problem.claim, Sites(repaired).sides
+        if len(sides) != 2 or not isinstance(claim, Compare):
+            return False
+        if unwrapped(sides[0]) == unwrapped(sides[1]):
+            return True
+        if build.numeral(0) in self.sites.sides:
+            return all(map(_cancels_at_sight, sides))
+        values = [self.trials.value(side) for side in (claim.left, claim.right)]
+        return all(value is not None and not any(value) for value in values)
+
+    def by_hypothesis(self, steps: int) -> list[Hint]:
+        """It has steps of its own, so that what the edits have spent does not hide it."""
+        self.budget, self.proofs = Budget(steps, "the diagnosis"), 0
+        judge = self.trials.judge
+        if judge is not None:
+            judge.budget = self.budget
+        with suppress(BudgetSpent, ReadError):
+            for guess in islice(self._guesses(), _MOST_HYPOTHESES):
+                problem = self._read(self.sites.root, guess.givens)
+                if problem is None or problem in self.tried or self.proofs >= _MOST_PROOFS:
+                    continue
+                self.tried.add(problem)
+                survives = judge is None or judge.survives(testable(problem))
+                if survives and self._has_witness(problem) and self._is_proved(problem):
+                    claim, given = self.sites.root, tuple(map(printed, guess.givens))
+                    hint = Hint(f"it holds if {guess.text}", printed(claim), given, "hypothesis", repaired=claim)
+                    return [replace(hint, hypothesis=guess.kind, assumed=guess.givens)]
+        return []
+
+    def _has_witness(self, problem: Problem) -> bool:
+        """A guess that contradicts the givens has none, and the full check would look for one at length."""
+        finding = Judge(testable(problem), self.budget.share(2 * self.witness_steps, "testing a hypothesis")).first()
+        return not finding.counterexample and bool(finding.instances or finding.unsupported)
+
+    def _guesses(self) -> Iterator[Guess]:
+        if self.problem is not None:
+            return missing_hypotheses(self.problem.claim)
+        alone = (self._read(build.listed("=", [symbol, symbol])) for symbol in self.sites.symbols)
+        return squareness([symbol for problem in alone if problem for symbol in free_symbols(problem.claim)])
+
+
+def _cancels_at_sight(side: Syntax) -> bool:
+    terms = [(sign, term) for sign, term in summands(unwrapped(side)) if term != build.numeral(0)]
+    return all(terms.count(("+", term)) == terms.count(("-", term)) for _, term in terms)
