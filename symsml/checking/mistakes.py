@@ -54,7 +54,8 @@ class Mistake(Enum):
     EXTRA_FACTOR = "extra factor", "rewrite", 3
     MISSING_TERM = "missing term {0}", "rewrite", 3
     EXTRA_TERM = "extra term", "rewrite", 3
-    # The whole difference of the sides, which repairs any equation.
+    # The whole quotient or difference of the sides, one of which repairs nearly any equation.
+    QUOTIENT = "missing factor {0}", "edit", 4
     REMAINDER = "missing term", "rewrite", 4
     SYMMETRIC_DERIVATIVE = "another convention, in which mirrored entries of {0} vary together", "rewrite", 1
 

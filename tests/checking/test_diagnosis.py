@@ -46,7 +46,7 @@ MISTAKES = [
     ("WRONG_CONSTANT", "3a(3 + 4b)", "9a + 7ab", "9a + 12ab", []),
     ("MISSING_CONSTANT", "3a(3 + 4b)", "9a + ab", "9a + 12ab", []),
     ("WRONG_EXPONENT", r"\frac{d}{dx} x^n", "n x^n", "n x^{n - 1}", []),
-    ("MISPLACED_EXPONENT", r"E[X^2] - \operatorname{Var}[X]", "E[X^2]", "E[X]^2", RANDOM),
+    ("MISPLACED_EXPONENT", r"E[X X] - \operatorname{Var}[X]", "E[X^2]", "E[X]^2", RANDOM),
     ("MISSING_INVERSE", r"(AB)^{-1} A", "B", "B^{-1}", SQUARE),
     ("MISSING_ROOT", r"\sqrt{4ab^2}", "2 b a", r"2 b \sqrt{a}", POSITIVE),
     ("EXTRA_ROOT", r"\frac{a^2 + ab}{a}", r"\sqrt{a + b}", "a + b", POSITIVE),
@@ -167,10 +167,12 @@ def test_a_hypothesis_is_typed_and_hints_pickle():
 def test_a_repair_may_not_merely_shut_out_the_counterexample():
     given = [r"z \in \mathbb{R}^n", r"p_i := \frac{e^{z_i}}{\sum_{k=1}^n e^{z_k}}"]
     (hint,) = symsml.check(r"\frac{\partial p_i}{\partial z_j} = p_i(\delta_{ij} - p_i)", given).hints
-    assert hint.claim.endswith(r"p_i(\delta_{ij} - p_j)")
+    assert hint.text.endswith("write p_j for p_i")
 
 
-@pytest.mark.parametrize("claim", [r"\log E[X] \le E[\log X]", r"E[\log X] \ge \log \mathbb{E}[X]", r"E[X^2] \le E[X]^2"])
+@pytest.mark.parametrize(
+    "claim", [r"\log E[X] \le E[\log X]", r"E[\log X] \ge \log \mathbb{E}[X]", r"E[X^2] \le E[X]^2"]
+)
 def test_a_bound_that_holds_the_other_way_round_gets_no_other_edit(claim):
     hints = symsml.check(claim, [r"X \text{ random}", r"X \ge 1"]).hints
     assert [hint.mistake for hint in hints] == [Mistake.WRONG_DIRECTION]

@@ -103,16 +103,20 @@ def misplaced_exponents(sites: Sites, trials: Trials, node: Syntax) -> Edits:
     if sites.is_index(node):
         return
     if isinstance(node, Script) and node.sup is not None and node.sub is None:
-        holder = unwrapped(node.base)
-        if isinstance(holder, Operator) and not holder.variables:
-            inner = unwrapped(holder.body)
-            yield Edit(Mistake.MISPLACED_EXPONENT, node, within(holder, inner, build.power(inner, node.sup)))
-    elif isinstance(node, Operator) and not node.variables:
-        inner = unwrapped(node.body)
+        if inner := _held(unwrapped(node.base)) or _held(node.base):
+            yield Edit(Mistake.MISPLACED_EXPONENT, node, within(node.base, inner, build.power(inner, node.sup)))
+    elif isinstance(node, Operator) or sites.is_operand(node):
+        inner = _held(node)
         if isinstance(inner, Script) and inner.sup is not None and not is_name(inner.base, "e"):
-            yield Edit(
-                Mistake.MISPLACED_EXPONENT, node, build.power(within(node, inner, without_exponent(inner)), inner.sup)
-            )
+            bare = within(node, inner, without_exponent(inner))
+            yield Edit(Mistake.MISPLACED_EXPONENT, node, build.power(bare, inner.sup))
+
+
+def _held(node: Syntax) -> Syntax | None:
+    """What an operator acts on, or what a bracket holds, as in `E[X]`."""
+    if isinstance(node, Operator):
+        return None if node.variables else unwrapped(node.body)
+    return node.content if isinstance(node, Bracket) else None
 
 
 def roots(sites: Sites, trials: Trials, node: Syntax) -> Edits:

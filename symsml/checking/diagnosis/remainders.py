@@ -21,8 +21,8 @@ from symsml.syntax import building as build
 from symsml.syntax.parser import parse
 from symsml.syntax.printing import printed
 from symsml.syntax.tree import Numeral, Operator, Syntax, factors
-from symsml.terms import ZERO, Compare, Derivative, Number, Problem, Term
-from symsml.terms.build import is_equation, subtract
+from symsml.terms import ZERO, Compare, Derivative, Named, Number, Problem, Symbol, Term
+from symsml.terms.build import is_equation, meaning, subtract
 from symsml.terms.latex import latex
 
 _MOST_FACTORS, _LONGEST_FACTOR, _LONGEST_TERM = 3, 30, 80
@@ -88,6 +88,11 @@ class Remainders:
 
     def _with_factor(self, node: Syntax, term: Term, sign: int, inverted: bool) -> Edits:
         for tree in self._trees(term, _LONGEST_FACTOR):
+            parts = list(factors(node))
+            if inverted and sign > 0 and tree in parts:
+                parts.remove(tree)
+                yield Edit(Mistake.EXTRA_FACTOR, node, build.product(*parts))
+                continue
             whole = build.fraction(ONE, tree) if inverted else tree
             whole = build.negated(whole) if sign < 0 else whole
             yield Edit(Mistake.MISSING_FACTOR, node, scaled(node, whole), (whole,))
@@ -112,7 +117,10 @@ class Remainders:
         """The smallest parts of the claim, with their values where it fails."""
         assert self.equation is not None
         claim = self.equation
-        terms = [node for node in claim.walk() if isinstance(node, Term) and node not in claim.children]
+        # What a name such as Var stands for was not written, but the symbols in a definition were.
+        unwritten = {part for node in claim.walk() if isinstance(node, Named) for part in meaning(node).walk()}
+        parts = (node for node in claim.walk() if isinstance(node, Symbol) or node not in unwritten)
+        terms = [node for node in parts if isinstance(node, Term) and node not in claim.children]
         free = [term for term in terms if term.free <= claim.free and not (term.random or isinstance(term, Number))]
         smallest = sorted(free, key=lambda term: sum(1 for _ in term.walk()))[:_MOST_PARTS]
         return [(term, value) for term in smallest if (value := self.trials.value(term))]
@@ -142,7 +150,7 @@ class Remainders:
         quotient = _quotient(left, right) if left else None
         if quotient is not None and not quotient.indices and is_zero(left - quotient * right):
             for tree in self._trees(read_back(algebra, quotient), _LONGEST_FACTOR):
-                mistake = Mistake.MISSING_FACTOR if tree.names else Mistake.MISSING_CONSTANT
+                mistake = Mistake.QUOTIENT if tree.names else Mistake.MISSING_CONSTANT
                 yield Edit(mistake, node, scaled(node, tree), (tree,))
 
     def difference(self, node: Syntax) -> Edits:

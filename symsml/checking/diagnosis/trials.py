@@ -23,7 +23,7 @@ from symsml.instances.numbers import NoValue, Scalar, approximate
 from symsml.instances.setting import setting_of
 from symsml.names.references import reference
 from symsml.syntax.tree import Syntax
-from symsml.terms import Compare, Problem, Proportional, Symbol, Term
+from symsml.terms import ONE, Compare, Problem, Proportional, Symbol, Term
 
 _STEPS_PER_TRIAL, _STEPS_TO_SET_UP, _MOST_FAILURES = 3_000, 10, 4
 _GENERIC = fmpq(5, 7)
@@ -121,9 +121,12 @@ class Trials:
         return self.problem is None or any(isinstance(term, Term) and not term.shape.is_scalar for term in terms)
 
     def may_be_array(self, node: Syntax) -> bool:
+        """False if it is known to be a scalar symbol or an entry, or a power of one."""
         named = reference(node)
-        symbol = named and (self._symbols.get(named.plain) or self._symbols.get(named.family))
-        return self.has_arrays and not (symbol and symbol.shape.is_scalar)
+        for subscripts, each in enumerate((named, *named.holders) if named else ()):
+            if symbol := self._symbols.get(each.plain) or self._symbols.get(each.family):
+                return sum(size != ONE for size in symbol.shape) > subscripts
+        return self.has_arrays
 
     def gap(self, problem: Problem) -> list[fmpq] | None:
         """The entries of the left side less the right, roughly, at the instance where the claim fails."""
