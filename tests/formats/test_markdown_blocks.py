@@ -52,6 +52,7 @@ def paragraphs(text):
         '=== "Tab"\n\n    $$a = b$$',
         "a.  item\n\n    $$a = b$$",
         "(iv) item\n\n    $$a = b$$",
+        "  1. one\n\t2. two\n\t$$a = b$$",
         "#.  item\n\n    $$a = b$$",
         "Term\n:   meaning\n\n    $$a = b$$",
         "[^1]: Note\n\n    $$a = b$$",

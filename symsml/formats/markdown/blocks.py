@@ -164,7 +164,9 @@ class _Blocks:
 
     def hanging(self, line: int, end: int, silent: bool) -> bool:
         state = self.state
-        marker = None if state.is_code_block(line) else self.match(_HANGING, line)
+        # As in markdown-it's own lists, a line that is too deep for the next item continues the paragraph of this one.
+        is_lazy = 0 <= state.listIndent <= state.sCount[line] - 4 and state.sCount[line] < state.blkIndent
+        marker = None if is_lazy or state.is_code_block(line) else self.match(_HANGING, line)
         if not marker or silent:
             # "p." may start a line of a wrapped sentence, so only in a list does a letter interrupt a paragraph.
             return marker is not None and (not marker["letter"] or state.sCount[line] < state.blkIndent)

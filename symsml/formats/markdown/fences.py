@@ -6,6 +6,7 @@ from symsml.formats.elements import EXERCISE, Boundary
 from symsml.formats.markdown.inline import DISPLAY_OPENER, Inline
 from symsml.formats.markdown.page import BLANK_LINE, QUOTE, RAW, Page
 from symsml.formats.markdown.theorems import Attributes
+from symsml.formats.sources import FORMULA_TOKENS
 from symsml.formats.tokens import words
 
 CHUNK = "chunk"
@@ -46,6 +47,7 @@ class Fence:
 
     def __init__(self, page: Page, start: int, marks: str) -> None:
         self.page, self.start, self.marks = page, start, marks
+        page.macros.allowance.spend(FORMULA_TOKENS)
         self.line_end = page.line_end(start)
         line = page.text[start + len(marks) : self.line_end]
         info = _INFO.match(page.text, self.line_end - len(line.lstrip()), self.line_end)
