@@ -10,39 +10,15 @@ import os
 from collections import Counter
 from concurrent.futures import ProcessPoolExecutor
 
-import numpy as np
-
 import symsml
 from symsml.checking import check_latex
 from tests.fuzz.claims import generate
-from tests.fuzz.expressions import value
-from tests.fuzz.worlds import instance
+from tests.fuzz.oracle import oracle_refutes
 from tests.proving import proves
 
-TOLERANCE = 1e-5
 # The hard search takes a second on each claim that it fails to refute, so only some claims get it.
 SEARCH_EVERY, PROOF_STEPS, REFUSAL_STEPS = 100, 5_000, 1_000
 FAULTS = ("proved but false", "refuted but true", "crashed", "contradicted itself")
-
-
-def fails(claim, scope):
-    """True, False, or None where a side has no trustworthy value."""
-    try:
-        with np.errstate(all="raise", under="ignore"):
-            left, right = value(claim.left, scope), value(claim.right, scope)
-    except (ArithmeticError, KeyError, ValueError):
-        return None
-    if not (np.isfinite(left).all() and np.isfinite(right).all()):
-        return None
-    gap, slack = left - right, TOLERANCE * (1 + np.abs(left).max() + np.abs(right).max())
-    if claim.relation == "<":
-        return bool(gap > slack or (gap == 0 and abs(left) < 100))
-    return bool({"=": np.abs(gap).max(), r"\le": np.max(gap), r"\ge": -np.min(gap)}[claim.relation] > slack)
-
-
-def oracle_refutes(claim, seed, instances):
-    random, names = np.random.default_rng(seed), claim.names
-    return any(fails(claim, instance(random, names, claim.dropped, plain=k % 2 == 1)) for k in range(instances))
 
 
 def judge(seed):

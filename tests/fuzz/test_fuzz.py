@@ -4,7 +4,8 @@ import pytest
 
 from tests.fuzz.claims import Claim, generate
 from tests.fuzz.expressions import symbol
-from tests.fuzz.run import FAULTS, judge, oracle_refutes
+from tests.fuzz.oracle import oracle_refutes
+from tests.fuzz.run import FAULTS, judge
 
 
 @pytest.mark.parametrize("first", range(0, 400, 100))
