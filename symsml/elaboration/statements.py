@@ -184,7 +184,7 @@ def _antiderivative(context: Context, left: Syntax, right: Syntax) -> Statement 
     if not isinstance(right, Infix) or not is_name(constant, "C", "c", "K", r"\mathrm{const}"):
         return None
     rest = Infix(right.operands[:-1], right.signs[:-1], span=right.span) if right.signs[1:] else right.operands[0]
-    named = reference(left.variables[0])
+    named = reference(left.variables[0]) if left.variables else None
     if constant is None or named is None or not constant.names.isdisjoint(left.names | rest.names):
         return None
     variable = context.value(left.variables[0])

@@ -1,9 +1,10 @@
 """A place in the tokens, and the limits on a parse."""
 
 from symsml.errors import ReadError, Span
-from symsml.syntax.lexer import LimitError, Token
+from symsml.syntax.token_list import CLOSERS, OPENERS, LimitError, Token
 
 DEEPEST_NESTING = 40
+ENDS_CONTENT = ("", "}", "&", "\\\\", r"\over", r"\choose", r"\right.", *CLOSERS)
 # Bars make the parser try two readings, so its work is capped as well.
 _STEPS_PER_TOKEN = 50
 
@@ -54,6 +55,22 @@ class Cursor:
         if self.depth > DEEPEST_NESTING:
             problem = f"a formula may be nested at most {DEEPEST_NESTING} deep"
             raise LimitError(problem, self.source, Span(self.token.start, self.token.end))
+
+    def ends_content(self, place: int) -> bool:
+        """Whether the token here ends a bracket, a group, a cell or the formula."""
+        return self.tokens[place].kind == "end" or self.tokens[place].text in ENDS_CONTENT
+
+    def after_item(self, place: int) -> int:
+        """The place after the token, bracket or environment that starts here."""
+        depth = 0
+        while place < len(self.tokens) - 1:
+            token = self.tokens[place]
+            depth += token.kind == "begin" or token.text == "{" or token.text in OPENERS
+            depth -= token.kind == "end" or token.text in ("}", r"\right.") or token.text in CLOSERS
+            place += 1
+            if depth <= 0:
+                break
+        return place
 
     def group_end(self) -> int:
         """The place of the brace that closes the one here."""

@@ -1,7 +1,20 @@
-"""Recognising a derivative in a quotient such as ∂²f / ∂x ∂y."""
+"""Recognising a derivative in a quotient such as ∂²f / ∂x ∂y, and a differential within an integrand."""
 
 from symsml.errors import Span
-from symsml.syntax.tree import Bracket, Name, Operator, Script, Syntax, factors, is_name, row
+from symsml.syntax.tree import (
+    Bracket,
+    Command,
+    Infix,
+    Name,
+    Numeral,
+    Operator,
+    Row,
+    Script,
+    Syntax,
+    factors,
+    is_name,
+    row,
+)
 
 
 def derivative(top: Syntax, bottom: Syntax, span: Span) -> Operator | None:
@@ -21,6 +34,27 @@ def derivative(top: Syntax, bottom: Syntax, span: Span) -> Operator | None:
 
 def lacks_body(node: Syntax) -> bool:
     return isinstance(node, Operator) and node.name == "partial" and is_name(node.body, "d", r"\partial")
+
+
+def without_differential(node: Syntax) -> tuple[Syntax, list[Syntax]]:
+    """The integrand and its variable, if the differential ends a numerator or a group: `f \\frac{dx}{x}`, `{f dx}`."""
+    if isinstance(node, Row) and is_name(node.factors[-2], "d") and _is_variable(node.factors[-1]):
+        rest = node.factors[:-2]
+        return row(rest) if rest else Numeral("1", span=node.span), [node.factors[-1]]
+    if isinstance(node, Bracket) and node.opening == "{":
+        inner = node.content
+    elif isinstance(node, Command) and node.name in ("frac", "-"):
+        inner = node.arguments[0]
+    elif isinstance(node, Row):
+        inner = node.factors[-1]
+    elif isinstance(node, Infix) and node.signs[-1].text in (r"\cdot", r"\times"):
+        inner = node.operands[-1]
+    elif isinstance(node, Operator) and node.name != "int" and not isinstance(node.body, Bracket):
+        inner = node.body
+    else:
+        return node, []
+    changed, variables = without_differential(inner)
+    return (node.map(lambda child: changed if child is inner else child) if variables else node), variables
 
 
 def _is_variable(node: Syntax) -> bool:

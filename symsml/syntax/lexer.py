@@ -1,68 +1,61 @@
 """LaTeX to tokens, each with its place and in its canonical spelling."""
 
 import re
-from typing import Literal, NamedTuple
+import unicodedata
+from decimal import Decimal
 
 from symsml.errors import ReadError, Span
 from symsml.syntax import vocabulary as known
+from symsml.syntax.standard_symbols import labelled, negated, relation, standard
+from symsml.syntax.token_list import SCRIPT_FOLLOWS, LimitError, Token, TokenList, open_brackets
 
 LONGEST_FORMULA = 20_000
 LONGEST_NUMBER = 400
 
-Kind = Literal["number", "name", "operator", "words", "sign", "begin", "end", "unknown", "faulty"]
 
 _LEXEME = re.compile(
-    r"\s*(\\[A-Za-z]+|\\.|[0-9]+(?:(?:\{,\}|\\,)[0-9]{3}(?![0-9]))*(?:\.[0-9]+)?|\.[0-9]+|[A-Za-z]+|\.\.\.|:=|=:|[<>]=|\S)",
+    r"\s*(\\[A-Za-z]+|\\.|[0-9]+(?:(?:\{,\}|\\,)[0-9]{3}(?![0-9]))*(?:\.[0-9]+)?|\.[0-9]+|[A-Za-z]+"
+    r"|\.\.\.+|\.\.(?=\s*[,+])|:=|=:|[<>]=|\S)",
     re.DOTALL,
 )
 _BRACKET_FOLLOWS = re.compile(r"\s*(?:\\left|\\[bB]ig+l?)?\s*[(\[]")
 _OPERAND_FOLLOWS = re.compile(r"(?:\s|\\[ ,])*(?:[A-Za-z0-9]|\\(?:frac|sqrt|pi|sigma|theta|lambda)\b)")
 _SPACED_OPERAND = re.compile(r"(?:\s|\\[ ,])+(?:[A-Z]|\\(?:Sigma|mathbf)\b)")
-_EXPONENT = re.compile(r"[eE][-+]?[0-9]")
-_SPACE = re.compile(r"(?:\\[,;:! ]|[~\s$])+")
+_EXPONENT = re.compile(r"[eE][-+]?[0-9]{1,3}(?![0-9]|\.[0-9])(?P<more>[A-Za-z^_])?")
+_THOUSANDS = re.compile(r"(?<![0-9],)[1-9][0-9]{0,2}(?P<groups>(?:,[0-9]{3})+)(?P<decimals>\.[0-9]+)?(?!,?[0-9])")
+_ALIGNMENT = re.compile(r"\[[lcrtb]\]")
+_SPACE = re.compile(r"(?:\\[,;:! ]|\\q?quad\b|[~\s])+")
+_INLINE_MATH = re.compile(r"(?<!\\)\$(.*?)\$|\\\((.*?)\\\)", re.DOTALL)
 _SWITCHED_WORD = re.compile(r"\s*\\(?:rm|sf)\s+([A-Za-z]+)\s*\}")
 _KEYWORD = "|".join(map(re.escape, known.KEYWORDS))
-_PHRASE = re.compile(rf"(,)?\s*(?:({_KEYWORD})(?: |$))?(.*?)(?: ?(,)? ({_KEYWORD}))?")
+_PHRASE = re.compile(rf"(,)?\s*(?:({_KEYWORD})(?: |$))?(.*?)(?: ?(,)? ({_KEYWORD}))?", re.IGNORECASE)
 # The commonest signs, which have one spelling and change no neighbour.
 _PLAIN_SIGNS = frozenset("()[]+-=^_")
-_ENDS_CLAUSE = frozenset(["&", "\\\\", "for", "if", "and", "otherwise"])
-_SUPERSCRIPTS = {"²": "2", "³": "3", "⁴": "4", "ᵀ": r"\top"}
-
-
-class LimitError(ReadError):
-    """The formula is too large, so no other reading would help."""
-
-
-class Token(NamedTuple):
-    """`gap` is the explicit space before it: 1 for a thin one, 2 for a quad."""
-
-    kind: Kind
-    text: str
-    start: int
-    end: int
-    gap: int = 0
 
 
 def tokenize(source: str, words: frozenset[str] = frozenset(), *, tolerant: bool = False) -> list[Token]:
     """`words` are runs of bare letters to take as one name. The last token is an empty sign.
 
-    If `tolerant`, a command that no table holds is an `unknown` token, and any other error a `faulty` one.
+    If `tolerant`, a command that no table holds is an `unknown` token, an operation or relation with no meaning here
+    is a `binary` one, and any other error is a `faulty` one.
     """
     if len(source) > LONGEST_FORMULA:
         raise LimitError(f"a formula may have at most {LONGEST_FORMULA} characters", source)
     return _Tokenizer(source, words, tolerant).run()
 
 
-class _Tokenizer:
-    def __init__(self, source: str, words: frozenset[str], tolerant: bool) -> None:
-        self.source, self.words, self.tolerant = source, words, tolerant
-        self.tokens: list[Token] = []
-        self.position = self.start = self.gap = 0
-        # For each open brace: the font inside it, and whether the brace is a token.
-        self.groups: list[tuple[str, bool]] = [("", True)]
-
+class _Tokenizer(TokenList):
     def run(self) -> list[Token]:
-        while match := _LEXEME.match(self.source, self.position):
+        self.scan(len(self.source))
+        if len(self.groups) > 1 and not self.tolerant:
+            self.start = self.position
+            raise self.error("expected }")
+        self.drop_punctuation()
+        tokens = [token for token in self.tokens if token.text]
+        return [*tokens, Token("sign", "", len(self.source), len(self.source))]
+
+    def scan(self, end: int) -> None:
+        while match := _LEXEME.match(self.source, self.position, end):
             self.start, self.position = match.span(1)
             text = match[1]
             if text in _PLAIN_SIGNS:
@@ -75,33 +68,6 @@ class _Tokenizer:
                 if not self.tolerant or isinstance(error, LimitError):
                     raise
                 self.emit("faulty", self.source[self.start : self.position])
-        if len(self.groups) > 1 and not self.tolerant:
-            self.start = self.position
-            raise self.error("expected }")
-        self.drop_punctuation()
-        return [*self.tokens, Token("sign", "", len(self.source), len(self.source))]
-
-    def error(self, problem: str) -> ReadError:
-        return ReadError(problem, self.source, Span(self.start, self.position))
-
-    def emit(self, kind: Kind, text: str) -> None:
-        if kind == "end" or text in _ENDS_CLAUSE:
-            self.drop_punctuation()
-        self.tokens.append(Token(kind, text, self.start, self.position, self.gap))
-        self.gap = 0
-
-    def drop_punctuation(self) -> None:
-        if len(self.tokens) > 1 and self.tokens[-1].text in (",", ".", ";"):
-            self.tokens.pop()
-
-    def merge(self, kind: Kind, text: str) -> None:
-        last = self.tokens.pop()
-        self.start, self.gap = last.start, last.gap
-        self.emit(kind, text)
-
-    @property
-    def previous(self) -> str:
-        return self.tokens[-1].text if self.tokens else ""
 
     def next_lexeme(self) -> str:
         """What TeX would take as an argument."""
@@ -132,26 +98,20 @@ class _Tokenizer:
             self.letter(known.GREEK[text], self.groups[-1][0])
         elif text in ("{", "}"):
             self.brace(text)
-        elif text in known.SIGNS or text in known.ACCENTS or text == ".":
+        elif text in known.SIGNS or text in known.ACCENTS:
             self.sign(known.SIGNS.get(text) or known.ACCENTS.get(text, text))
-        elif text in known.MARKS:
-            self.emit("name", known.MARKS[text])
+        elif text in known.MARKS or text.startswith(".."):
+            self.emit("name", known.MARKS.get(text, r"\dots"))
         elif text in known.OPERATOR_SYMBOLS or (text[0] == "\\" and text[1:] in known.OPERATORS):
             self.operator(known.OPERATOR_SYMBOLS.get(text) or known.OPERATORS[text[1:]])
         elif text in known.THIN_SPACES or text in known.WIDE_SPACES:
             self.gap = max(self.gap, 1 + (text in known.WIDE_SPACES))
-        elif text in _SUPERSCRIPTS:
-            self.emit("sign", "^")
-            self.emit("name" if text == "ᵀ" else "number", _SUPERSCRIPTS[text])
         elif text not in known.INVISIBLE:
             self.command(text)
 
     def command(self, text: str) -> None:
         if text in known.SIZES:
-            delimiter = self.next_lexeme()
-            delimiter = known.SIGNS.get(delimiter, delimiter)
-            delimiter = known.SIDED.get(known.SIZES[text], {}).get(delimiter, delimiter)
-            self.emit("sign", delimiter)
+            self.delimiter(text)
         elif text in known.SWITCHES:
             self.groups[-1] = (known.FONTS.get(text, r"\mathrm"), self.groups[-1][1])
         elif text in known.FONTS:
@@ -160,22 +120,117 @@ class _Tokenizer:
             self.upright(text in known.TEXT)
         elif text in (r"\begin", r"\end"):
             self.environment(text)
-        elif text in (r"\overset", r"\stackrel"):
-            self.labelled_relation()
         elif text == r"\prime":
             self.emit("sign", "'")
-        elif text == r"\not" and (negated := {"=": r"\ne", r"\in": r"\notin"}.get(self.next_lexeme())):
-            self.emit("sign", negated)
-        elif self.tolerant:
-            if font := self.groups[-1][0]:
-                self.emit("faulty", font)
-            self.emit("unknown", text)
+        elif text == r"\not":
+            self.related(negated(relation(following := self.next_lexeme()) or following))
+        elif text in known.NAMED:
+            self.word(text[1:])
+        elif text in known.INTEGRAL_SIGNS:
+            for _ in range(known.INTEGRAL_SIGNS[text]):
+                self.operator("int")
+        elif text in (r"\%", "%") and self.tokens and self.tokens[-1].kind == "number":
+            self.merge("number", format(Decimal(f"{self.previous}e-2"), "f"))
+        elif text in (r"\llbracket", "⟦"):
+            self.unsupported("faulty", r"\llbracket")
+            self.emit("sign", "[")
+        elif text in (r"\rrbracket", "⟧"):
+            self.emit("sign", "]")
+        elif text.isascii() or not self.composed(text):
+            self.rare(text)
+
+    def rare(self, text: str) -> None:
+        """A command or character that the vocabulary lacks."""
+        symbol = standard(text)
+        if symbol is None:
+            self.unsupported("unknown", text)
+        elif symbol.kind == "known":
+            self.lexeme(symbol.spelling)
+        elif symbol.kind == "name":
+            self.letter(symbol.spelling, self.groups[-1][0])
+        elif symbol.kind != "letter":
+            self.unsupported("faulty" if symbol.kind == "other" else "binary", symbol.spelling)
+        elif symbol.spelling in known.MARKS:
+            self.lexeme(symbol.spelling)
+        elif symbol.spelling.isdigit():
+            self.number(symbol.spelling, symbol.font)
         else:
-            raise self.error(known.complaint(text))
+            self.letter(symbol.spelling, symbol.font)
+
+    def composed(self, character: str) -> bool:
+        """Take a character that Unicode composes of others: a script, a fraction or an accented letter."""
+        form = _form(character)
+        plain = unicodedata.normalize("NFKD", character)
+        if form in ("<super>", "<sub>"):
+            while _form(self.source[self.position : self.position + 1]) == form:
+                self.position += 1
+            script = unicodedata.normalize("NFKD", self.source[self.start : self.position])
+            self.spell(["^" if form == "<super>" else "_", "{", *re.findall(r"\d+|.", script), "}"])
+        elif form == "<fraction>":
+            top, _, bottom = plain.partition("⁄")
+            self.spell([r"\frac", "{", top, "}", "{", bottom or "1", "}"])
+        elif plain.strip("′") == "":
+            self.spell(list(plain))
+        elif unicodedata.combining(plain[-1]) and (accent := standard(plain[-1])) and accent.spelling in known.ACCENTS:
+            self.spell(list(plain[:-1]))
+            if not self.tokens or self.tokens[-1].kind != "name":
+                raise self.error("expected a letter under the accent")
+            self.merge("name", f"{known.ACCENTS[accent.spelling]}{{{self.previous}}}")
+        else:
+            return False
+        return True
+
+    def spell(self, parts: list[str]) -> None:
+        """Tokens that all have the place of the characters just read."""
+        for part in parts:
+            if part.isdigit():
+                self.emit("number", part)
+            elif part.isascii() and part.isalpha():
+                self.letter(r"\top" if part == "T" and "^" in parts else part, "")
+            elif part in known.SIGNS:
+                self.emit("sign", known.SIGNS[part])
+            else:
+                self.lexeme(part)
+
+    def delimiter(self, size: str) -> None:
+        text = self.raw_argument().strip() or "."
+        if size == r"\left":
+            self.lefts.append(len(self.tokens))
+        spelling = symbol.spelling if (symbol := standard(text)) else text
+        sign = known.SIGNS.get(spelling, spelling)
+        sign = known.SIDED.get(known.SIZES[size], {}).get(sign, sign)
+        if size == r"\right":
+            sign = self.paired(self.lefts.pop() if self.lefts else None, sign)
+        if sign in known.SIGNS or sign in (r"\left.", r"\right."):
+            self.emit("sign", "" if sign == "." else sign)
+        elif sign:
+            self.lexeme(text)
+
+    def related(self, sign: str) -> None:
+        if sign in known.LEVELS:
+            self.emit("sign", sign)
+        else:
+            self.unsupported("binary", sign)
+
+    def stacked(self, command: str) -> None:
+        """A label on a relation goes with it. On anything else, it is left to the parser."""
+        before = self.position
+        label, base = self.raw_argument().strip(), self.raw_argument().strip()
+        if known.LEVELS.get(known.SIGNS.get(base, "")) in (known.IFF, known.IMPLIES):
+            self.emit("sign", known.SIGNS[base])
+        elif base and (sign := relation(base)):
+            self.related(labelled(sign, label))
+        else:
+            self.position = before
+            self.emit("sign", command)
 
     def sign(self, text: str) -> None:
-        if text == self.previous == r"\perp":
-            self.merge("sign", text)
+        if text == self.previous and text in (r"\perp", r"\mid", "\\\\"):
+            self.merge("sign", r"\|" if text == r"\mid" else text)
+        elif text in (r"\overset", r"\underset"):
+            self.stacked(text)
+        elif text in (r"\cup", r"\cap") and SCRIPT_FOLLOWS.match(self.source, self.position):
+            self.operator("big" + text[1:])
         else:
             self.emit("sign", text)
         if text == "\\\\" and (skip := re.compile(r"\[[-0-9.]+\s*[a-z]{2}\]").match(self.source, self.position)):
@@ -193,14 +248,19 @@ class _Tokenizer:
             self.operator(known.OPERATORS[word[1]])
             return
         if text == "{":
-            self.groups.append((self.groups[-1][0], True))
-        elif len(self.groups) == 1:
+            self.open_group(self.groups[-1][0], is_token=True)
+            return
+        if len(self.groups) == 1:
             if not self.tolerant:
                 raise self.error("this } closes nothing")
         elif not self.groups.pop()[1]:
             if self.tokens:
                 self.tokens[-1] = self.tokens[-1]._replace(end=self.position)
             return
+        elif self.dissolves(place := self.braces.pop()):
+            return
+        else:
+            self.closed = place
         self.emit("sign", text)
 
     def switched_operator(self) -> re.Match[str] | None:
@@ -209,23 +269,51 @@ class _Tokenizer:
         is_argument = self.previous in ("^", "_", r"\frac", r"\sqrt") or self.previous in known.ACCENTS
         return word if word and word[1] in known.OPERATORS and not is_argument else None
 
-    def number(self, text: str) -> None:
+    def number(self, text: str, font: str = "") -> None:
+        stands_alone = self.source[self.position : self.position + 1] in ("", " ") or self.is_argument(len(self.tokens))
+        if not stands_alone and (grouped := _THOUSANDS.match(self.source, self.start)) and self.has_thousands(grouped):
+            text, self.position = grouped[0], grouped.end()
         digits = text if text.isdigit() else re.sub(r"[^0-9.]", "", text)
         if len(digits) > LONGEST_NUMBER:
             problem = f"a number may have at most {LONGEST_NUMBER} digits"
             raise LimitError(problem, self.source, Span(self.start, self.position))
-        if (digits == "1" or "." in digits) and _EXPONENT.match(self.source, self.position):
-            raise self.error(r"expected a power of ten written as \times 10^{k}")
-        font = self.groups[-1][0]
+        if not stands_alone and (exponent := _EXPONENT.match(self.source, self.position)):
+            digits = self.scientific(digits, exponent)
+        font = font or self.groups[-1][0]
         if font in (r"\mathbf", r"\mathbb") and digits in ("0", "1"):
             self.emit("name", f"{font}{{{digits}}}")
         else:
             self.emit("number", digits)
 
+    def has_thousands(self, number: re.Match[str]) -> bool:
+        """Whether the commas in `1,200` can mark neither a list nor, as in `3,141`, decimals."""
+        if ",0" in number[0] and (number[0].endswith("0") or number[0].count(",") > 1):
+            return True
+        in_script = any(place and self.tokens[place - 1].text in ("_", "^") for place in self.braces)
+        if in_script or open_brackets(self.tokens) or self.source.startswith(",", number.end()):
+            return False
+        if number[0].count(",") > 1:
+            return number[0].index(",") < 3
+        return bool(number["decimals"]) or number[0].endswith("0")
+
+    def scientific(self, digits: str, exponent: re.Match[str]) -> str:
+        """The digits of a number such as `1e-5`. In `2e-3` the letter may as well be Euler's number."""
+        is_mantissa = digits == "1" or "." in digits
+        if exponent["more"] and not is_mantissa:
+            return digits
+        self.position = exponent.end()
+        if exponent["more"] or (not is_mantissa and exponent[0][:-1] in ("e-", "e+")):
+            raise self.error(r"expected a power of ten written as \times 10^{k}, or spaces around the sign after e")
+        return format(Decimal(digits + exponent[0]), "f")
+
     def letters(self, run: str) -> None:
         font, end = self.groups[-1][0], self.position
         if self.source[self.start - 1 : end + 1] in (" and ", " or "):
             self.emit("sign", run)
+            return
+        if (run[1:] == "log" or (run[0] == "T" and self.previous == "^")) and not font and run not in self.words:
+            self.position = self.start + 1
+            self.letter(run[0], font)
             return
         applied = len(run) > 1 and not font and _BRACKET_FOLLOWS.match(self.source, end)
         label = self.source[self.start - 2 : self.start] in ("_{", "^{") and self.source[end : end + 1] == "}"
@@ -235,6 +323,7 @@ class _Tokenizer:
             or run in known.BARE_WORDS
             or (run == "ln" and not label and _OPERAND_FOLLOWS.match(self.source, end))
             or (run in ("tr", "Tr", "Var") and not label and _SPACED_OPERAND.match(self.source, end))
+            or (run in ("min", "max", "arg") and not label and self.source.startswith(("_", r"\m"), end))
             or (label and run in known.BARE_LABELS)
             or (applied and (run in known.BARE_FUNCTIONS or (len(run) > 3 and run[1:].islower())))
             or (applied and self.previous in (r"\sim", r"\sim_{iid}"))
@@ -264,40 +353,64 @@ class _Tokenizer:
             self.emit("name", f"{font}{{{text}}}")
         else:
             self.position = before
-            if self.next_lexeme() != "{":
-                raise self.error("expected a letter or {")
-            is_script = self.previous in ("^", "_")
-            self.groups.append((font or self.groups[-1][0], is_script))
-            if is_script:
-                self.emit("sign", "{")
+            if self.next_lexeme() == "{":
+                self.open_group(font or self.groups[-1][0], is_token=self.previous in ("^", "_"))
+            elif font and text in known.ACCENTS:
+                self.emit("sign", known.ACCENTS[text])
+                self.font(font)
+            elif not font or text.isdigit() or text in known.MARKS or text[1:] in known.OPERATORS:
+                self.position = before
+            else:
+                self.unsupported("faulty", font)
+                self.position = before
 
     def upright(self, is_text: bool) -> None:
         self.position += self.source.startswith("*", self.position)
         before = self.position
         raw = self.raw_argument()
+        if is_text and _INLINE_MATH.search(raw):
+            self.words_and_formulas(self.position - 1 - len(raw), self.position - 1)
+            return
         text = _SPACE.sub(" ", raw).strip()
         word = text.replace(" ", "")
         spaced = is_text and raw != raw.strip() and self.previous not in ("_", "^", "{")
         if not text:
             self.gap = max(self.gap, 1)
-        elif word in known.OPERATORS:
+        elif word in known.OPERATORS or word == "d":
             self.word(word)
+        elif word == "--":
+            self.emit("sign", "-")
+        elif text.startswith((r"\bf ", r"\rm ", r"\it ")) or (word.isascii() and not any(map(str.isalpha, word))):
+            self.position = before
+            self.font("")
         elif text.lower() in known.PROSE or text in known.KEYWORDS or spaced or (is_text and " " in text):
-            self.phrase(text.lower())
-        elif re.fullmatch(r"[A-Za-z][A-Za-z0-9.-]*", word):
+            self.phrase(text)
+        elif re.fullmatch(r"[A-Za-z](?:[A-Za-z0-9.-]|\\_)*", word):
             self.word(word)
         elif is_text:
-            self.phrase(text.lower())
+            self.phrase(text)
         else:
             self.position = before
             self.font("")
+
+    def words_and_formulas(self, start: int, end: int) -> None:
+        """Text such as `if $x > 0$`."""
+        self.position = start
+        for formula in (*_INLINE_MATH.finditer(self.source, start, end), None):
+            self.start, self.position = self.position, formula.start() if formula else end
+            self.phrase(_SPACE.sub(" ", self.source[self.start : self.position]).strip())
+            if formula:
+                self.position, stop = formula.span(1 if formula[0][0] == "$" else 2)
+                self.scan(stop)
+                self.position = max(self.position, formula.end())
+        self.position = max(self.position, end + 1)
 
     def word(self, word: str) -> None:
         if word in known.OPERATORS:
             self.operator(known.OPERATORS[word])
         elif word in ("d", "e", "dx", "dy", "dz", "dt", "du"):
             for letter in word:
-                self.emit("name", letter)
+                self.emit("name", letter, r"\mathrm{d}" if letter == "d" else "")
         else:
             self.emit("name", r"\top" if word == "T" else rf"\mathrm{{{word}}}")
 
@@ -306,23 +419,20 @@ class _Tokenizer:
         assert match
         for place, part in enumerate(match.groups()):
             if part and place == 2:
-                self.emit("words", part.replace(".", "").strip(" ,()"))
+                name = part.strip(" ,.").replace(" ", "")
+                self.emit("words", part.lower().replace(".", "").strip(" ,()"), rf"\mathrm{{{name}}}")
             elif part:
-                self.emit("sign", known.KEYWORDS.get(part, part))
+                self.emit("sign", known.KEYWORDS.get(part.lower(), part))
 
     def environment(self, command: str) -> None:
-        name = self.raw_argument()
+        name = self.raw_argument().removesuffix("*")
+        if command == r"\begin" and (option := _ALIGNMENT.match(self.source, self.position)):
+            self.position = option.end()
         if command == r"\begin" and name == "array":
             self.raw_argument()
         self.emit("begin" if command == r"\begin" else "end", name)
 
-    def labelled_relation(self) -> None:
-        """A label over a relation is a reason, unless it says `iid` or `def`."""
-        label = re.sub(r"\\(?:text|math)[a-z]*|[^A-Za-z]", "", self.raw_argument()).lower()
-        sign = known.SIGNS.get(self.raw_argument().strip(), "")
-        if known.LEVELS.get(sign) not in (known.RELATION, known.IFF, known.IMPLIES):
-            raise self.error("expected a relation under the label")
-        if sign == r"\sim" and label not in ("iid", "ind", "indep"):
-            raise self.error(r"expected iid over \sim")
-        defines = sign == "=" and label in ("def", "delta", "triangle")
-        self.emit("sign", r"\sim_{iid}" if sign == r"\sim" else ":=" if defines else sign)
+
+def _form(character: str) -> str:
+    """How Unicode derives the character from plain ones, such as `<super>`."""
+    return unicodedata.decomposition(character).partition(" ")[0] if character else ""

@@ -6,8 +6,10 @@ from functools import lru_cache
 from symsml.errors import ReadError, Span
 from symsml.syntax import vocabulary as known
 from symsml.syntax.differentials import derivative, lacks_body
-from symsml.syntax.lexer import LimitError, tokenize
-from symsml.syntax.primaries import LEAVES, OPENINGS, SCRIPT_SIGNS, Primaries
+from symsml.syntax.integrals import Integrals
+from symsml.syntax.lexer import tokenize
+from symsml.syntax.primaries import LEAVES, OPENINGS, SCRIPT_SIGNS
+from symsml.syntax.token_list import PRESCRIPT, LimitError
 from symsml.syntax.tree import (
     Bracket,
     Command,
@@ -21,12 +23,14 @@ from symsml.syntax.tree import (
     Words,
     cover,
     factors,
-    is_name,
+    joined,
     row,
     unwrapped,
 )
 
 _STARTERS = {*OPENINGS, *known.ACCENTS, r"\frac", r"\binom", r"\sqrt", r"\underset", r"\underbrace", r"\boxed"}
+_STARTERS |= {r"\overset", PRESCRIPT}
+_ACCENT_LABELS = {r"\sim": r"\tilde", r"\circ": r"\mathring", r"\to": r"\vec", "and": r"\hat", r"\cdot": r"\dot"}
 _BETWEEN_OPERANDS = {"|": r"\mid", r"\lvert": r"\mid", r"\rvert": r"\mid", "if": "for"}
 PREFIXES = ("-", "+", "not", "for")
 _BARS = ("|", r"\lvert", r"\|")
@@ -38,7 +42,7 @@ def parse(text: str, words: frozenset[str] = frozenset()) -> Syntax:
     return Parser(text, tokenize(text, words)).whole()
 
 
-class Parser(Primaries):
+class Parser(Integrals):
     def whole(self) -> Syntax:
         node = self.formula()
         for part in node.walk():
@@ -61,9 +65,11 @@ class Parser(Primaries):
         while True:
             if self.token.kind == "words" and lowest <= known.RELATION:
                 left = self.described(left)
-            elif self.sign in ("|", r"\rvert") and self.ahead().text == "_" and not self.closers:
-                self.go_to(self.place + 2)
+            elif self.sign in ("|", r"\rvert") and self.ahead().text in ("_", "^") and not self.closers:
+                self.take()
                 left = Command("at", (left, *self.places()), span=self.since(left.span.start))
+                if self.starts_factor() and self.token.gap < 2 and self.sign not in _BARS:
+                    left = row([left, *factors(self.run())])
             elif (level := self.level()) is not None and level >= lowest:
                 left = self.chain(left, level)
             else:
@@ -137,11 +143,6 @@ class Parser(Primaries):
             )
         return token.text in _STARTERS and token.text not in self.closers
 
-    def at_differential(self) -> bool:
-        if not (self.integrals and self.token.kind == "name" and self.token.text == "d"):
-            return False
-        return self.ahead().kind == "name" or self.ahead().text in known.ACCENTS
-
     def run(self, tight: bool = False) -> Syntax:
         """Factors side by side. A `tight` run, the argument of a function, ends at a space or the next operator."""
         parts = [self.factor()]
@@ -159,7 +160,7 @@ class Parser(Primaries):
     def factor_or_separator(self) -> Syntax | None:
         """After a factor, a bar opens a bracket if one can be read from here, and otherwise separates."""
         start, state = self.token.start, self.state()
-        if start in self.separators or self.ahead().text == "_":
+        if start in self.separators or self.ahead().text in ("_", "^"):
             return None
         if self.ahead().text in ("+", "-") and self.ahead().start > self.token.end and self.sign == "|":
             return None
@@ -182,8 +183,8 @@ class Parser(Primaries):
         if token.kind == "operator" or (token.text == r"\partial" and self.ahead().text == "_"):
             self.take()
             node = self.operator(token.text.lstrip("\\"), token.start, *self.limits())
-        elif self.sign and self.accept(r"\underset"):
-            node = self.underset(token.start)
+        elif self.sign in (r"\underset", r"\overset"):
+            node = self.stacked()
         else:
             node = self.primary()
             if node.has_operator and lacks_body(inner := unwrapped(node)):
@@ -194,27 +195,46 @@ class Parser(Primaries):
         self.depth -= 1
         return node
 
-    def underset(self, start: int) -> Syntax:
-        sub = self.script()
-        braced = self.accept("{")
-        if self.token.kind != "operator":
-            raise self.error(r"expected an operator such as \min")
-        name = self.take().text
-        if braced:
+    def stacked(self) -> Syntax:
+        """Labels under and over an operator are its limits. On anything else they are accents, remarks or scripts."""
+        start, braces = self.token.start, 0
+        labels: dict[str, Syntax] = {}
+        if self.sign == r"\overset" and self.ahead(3).text == "}" and self.ahead(2).text in _ACCENT_LABELS:
+            accent = self.token._replace(text=_ACCENT_LABELS[self.ahead(2).text], end=self.ahead(3).end)
+            self.tokens[self.place : self.place + 4] = [accent]
+            self.go_to(self.place)
+            return self.primary()
+        while self.sign in (r"\underset", r"\overset") and self.sign not in labels:
+            command = self.take().text
+            labels[command] = self.script()
+            braces += self.accept("{")
+        sub, sup = labels.get(r"\underset"), labels.get(r"\overset")
+        name = self.take().text if self.token.kind == "operator" else ""
+        base = None if name else self.inside() if braces else self.primary()
+        for _ in range(braces):
             self.expect("}")
-        return self.operator(name, start, sub, None)
+        if base is None:
+            return self.operator(name, start, sub, sup)
+        if all(map(_is_remark, labels.values())):
+            return Bracket("(", base, ")", span=self.since(start)) if isinstance(base, Infix) else base
+        if sup or not isinstance(base, Name):
+            raise ReadError("a label on a formula is not supported", self.source, self.since(start))
+        return Script(base, sub, None, span=self.since(start))
 
     def operator(self, name: str, start: int, sub: Syntax | None, sup: Syntax | None) -> Syntax:
-        variables: tuple[Syntax, ...] = ()
         if name == "int":
-            body, variables = self.integrand()
+            return self.integral(start, sub, sup)
+        if name == "arg" and sup is None and (self.token.kind == "operator" or self.sign == r"\underset"):
+            body = self.factor()
+            if isinstance(body, Operator) and body.name in ("min", "max") and not (sub and body.sub):
+                return replace(body, name="arg" + body.name, sub=sub or body.sub, span=self.since(start))
         elif name == "nabla" and sub is None:
             body = self.function()
         elif name in known.FOLDS or name in ("lim", "nabla", "partial") or (name in known.OPTIMA and sub):
             body = self.expression(known.PRODUCT)
         else:
             body = self.function_argument()
-        return Operator(name, sub, sup, body, variables, span=self.since(start))
+        return Operator(name, sub, sup, body, span=self.since(start))
 
     def function(self) -> Syntax:
         """What a bare ∇ acts on: `f(x)` in `∇f(x)^T v`."""
@@ -242,26 +262,7 @@ class Parser(Primaries):
             return Command("-", (self.run(tight=True),), span=self.since(start))
         return self.run(tight=True)
 
-    def integrand(self) -> tuple[Syntax, tuple[Syntax, ...]]:
-        self.integrals += 1
-        one = Numeral("1", span=Span(self.token.start, self.token.start))
-        body = one if self.at_differential() else self.expression(known.SUM)
-        if self.at_differential():
-            self.take()
-            variable = self.scripted(self.primary())
-        elif isinstance(body, Command) and body.name == "frac" and _ends_in_differential(body.arguments[0]):
-            *rest, _, variable = factors(body.arguments[0])
-            body = replace(body, arguments=(row(rest) if rest else one, body.arguments[1]))
-        else:
-            raise self.error("expected a differential such as dx")
-        if self.integrals == 1 and self.at_differential():
-            raise self.error("expected one differential for each integral")
-        self.integrals -= 1
-        if body is one and self.starts_factor():
-            raise self.error("expected the integrand before its differential")
-        return body, (variable,)
 
-
-def _ends_in_differential(node: Syntax) -> bool:
-    parts = factors(node)
-    return len(parts) > 1 and is_name(parts[-2], "d") and isinstance(parts[-1], Name)
+def _is_remark(label: Syntax) -> bool:
+    """Whether a label gives a shape or words, as in `n \\times p`."""
+    return joined(unwrapped(label), r"\times") or (isinstance(label, Name) and label.text.startswith(r"\mathrm{"))

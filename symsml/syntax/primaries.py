@@ -2,14 +2,15 @@
 
 from abc import ABC, abstractmethod
 from dataclasses import replace
+from itertools import takewhile
 from typing import NamedTuple
 
 from symsml.errors import ReadError, Span
 from symsml.syntax import vocabulary as known
 from symsml.syntax.cursor import Cursor
 from symsml.syntax.differentials import derivative
-from symsml.syntax.lexer import LimitError, Token
-from symsml.syntax.tree import Bracket, Command, Name, Numeral, Script, Syntax, Table, Words, infix, joined
+from symsml.syntax.token_list import CLOSERS, POSTSCRIPT, PRESCRIPT, LimitError, Token
+from symsml.syntax.tree import Bracket, Command, Name, Numeral, Script, Syntax, Table, Words, infix, is_name, joined
 
 # For each opening: its canonical spelling, and what may close it. Intervals mix round and square brackets.
 OPENINGS = {
@@ -26,8 +27,11 @@ OPENINGS = {
     r"\lceil": (r"\lceil", (r"\rceil",)),
     r"\left.": ("{", (r"\rvert",)),
 }
-LEAVES: dict[str, type[Name | Numeral]] = {"name": Name, "number": Numeral}
-SCRIPT_SIGNS = ("_", "^", "'", "!")
+LEAVES = ("name", "number")
+SCRIPT_SIGNS = ("_", "^", "'", "!", POSTSCRIPT)
+_BARS = ("|", r"\|", r"\lvert", r"\rvert", r"\lVert", r"\rVert")
+_AFTER_PLACEHOLDER = (*CLOSERS, *_BARS, ",", ";", r"\mid", "}")
+_SLICES = ("<", ">", r"\le", r"\ge", r"\ne", r"\setminus")
 _SCRIPT_MARKS = {"*": "*", "+": "+", "-": "-", ":": ":", r"\cdot": ":", r"\circ": r"\odot", r"\odot": r"\odot"}
 _SCRIPT_MARKS[r"\perp"] = r"\perp"
 _AROUND_GROUP = {
@@ -64,12 +68,15 @@ class Primaries(Cursor, ABC):
         # The bars that would close the innermost bracket.
         self.closers: tuple[str, ...] = ()
         # Whether a bar may separate, as in P(A | B).
-        self.enclosed = self.in_cases = False
+        self.enclosed, self.in_cases = True, False
         self.integrals = 0
         self.separators: set[int] = set()
 
     @abstractmethod
     def expression(self, lowest: int = known.QUALIFIER) -> Syntax: ...
+
+    @abstractmethod
+    def starts_factor(self) -> bool: ...
 
     def state(self) -> State:
         return State(self.place, self.depth, self.closers, self.enclosed, self.in_cases, self.integrals)
@@ -96,7 +103,17 @@ class Primaries(Cursor, ABC):
         token, sign = self.token, self.sign
         if token.kind in LEAVES:
             self.take()
-            return LEAVES[token.kind](token.text, span=Span(token.start, token.end))
+            span = Span(token.start, token.end)
+            if token.kind == "number":
+                return Numeral(token.text, span=span)
+            return Name(token.text, span=span, upright=bool(token.upright))
+        if token.kind == "words" and token.text not in known.PROSE:
+            return self.phrase()
+        if sign == r"\cdot" and self.place and self.ahead().text in _AFTER_PLACEHOLDER:
+            self.take()
+            return Name(sign, span=self.since(token.start))
+        if sign == PRESCRIPT:
+            return self.transposed_before()
         if token.kind == "begin":
             if token.text not in known.ENVIRONMENTS:
                 raise self.error(f"expected a matrix or cases, not the environment {token.text}")
@@ -107,7 +124,9 @@ class Primaries(Cursor, ABC):
             return self.quotient(token.text[1:], self.argument(), self.argument(), token.start)
         if self.accept(r"\sqrt"):
             degree = (self.inside(), self.expect("]"))[:1] if self.accept("[") else ()
-            radicand = self.bracket() if self.sign == "(" else self.argument()
+            if self.token.kind == "number" and len(self.token.text) > 1 and self.source[token.start] == "\\":
+                raise self.error("expected braces around the number")
+            radicand = self.primary() if self.sign == "(" or self.token.kind == "number" else self.argument()
             return Command("sqrt", (radicand, *degree), span=self.since(token.start))
         if self.accept(r"\underbrace", r"\boxed"):
             content = self.argument()
@@ -120,6 +139,23 @@ class Primaries(Cursor, ABC):
                 raise ReadError("expected a fraction for a repeating decimal", self.source, self.since(token.start))
             return _accented(token.text, argument, self.since(token.start))
         raise self.error("expected a number, a symbol or a bracket")
+
+    def phrase(self) -> Syntax:
+        """Several words as one name. With a symbol after them they are prose about it, and no factor."""
+        token = self.take()
+        if self.starts_factor() and self.sign not in ("(", "[", *_BARS):
+            raise ReadError("expected a formula, not words", self.source, self.since(token.start))
+        return Name(token.upright, span=self.since(token.start))
+
+    def transposed_before(self) -> Syntax:
+        """`{}^t A` is the transpose of A."""
+        start = self.take().start
+        sub, sup = self.limits()
+        if sub or sup is None or not is_name(sup, "t", "T", r"\top", r"\mathrm{t}"):
+            raise ReadError("a script before a symbol is not supported", self.source, self.since(start))
+        base = self.argument() if self.sign not in OPENINGS else self.bracket()
+        index = self.script() if self.accept("_") else None
+        return Script(base, index, Name(r"\top", span=sup.span), span=self.since(start))
 
     def argument(self) -> Syntax:
         """A group, or one token; of a number, TeX takes one digit."""
@@ -165,16 +201,19 @@ class Primaries(Cursor, ABC):
             table = self.table("cases")
             self.expect(r"\right.")
             return replace(table, span=self.since(token.start))
+        if token.text == r"\{" and self.accept(r"\}"):
+            return Name(r"\emptyset", span=self.since(token.start))
         opening, closings = OPENINGS[token.text]
         is_bar = "|" in opening or token.text == r"\left."
         content = self.inside(closings[: 1 if token.text.lower() == r"\lvert" and self.is_paired() else 3] * is_bar)
         closing = self.expect(*closings)
         span = self.since(token.start)
         if token.text == r"\left.":
-            self.expect("_")
             return Command("at", (content, *self.places()), span=self.since(token.start))
         if opening + closing in ("(]", "[)") and not joined(content, ","):
-            raise ReadError(f"expected {closings[0]}", self.source, Span(span.end - 1, span.end))
+            if not self.source.startswith(r"\left", token.start):
+                raise ReadError(f"expected {closings[0]}", self.source, Span(span.end - 1, span.end))
+            closing = closings[0]
         if opening == "{" and isinstance(content, Name | Numeral | Bracket):
             return replace(content, span=span)
         if opening == "{" and joined(content, "+", "-") and not self.stands_alone(before):
@@ -193,30 +232,48 @@ class Primaries(Cursor, ABC):
     def table(self, kind: str) -> Syntax:
         begin = self.take()
         rows: list[tuple[Syntax, ...]] = []
+        body = takewhile(lambda token: token.kind != "end", self.tokens[self.place :])
+        has_gaps = any(token.text in (r"\vdots", r"\ddots") for token in body)
         while not rows or (self.accept("\\\\") and self.token.kind != "end"):
-            cells = [self.cell(kind)]
-            while self.accept("&") or (kind == "cases" and (self.sign == "if" or self.token.kind == "words")):
-                cells.append(self.cell(kind))
-            if kind == "cases" and len(cells) != 2:
-                raise self.error("expected a value, & and a condition")
-            rows.append(tuple(cells))
+            rows.append(self.case() if kind == "cases" else self.cells(has_gaps))
         if self.token.kind != "end" or self.token.text != begin.text:
             raise self.error(rf"expected \end{{{begin.text}}}")
         self.take()
         return Table(kind, tuple(rows), span=self.since(begin.start))
 
-    def cell(self, kind: str) -> Syntax:
-        if kind == "cases":
-            self.accept(",", "if", "for")
-            if self.token.kind == "words":
-                token = self.take()
-                return Words(token.text, span=Span(token.start, token.end))
+    def cells(self, has_gaps: bool) -> tuple[Syntax, ...]:
+        """A row of a matrix. Among dots, an empty cell is more dots."""
+        cells: list[Syntax] = []
+        while not cells or self.accept("&"):
+            if has_gaps and (self.sign in ("&", "\\\\") or self.token.kind == "end"):
+                cells.append(Name(r"\dots", span=Span(self.token.start, self.token.start)))
+            else:
+                cells.append(self.inside(in_cases=True))
+        return tuple(cells)
+
+    def case(self) -> tuple[Syntax, ...]:
+        """A value and its condition, with any of the signs that may stand between them."""
+        self.accept("&")
+        outer, self.in_cases = self.in_cases, True
+        value = self.expression(known.UNION)
+        self.in_cases, place = outer, self.place
+        while self.accept("&", ",", ";", ":", "if", "for"):
+            pass
+        if self.place == place and self.token.kind != "words" and self.token.gap < 2:
+            raise self.error("expected a value, & and a condition")
+        return value, self.condition()
+
+    def condition(self) -> Syntax:
+        if self.token.kind == "words" and (self.ahead().kind == "end" or self.ahead().text == "\\\\"):
+            token = self.take()
+            return Words(token.text, span=Span(token.start, token.end))
         return self.inside(in_cases=True)
 
     def scripted(self, base: Syntax) -> Syntax:
         depth = self.depth
         while self.sign in SCRIPT_SIGNS:
             self.descend()
+            self.accept(POSTSCRIPT)
             if self.accept("!"):
                 if self.sign == "!":
                     raise self.error("expected brackets: n!! is a double factorial")
@@ -235,25 +292,31 @@ class Primaries(Cursor, ABC):
         return self.sign == "^" and "'" in (self.ahead().text, self.ahead(1 + (self.ahead().text == "{")).text)
 
     def primes(self) -> int:
+        start = self.place
         braced = self.at_primes() and self.accept("^") and self.accept("{")
         count = 0
         while self.accept("'"):
             count += 1
-        if braced:
-            self.expect("}")
+        if braced and not self.accept("}"):
+            # The rest of the group is a script of its own, as in x^{\prime 2}.
+            self.tokens[start : self.place] = [*self.tokens[start + 2 : self.place], *self.tokens[start : start + 2]]
+            self.go_to(self.place - 2)
         return count
 
     def limits(self) -> tuple[Syntax | None, Syntax | None]:
         scripts: dict[str, Syntax] = {}
+        self.accept(POSTSCRIPT)
         while (sign := self.sign) in ("_", "^") and sign not in scripts and not self.at_primes():
             self.take()
             scripts[sign] = self.script()
         return scripts.get("_"), scripts.get("^")
 
     def places(self) -> tuple[Syntax, ...]:
-        """What follows `|_`: a point, or two limits."""
-        lower = self.script()
-        return (lower, self.script()) if self.accept("^") else (lower,)
+        """The scripts on a bar: a point, or two limits."""
+        lower, upper = self.limits()
+        if lower is None:
+            raise self.error("expected _")
+        return (lower,) if upper is None else (lower, upper)
 
     def script(self) -> Syntax:
         """In a script, a sign with nothing to join is a mark: w^*, A_{i:}, 0^+, λ_\\max."""
@@ -263,6 +326,12 @@ class Primaries(Cursor, ABC):
             raise self.error("expected braces around a negative exponent")
         if self.sign == "{" and self.ahead().text == r"\substack":
             return self.substack()
+        if self.sign == "{" and self.ahead().text in _SLICES and self.ahead(2).text != "}":
+            self.take()
+            sign = self.take()
+            node = Command(sign.text, (self.inside(),), span=self.since(sign.start))
+            self.expect("}")
+            return node
         first, last = (self.place + 1, self.group_end() - 1) if self.sign == "{" else (self.place, self.place)
         for place in range(first, last + 1):
             token = self.tokens[place]
@@ -275,7 +344,7 @@ class Primaries(Cursor, ABC):
                 self.tokens[place] = token._replace(kind="name", text=rf"\mathrm{{{word}}}")
             elif token.text == "+" and last == first + 1 and self.tokens[first].text == self.tokens[last].text:
                 self.tokens[place] = token._replace(kind="name")
-            elif token.text in _SCRIPT_MARKS and ((opens and closes) if token.text in "+-" else (opens or closes)):
+            elif token.text in _SCRIPT_MARKS and (closes if token.text in "+-" else (opens or closes)):
                 self.tokens[place] = token._replace(kind="name", text=_SCRIPT_MARKS[token.text])
         self.go_to(self.place)
         return self.argument()

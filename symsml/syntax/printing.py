@@ -189,6 +189,8 @@ class _Printer:
         match node.name:
             case "-" | "+":
                 return node.name + self.signed(first, known.PRODUCT)
+            case "<" | ">":
+                return node.name + self.part(first)
             case "not":
                 return rf"\neg {self.part(binding(first, known.RELATION))}"
             case "!" | "'":
@@ -216,7 +218,8 @@ class _Printer:
             return rf"\frac{{{upper}}}{{{lower}}} {self.signed(body, known.PRODUCT)}"
         head = _OPERATORS.get(node.name, rf"\operatorname{{{node.name}}}") + self.scripts(node.sub, node.sup)
         if node.name == "int":
-            return rf"{head} {self.part(binding(body, known.SUM))} \, d{self.part(node.variables[0])}"
+            differentials = "".join(rf" \, d{self.part(variable)}" for variable in node.variables)
+            return f"{head} {self.part(binding(body, known.SUM if node.variables else known.PRODUCT))}{differentials}"
         if takes_all_factors(node):
             return f"{head} {self.signed(body, known.PRODUCT)}"
         text = self.part(body if _is_plain_argument(node) else bracketed(body))

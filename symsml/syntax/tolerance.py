@@ -9,14 +9,13 @@ from functools import lru_cache
 
 from symsml.errors import ReadError, Span
 from symsml.syntax import vocabulary as known
-from symsml.syntax.lexer import LimitError, Token, tokenize
+from symsml.syntax.cursor import ENDS_CONTENT
+from symsml.syntax.lexer import tokenize
 from symsml.syntax.parser import PREFIXES, Parser, parse
+from symsml.syntax.token_list import CLOSERS, OPENERS, LimitError, Token
 from symsml.syntax.tree import Name, Syntax, Unread
 
-_OPENERS = ("(", "[", r"\{", r"\langle", r"\lfloor", r"\lceil")
-_CLOSERS = (")", "]", r"\}", r"\rangle", r"\rfloor", r"\rceil")
 _BARS = {"|": "|", r"\lvert": "|", r"\rvert": "|", r"\|": r"\|", r"\lVert": r"\|", r"\rVert": r"\|"}
-_ENDS_CONTENT = ("", "}", "&", "\\\\", r"\over", r"\choose", r"\right.", *_CLOSERS)
 # The text of the one token that stands for a stretch whose brackets do not pair.
 _UNPAIRED = "()"
 
@@ -49,7 +48,42 @@ class _TolerantParser(Parser):
             return self.unread(self.tokens[:-1], error.problem)
 
     def operand(self, lowest: int) -> Syntax:
-        return super().operand(lowest) if lowest > known.SUM or self.sign in PREFIXES else self.term()
+        if lowest > known.SUM or self.sign in ("not", "for"):
+            return super().operand(lowest)
+        start = self.place
+        if self.is_one_unread_sum():
+            return self.unread(self.tokens[start : self.place], "")
+        return super().operand(lowest) if self.sign in PREFIXES else self.term()
+
+    def is_one_unread_sum(self) -> bool:
+        """Go past the sum that starts here, if something unknown in it may reach across its signs.
+
+        An operation such as `\\bmod` may bind more loosely than they do, and two commands may be a pair of brackets.
+        """
+        place, signs, is_loose = self.place, 0, False
+        # The number of signs before the first use of each unknown command that has no argument.
+        commands: dict[str, int] = {}
+        while not self.ends_sum(place) and not (self.integrals and self.is_differential(place)):
+            token, after = self.tokens[place], self.after_item(place + (self.tokens[place].text in ("_", "^")))
+            signs += token.text in ("+", "-")
+            is_loose = is_loose or token.kind == "binary"
+            if token.kind == "unknown" and token.text != _UNPAIRED and self.tokens[after].text != "{":
+                is_loose = is_loose or any(text != token.text and signs > count + 1 for text, count in commands.items())
+                commands.setdefault(token.text, signs)
+            place = after
+        if is_loose:
+            self.go_to(place)
+        return is_loose
+
+    def condition(self) -> Syntax:
+        state = self.state()
+        node = super().condition()
+        if self.ends_content(self.place):
+            return node
+        self.restore(state)
+        while not self.ends_content(self.place):
+            self.go_to(self.after_item(self.place))
+        return self.unread(self.tokens[state.place : self.place], "expected a formula, not words")
 
     def term(self) -> Syntax:
         state = self.state()
@@ -72,7 +106,7 @@ class _TolerantParser(Parser):
             return self.token.kind in ("end", "words") or self.at_differential()
         if self.sign in _BARS:
             return False
-        return self.sign in (*_ENDS_CONTENT, "if") or known.LEVELS.get(self.sign, known.PRODUCT) < known.PRODUCT
+        return self.sign in (*ENDS_CONTENT, "if") or known.LEVELS.get(self.sign, known.PRODUCT) < known.PRODUCT
 
     def skip_term(self) -> None:
         start = self.place
@@ -96,7 +130,7 @@ class _TolerantParser(Parser):
     def skip_bars(self, start: int) -> bool:
         """Go past all that the bar here may enclose. False if the bar ends the term instead."""
         last = place = self.place
-        while self.tokens[place].kind != "end" and self.tokens[place].text not in _ENDS_CONTENT:
+        while not self.ends_content(place):
             if _BARS.get(self.tokens[place].text) == _BARS[self.token.text]:
                 last = place
             place = self.after_item(place)
@@ -108,18 +142,6 @@ class _TolerantParser(Parser):
         self.go_to(place if is_alone and self.ahead().text != "_" else last + 1)
         return True
 
-    def after_item(self, place: int) -> int:
-        """The place after the token, bracket or environment that starts here."""
-        depth = 0
-        while place < len(self.tokens) - 1:
-            token = self.tokens[place]
-            depth += token.kind == "begin" or token.text in ("{", *_OPENERS)
-            depth -= token.kind == "end" or token.text in ("}", r"\right.", *_CLOSERS)
-            place += 1
-            if depth <= 0:
-                break
-        return place
-
     def unread(self, tokens: list[Token], problem: str) -> Unread:
         span = Span(tokens[0].start, tokens[-1].end)
         first, last = (bisect_left(self.written, offset, key=lambda token: token.start) for offset in span)
@@ -127,8 +149,11 @@ class _TolerantParser(Parser):
         commands = [token.text for token in written if token.kind == "unknown"]
         command = commands[0] if commands else ""
         unpaired = any(token.text == _UNPAIRED for token in tokens)
+        unsupported = [token.text for token in written if token.kind in ("binary", "faulty")]
         if command or unpaired:
             problem = known.complaint(command) if command else "the brackets do not pair"
+        elif unsupported:
+            problem = f"{unsupported[0]} is not supported"
         # An unknown command may be the bracket that seems to be missing.
         return Unread(_spelling(written), problem, command, _names(written), unpaired and not command, span=span)
 
@@ -152,13 +177,13 @@ def _with_pairs_only(tokens: list[Token]) -> list[Token]:
         kept.append(token)
         if token.kind == "begin" or token.text == "{":
             groups.append((len(kept), []))
-        elif token.text in _OPENERS:
+        elif token.text in OPENERS:
             brackets.append(len(kept) - 1)
-        elif token.text in (*_CLOSERS, r"\right.") and brackets:
+        elif token.text in (*CLOSERS, r"\right.") and brackets:
             brackets.pop()
         elif (token.kind == "end" or token.text == "}") and groups[1:]:
             groups.pop()
-        elif token.kind == "end" or token.text in ("}", *_CLOSERS):
+        elif token.kind == "end" or token.text in ("}", *CLOSERS):
             collapse(start)
     return kept
 
@@ -174,7 +199,7 @@ def _spelling(tokens: list[Token]) -> str:
         elif token.kind == "operator":
             parts.append(rf"\operatorname{{{token.text}}}")
         elif token.kind == "words" or (token.kind == "sign" and token.text.isalpha()):
-            parts.append(rf"\text{{ {token.text} }}")
+            parts.append(rf"\text{{ {token.upright[8:-1] or token.text} }}")
         else:
             parts.append(token.text)
     return " ".join(parts)

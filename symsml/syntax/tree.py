@@ -67,9 +67,13 @@ class Numeral(Syntax):
 
 
 class Name(Syntax):
-    """A letter with its font, accents and primes, a word as `\\mathrm{word}`, or a mark: `\\top`, `*`, `\\dots`."""
+    """A letter with its font, accents and primes, a word as `\\mathrm{word}`, or a mark: `\\top`, `*`, `\\dots`.
+
+    `upright` marks the d of `\\mathrm{d}`, which is surely a differential. `==` ignores it.
+    """
 
     text: str
+    upright: bool = field(kw_only=True, default=False)
 
     def __post_init__(self: Any) -> None:
         self.names = frozenset((self.text,))
@@ -133,7 +137,7 @@ class Command(Syntax):
 
     `frac`, `binom`, `sqrt` (radicand, then any degree); the prefixes `-`, `+` and `not`; the postfixes `!` and `'`;
     an accent over more than a name, such as `\\bar`; `is` (subject, words); `at` (body, place or two limits);
-    `forall` (range, body).
+    `forall` (range, body); a relation or `\\setminus` that opens a script, as in `x_{<t}`.
     """
 
     name: str
@@ -146,8 +150,9 @@ class Command(Syntax):
 class Operator(Syntax):
     """`log`, `tr`, `E`, `sum`, `int`, `lim`, `nabla`, `partial` and their like, with all that they act on.
 
-    `variables` are an integral's variable or the lower ones of a derivative, whose order is `sup`. A function in a
-    derivative's numerator is in a `{` bracket.
+    `variables` are the lower ones of a derivative, whose order is `sup`, or what follows each d of an integral: none
+    if the differential is left out, several only over a region, and a `Row` such as `\\mu(x)` for a measure. A function
+    in a derivative's numerator is in a `{` bracket.
     """
 
     name: str

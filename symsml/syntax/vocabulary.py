@@ -1,4 +1,6 @@
-"""Every spelling that the tokenizer knows, and the one spelling that it gives to each."""
+"""Every spelling that has a meaning, and the one spelling that the tokenizer gives to each."""
+
+from typing import Literal
 
 
 def spellings(text: str) -> dict[str, str]:
@@ -24,26 +26,39 @@ GREEK = spellings(
     r"""\alpha α; \beta β; \gamma γ; \delta δ; \epsilon ε ϵ; \varepsilon; \zeta ζ; \eta η; \theta θ; \vartheta ϑ;
     \iota ι; \kappa κ; \lambda λ; \mu μ µ; \nu ν; \xi ξ; \pi π; \varpi; \rho ρ; \varrho; \sigma σ; \varsigma; \tau τ;
     \upsilon υ; \phi φ ϕ; \varphi; \chi χ; \psi ψ; \omega ω; \Gamma Γ; \Delta Δ; \Theta Θ; \Lambda Λ; \Xi Ξ; \Pi Π;
-    \Sigma Σ; \Upsilon; \Phi Φ; \Psi Ψ; \Omega Ω; \ell ℓ"""
+    \Sigma Σ; \Upsilon; \Phi Φ; \Psi Ψ; \Omega Ω; \ell ℓ; \hbar \hslash; \aleph \alef \alefsym"""
+)
+# KaTeX's commands for the Greek letters that look like Latin ones.
+GREEK |= spellings(
+    r"""A \Alpha; B \Beta; E \Epsilon; Z \Zeta; H \Eta; I \Iota; K \Kappa; M \Mu; N \Nu; O \Omicron; o \omicron; P \Rho;
+    T \Tau; X \Chi"""
 )
 
 MARKS = spellings(
-    r"""\infty ∞; \dots \ldots \cdots \dotsc \dotsb \dotsm \hdots ... … ⋯; \vdots; \ddots; \top \intercal ⊤; \dagger †;
-    \partial ∂; \emptyset \varnothing ∅; \complement; \mathbb{R} ℝ; \mathbb{N} ℕ; \mathbb{Z} ℤ"""
+    r"""\infty \infin ∞; \dots \ldots \cdots \dotsc \dotsb \dotsm \dotsi \dotso \hdots \mathellipsis ... … ⋯; \vdots;
+    \ddots; \iddots; \top \intercal ⊤; \dagger \dag †; \partial ∂; \emptyset \varnothing \empty ∅; \complement;
+    \triangle; \$;
+    \mathbb{R} \R \Reals \reals ℝ; \mathbb{N} \N \natnums ℕ; \mathbb{Z} \Z ℤ; \mathbb{C} \Complex \cnums;
+    \Box \square"""
 )
 
 SIGNS = spellings(
-    r"""+; - − –; \pm ±; \mp; \cdot · ⋅ \cdotp \bullet; \times ×; * \ast \star ∗; / \div ÷; \odot ⊙; \circ ∘; \oslash ⊘;
-    \otimes ⊗; \cup ∪; \cap ∩; \setminus \backslash; =; \equiv ≡; := \coloneqq \triangleq ≔ ≜; =: \eqqcolon;
-    \ne \neq ≠; < \lt; > \gt; \le \leq \leqslant \leqq <= ≤ ⩽; \ge \geq \geqslant \geqq >= ≥ ⩾; \succ ≻;
-    \succeq \succcurlyeq ⪰ ≽; \prec ≺; \preceq \preccurlyeq ⪯ ≼; \approx \simeq ≈; \propto ∝; \sim ∼ ; \in ∈; \notin ∉;
-    \subseteq \subset ⊆ ⊂; \supseteq \supset ⊇; \perp \bot \indep ⊥ ⟂ ⫫; \to \rightarrow \longrightarrow →;
-    \downarrow \searrow; \uparrow \nearrow; \ll; \gg; \iff \Leftrightarrow \Longleftrightarrow ⇔ ⟺;
-    \implies \Rightarrow \Longrightarrow ⇒ ⟹; \impliedby \Leftarrow \Longleftarrow; and \land \wedge ∧;
-    or \lor \vee ∨; not \neg \lnot ¬; for \forall ∀; ,; : \colon; \mid ∣; !; ' ′ ’; ^; _; &; \\ \cr; {; }; (; );
-    [ \lbrack; ] \rbrack; \{ \lbrace; \} \rbrace; | \vert; \| \Vert \parallel ‖ ∥; \lvert; \rvert; \lVert; \rVert;
-    \langle ⟨; \rangle ⟩; \lfloor ⌊; \rfloor ⌋; \lceil ⌈; \rceil ⌉; \frac \dfrac \tfrac \cfrac \nicefrac; \over;
-    \binom \dbinom \tbinom; \choose; \sqrt √; \substack; \underset; \underbrace \overbrace; \boxed"""
+    r"""+; - − –; \pm \plusmn ±; \mp; \cdot · ⋅ \cdotp \bullet \centerdot \sdot •; \times ×; * \ast \star ∗; / \div ÷;
+    \odot ⊙; \circ ∘; \oslash ⊘; \otimes ⊗; \cup ∪; \cap ∩; \setminus \backslash \smallsetminus; =; \equiv ≡;
+    =: \eqqcolon \eqcolon; := \coloneqq \coloneq \colonequals \triangleq \doteq \defeq \eqdef ≔ ≜;
+    \gets \leftarrow \longleftarrow \larr ←; \mapsto \longmapsto; \lesssim \lessapprox; \gtrsim \gtrapprox; \asymp;
+    \ni \owns; \ne \neq ≠; < \lt; > \gt; \le \leq \leqslant \leqq <= ≤ ⩽; \ge \geq \geqslant \geqq >= ≥ ⩾; \succ ≻;
+    \succeq \succcurlyeq ⪰ ≽; \prec ≺; \preceq \preccurlyeq ⪯ ≼; \approx \simeq \approxeq \cong \thickapprox ≈;
+    \propto \varpropto ∝; \sim \thicksim ∼; \in \isin ∈; \notin ∉; \subseteq \subset \sub \sube ⊆ ⊂;
+    \supseteq \supset \supe ⊇; \perp \bot \indep \Perp ⊥ ⟂ ⫫; \to \rightarrow \longrightarrow \rarr →;
+    \downarrow \searrow; \uparrow \nearrow; \ll; \gg; \iff \Leftrightarrow \Longleftrightarrow \hArr \lrArr ⇔ ⟺;
+    \implies \Rightarrow \Longrightarrow \rArr ⇒ ⟹; \impliedby \Leftarrow \Longleftarrow \lArr; and \land \wedge ∧;
+    or \lor \vee ∨; not \neg \lnot ¬; for \forall ∀; , \atop 、; . \ldotp 。; : \colon \vcentcolon; \mid \shortmid ∣; !;
+    ' ′ ’; ^; _; &; \\ \cr; {; }; ( \lgroup; ) \rgroup; [ \lbrack; ] \rbrack; \{ \lbrace; \} \rbrace;
+    | \vert \arrowvert; \| \Vert \Arrowvert \parallel ‖ ∥; \lvert; \rvert; \lVert; \rVert; \langle \lang ⟨;
+    \rangle \rang ⟩; \lfloor ⌊; \rfloor ⌋; \lceil ⌈; \rceil ⌉; \frac \dfrac \tfrac \cfrac \nicefrac \sfrac; \over;
+    \binom \dbinom \tbinom; \choose; \sqrt \surd √; \substack; \underset; \overset \stackrel; \underbrace \overbrace;
+    \boxed"""
 ) | {";": ";"}
 
 # Binding strength of the infix signs. Factors side by side bind tighter than all of them.
@@ -60,6 +75,7 @@ LEVELS = {
         (AND, "and"),
         (RELATION, r"= \equiv := =: \ne < > \le \ge \succ \succeq \prec \preceq \approx \propto \ll \gg \in \notin"),
         (RELATION, r"\sim \sim_{iid} \subseteq \supseteq \perp \to \downarrow \uparrow depends"),
+        (RELATION, r"\gets \mapsto \lesssim \gtrsim \asymp \ni"),
         (UNION, r"\cup \setminus"),
         (INTERSECTION, r"\cap"),
         (SUM, r"+ - \pm \mp"),
@@ -70,12 +86,16 @@ LEVELS = {
 
 # An operator is written as a command or as an upright word.
 OPERATORS = spellings(
-    """exp; log ln; lg; sin; cos; tan; cot; sec; csc; arcsin asin; arccos acos; arctan atan; sinh; cosh; tanh; coth;
-    sech; arsinh arcsinh asinh; artanh arctanh atanh; erf; sign sgn; abs; floor; ceil; rgamma; digamma; trigamma;
-    tr Tr trace Trace; det Det; diag Diag; vec; E; Var var; Cov cov; Corr corr Cor cor; SD sd Std std; Pr P Prob;
-    max maximize; min minimize; sup; inf; argmax; argmin; arg; lim; sum; prod; int; bigcup; bigcap; nabla"""
+    """exp; log ln; lg; sin; cos; tan tg; cot ctg cotg; sec; csc cosec; arcsin asin; arccos acos; arctan atan arctg;
+    sinh; cosh; tanh; coth; sech; arsinh arcsinh asinh; artanh arctanh atanh; erf; sign sgn; abs; floor; ceil; rgamma;
+    digamma; trigamma; tr Tr trace Trace; det Det; diag Diag; vec; E; Var var; Cov cov; Corr corr Cor cor;
+    SD sd Std std; Pr P Prob; max maximize; min minimize; sup; inf; argmax; argmin; arg; lim; sum; prod; int; bigcup;
+    bigcap; nabla"""
 )
-OPERATOR_SYMBOLS = {"∑": "sum", "∏": "prod", "∫": "int", "∇": "nabla", "𝔼": "E", "ℙ": "Pr"}
+OPERATOR_SYMBOLS = {"∑": "sum", "∏": "prod", "∫": "int", "∇": "nabla", "𝔼": "E", "ℙ": "Pr", r"\intop": "int"}
+INTEGRAL_SIGNS = {r"\iint": 2, r"\iiint": 3, r"\iiiint": 4, "∬": 2, "∭": 3}
+# Commands that print their own name, as `\operatorname` would.
+NAMED = _commands("dim ker deg gcd hom Re Im")
 OPERATOR_LETTERS = {r"\mathbb{E}": "E", r"\mathbb{V}": "Var", r"\mathbb{P}": "Pr"}
 MOMENTS = frozenset({"E", "Var", "Cov", "Corr", "SD", "Pr"})
 FOLDS = frozenset({"sum", "prod", "bigcup", "bigcap"})
@@ -84,7 +104,7 @@ OPTIMA = frozenset({"max", "min", "sup", "inf", "argmax", "argmin"})
 PARAMETERS = _commands("theta phi varphi psi")
 
 # Letters with no backslash that make one word: always, before a bracket, and as a whole script.
-BARE_WORDS = _words("MSE RMSE MAE RSS TSS ESS SSE SSR SST ELBO TP FP TN FN ReLU log exp sin cos tanh det")
+BARE_WORDS = _words("MSE RMSE MAE RSS TSS ESS SSE SSR SST ELBO TP FP TN FN ReLU log exp sin cos tanh det argmax argmin")
 BARE_FUNCTIONS = _words("tr Tr ln tan max min Var var Cov cov Corr Pr vec sgn erf abs KL Bias")
 BARE_LABELS = _words("min max old new init opt true train test out tot avg MLE MAP OLS ML")
 
@@ -101,18 +121,27 @@ KEYWORDS = {
 PROSE = _words("""symmetric invertible nonsingular orthogonal orthonormal diagonal idempotent random independent iid
     i.i.d. i.i.d event events disjoint uncorrelated constant constants otherwise else o.w. psd even odd""")
 
-BOLD = _commands("mathbf boldsymbol bm pmb textbf mathbfit bf")
-FONTS = {r"\mathcal": r"\mathcal", r"\mathscr": r"\mathcal", r"\cal": r"\mathcal", r"\mathfrak": r"\mathfrak"}
-FONTS |= dict.fromkeys(_commands("mathbb mathbbm mathds Bbb"), r"\mathbb") | dict.fromkeys(BOLD, r"\mathbf")
-FONTS |= dict.fromkeys(_commands("mathop mathbin mathrel mathnormal"), "")
-UPRIGHT = _commands("mathrm mathsf mathit mathtt operatorname")
-TEXT = _commands("text textrm textnormal textit textsf texttt textup mbox hbox")
-SWITCHES = _commands("bf cal rm sf tt")
-ACCENTS = spellings(r"\hat \widehat; \bar \overline; \tilde \widetilde; \vec; \dot; \ddot; \check; \breve; \underline")
+BOLD = _commands("mathbf boldsymbol bm pmb textbf mathbfit mathbfup mathsfbf bf bold symbf symbfit symbfup")
+FONTS = dict.fromkeys(_commands("mathcal mathscr cal scr symcal symscr EuScript"), r"\mathcal")
+FONTS |= dict.fromkeys(_commands("mathfrak frak symfrak"), r"\mathfrak")
+FONTS |= dict.fromkeys(_commands("mathbb mathbbm mathds Bbb symbb"), r"\mathbb") | dict.fromkeys(BOLD, r"\mathbf")
+FONTS |= dict.fromkeys(
+    _commands("mathop mathbin mathrel mathord mathopen mathclose mathpunct mathinner mathnormal symit it mit"), ""
+)
+UPRIGHT = _commands("mathrm mathsf mathit mathtt mathup mathsfit symrm symup symsf symtt operatorname")
+TEXT = _commands("text textrm textnormal textit textsf texttt textup textsc textsl textmd emph mbox hbox")
+SWITCHES = _commands("bf cal scr rm sf tt it mit")
+ACCENTS = spellings(
+    r"""\hat \widehat; \bar \overline \widebar; \tilde \widetilde; \vec \overrightarrow; \dot; \ddot; \dddot; \ddddot;
+    \check \widecheck; \breve; \acute; \grave; \mathring; \underline \underbar; \utilde; \overleftarrow;
+    \overleftrightarrow"""
+)
 
-THIN_SPACES = _commands(", : ; > enspace thinspace medspace") | {"\\ ", "~", "\\\n"}
+THIN_SPACES = _commands(", : ; > enspace thinspace medspace") | {"\\ ", "~", "\\\n", r"\thickspace", r"\nobreakspace"}
 WIDE_SPACES = _commands("quad qquad")
-INVISIBLE = _commands("! displaystyle textstyle scriptstyle limits nolimits nonumber notag")
+INVISIBLE = _commands("""! / - displaystyle textstyle scriptstyle scriptscriptstyle limits nolimits displaylimits
+    nonumber notag hline hdashline negthinspace negmedspace negthickspace nobreak allowbreak strut mathstrut""")
+INVISIBLE |= frozenset("\u200b\u2060\u2061\u2062\ufeff")
 SIZES = {
     rf"\{size}{suffix}": side
     for size in ("big", "Big", "bigg", "Bigg")
@@ -124,4 +153,23 @@ SIDED = {
     "middle": {"|": r"\mid"},
 }
 
-ENVIRONMENTS = spellings("matrix pmatrix bmatrix Bmatrix smallmatrix array; determinant vmatrix; cases dcases")
+ENVIRONMENTS = spellings(
+    """matrix pmatrix bmatrix Bmatrix smallmatrix psmallmatrix bsmallmatrix array; determinant vmatrix vsmallmatrix;
+    cases dcases rcases"""
+)
+
+# Standard notation with no meaning here that `standard_symbols` would miss, or would take for a name.
+UNSUPPORTED: dict[str, Literal["binary", "other"]] = dict.fromkeys(
+    _commands("bmod pmod mod pod And bigcirc unlhd unrhd leadsto nsimeq"), "binary"
+)
+UNSUPPORTED |= dict.fromkeys(
+    _commands("""liminf limsup varliminf varlimsup injlim projlim plim idotsint smallint bigtimes exists exist nexists
+    therefore because angle measuredangle sphericalangle degree sideset prescript genfrac bordermatrix brace brack
+    overparen underparen hdotsfor multicolumn ref eqref varinjlim varprojlim matrix pmatrix cases root bra ket braket
+    ddag circledS""")
+    | {"°", r"\#", r"\&"},
+    "other",
+)
+EVERYTHING = frozenset().union(GREEK, MARKS, SIGNS, OPERATOR_SYMBOLS, INTEGRAL_SIGNS, NAMED, FONTS, UPRIGHT, TEXT)
+EVERYTHING = EVERYTHING.union(SWITCHES, ACCENTS, THIN_SPACES, WIDE_SPACES, INVISIBLE, SIZES)
+EVERYTHING |= _commands(" ".join(OPERATORS) + " begin end prime not")

@@ -267,7 +267,7 @@ def test_what_is_stated_still_does(true, false, given):
     assert (verdict(true, given), verdict(false, given)) == ("proved", "refuted")
 
 
-@pytest.mark.parametrize("claim", ["x^-1 = 1/x", r"\int_0^1 dx \, x^2 = \frac13"])
+@pytest.mark.parametrize("claim", ["x^-1 = 1/x", "2e-3 < 1"])
 def test_what_would_be_read_as_another_formula_is_refused(claim):
     with pytest.raises(symsml.ReadError):
         symsml.check(claim)

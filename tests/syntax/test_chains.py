@@ -9,7 +9,8 @@ def chains(latex):
     found = []
     for chain in cut(tokenize(latex)):
         links = "".join(f"|{r.text}|{render(side)}" for r, side in zip(chain.relations, chain.sides[1:], strict=True))
-        found += [(render(chain.sides[0]) + links).replace(" ", "")] * bool(links)
+        if links and not chain.is_condition:
+            found.append((render(chain.sides[0]) + links).replace(" ", ""))
     return found
 
 
@@ -65,11 +66,11 @@ def test_two_equations(latex):
         (r"a \le b \ne c \coloneqq d", [r"a|\leq|b|\neq|c|:=|d"]),
         (r"a \stackrel{\text{def}}{=} b", ["a|:=|b"]),
         (r"A = \begin{pmatrix} a & b \\ c & d \end{pmatrix}", [r"A|=|\begin{pmatrix}a&b\\c&d\end{pmatrix}"]),
-        (r"a &= \left( b \right. \\ &\left. + c \right) \\ &= d", [r"a|=|\left(b+c\right)|=|d"]),
+        (r"a &= \left( b \right. \\ &\left. + c \right) \\ &= d", [r"a|=|\left(b\right.\left.+c\right)|=|d"]),
         (r"a &= (b \\ &= c \\ &= d", ["a|=|(b|=|c|=|d"]),
         (r"a = 2 \underbrace{b + c}_{s}", ["a|=|2(b+c)"]),
         (r"a = \underbrace{b + c}_{s} + d", ["a|=|(b+c)+d"]),
-        (r"x_i = 0.5, \quad i = 1, \ldots, n", ["x_i|=|0.5", r"i|=|1,\ldots,n"]),
+        (r"x_i = 0.5, \quad i = 1, \ldots, n", ["x_i|=|0.5"]),
         (r"a = \text{bias}^2 + \text{Var}(x)", [r"a|=|\text{bias}^2+\text{Var}(x)"]),
         (r"a = <x, y>", [r"a|=|\langlex,y\rangle"]),
         (r"a &= b \\ [c] &= d", ["a|=|b", "[c]|=|d"]),

@@ -68,6 +68,8 @@ def integral_term(context: Context, node: Operator) -> Term:
             raise Undecided("only integrals over one real variable are supported")
         return Integral(variable, lower, upper, context.value(node.body))
 
+    if len(node.variables) != 1:
+        raise Undecided(r"an integral needs one differential, as in \int_a^b f \, dx")
     return _under(context, node.variables[0], build)
 
 
@@ -76,7 +78,7 @@ def between_limits(context: Context, body: Syntax, lower: Syntax, upper: Syntax)
     named = [limit.children[0] for limit in (lower, upper) if joined(limit, "=")]
     formulas = [clause.detail for clause in context.scope.clauses if clause.detail and clause.source == context.source]
     integrals = [part for f in formulas for part in f.walk() if isinstance(part, Operator) and part.name == "int"]
-    integrated = [part.variables[0] for part in integrals if part.variables[0].names <= body.names]
+    integrated = [variable for part in integrals for variable in part.variables if variable.names <= body.names]
     letters = [part for part in body.walk() if isinstance(part, Name) and part.text not in ("e", r"\pi")]
     may_be_entry = bare(unwrapped(body)) or not lower.names.isdisjoint("ijkl")
     variables = list(dict.fromkeys(named or integrated or ([] if may_be_entry else letters)))

@@ -5,12 +5,13 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from symsml.errors import ReadError
-from symsml.formats.tokens import TEXT_COMMANDS, Tokens, compact, render
+from symsml.formats.tokens import Tokens, compact, render
+from symsml.syntax.chains.layout import items, phrase
 from symsml.syntax.markup import COLUMN, GAP, RELATIONS, ROW, split
 from symsml.syntax.parser import parse
 from symsml.syntax.tree import Name, Script
 
-_KEYWORD = re.compile(r"\{\(?(if|for(?!all|any|each|every)|when|otherwise|else|withprob|w\.p)", re.IGNORECASE)
+_KEYWORD = re.compile(r"\(?(if|for(?!all|any|each|every)|when|otherwise|else|withprob|w\.p)", re.IGNORECASE)
 
 
 class _Condition(NamedTuple):
@@ -32,10 +33,10 @@ def lists_cases(tokens: Tokens) -> bool:
 
 def _condition(row: Tokens) -> _Condition | None:
     after_sign = row[len(split(row, ("=",))[0]) + 1 :]
-    _, *phrases = split(after_sign, tuple(TEXT_COMMANDS))
-    for phrase in map(compact, phrases):
-        if _KEYWORD.match(phrase):
-            return _Condition("", phrase.strip(",."))
+    parts = items(after_sign)
+    for place, part in enumerate(parts):
+        if part.text == "\\text" and _KEYWORD.match(phrase(part).replace(" ", "")):
+            return _Condition("", "".join(compact(later.tokens) for later in parts[place:]).strip(",."))
     for piece in [piece for piece in split(after_sign, (",", COLUMN, GAP)) if compact(piece)][1:]:
         subject, *bounds = split(piece, tuple(RELATIONS))
         if bounds and _is_symbol(subject):
