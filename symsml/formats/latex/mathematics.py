@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Iterator
 from dataclasses import replace
+from zlib import crc32
 
 from symsml.formats.elements import MATH_ENVIRONMENTS, Element, Formula, Notice
 from symsml.formats.formulas import formula
@@ -49,9 +50,9 @@ def read_formula(source: Source, stream: Expander, opener: Token, ends_text: Cal
 
 
 def _body(stream: Expander, opener: Token, ends_text: Callable[[str], bool]) -> Iterator[Token]:
-    # A macro may end with \] what it began with $$, or the other way round.
     closer = _CLOSERS.get(opener.text) or opener.text.replace("begin", "end", 1)
-    closers = (closer, "\\]") if opener.text in ("$$", "\\begin{equation*}", "\\begin{displaymath}") else (closer,)
+    # amsmath defines \] as the end of these, so authors mix them.
+    closers = (closer, "\\]") if opener.text in ("\\begin{equation*}", "\\begin{displaymath}") else (closer,)
     if opener.text not in _CLOSERS:
         yield opener
     problem, text_depth, previous = "", 0, ""
@@ -74,12 +75,14 @@ def _body(stream: Expander, opener: Token, ends_text: Callable[[str], bool]) -> 
         elif token.text == "}" and text_depth:
             text_depth -= 1
         elif picture := PICTURE.match(token.text):
-            stream.skip_past(token.text.replace("begin", "end", 1))
+            # An unknown command, with a number that tells different pictures apart.
+            drawing = stream.skip_past(token.text.replace("begin", "end", 1)) or ""
             stream.macros.close_group(token.text[7:-1])
-            token = token.spelled("\\" + picture[1])
+            yield from map(token.spelled, ("\\" + picture[1], "{", *str(crc32(drawing.encode(errors="replace"))), "}"))
+            continue
         previous = previous if token.text == " " else token.text
         yield token
-    if opener.text == "$$" and token.text == "$":
+    if opener.text == "$$":
         stream.accept("$")
     if problem:
         raise MacroError(problem)
@@ -87,5 +90,5 @@ def _body(stream: Expander, opener: Token, ends_text: Callable[[str], bool]) -> 
 
 def _interrupts(text: str, opener: str, ends_text: Callable[[str], bool]) -> bool:
     if text == PARAGRAPH:
-        return opener in _CLOSERS
+        return opener in ("$", "$$", "\\(")
     return text == "\\[" or ends_text(text) or bool(_DISPLAY.match(text))

@@ -159,6 +159,10 @@ class Scanner:
         name = self.environments.innermost.name
         if not name or (token.text == "\\comment" and (not token.depth or self.stream.peek() == "{")):
             return
+        if token.depth and token.text.startswith("\\begin{") and not self.stream.will_supply(f"\\end{{{name}}}"):
+            # The author's own environment has opened this one, and it is that whose end is written.
+            self.environments.leave(name)
+            name = self.environments.innermost.name or name
         passed = self.stream.skip_past(f"\\end{{{name}}}")
         self.stream.macros.close_group(name)
         self.environments.leave(name)
@@ -166,6 +170,14 @@ class Scanner:
             raise MacroError(f"\\begin{{{name}}} is never closed, so the rest is not checked")
         if PICTURE.match(token.text) and _EQUATION.search(passed):
             raise MacroError("the formulas in a picture are not checked")
+
+    def skip_drawing(self, _: Token) -> None:
+        """Pass over what `\\tikz` draws."""
+        self.stream.option()
+        if self.stream.peek() == "{":
+            self.stream.argument()
+        else:
+            self.stream.until(";")
 
     def skip_code(self, token: Token) -> None:
         """Pass over inline code or an address, in which `%` and `$` are plain signs."""
@@ -232,6 +244,7 @@ _COMMANDS: dict[str, Callable[[Scanner, Token], None]] = {
     PARAGRAPH: lambda scanner, _: scanner.output.end_paragraph(),
     "\\begin{document}": Scanner.start_document,
     "\\item": Scanner.item,
+    "\\tikz": Scanner.skip_drawing,
     "\\trivlist": Scanner.unnumbered_list,
     "\\label": Scanner.label,
     "\\@block": Scanner.declared_block,

@@ -13,6 +13,7 @@ if TYPE_CHECKING:
 _DRAWING = words(r"""\mathpalette \ooalign \oalign \ialign \halign \setbox \sbox \savebox \rlap \llap \rotatebox
     \reflectbox \vbox \vtop \vcenter \tikz \begin{tikzpicture} \begin{picture} \includegraphics \mathaccent \mathchar
     \stackon \stackinset \ThisStyle \scalerel \pdfliteral \usefont \fontfamily""")
+_PICTURES = words(r"\tikz \begin{tikzpicture} \begin{picture}")
 _TURNING = words(r"\rotatebox \reflectbox")
 _CLASSES = words(r"\mathrel \mathbin \mathop \mathopen \mathclose \mathpunct")
 # Standard commands that put no ink on the page.
@@ -62,6 +63,8 @@ def drawn(stream: "Expander", call: Token, macro: Macro, arguments: list[Tokens]
     accent = next((accent for name, accent in _ACCENTS.items() if re.search(f"({name})$", call.text.lower())), "")
     if takes_one and accent:
         return (frozen(call.spelled(accent)), *groups)
+    if arguments and not _PICTURES.isdisjoint(texts):
+        return (call.spelled("\\tikzpicture"), *written(f"{{{_letters(call)}}}", call), *groups)
     sign = "" if arguments or takes_one else _sign(call, texts, ink)
     return tuple(map(frozen, written(sign, call))) if sign else (frozen(call), *groups)
 

@@ -8,7 +8,7 @@ from typing import NoReturn
 from symsml.formats.elements import MATH_ENVIRONMENTS
 from symsml.formats.macros import conditionals, definitions, primitives
 from symsml.formats.macros.drawings import drawn, is_drawing
-from symsml.formats.macros.library import built_in, is_standard
+from symsml.formats.macros.library import built_in, is_common, is_standard, standard_commands
 from symsml.formats.macros.meanings import (
     ENTER,
     LEAVE,
@@ -37,7 +37,7 @@ _STRUCTURE = words(r"""\begin \end \begin{document} \end{document} \chapter \sec
     \paragraph \item \label \ref \eqref \input \include \usepackage \RequirePackage \documentclass \par \\ \left \right
     \tag \nonumber \notag \intertext \relax \newtheorem \spnewtheorem \declaretheorem \verb""")
 _STRUCTURE_IN_STYLES = re.compile(
-    r"\\(part|\w*ref|import|subimport|subfile|lstinline|mintinline|(begin|end)\{(\w*enum\w*|itemize|description"
+    r"\\(part|import|subimport|subfile|lstinline|mintinline|(begin|end)\{(\w*enum\w*|itemize|description"
     r"|[Vv]erbatim|lstlisting|minted|comment|algorithm\w*)\*?\})"
 )
 _DELIMITERS = words(r"\[ \] \( \)")
@@ -110,14 +110,15 @@ class Expander(Reader):
         """Whether the name keeps its standard meaning in spite of this definition."""
         if name in _STRUCTURE or name in definitions.DEFINERS or _FORMULA_ENVIRONMENT.fullmatch(name):
             return True
-        if name in _DELIMITERS:
-            return any("@" in token.text for token in macro.body)
+        uses_internals = any("@" in token.text for token in macro.body)
+        if name in _DELIMITERS or (macro.alias and name in standard_commands()):
+            return uses_internals
         if not self.in_style:
             return False
         if name in _EXPANDABLE or name in _COMMANDS:
             return True
-        if name.endswith("ref"):
-            return any("@" in token.text for token in macro.body)
+        if name.endswith("ref") or is_common(name):
+            return uses_internals
         return bool(_STRUCTURE_IN_STYLES.fullmatch(name)) or (is_standard(name) and self.is_built_in(name))
 
     def is_built_in(self, name: str) -> bool:
@@ -154,6 +155,8 @@ class Expander(Reader):
             macro = built_in(token.text, in_math=self.in_math)
             if macro is None:
                 return token.text.startswith("\\if") and conditionals.open_unknown(self, token)
+            if self.in_math and is_common(token.text) and not self._has_arguments(macro):
+                return False
         elif macro.alias:
             return self._expand_alias(token, macro)
         elif not self.expands:
@@ -162,6 +165,11 @@ class Expander(Reader):
             return False
         self._call(token, macro)
         return True
+
+    def _has_arguments(self, macro: Macro) -> bool:
+        """A package's command that comes without the arguments it needs is some other macro, which is not at hand."""
+        needs_one = any(parameter.kind == "m" for parameter in macro.parameters)
+        return not needs_one or self.peek() in ("{", "[", "<", "*")
 
     def _expand_alias(self, token: Token, macro: Macro) -> bool:
         if _is_undefined(macro) and token.depth == 0:
@@ -183,7 +191,12 @@ class Expander(Reader):
         if abs(call.depth) >= MAX_MACRO_DEPTH:
             self._abandon(call, f"the macro {call.text} calls itself, or macros nest more than {MAX_MACRO_DEPTH} deep")
         self._refuse_doubt(call, macro)
-        arguments = read_arguments(self, macro.parameters, call) if macro.arity or macro.signature else []
+        try:
+            arguments = read_arguments(self, macro.parameters, call) if macro.arity or macro.signature else []
+        except MacroError:
+            if call.depth and not self.in_math:
+                return  # Layout that was misread loses nothing: the arguments stay to be read as text.
+            raise
         depth = abs(call.depth) + 1
         # A loop that works its way through a list in the file does not nest.
         if self.position > self._called_at and self._supplied < _LOOP_TOKENS and not self.in_math:
@@ -257,7 +270,7 @@ class Expander(Reader):
                     elif token.text == "\\unexpanded":
                         result += primitives.general_text(self)
                     elif token.text[0] != "\\" or token.text[-1] == "}" or not self.expand(token, robust=False):
-                        result.append(token)
+                        result.append(token if token.text[0] != "\\" or self.own_macro(token) else frozen(token))
         finally:
             self.pending, self.end, self.conditions = outer
         return tuple(result)

@@ -15,7 +15,7 @@ from symsml.formats.tokens import tokenize
 _DATA = Path(__file__).with_name("data")
 _EDGE = re.compile(r"\\(begin|end)\{")
 
-PACKAGES = frozenset({"physics", "siunitx", "diffcoeff", "derivative", "commath", "braket", "breqn"})
+PACKAGES = frozenset({"physics", "siunitx", "diffcoeff", "derivative", "commath", "braket", "breqn", "beamer"})
 # The first is LaTeX's own, and the second holds only in text. The third is for names that have only one meaning,
 # and so need no `\usepackage`, which a class file that isn't at hand may hold.
 KERNEL, PROSE, COMMON = "kernel", "prose", "common"
@@ -59,6 +59,10 @@ def built_in(name: str, *, in_math: bool) -> Macro | None:
         if name in rows(table):
             return row_macro(table, name)
     return None
+
+
+def is_common(name: str) -> bool:
+    return name in rows(COMMON)
 
 
 def is_standard(name: str) -> bool:

@@ -71,9 +71,9 @@ def general_text(stream: "Expander") -> Tokens:
 
 
 def _characters(tokens: Tokens, call: Token) -> Tokens:
-    """Text that stays text. A look-alike stands for each sign that would be a command again."""
-    text = spelling(tokens).translate(str.maketrans("\\{}$%#&", "＼｛｝＄％＃＆"))
-    return placed([call.spelled(character) for character in text], call)
+    """Text that stays text. A look-alike or an escape stands for each sign that would be a command again."""
+    text = spelling(tokens).translate(str.maketrans("\\{}", "＼｛｝"))
+    return placed([call.spelled("\\" + sign if sign in "$%#&" else sign) for sign in text], call)
 
 
 def _number(stream: "Expander", call: Token) -> None:
@@ -192,6 +192,9 @@ def _quantity(stream: "Expander", call: Token) -> None:
 def _unit(stream: "Expander", call: Token) -> None:
     """Units convert into each other, which symsml doesn't know. So each stays an unknown command, but for per cent."""
     unit = stream.argument()
+    if not stream.in_math:
+        stream.push(written(" ".join(re.findall("[^\\\\{}$]+", name_in(unit))), call))
+        return
     is_percent = name_in(unit) in ("\\percent", "\\%")
     stream.push(
         written("\\%", call) if is_percent else (call.spelled("\\siunit"), *braced(_characters(unit, call), call))

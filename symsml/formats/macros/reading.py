@@ -101,6 +101,11 @@ class Reader:
         self.push([opener] if opener else [], tokens)
         raise MacroError(f"an argument lacks its closing {''.join(closer)}")
 
+    def will_supply(self, text: str) -> bool:
+        """Whether a macro that is being read has this token still to come."""
+        self.allowance.spend(len(self.pending))
+        return any(token.text == text for token in self.pending)
+
     def skip_past(self, closer: str) -> str | None:
         """Pass over text that TeX doesn't read as commands, and give it. None means that it never ends."""
         passed: list[str] = []

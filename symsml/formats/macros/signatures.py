@@ -104,10 +104,15 @@ def _lettered(letter: str, parts: Iterator[Tokens], environment: str) -> list[Pa
 
 
 def read_arguments(reader: Reader, parameters: tuple[Parameter, ...], call: Token) -> list[Tokens]:
-    arguments = []
+    """If one can't be read, those before it are put back."""
+    arguments: list[Tokens] = []
     scripts: dict[str, Tokens] = {}
     for parameter in parameters:
-        value = _read(reader, parameter, call, scripts)
+        try:
+            value = _read(reader, parameter, call, scripts)
+        except MacroError:
+            reader.push(*[braced(argument, call) for argument in arguments])
+            raise
         if not parameter.kept:
             continue
         if value is None:
