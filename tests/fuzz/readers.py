@@ -69,11 +69,28 @@ TEX = pieces(
 )
 SHARED = r"$§$ $$§$$ ¶$$¶§¶$$¶ \[§\] \(§\) \begin{align}§\end{align} \begin{equation*}§\end{equation*} \def\p{§}"
 LATEX = (
-    pieces(SHARED + r" %␣symsml:␣given␣§¶ \begin{math}§\end{math} \newenvironment{e}{\[§}{\]}\begin{e}§\end{e}"),
+    pieces(
+        SHARED
+        + r""" %␣symsml:␣given␣§¶ \begin{math}§\end{math} \newenvironment{e}{\[§}{\]}\begin{e}§\end{e} {\edef\p{§}$\p$}
+        \def\q#1\p{\[#1\]}\q␣§\p \NewEnviron{e}{\[\BODY\]}\begin{e}§\end{e} \ifdraft$§$\else\def\p{§}\fi
+        \NewDocumentCommand\q{s␣O{§}␣d()␣e{^_}␣m}{\IfValueT{#3}{#2}#6} \ifnum1<2␣$§$\fi \ifcase1\or$§$\fi
+        \ifthenelse{\equal{§}{}\OR␣1<2}{$§$}{} \foreach\p␣in{1,...,3}{$§$} \@for\p:=a,b\do{$§$} \footnote{$§$}
+        \begin{lemma}[$§$]\label{r}\[§\]\end{lemma} \newtheorem{e}{Lemma}\begin{e}$§$\end{e} \caption{$§$}
+        \begin{restatable}{e}{\q}$§$\end{restatable} \begin{empheq}[left={§}]{align}§\end{empheq} $\num{§}$
+        \begin{IEEEeqnarray}{c}§\end{IEEEeqnarray} \[\resizebox{1cm}{!}{$§$}\] $\only<1>{§}\alert<2->{§}$
+        \usepackage{physics}$\dv[§]{§}{x}\mqty(§)$ \usepackage{derivative}$\pdv*[order={1,§}]{§}{x,y}_§$
+        \def\q#1{\mathrel{\ooalign{$#1$\cr§}}} \def\p{\rlap{$§$}=} \DeclarePairedDelimiterX\q[1]||{§#1}
+        \[\begin{tikzpicture}§\end{tikzpicture}\] \documentclass{beamer}\AtBeginDocument{\def\p{§}}\begin{document}"""
+    ),
     pieces(r"""\input \input{ \input{part} \input{notes} \input␣part␣ \include{absent} \usepackage{mine}
-        \usepackage[ \documentclass{article} \begin{document} \end{document} \section{A} \part \item
+        \usepackage{same} \usepackage[ \documentclass{article} \begin{document} \end{document} \section{A} \part \item
         \begin{enumerate} \end{enumerate} \end{itemize} \begin{theorem} \verb \verb|$| \url{ \begin{verbatim}
-        \end{verbatim} \iffalse \else \fi \ifx"""),
+        \end{verbatim} \iffalse \else \fi \ifx \if \ifnum \ifdim \ifcase \or \unless \newif \ifcsname \csname␣
+        \endcsname \expandafter \noexpand \edef \global \futurelet \begingroup \endgroup \bgroup \egroup \endinput
+        \string \detokenize \number \@ifnextchar \@ifstar \g@addto@macro \NewDocumentCommand \NewDocumentEnvironment
+        \kern \hskip␣1pt␣plus \setbox \catcode` \vbox␣to \import{}{part} \IfFileExists \DeclareOption \ProcessOptions
+        \excludecomment{e} \begin{e} \end{e} \begin{proof} \end{proof} \begin{algorithm} \begin{tabular} \footnote{
+        \declaretheorem \tikz \lstinline \only< \" \ref \ensuremath \foreach \begin{comment} \ExplSyntaxOn"""),
 )
 MARKDOWN = (
     pieces(
@@ -162,6 +179,8 @@ def fuzz(reader, first_seed, inputs, counts, *, watchdog=False):
     def check(text, form, ending):
         counts["inputs"] += 1
         Path(name).write_bytes(text.encode() + (b"" if reader == "notebook" else ending))
+        if reader == "latex":  # The same text is tried as a style, which is read by other rules.
+            Path("same.sty").write_bytes(text.encode())
         if watchdog:
             faulthandler.dump_traceback_later(HANG_SECONDS, exit=True)
         with redirect_stdout(io.StringIO()) as out, redirect_stderr(io.StringIO()) as errors:

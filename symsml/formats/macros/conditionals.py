@@ -5,7 +5,8 @@ A test gives None if its answer lies in something that symsml doesn't have, such
 
 import operator
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from functools import partial
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -31,6 +32,7 @@ _COMPARISONS = {"<": operator.lt, "=": operator.eq, ">": operator.gt}
 _NAMING = words(r"\newif \let \def \gdef \edef \newcommand \renewcommand \providecommand \ifx \ifdefined \noexpand")
 # These start with "if", but take their branches as arguments or are no tests at all.
 _NOT_PRIMITIVE = re.compile(r"\\if(f|thenelse|(def|cs|undef|str|num|dim|bool|toggle|blank|inlist)[a-z]*)")
+_SEARCHED_PER_TOKEN = 50
 _ENDS = ("\\fi", "\\repeat")
 
 
@@ -39,6 +41,10 @@ class Condition(NamedTuple):
 
     name: str
     decided: bool = True
+
+
+# Stands for a conditional whose test is still being read.
+_TESTING = Condition("")
 
 
 def undecided(stream: "Expander") -> str:
@@ -107,25 +113,40 @@ def _skip_branch(stream: "Expander", opener: Token, stops: tuple[str, ...]) -> s
             elif name in _TESTS or name == "\\ifcase" or (previous not in _NAMING and _looks_conditional(stream, name)):
                 depth += 1
         previous = token.text
-    if opener.depth:
+    if opener.depth or stream.in_math:
+        stream.allowance.spend((stream.position - position) // _SEARCHED_PER_TOKEN)
         stream.position = position
-        raise MacroError(f"{opener.text} in a macro is never closed")
+        raise MacroError(f"{opener.text} is never closed")
     raise MacroError(f"{opener.text} is never closed, so the rest is not checked")
 
 
+@contextmanager
+def _testing(stream: "Expander") -> Iterator[None]:
+    index = len(stream.conditions)
+    stream.conditions.append(_TESTING)
+    try:
+        yield
+    finally:
+        del stream.conditions[index]
+
+
 def _conditional(stream: "Expander", token: Token) -> None:
-    open_condition(stream, token, _TESTS[token.text](stream))
+    with _testing(stream):
+        holds = _TESTS[token.text](stream)
+    open_condition(stream, token, holds)
 
 
 def _unless(stream: "Expander", _: Token) -> None:
     token = stream.required()
     test = _TESTS.get(_primitive_name(stream, token))
-    holds = test(stream) if test else None
+    with _testing(stream):
+        holds = test(stream) if test else None
     open_condition(stream, token, None if holds is None else not holds)
 
 
 def _case(stream: "Expander", token: Token) -> None:
-    number = read_number(stream)
+    with _testing(stream):
+        number = read_number(stream)
     if number is None:
         open_condition(stream, token, None)
         return
@@ -139,7 +160,9 @@ def _case(stream: "Expander", token: Token) -> None:
 def _end_branch(stream: "Expander", token: Token) -> bool:
     if not stream.conditions:
         return token.text != "\\or"  # MathJax's name for a disjunction
-    if token.text in _ENDS:
+    if stream.conditions[-1] is _TESTING:
+        stream.push(written("\\relax", token), [token])  # as TeX does, to end the number
+    elif token.text in _ENDS:
         stream.conditions.pop()
     elif stream.conditions[-1].decided:
         _skip_branch(stream, token.spelled(stream.conditions.pop().name), ())
