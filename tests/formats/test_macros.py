@@ -236,4 +236,4 @@ def test_a_runaway_macro_in_an_argument_leaves_the_rest_of_it():
 
 @pytest.mark.parametrize("command", [r"\expandafter\a", r"\csname ", r"\ifnum", r"\if", r"\number", r"\expanded{"])
 def test_commands_that_nest_deeply_cost_one_formula(command):
-    assert read("$" + command * 500 + "}" * 500 * command.count("{") + "$\n\n$a$")[-1] == "a"
+    assert read("$" + command * 500 + "}" * 500 * command.count("{") + "xy$\n\n$a$")[-1] == "a"
