@@ -68,6 +68,10 @@ def paragraphs(text):
         "````{note}\n```\n$$c = d$$\n```\n$$a = b$$\n````",
         "<div>\n\n    $$a = b$$\n\n</div>",
         '<script type="math/tex; mode=display">a = b</script>',
+        "\\begin{math}a = b\\end{math}",
+        "{% math %}a = b{% endmath %}",
+        "{{< math >}}$a = b${{< /math >}}",
+        "+++\n$a = b$\n\n+++",
         "<d-math block>a = b</d-math>",
         "{% katex display %}a = b{% endkatex %}",
         "{{< katex >}}\n$$a = b$$\n{{< /katex >}}",
@@ -90,6 +94,7 @@ def test_what_is_typeset_is_found(text):
         "!!! note\n\n        $$a = b$$",
         ">     $$a = b$$",
         "Text\n\n    Words\n    $$a = b$$",
+        "```{mine}\nSo $a = b$.\n```",
         "```{maxima}\n$$a = b$$\n```",
         "```python\ncode\n\n$$a = b$$",
     ],
@@ -105,6 +110,8 @@ def test_a_display_that_is_taken_for_code_gets_a_notice(text):
         "%%\n$$a = b$$\n\n$$a = b$$\n%%",
         "Words %% $a = b$ %% words",
         "% $a = b$",
+        "```{theorem, echo=FALSE}\n$a = b$\n```",
+        "```{r}\n# So $a = b$.\n```",
         "{/* $a = b$ */}",
         "::: {.hidden}\n$$a = b$$\n:::",
         "::: {.content-hidden}\n::: inner\n:::\n$$a = b$$\n:::",
@@ -151,6 +158,16 @@ def test_blank_lines_part_the_equations_of_a_directive_but_not_of_an_environment
     assert len(formulas("```{math}\n\\begin{split}a &= b\\\\\n\n&= d\\end{split}\n```")) == 1
 
 
+def test_a_row_that_starts_with_a_word_is_no_new_paragraph():
+    (formula,) = read("$$\na = b\n\nLoss = c\n$$", Formula)
+    assert render(formula.tokens).endswith("Loss = c")
+
+
+def test_a_formula_is_not_mixed_with_the_cells_beside_it():
+    (problem,) = formulas("+------+---+\n| $$a  | x |\n| =b$$ | y |\n+------+---+")
+    assert "several lines of a table" in problem
+
+
 def test_a_macro_may_open_a_display():
     text = "\\newcommand{\\be}{\\begin{equation}}\n\\newcommand{\\ee}{\\end{equation}}\n\n\\be a = b \\ee and $c$"
     assert [formula.replace(" ", "") for formula in formulas(text)] == [r"\begin{equation}a=b\end{equation}", "c"]
@@ -194,6 +211,8 @@ def test_only_kramdown_has_double_dollars_inline(text, path, display):
         ("Theorem 1. $a$\n\n::: proof\n$b$\n:::\n$c$", "theorem( a ) proof( b ) c"),
         ("Proof. $a$\n\n!!! tip\n    $b$\n\n$c$", "proof( a remark( b ) c )"),
         ("### Proof\n$a$\n### Definition and uses\n$b$", "proof( a ) b"),
+        ("> [!lemma] Name\n> $a$\n\n$b$", "theorem( a ) b"),
+        ("```{solution-start} e\n```\n$a$\n```{solution-end}\n```\n$b$", "proof( a ) b"),
         ("(target)=\n$a$", "#target a"),
         ("::: proof\n$a$", "proof( a )"),
         ("Theorem 2.1 shows $a$", "a"),

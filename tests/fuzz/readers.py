@@ -107,6 +107,7 @@ MARKDOWN = (
         ¶¶␣␣␣␣ <!-- --> <pre> </pre> {%␣comment endcomment␣%} \\[ \\] $5 $` https://a.invalid/ ¶Exercise␣1 @eq-r
         {#eq-r} &# ¶!!!␣ ¶???+␣tip¶ ¶===␣"A"¶ ¶(a)␣ ¶i.␣ ¶#.␣ ¶:␣␣␣ ¶[^a]: ¶>>␣ ¶␣␣-␣ ¶:::␣{.hidden}¶ ¶:::note¶
         ¶```{r}¶ ¶```{proof}¶ ¶**Theorem␣2.**␣ ¶Proof: ¶(r)=¶ ¶%␣ %% {/* */} <div> </div> <td> <Theorem> <script>
+        ¶>␣[!note] ¶+--+¶ ¶```{solution-start}¶```¶ ¶```{solution-end}¶ {%␣math␣%} \end{math}
         ![ ^[ ]( ¶|-|¶ `r␣x` &amp; \_ \\\\ \end{proof} {{<␣include␣part.tex␣>}} {{<␣include␣notes.md␣>}}
         ¶```{include}␣absent¶```¶ \input{part} ---¶macros:␣&a␣[*a,␣ ---¶header-includes:␣mine.sty¶---¶ macros:␣{"""),
 )

@@ -26,7 +26,8 @@ _DISPLAY = re.compile(DISPLAY_OPENER)
 _HEADING = re.compile(r"(#{1,6})(?:[ \t]+|$)")
 _UNDERLINE = re.compile(r"(?:==+|--+)[ \t]*$")
 _EXERCISE = re.compile(r"[*_]*+(?:Problem|Exercise|Question|Example|Extra|Task)[ \t]+\d")
-_TABLE_RULE = re.compile(r"(?=.*\|)[ \t|:]*+-[ \t|:+-]*+$")
+_TABLE_RULE = re.compile(r"(?=.*\|)[ \t|:]*+-[ \t|:+-]*+$|\+[-=:][-=:+]*+[ \t]*$")
+_CALLOUT = re.compile(r"\[!(?P<type>[\w-]++)\][+-]?(?P<title>.*)")  # of GitHub and Obsidian; it ends with its quote
 _TARGET = re.compile(r"\((?P<name>[\w:.-]++)\)=[ \t]*$")
 _SNIPPET = re.compile(r"""-+8<-+ +["'](?P<name>[^"']++)["']""")
 # Blocks whose later lines are indented: pandoc's lists, definitions, footnotes, and MkDocs' admonitions and tabs.
@@ -228,7 +229,7 @@ class _Blocks:
             if has_next and (level := self.underlined(line)):
                 line = max(self.title(level, start), line + 2)
                 break
-            in_table = in_table or (has_next and bool(self.match(_TABLE_RULE, line + 1)))
+            in_table = in_table or any(self.match(_TABLE_RULE, each) for each in range(line, line + 1 + has_next))
             if in_table:
                 self.writer.end_paragraph()
             if in_table and self.match(_TABLE_RULE, line):
@@ -278,5 +279,8 @@ class _Blocks:
         if _EXERCISE.match(self.text, start):
             self.writer.end_run_in()
             self.writer.add(Boundary(EXERCISE))
-        if kind := kind_opened(self.text, start, starts_paragraph=starts_paragraph):
+        callout = _CALLOUT.match(self.text, start) if self.writer.inside[QUOTE] else None
+        if callout:
+            self.writer.open("[!", Attributes("").kind(callout["type"], callout["title"]) or BlockKind.REMARK)
+        elif kind := kind_opened(self.text, start, starts_paragraph=starts_paragraph):
             self.writer.start_run_in(kind)

@@ -5,7 +5,7 @@ import re
 from symsml.formats.elements import EXERCISE, Boundary
 from symsml.formats.markdown.inline import DISPLAY_OPENER, Inline
 from symsml.formats.markdown.page import BLANK_LINE, QUOTE, RAW, Page
-from symsml.formats.markdown.theorems import Attributes
+from symsml.formats.markdown.theorems import Attributes, kind_named
 from symsml.formats.sources import FORMULA_TOKENS
 from symsml.formats.tokens import words
 
@@ -27,7 +27,12 @@ _LAYOUT = words(
     "=html aside asis block block2 card container div epigraph figure glossary grid grid-item grid-item-card list-table"
     " marginfigure only pull-quote tab-item tab-set tabbed table"
 )
-_CODE = words("code code-block code-cell literalinclude raw sourcecode verbatim")
+_CODE = words(
+    "bash code code-block code-cell css dot js julia literalinclude mermaid ojs python r raw rcpp sh sourcecode sql"
+    " stan tikz verbatim"
+)
+_GATES = words("exercise-start exercise-end solution-start solution-end")
+_SEEMING_FORMULA = rf"^[ \t>]*+(?:{DISPLAY_OPENER}|\.\. math::)|(?<!\S)\$[^$=\n]++=[^$\n]++(?<! )\$"
 # Bookdown cites a theorem that is labelled `main` as `thm:main`.
 _BOOKDOWN_PREFIXES = {
     "theorem": "thm",
@@ -71,7 +76,9 @@ class Fence:
     def holds_markdown(self) -> bool:
         if self.marks[0] == ":":
             return not self.is_math and self.name not in (*_CODE, "include")
-        is_known = self.name in _LAYOUT | _RAW_LATEX or self.name.startswith("prf:") or Attributes("").kind(self.name)
+        is_known = (
+            self.name in _LAYOUT | _RAW_LATEX | _GATES or self.name.startswith("prf:") or Attributes("").kind(self.name)
+        )
         return self.is_braced and bool(is_known)
 
     @property
@@ -82,14 +89,26 @@ class Fence:
     def open(self, inline: Inline) -> int:
         """Start a fence that holds Markdown, and return the place at which its body starts."""
         writer = self.page.writer
-        if self.name == "exercise":
+        if self.name in ("exercise", "exercise-start"):
             writer.end_run_in()
             writer.add(Boundary(EXERCISE))
-        kind = self.attributes.kind(self.name, self.argument)
-        writer.open(self.container, kind, self._label(), hidden=self.attributes.hides)
+        if self.name in _GATES:
+            self._pass_gate()
+            writer.open(self.container)
+        else:
+            kind = self.attributes.kind(self.name, self.argument)
+            writer.open(self.container, kind, self._label(), hidden=self.attributes.hides)
         title_end = inline.scan(self.argument_start) if self.argument and self.name != "figure" else 0
         writer.end_paragraph()
         return max(self.body_start, title_end)
+
+    def _pass_gate(self) -> None:
+        """One directive starts an exercise or a solution, and a later one ends it."""
+        name, _, side = self.name.partition("-")
+        if side == "start":
+            self.page.writer.open(name, kind_named(name), self._label())
+        else:
+            self.page.writer.close(name)
 
     def _label(self) -> str:
         if label := self.options.get("label") or self.options.get("name"):
@@ -112,7 +131,7 @@ class Fence:
         elif not is_closed and page.find(rf"\$|{DISPLAY_OPENER}", self.line_end)[0] < body_end:
             page.notice(self.start, "this block of code is never closed, so the formulas after it are not checked")
         elif self.is_braced and self.name and self.name not in _CODE:
-            display = page.find(rf"^[ \t>]*+(?:{DISPLAY_OPENER}|\.\. math::)", self.line_end)[0]
+            display = page.find(_SEEMING_FORMULA, self.line_end)[0]
             if display < body_end:
                 page.notice(display, f"this formula is not checked, since a `{{{self.name}}}` block is taken for code")
 

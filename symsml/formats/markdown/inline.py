@@ -34,7 +34,8 @@ _CONSTRUCT = re.compile(
             r"(?P<script><script\b(?P<script_attributes>[^<>]{0,500}+)>)",
             r"(?P<verbatim><(?P<verbatim_tag>pre|code|style|textarea)\b|\{%-? *(?P<liquid>highlight|comment)\b"
             r"|\{\{< *(?P<shortcode>highlight)\b|\\begin\{(?P<listing>verbatim|lstlisting|minted|comment)\})",
-            r"(?P<tagged>(?:<d-math|\{%-? *katex|\{\{< *katex)\b(?P<tagged_options>[^<>%\n]{0,50}+)(?:>\}\}|%\}|>))",
+            r"(?P<tagged>(?:<d-math|(?:\{%-?|\{\{<) *(?:katex|math))\b[^<>%\n]{0,50}+"
+            r"(?:>\}\}|%\}|>)|\\begin\{math\})",
             r"(?P<include>\{\{< *include +(?P<included>[^>\n]{1,500}?) *>\}\}|\\input\{(?P<input>[^{}\n]{1,500}+)\})",
             r"""(?P<tag><(?P<closes>/)?(?P<tag_name>[A-Za-z]\w*+)(?P<attributes>(?:\s++[\w:-]++"""
             r"""(?:=(?:"[^"<]*+"|'[^'<]*+'|\{[^<>]{0,200}\}|[^\s<>"'$]++))?+){0,30}+)\s*+/?>)""",
@@ -58,10 +59,11 @@ _INLINE = re.compile(rf"((?:\\text\w*\{{[^{{}}\n]*+\}}|\\.|{INLINE_CODE}|[^$\\`\
 _OUTER_LABEL = re.compile(r"\s{0,20}\{ ?#(?P<quarto>eq[-:][^\s{}]++)[^{}\n]*+\}| *\((?P<myst>[\w:.-]++)\)[ \t]*$", re.M)
 # A command, and no two words in a row.
 _PLAINLY_TEX = re.compile(r"(?=.*\\[A-Za-z])(?:\\[A-Za-z]++|(?![A-Za-z]{2,}+,? [A-Za-z]{2})[A-Za-z]++|[^A-Za-z])*+")
+_TAGGED_END = r"</d-math>|\{%-? *end(?:katex|math) *-?%\}|\{\{< */(?:katex|math) *>\}\}|\\end\{math\}"
 _FENCE_LINE = r"\n[ \t>]*+(?:```|~~~)"
 # A display may hold blank lines, but a paragraph of words shows that its closing delimiter was forgotten.
 _NEW_PARAGRAPH = (
-    BLANK_LINE + r"[ \t>]*+(?:\#+ |```|[*_]*"
+    rf"{BLANK_LINE}[ \t>]*+(?:\#+ |```|(?![^\n$<=&]{{0,80}}+[=&])[*_]*"
     r"(?:[A-Za-z]{2,}[,:]? [A-Za-z]{2,}|[A-Z][a-z]{2,}[ ,:.*\n]|[^\W -\u2fff]{3}))"
 )
 _CLOSERS = {"$$": r"\$\$", "\\[": r"\\\]", "\\(": r"\\\)", "\\\\[": r"\\\\\]", "\\\\(": r"\\\\\)"}
@@ -132,11 +134,11 @@ class Inline:
         return self.literal(match) if close == end else end
 
     def tagged(self, match: re.Match[str]) -> int:
-        """Distill's tag, and the KaTeX tags of Jekyll and Hugo, which some themes use only to load the library."""
-        close, end = self.page.find(r"</d-math>|\{%-? *endkatex *-?%\}|\{\{< */katex *>\}\}", match.end())
-        if close == end or self.page.find(r"\$\$|\\\[", match.end())[0] < close:
+        """A formula between tags. Some themes of Jekyll and Hugo use theirs only around the usual delimiters."""
+        close, end = self.page.find(_TAGGED_END, match.end())
+        if close == end or self.page.find(r"\$|(?<!\\)\\[\[(]", match.end())[0] < close:
             return match.end()
-        self.page.mathematics(match.end(), close, display=bool(re.search("display|block", match["tagged_options"])))
+        self.page.mathematics(match.end(), close, display=bool(re.search("display|block", match[0])))
         return end
 
     def include(self, match: re.Match[str]) -> int:

@@ -56,8 +56,12 @@ class Page:
         self, start: int, end: int, *, display: bool, label: str = "", exposed: bool = False, in_table: bool = False
     ) -> None:
         """Write the formula that `text[start:end]` holds."""
+        problem = ""
         if end - start > _LONGEST_FORMULA:
             problem = f"the formula has more than {MAX_FORMULA_TOKENS:,} tokens"
+        elif in_table and re.search(r"\n[ \t]*+\|", self.text[start:end]):
+            problem = "the formula runs over several lines of a table, so its cell can't be told from the others"
+        if problem:
             self.writer.add(Formula(self.source, start, display, problem=problem))
             return
         tex, place = self.unescaper.unescaped(

@@ -18,7 +18,8 @@ from symsml.formats.sources import DocumentError, Source, TooLarge, read_file
 MAX_INCLUDED_FILES, MAX_INCLUDE_DEPTH = 1000, 20
 
 _FRONT_MATTER = re.compile(
-    r"\s*+---[ \t]*+\n(?P<yaml>(?:#[^\n]*+\n)*+\w[\w-]*+ *:.*?)\n(?:---|\.\.\.)[ \t]*$|\+\+\+\n.*?\n\+\+\+$",
+    r"\s*+---[ \t]*+\n(?P<yaml>(?:#[^\n]*+\n)*+\w[\w-]*+ *:.*?)\n(?:---|\.\.\.)[ \t]*$"
+    r"|\+\+\+\n\s*+[\w-]++ *=.*?\n\+\+\+$",
     re.DOTALL | re.MULTILINE,
 )
 _SCRIPT_SUFFIXES = (".js", ".mjs", ".ts", ".py")

@@ -92,5 +92,6 @@ class Attributes:
         return (
             "hidden" in (*self.classes, *self.words)
             or ("content-hidden" in self.classes and not is_conditional)
+            or any(self.values.get(option) in ("FALSE", "F") for option in ("echo", "include"))
             or re.search(r"display: *none", self.values.get("style", "")) is not None
         )
