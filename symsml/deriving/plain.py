@@ -32,7 +32,7 @@ _ENVIRONMENTS = {"matrix": ("[", "]"), "determinant": ("det[", "]"), "cases": ("
 _ACCENTS = {r"\hat": "\u0302", r"\bar": "\u0304", r"\tilde": "\u0303", r"\vec": "\u20d7", r"\dot": "\u0307"}
 _STYLES = {r"\mathbf": "BOLD", r"\mathcal": "SCRIPT"}
 _SCRIPTS = {
-    "^": dict(zip("0123456789+-ᵀndijkm", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻ᵀⁿᵈⁱʲᵏᵐ", strict=True)),
+    "^": dict(zip("0123456789+-ᵀndijkmKMN", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻ᵀⁿᵈⁱʲᵏᵐᴷᴹᴺ", strict=True)),
     "_": dict(zip("0123456789+-=ijklmn", "₀₁₂₃₄₅₆₇₈₉₊₋₌ᵢⱼₖₗₘₙ", strict=True)),
 }
 _ROOTS = {"2": "√", "3": "∛", "4": "∜"}
@@ -229,6 +229,8 @@ def _held(row: _Row, is_clear: bool) -> str:
 
 
 def _fraction(top: _Row, bottom: _Row) -> _Piece:
+    if _joined(top)[:1] == _joined(bottom)[:1] == "∂" and _outline(top) == [_Kind.SYMBOL] * 2:
+        top = [piece for piece in top if piece is not _SPACE]
     above, below = _joined(top), _joined(bottom)
     is_product = " " not in above and set(_outline(top)) <= {_Kind.SYMBOL, _Kind.NUMBER, _Kind.OPENING}
     is_differential = above[:1] == below[:1] in ("d", "∂") and _outline(bottom) == [_Kind.SYMBOL] * 2

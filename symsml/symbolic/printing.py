@@ -124,7 +124,7 @@ class Printer:
 
     def _atom(self, node: Any) -> str:
         """In brackets, unless it can take a script as it is."""
-        is_plain = isinstance(node, _SYMBOLS) or (node.is_Integer and node >= 0)
+        is_plain = isinstance(node, _SYMBOLS) or node is sp.pi or (node.is_Integer and node >= 0)
         return self(node) if is_plain and "^" not in self(node) else _bracketed(self(node))
 
     def _factor(self, node: Any) -> str:

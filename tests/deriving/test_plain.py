@@ -21,6 +21,7 @@ from symsml.deriving.plain import plain
         (r"\frac{2x}{10} + \frac12", "2x/10 + 1/2"),
         (r"\frac{a}{b(c + d)}", "a/(b(c + d))"),
         (r"\frac{a}{\|w\|^2} + \frac{a}{\|v\| \|w\|}", "a/‖w‖² + a/(‖v‖ ‖w‖)"),
+        (r"\sum_{k=1}^K \frac{\partial^2 f}{\partial x^2}", "∑ₖ₌₁ᴷ (∂²f/∂x²)"),
         (r"2\frac{1}{2}", "2(1/2)"),
         (r"{\frac{a}{b}}^2", "(a/b)²"),
         (r"\sum_{i=1}^n \frac{1}{x_i}", "∑ᵢ₌₁ⁿ (1/xᵢ)"),

@@ -106,7 +106,7 @@ def assert_good(result, formula, seed):
     for form in (result, result.doit()):
         assert_close(sp.lambdify(list(values), form, "numpy")(*values.values()), expected)
     explicit = {s.subs(SIZES): sp.ImmutableMatrix(v) if s.is_Matrix else v for s, v in values.items()}
-    numbers = result.xreplace({sp.Symbol(name): size for name, size in SIZES.items()}).subs(explicit).doit()
+    numbers = result.xreplace({sp.Symbol(name): sp.Integer(size) for name, size in SIZES.items()}).subs(explicit).doit()
     # SymPy adds an `Identity` to a matrix of numbers only when it is asked for the entries.
     for kind in (sp.Determinant, sp.Trace):
         numbers = numbers.replace(kind, lambda matrix, kind=kind: kind(matrix.as_explicit()).doit()).doit()

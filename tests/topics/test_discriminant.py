@@ -193,3 +193,9 @@ def test_an_example_of_the_users_own(means, covariances, derivations, plots):
 def test_bad_calls_are_named(call, cause):
     with pytest.raises(ValueError, match=cause):
         call()
+
+
+def test_the_inverses_and_determinants_are_shown():
+    shown = str(boundary(MEANS, [NARROW, [[2, 1], [1, 2]]]))
+    assert "⁻¹ = [2, 0; 0, 1/2]" in shown and "⁻¹ = [2/3, -1/3; -1/3, 2/3]" in shown
+    assert "₁) = 1\n" in shown and "₂) = 3\n" in shown

@@ -1,4 +1,4 @@
-"""The committed handbook is generated once, to see that it is fresh; the other tests read the committed one."""
+"""The handbook is generated once, to compare it with the committed one; the other tests read the committed one."""
 
 import json
 import os
@@ -6,6 +6,7 @@ import re
 import shutil
 import subprocess
 import sys
+from itertools import product
 from pathlib import Path
 
 import pytest
@@ -14,10 +15,12 @@ from markdown_it import MarkdownIt
 from symsml import Derivation
 from symsml.cli import handbook, main
 from symsml.deriving.breaking import broken, width
+from symsml.topics import TOPICS, example
 from symsml.topics.pages import page
 from symsml.topics.sections import Formula, Plot, Section, Table, literal
 
 HANDBOOK = Path(__file__).parents[2] / "docs" / "handbook"
+STALE = "run: symsml handbook docs/handbook"
 AWKWARD = [
     r"\input{x} $5 & 10% #1 a_b^c ~{}",
     "[a](b) *c* `d` <b>e</b> |f| &amp;",
@@ -30,14 +33,20 @@ def contents(folder):
     return {str(path.relative_to(folder)): path.read_bytes() for path in folder.rglob("*") if path.is_file()}
 
 
-def texts(folder):
-    return {path.name: path.read_text(encoding="utf-8") for path in folder.iterdir() if path.suffix in (".md", ".tex")}
-
-
-def test_the_committed_handbook_is_fresh(tmp_path):
+def test_the_committed_handbook_has_every_page_with_its_text(tmp_path, monkeypatch):
+    """The route of a derivation may change with the rules for steps. The next test proves the committed routes."""
+    examples = {}
+    monkeypatch.setattr(handbook, "example", lambda topic: examples.setdefault(topic, example(topic)))
     assert main(["handbook", str(tmp_path)]) == 0
-    assert texts(tmp_path) == texts(HANDBOOK), "run: symsml handbook docs/handbook"
-    assert sorted(os.listdir(tmp_path / "plots")) == sorted(os.listdir(HANDBOOK / "plots"))
+    assert contents(tmp_path).keys() == contents(HANDBOOK).keys(), STALE
+    assert all(
+        (tmp_path / name).read_bytes() == (HANDBOOK / name).read_bytes() for name in ("index.md", "handbook.tex")
+    )
+    for (topic, sections), (suffix, style) in product(examples.items(), {"md": "markdown", "tex": "latex"}.items()):
+        prose = [Section(title, [part for part in parts if isinstance(part, str | Plot)]) for title, parts in sections]
+        committed = iter((HANDBOOK / f"{topic}.{suffix}").read_text(encoding="utf-8").splitlines())
+        expected = page(TOPICS[topic], prose, style, f"plots/{topic}-").splitlines()
+        assert [line for line in expected if line and line not in committed] == [], STALE
 
 
 def test_its_pages_are_proved_again_from_their_text_alone(capsys):

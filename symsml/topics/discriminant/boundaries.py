@@ -82,11 +82,18 @@ def _given(classes: Sequence[Gaussian]) -> list[Any]:
 
 
 def _logarithm(of: Gaussian) -> list[Step]:
-    *_, distance, volume = _parts(of)
-    prior = _name(r"\pi", of)
+    _, sigma, distance, volume = _parts(of)
+    prior, covariance = _name(r"\pi", of), sp.MatrixSymbol(sigma, *of.covariance.shape)
+    inverse, determinant = of.covariance.inv().applyfunc(sp.factor), sp.factor(of.covariance.det())
+    offset = of.point - of.mean
+    form = sp.Trace(sp.MatMul(offset.T, inverse, offset))
+    logarithms = sp.log((2 * sp.pi) ** of.mean.rows * determinant, evaluate=False), sp.log(of.prior, evaluate=False)
     return [
+        Step(sp.Eq(sp.Inverse(covariance), inverse, evaluate=False), "the inverse"),
+        Step(sp.Eq(sp.Determinant(covariance), determinant, evaluate=False), "the determinant"),
         Step(rf"{_name('g', of)} = -{distance} - \frac{{1}}{{2}} \log {volume} + \log {prior}", "take the logarithm"),
-        Step(of.discriminant(), "put in the values"),
+        Step(sp.Add(-form / 2, -logarithms[0] / 2, logarithms[1], evaluate=False), "put in the values"),
+        Step(of.discriminant(), "multiply out"),
     ]
 
 
