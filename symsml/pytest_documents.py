@@ -85,7 +85,7 @@ class Mathematics(pytest.Item):
         text = "\n".join([*map(notice_text, report.notices), report_text(report, attention)])
         if not attention.passes(report):
             pytest.fail(text, pytrace=False)
-        if report.notices or attention.shown(report):
+        if any(not notice.note for notice in report.notices) or attention.shown(report):
             warnings.warn_explicit(text, UserWarning, _name(self.path), 0)
         if not report.findings:
             pytest.skip("the document has no steps")

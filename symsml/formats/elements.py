@@ -77,13 +77,18 @@ class Formula:
 
 @dataclass(frozen=True)
 class Notice:
-    """Something that was not checked. It is `fatal` if a file could not be read."""
+    """Something that was not checked. It is `fatal` if a file could not be read. A `note` fails no run."""
 
     path: str
     message: str
     line: int | None = None
     cell: int | None = None
     fatal: bool = False
+    note: bool = False
+
+    @property
+    def level(self) -> str:
+        return "error" if self.fatal else "note" if self.note else "warning"
 
     @classmethod
     def at(cls, source: Source, offset: int, message: str, *, fatal: bool = False) -> "Notice":

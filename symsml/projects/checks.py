@@ -11,6 +11,7 @@ from symsml.formats.elements import Element
 from symsml.formats.files import documents_in, read_paths, read_standard_input
 from symsml.projects.configuration import Configuration
 from symsml.projects.discovery import Configurations
+from symsml.projects.stepless import SteplessDocuments
 
 STANDARD_INPUT = "-"
 
@@ -44,14 +45,17 @@ class Check:
         return Report([f for report in reports for f in report.findings], [n for r in reports for n in r.notices])
 
     def documents(self, documents: Iterable[list[Element]], configuration: Configuration) -> Report:
+        stepless = SteplessDocuments()
         report = proofread(
-            map(configuration.respelled, documents),
+            map(configuration.respelled, map(stepless.watch, documents)),
             [configuration.expanded(latex) for latex in self.given],
             self.line,
             configured=configuration.given,
             jobs=self.jobs,
             progress=self.progress,
         )
+        if self.line is None:
+            report = Report(report.findings, [*report.notices, *stepless.notes(report)])
         # An excluded file is still read for its macros and context, if another one includes it.
         places = {finding.step.source.path for finding in report.findings} | {n.path for n in report.notices}
         excluded = {place for place in places if configuration.excludes(Path(place))}

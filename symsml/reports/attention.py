@@ -29,4 +29,4 @@ class Attention:
 
     def passes(self, report: Report) -> bool:
         failed = any(self.fails(finding.judgement.status) for finding in report.findings)
-        return not failed and not any(notice.fatal or self.strict for notice in report.notices)
+        return not failed and not any(notice.fatal or (self.strict and not notice.note) for notice in report.notices)

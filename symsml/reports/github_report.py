@@ -16,7 +16,7 @@ def report_github(report: Report, attention: Attention) -> str:
     for notice in report.notices:
         place = {"line": notice.line} if notice.line and not notice.cell else {}
         message = cell_prefix(notice.cell, notice.line) + notice.message
-        rows.append(_command("error" if notice.fatal else "warning", notice.path, place, "symsml", message))
+        rows.append(_command("notice" if notice.note else notice.level, notice.path, place, "symsml", message))
     for finding in attention.shown(report):
         source, judgement = finding.step.source, finding.judgement
         line, column = source.locate(caret_of(finding))

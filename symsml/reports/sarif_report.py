@@ -84,7 +84,7 @@ def _results(findings: Sequence[Finding], attention: Attention) -> Iterator[dict
 
 def _notification(notice: Notice) -> dict[str, object]:
     return {
-        "level": "error" if notice.fatal else "warning",
+        "level": notice.level,
         "message": _message(cell_prefix(notice.cell, notice.line) + notice.message),
         "locations": [_location(notice.path, {"startLine": notice.line} if notice.line and not notice.cell else None)],
     }

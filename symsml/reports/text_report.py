@@ -62,7 +62,7 @@ def claim_text(judgement: Judgement) -> str:
 
 def notice_text(notice: Notice) -> str:
     place = _file(notice.path, notice.cell) + (f":{notice.line}" if notice.line else "")
-    return printable(f"{place}: {'error' if notice.fatal else 'warning'}: {notice.message}".replace("\n", " "))
+    return printable(f"{place}: {notice.level}: {notice.message}".replace("\n", " "))
 
 
 def _file(path: str, cell: int | None) -> str:

@@ -130,6 +130,7 @@ def test_only_what_is_typeset_is_read(text, expected):
         (r"\begin{numcases}{f=}a\end{numcases}", r"\begin{align}f=\begin{cases}a\end{cases}"),
         (r"\begin{dmath}[label={e}]a\hiderel{=}b\end{dmath}", r"\begin{equation}a=b"),
         (r"\begin{IEEEeqnarray}{rCl}a\IEEEnonumber*\end{IEEEeqnarray}", r"\begin{eqnarray}a"),
+        (r"\let\[\elsewhere{\def\[{[}}\[a\]", "a"),
         ("\\[a\n\n\\]", r"a\par"),
     ],
 )
@@ -183,6 +184,13 @@ def test_a_collected_body_keeps_its_places():
                 "d.cls": r"\def\p{p}",
             },
             ["a", "p", "b"],
+        ),
+        (
+            {
+                "main.tex": r"\usepackage{s}\begin{tabular}{c}$a$\end{tabular}\small\contents $b$",
+                "s.sty": r"\def\tabular{$}\def\endtabular{$}\def\small{\@x\small}\def\contents{\input{\jobname.toc}}",
+            },
+            ["a", "b"],
         ),
         ({"main.tex": r"\usepackage{physics}$\grad$", "physics.sty": r"\def\grad{\@x}"}, [r"\nabla"]),
     ],

@@ -186,6 +186,7 @@ def test_a_drawn_sign_is_one_sign(definitions, use, expected):
         ("commath", r"\del[2]{\pd{f}{x}}", r"\left(\frac{\partialf}{\partialx}\right)"),
         ("siunitx", r"\num{1,5e-3} \num{12 000}", r"(1.5\times10^{-3})12000"),
         ("siunitx", r"\qty{5}{\percent}", r"5\,\%"),
+        ("physics,siunitx", r"\qty(a)", "(a)"),
         ("siunitx", r"\SI{1}{km}", r"1\,\siunit{km}"),
         ("", r"\nicefrac{1}{2}\sfrac34", r"\frac{1}{2}\sfrac34"),
     ],

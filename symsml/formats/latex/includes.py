@@ -61,7 +61,7 @@ def _include(scanner: "Scanner", command: Token, name: str, searched: list[Path]
     found = scanner.project.find([name + ".tex", name], searched)
     if isinstance(found, Path):
         _read(scanner, command, name, found, folders)
-    elif name not in _DISTRIBUTED:
+    elif name not in _DISTRIBUTED and "\\jobname" not in name:  # TeX writes the latter itself.
         scanner.output.emit(Notice.at(scanner.source, command.start, f"{name} {found}"))
 
 

@@ -48,7 +48,9 @@ class Roots:
     def read(self, source: Source, named_folder: Path | None) -> list[Element]:
         """Nothing for a chapter whose root is named too, since it is read there."""
         path = Path(source.path)
-        if _is_root(source.text) or not (found := self._including(path, named_folder)):
+        if (_is_root(source.text) and "\\documentclass" in source.text) or not (
+            found := self._including(path, named_folder)
+        ):
             return LatexProject(path.parent, _project_limit(named_folder or path.parent), self.macros()).read(source)
         whole = found.project
         inherited = whole.inherited.get(path.resolve())

@@ -111,7 +111,10 @@ class Expander(Reader):
         if name in _STRUCTURE or name in definitions.DEFINERS or _FORMULA_ENVIRONMENT.fullmatch(name):
             return True
         uses_internals = any("@" in token.text for token in macro.body)
-        if name in _DELIMITERS or (macro.alias and name in standard_commands()):
+        if name in _DELIMITERS:
+            commands = [token.text for token in macro.body if token.text[0] == "\\"]
+            return uses_internals or not all(self.is_defined(c) or _FORMULA_ENVIRONMENT.match(c) for c in commands)
+        if macro.alias and name in standard_commands():
             return uses_internals
         if not self.in_style:
             return False
@@ -139,7 +142,7 @@ class Expander(Reader):
             return table.get(text)
         # To LaTeX, an environment is the two commands \name and \endname.
         edge, _, name = text[:-1].partition("{")
-        if "\\" + name not in table or _STRUCTURE_IN_STYLES.fullmatch(text) or self.is_built_in(text):
+        if "\\" + name not in table or _STRUCTURE_IN_STYLES.fullmatch(text) or self.is_built_in(f"\\begin{{{name}}}"):
             return None
         if name == "document" or _is_undefined(table["\\" + name]):
             return None

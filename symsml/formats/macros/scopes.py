@@ -8,6 +8,7 @@ from symsml.formats.sources import Allowance
 
 _MAX_GROUPS = 255  # as in TeX
 _UNCLOSED_GROUPS = 8  # how many groups a closer may end in search of its own
+_YIELDING = ("siunitx", "commath")  # These leave a name alone that has a meaning already.
 
 
 @dataclass
@@ -54,7 +55,8 @@ class Macros:
     def load(self, package: str) -> bool:
         """Note that a package is in use, and define its commands if they are built in. Tell whether they are."""
         if package in PACKAGES and not self.has_loaded(package):
-            self.table.update({name: row_macro(package, name) for name in rows(package)})
+            names = [name for name in rows(package) if package not in _YIELDING or name not in self.table]
+            self.table.update({name: row_macro(package, name) for name in names})
         self.table[f"\\ver@{package}"] = Macro(())
         return package in PACKAGES
 
