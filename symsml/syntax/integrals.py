@@ -4,8 +4,10 @@ from abc import abstractmethod
 
 from symsml.errors import Span
 from symsml.syntax import vocabulary as known
+from symsml.syntax.cursor import DEEPEST_NESTING
 from symsml.syntax.differentials import without_differential
 from symsml.syntax.primaries import Primaries
+from symsml.syntax.token_list import LimitError
 from symsml.syntax.tree import (
     Name,
     Numeral,
@@ -64,6 +66,8 @@ class Integrals(Primaries):
                     return True
                 inner -= 1
             inner += self.tokens[place][:2] == ("operator", "int")
+            if inner > DEEPEST_NESTING:
+                raise LimitError(f"at most {DEEPEST_NESTING} integrals in a row may lack a differential", self.source)
             place = self.after_item(place + (self.tokens[place].text in ("_", "^")))
         return False
 

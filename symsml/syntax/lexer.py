@@ -11,6 +11,8 @@ from symsml.syntax.token_list import SCRIPT_FOLLOWS, LimitError, Token, TokenLis
 
 LONGEST_FORMULA = 20_000
 LONGEST_NUMBER = 400
+# Past this many tokens, a comma between digits is not worth the search for an open bracket.
+LONGEST_ARITHMETIC = 500
 
 
 _LEXEME = re.compile(
@@ -136,7 +138,7 @@ class _Tokenizer(TokenList):
             self.emit("sign", "[")
         elif text in (r"\rrbracket", "⟧"):
             self.emit("sign", "]")
-        elif text.isascii() or not self.composed(text):
+        elif len(text) > 1 or text.isascii() or not self.composed(text):
             self.rare(text)
 
     def rare(self, text: str) -> None:
@@ -203,6 +205,8 @@ class _Tokenizer(TokenList):
             sign = self.paired(self.lefts.pop() if self.lefts else None, sign)
         if sign in known.SIGNS or sign in (r"\left.", r"\right."):
             self.emit("sign", "" if sign == "." else sign)
+        elif text in known.SIZES or not _LEXEME.fullmatch(text):
+            raise self.error("expected a bracket")
         elif sign:
             self.lexeme(text)
 
@@ -270,7 +274,8 @@ class _Tokenizer(TokenList):
         return word if word and word[1] in known.OPERATORS and not is_argument else None
 
     def number(self, text: str, font: str = "") -> None:
-        stands_alone = self.source[self.position : self.position + 1] in ("", " ") or self.is_argument(len(self.tokens))
+        after = self.source[self.position : self.position + 1]
+        stands_alone = after not in (",", "e", "E") or self.is_argument(len(self.tokens))
         if not stands_alone and (grouped := _THOUSANDS.match(self.source, self.start)) and self.has_thousands(grouped):
             text, self.position = grouped[0], grouped.end()
         digits = text if text.isdigit() else re.sub(r"[^0-9.]", "", text)
@@ -289,6 +294,8 @@ class _Tokenizer(TokenList):
         """Whether the commas in `1,200` can mark neither a list nor, as in `3,141`, decimals."""
         if ",0" in number[0] and (number[0].endswith("0") or number[0].count(",") > 1):
             return True
+        if len(self.tokens) > LONGEST_ARITHMETIC:
+            return False
         in_script = any(place and self.tokens[place - 1].text in ("_", "^") for place in self.braces)
         if in_script or open_brackets(self.tokens) or self.source.startswith(",", number.end()):
             return False
@@ -347,7 +354,13 @@ class _Tokenizer(TokenList):
         """A font changes each letter in its argument, and groups nothing."""
         before = self.position
         text = self.raw_argument().strip()
-        if text in known.GREEK or (len(text) == 1 and text.isascii() and text.isalpha()):
+        if (symbol := standard(text)) and symbol.kind in ("known", "name"):
+            text = symbol.spelling
+        if (
+            (symbol and symbol.kind == "name")
+            or text in known.GREEK
+            or (len(text) == 1 and text.isascii() and text.isalpha())
+        ):
             self.letter(known.GREEK.get(text, text), font)
         elif text in ("0", "1") and font:
             self.emit("name", f"{font}{{{text}}}")
@@ -435,4 +448,4 @@ class _Tokenizer(TokenList):
 
 def _form(character: str) -> str:
     """How Unicode derives the character from plain ones, such as `<super>`."""
-    return unicodedata.decomposition(character).partition(" ")[0] if character else ""
+    return unicodedata.decomposition(character).partition(" ")[0] if len(character) == 1 else ""

@@ -72,6 +72,10 @@ _WRAPPERS = {
 }
 _BRACES = {"\\underbrace": "_", "\\underbracket": "_", "\\overbrace": "^", "\\overbracket": "^"}
 _STACKS = ("\\overset", "\\stackrel", "\\underset")
+# Commands that are not worth a look in the table of rare symbols.
+_MARKUP = words(r"\label \tag \intertext \hspace \hfill \newline \because").union(
+    ARROWS, _RESPELLED, _DROPPED, _WRAPPERS
+)
 MAX_MARKUP_DEPTH = 100
 
 
@@ -127,6 +131,8 @@ def _clean(tokens: Tokens, notes: dict[Token, str]) -> Iterator[Token]:
         elif text in ("\\vdotswithin", "\\shortvdotswithin"):
             index = argument_at(tokens, index)[1]
             yield from map(token.spelled, (" ", "\\vdots") if text == "\\vdotswithin" else (ROW, "\\vdots", ROW))
+        elif text in ("[", "]") and _faces_outwards(tokens, index - 1):
+            yield token.spelled("(" if text == "]" else ")")
         elif text in _WRAPPERS:
             kept, index = _unwrap(text, tokens, index)
             yield from _grouped(token, tuple(_clean(kept, notes)), text_at(tokens, skip_spaces(tokens, index)))
@@ -143,7 +149,11 @@ def _clean(tokens: Tokens, notes: dict[Token, str]) -> Iterator[Token]:
             notes[marker] = render(note).strip()
             yield marker
         elif text in ("\\left", "\\right") and (after := skip_spaces(tokens, index)) < len(tokens):
-            yield token._replace(text=text + tokens[after].text, end=max(token.end, tokens[after].end))
+            sized = text + tokens[after].text
+            yield token._replace(
+                text={"\\left]": "\\left(", "\\right[": "\\right)"}.get(sized, sized),
+                end=max(token.end, tokens[after].end),
+            )
             index = after + 1
         elif layout := _LAYOUT.match(text):
             # Rows within a brace are cases or a system, and no layout.
@@ -172,6 +182,8 @@ def _clean(tokens: Tokens, notes: dict[Token, str]) -> Iterator[Token]:
             yield token.spelled(_RESPELLED[text])
         elif text in known.SIZES:
             delimiter, end = argument_at(tokens, index)
+            if render(delimiter).strip() not in known.SIGNS:
+                continue
             sided = {"<": "\\langle", ">": "\\rangle"} if known.SIZES[text] != "middle" else {}
             if render(delimiter) in ("|", "\\|", "\\vert", "\\Vert"):
                 yield token
@@ -184,6 +196,17 @@ def _clean(tokens: Tokens, notes: dict[Token, str]) -> Iterator[Token]:
 def _before(tokens: Tokens, index: int) -> str:
     """The text before this token, spaces apart."""
     return text_at(tokens, index - 1 - (text_at(tokens, index - 1) == " "))
+
+
+def _faces_outwards(tokens: Tokens, index: int) -> bool:
+    """Whether this square bracket is the open end of an interval, as in `]0, 1[`."""
+    if tokens[index].text == "]":
+        return _before(tokens, index) in ("\\in", "\\subset", "\\subseteq", "=", "\\cup", "\\times") or index == 0
+    earlier = [token.text for token in reversed(tokens[max(0, index - _LONGEST_IDIOM) : index])]
+    inside = list(takewhile(lambda text: text not in ("[", "]"), earlier))
+    following = text_at(tokens, skip_spaces(tokens, index + 1))
+    ends = following in ("", ",", ".", ")", "}", "\\}", "=", "\\cup", "\\times", GAP) or following.startswith("\\end{")
+    return ends and inside.count(",") == 1 and len(inside) < len(earlier)
 
 
 def _linking_word(tokens: Tokens, start: int) -> tuple[Tokens, int] | None:
@@ -209,7 +232,7 @@ def _linking_word(tokens: Tokens, start: int) -> tuple[Tokens, int] | None:
 def _text(whole: Tokens, content: Tokens, notes: dict[Token, str]) -> Tokens:
     """Text stays as it is, but for a unit of information and for `\\mbox{\\boldmath$x$}`."""
     phrase = render(content).strip()
-    if phrase in (",", ".", ";"):
+    if phrase in (",", ".", ";", "(", ")", "[", "]"):
         return tuple(token for token in content if token.text == phrase)
     if not phrase.startswith("\\boldmath"):
         pieces = [tuple(run) for is_dollar, run in groupby(content, lambda token: token.text == "$") if not is_dollar]
@@ -307,7 +330,7 @@ def is_relation(text: str) -> bool:
     """Whether a token of a cleaned formula ends a side."""
     if text in RELATIONS or text.startswith(("\\not\\", "\\not<", "\\not>", "\\overset{")):
         return True
-    return text not in ARROWS and (symbol := standard(text)) is not None and symbol.kind == "relation"
+    return text not in _MARKUP and (symbol := standard(text)) is not None and symbol.kind == "relation"
 
 
 def _relation(tokens: Tokens, start: int, notes: dict[Token, str]) -> tuple[Token, int] | None:

@@ -257,7 +257,7 @@ class Primaries(Cursor, ABC):
         outer, self.in_cases = self.in_cases, True
         value = self.expression(known.UNION)
         self.in_cases, place = outer, self.place
-        while self.accept("&", ",", ";", ":", "if", "for"):
+        while self.accept("&", ",", ";", ":", "if", "for", "and"):
             pass
         if self.place == place and self.token.kind != "words" and self.token.gap < 2:
             raise self.error("expected a value, & and a condition")

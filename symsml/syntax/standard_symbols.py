@@ -17,6 +17,7 @@ Class = Literal["known", "letter", "name", "relation", "binary", "other"]
 _CLASSES: dict[str, Class] = {"mathalpha": "name", "mathord": "name", "mathrel": "relation", "mathbin": "binary"}
 # The commands of rarer packages, such as \cat and \second, are more often a document's own.
 _PACKAGES = re.compile(r"^$|(^| )(-|ams|stmaryrd)")
+_COMMAND = re.compile(r"\\[A-Za-z#&%]+")
 _LETTER = re.compile(r"(\\math[a-z]+)\{(\\?\w+)\}")
 _ALIAS = re.compile(r"(?:^|, )= (\\[A-Za-z]+)(?: \(([^)]*)\))?(?=,|$)")
 
@@ -31,7 +32,7 @@ class Symbol(NamedTuple):
 
 def standard(text: str) -> Symbol | None:
     """What a command or character stands for, if the vocabulary lacks it and a standard package has it."""
-    if text in known.EVERYTHING or (text.isascii() and not text[1:].isalpha()):
+    if text in known.EVERYTHING or not (_COMMAND.fullmatch(text) or (len(text) == 1 and not text.isascii())):
         return None
     if text in known.UNSUPPORTED:
         return Symbol(known.UNSUPPORTED[text], text)
@@ -62,7 +63,7 @@ def _table() -> dict[str, Symbol]:
 def _symbol(command: str, names: list[str], category: str, character: str) -> Symbol:
     if letter := _LETTER.fullmatch(command):
         return Symbol("letter", letter[2], r"\mathbf" if "bf" in letter[1] else known.FONTS.get(letter[1], ""))
-    for name in (command, *names, unicodedata.normalize("NFKC", character)):
+    for name in (command or unicodedata.normalize("NFKC", character), *names):
         if name in known.EVERYTHING or (name.isascii() and name.isalnum()):
             return Symbol("known", name)
         if name in known.UNSUPPORTED:

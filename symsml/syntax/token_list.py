@@ -92,13 +92,12 @@ class TokenList:
 
     def dissolves(self, place: int) -> bool:
         """Take away the braces that open here if they group nothing: `{}`, `{=}`, `{\\max}`, `{(a}`."""
-        opening, *content = [token for token in self.tokens[place:] if token.text]
-        before = [token.text for token in self.tokens[max(0, place - 2) : place]]
-        if not content and before[-1:] in (["^"], ["_"]):
+        if place + 1 == len(self.tokens) and place and self.tokens[place - 1].text in ("^", "_"):
             del self.tokens[place - 1 :]
             return True
         if self.is_argument(place):
             return False
+        opening, *content = [token for token in self.tokens[place:] if token.text]
         if not content and SCRIPT_FOLLOWS.match(self.source, self.position):
             last = self.tokens[place - 1]
             is_operand = last.kind in ("name", "operator") or last.text in ("}", "'", *CLOSERS)
@@ -116,7 +115,11 @@ class TokenList:
         """Whether the token here is an argument of a command or a script."""
         before = self.tokens[place - 1].text if place else ""
         first = self.closed if before == "}" else place - 1
-        has_two = first > 0 and self.tokens[first - 1].text in (r"\frac", r"\binom", r"\underset", r"\overset")
+        has_two = (
+            first > 0
+            and before != "{"
+            and self.tokens[first - 1].text in (r"\frac", r"\binom", r"\underset", r"\overset")
+        )
         return before in _TAKES_ARGUMENT or has_two
 
     def paired(self, place: int | None, right: str) -> str:

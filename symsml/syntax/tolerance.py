@@ -199,7 +199,7 @@ def _spelling(tokens: list[Token]) -> str:
         elif token.kind == "operator":
             parts.append(rf"\operatorname{{{token.text}}}")
         elif token.kind == "words" or (token.kind == "sign" and token.text.isalpha()):
-            parts.append(rf"\text{{ {token.upright[8:-1] or token.text} }}")
+            parts.append(rf"\text{{ {token.text} }}")
         else:
             parts.append(token.text)
     return " ".join(parts)

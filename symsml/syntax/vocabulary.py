@@ -139,7 +139,7 @@ ACCENTS = spellings(
 
 THIN_SPACES = _commands(", : ; > enspace thinspace medspace") | {"\\ ", "~", "\\\n", r"\thickspace", r"\nobreakspace"}
 WIDE_SPACES = _commands("quad qquad")
-INVISIBLE = _commands("""! / - displaystyle textstyle scriptstyle scriptscriptstyle limits nolimits displaylimits
+INVISIBLE = _commands("""! / displaystyle textstyle scriptstyle scriptscriptstyle limits nolimits displaylimits
     nonumber notag hline hdashline negthinspace negmedspace negthickspace nobreak allowbreak strut mathstrut""")
 INVISIBLE |= frozenset("\u200b\u2060\u2061\u2062\ufeff")
 SIZES = {
@@ -167,7 +167,7 @@ UNSUPPORTED |= dict.fromkeys(
     therefore because angle measuredangle sphericalangle degree sideset prescript genfrac bordermatrix brace brack
     overparen underparen hdotsfor multicolumn ref eqref varinjlim varprojlim matrix pmatrix cases root bra ket braket
     ddag circledS""")
-    | {"°", r"\#", r"\&"},
+    | {"°", r"\#", r"\%", r"\&"},
     "other",
 )
 EVERYTHING = frozenset().union(GREEK, MARKS, SIGNS, OPERATOR_SYMBOLS, INTEGRAL_SIGNS, NAMED, FONTS, UPRIGHT, TEXT)

@@ -36,6 +36,9 @@ def unread(text):
         (r"\frac{(a}{b} + c", ["(a"]),
         (r"a + \frac{b", [r"\frac{b"]),
         (r"a + b +", ["a + b +"]),
+        (r"2 (-a + b \bmod n) + 1", [r"-a + b \bmod n"]),
+        (r"2 \lp a + x + b \rp", [r"2 \lp a + x + b \rp"]),
+        (r"\begin{cases} 1 & \text{with probability } p \\ 0 & x < 0 \end{cases}", [r"\text{with probability } p"]),
     ],
 )
 def test_an_unread_part_covers_all_that_it_could_act_on(text, parts):

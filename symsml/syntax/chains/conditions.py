@@ -3,7 +3,7 @@
 from symsml.formats.tokens import Tokens, compact, words
 from symsml.syntax import vocabulary as known
 from symsml.syntax.chains.chain import Chain
-from symsml.syntax.chains.layout import items
+from symsml.syntax.chains.layout import Item, items, phrase
 from symsml.syntax.markup import ARROWS, RELATIONS
 
 # The most chains of one row that share a condition. It keeps the work linear.
@@ -34,6 +34,12 @@ def gives_reason(lead: str) -> bool:
     return not _REASONS.isdisjoint(_words(lead))
 
 
+def is_property(item: Item) -> bool:
+    """Whether this is text such as "is even" or "symmetric"."""
+    said = phrase(item).split() if item.text == "\\text" else []
+    return bool(said) and (said[0] in ("is", "are") or said[0].strip(",.") in known.PROSE - {"otherwise", "else"})
+
+
 def _letters(tokens: Tokens) -> set[str]:
     return {token.text for token in tokens if token.text.isalpha() or token.text in known.GREEK}
 
@@ -42,7 +48,8 @@ def is_symbols(side: Tokens) -> bool:
     """Whether the side is a symbol, its size, or a list of symbols: `x_i`, `|r|`, `i, j`."""
     parts = items(side)
     commas = sum(part.text == "," for part in parts)
-    if any(part.text == "(" for part in parts[1:]):
+    is_power = any(part.text == "^" and compact(part.tokens).strip("^{}").isdigit() for part in parts)
+    if is_power or any(part.text == "(" for part in parts[1:]):
         return False
     letters = [part for part in parts if part.text in ("{", "(", "\\left|") or _letters(part.tokens[:1])]
     return 0 < len(letters) <= commas + 1 and all(part in letters or part.text in _DRESSING for part in parts)
@@ -72,13 +79,16 @@ def _bounds_symbol(chain: Chain) -> bool:
 
 
 def _fixes_symbol(chain: Chain) -> bool:
-    return chain.is_equation and is_symbols(chain.sides[0]) and not any(map(_letters, chain.sides[1:]))
+    """Whether the chain is such as `n = 2`. With a script, as in `a_0 = 1`, it is a statement of its own."""
+    return chain.is_equation and len(items(chain.sides[0])) == 1 and not any(map(_letters, chain.sides[1:]))
 
 
 def _qualifies(chain: Chain, statements: list[Chain]) -> bool:
     """Whether a chain with no word such as "for" before it restricts the symbols of the statements before it."""
     if not (statements and statements[-1].relations) or not set(_words(chain.lead)) <= {"", "where", "with", "and"}:
         return False
+    if not chain.relations:
+        return not chain.opens_row and any(map(is_property, items(chain.sides[0])[1:]))
     if _is_range(chain):
         return not _is_range(statements[-1])
     # `x > 0, y > 0` is a list of equals.

@@ -6,7 +6,7 @@ from itertools import takewhile
 from symsml.formats.tokens import SPACES, THIN_SPACE, Token, Tokens, render, words
 from symsml.syntax import vocabulary as known
 from symsml.syntax.chains.chain import Chain
-from symsml.syntax.chains.conditions import gives_reason, is_symbols, opens_condition
+from symsml.syntax.chains.conditions import gives_reason, is_property, is_symbols, opens_condition
 from symsml.syntax.chains.layout import BREAKS, OPERATORS, Item, items, phrase
 from symsml.syntax.markup import ARROWS, COLUMN, GAP, LABEL, RELATIONS, ROW, WORDS
 
@@ -67,7 +67,7 @@ class Cutter:
         item = self.items[index]
         if item.text == "<" and (end := self.angle_bracket(index)):
             return end
-        if item.text == "\\to" and self.chain.is_equation and self.implies(index):
+        if RELATIONS.get(item.text) == "\\to" and self.chain.is_equation and self.implies(index):
             return self.take_aside(index, "\\implies")
         if item.text in RELATIONS or (item.text == "\\perp" and self.chain.relations):
             self.end_side()
@@ -78,7 +78,7 @@ class Cutter:
         elif item.text in ARROWS or item.text in _QUANTIFIERS:
             return self.take_aside(index, item.text)
         elif item.text == WORDS:
-            self.chain.remarks.append(self.notes[item.tokens[0]])
+            self.chain.remarks.append(self.notes.get(item.tokens[0], ""))
             return self.take_break(index)
         elif item.text == "\\text" and self.describes(index):
             self.side.append(item)
@@ -87,11 +87,19 @@ class Cutter:
             return self.take_aside(index, phrase(item).strip())
         elif item.text in (",", ";", ".", ":") and self.separates(index):
             return self.take_aside(index, "")
+        elif item.text == ")" and self.closes_words(index):
+            self.end_chain()
         elif self.is_spaced(index) and self.is_bracketed_remark(index, is_set_off=False):
             return self.take_bracketed_remark(index)
         else:
             self.side.append(item)
         return index + 1
+
+    def closes_words(self, index: int) -> bool:
+        """Whether this `)` ends an item's number, as in `a)`, or a remark that opened within text."""
+        is_first = len(self.side) == 1 and not self.chain.relations and self.side[0].text.isalnum()
+        is_number = is_first and self.text(index + 1) not in (*RELATIONS, *OPERATORS, "^", "(")
+        return is_number or any(chain.lead.startswith("(") for chain in self.chains[-3:])
 
     def implies(self, index: int) -> bool:
         """Whether this arrow is set off between two equations, and so is no limit."""
@@ -186,7 +194,8 @@ class Cutter:
             is_caption = len(self.side) == 1 and (self.side[0].text == "\\text" or _is_number(self.side[0]))
             return GAP in breaks and (is_caption or opens_condition(self.chain.lead))
         if not new_row:
-            return has_relation or (self.columns > 1 and COLUMN in breaks)
+            is_described = any(map(is_property, self.items[index + 1 : index + 3]))
+            return has_relation or is_described or (self.columns > 1 and COLUMN in breaks)
         if self.text(stop) in ARROWS and self.text(stop - 1) == COLUMN:
             return True
         heads_rows = self.starts_alone and GAP not in breaks and self.text(self.after_breaks(stop)) in RELATIONS
@@ -204,7 +213,7 @@ class Cutter:
         spaces = [token for token in tail if token.text == THIN_SPACE]
         if len(spaces) != 1:
             return len(spaces) > 1
-        is_arithmetic = self.side[-1].text.isdigit() or _is_number(self.side[-1])
+        is_arithmetic = _is_number(self.items[index]) and (self.side[-1].text.isdigit() or _is_number(self.side[-1]))
         return spaces[0] in self.notes and self.side[-1].text not in _FUNCTIONS and not is_arithmetic
 
     def is_bracketed_remark(self, index: int, *, is_set_off: bool) -> bool:
@@ -240,9 +249,8 @@ class Cutter:
 
     def describes(self, index: int) -> bool:
         """Whether this text ends a condition such as "if n is even"."""
-        said = phrase(self.items[index]).split()
-        is_property = bool(said) and (said[0] in ("is", "are") or said[0].strip(",.") in known.PROSE)
-        return is_property and bool(self.side) and not self.chain.relations and opens_condition(self.chain.lead)
+        may_qualify = opens_condition(self.chain.lead) or not (self.chain.opens_row or self.chain.lead)
+        return may_qualify and bool(self.side) and not self.chain.relations and is_property(self.items[index])
 
     def is_remark(self, index: int) -> bool:
         """Whether this text is words about the mathematics, rather than a name such as `Var` or `bias`."""
@@ -250,7 +258,7 @@ class Cutter:
         if _CONNECTIVE.match(said) and following not in ("_", "^"):
             return True
         if not self.is_complete():
-            return False
+            return bool(self.side) and self.text(index - 1) == COLUMN and self.columns > 1 and following == ROW
         set_off = self.text(index - 1) in BREAKS or said.startswith(("(", "["))
         applied = following in ("(", "[", "\\left(", "\\left[", "_", "^")
         return set_off and not (applied and " " not in said.strip())
