@@ -1,13 +1,15 @@
 """Common denominators and irreducible factors, with atoms as the variables."""
 
 from fractions import Fraction
-from math import gcd, lcm
+from math import gcd, lcm, prod
 
 from flint import fmpq, fmpq_mpoly_ctx
 
 from symsml.algebra.poly import Atom, Exponent, Monomial, Poly, fraction, from_powers, total
 
 _HIGHEST_DEGREE, _MOST_TERMS = 64, 400
+# FLINT can't be stopped, and may fill in every monomial up to the degrees. So their number bounds its work.
+_MOST_DENSE_TERMS, _DENSE_TERMS_PER_STEP = 1_000_000, 100
 
 
 def split_content(poly: Poly) -> tuple[dict[Atom, Exponent], Poly]:
@@ -98,8 +100,11 @@ def _irreducibles(poly: Poly) -> list[tuple[Poly, int]]:
     # A variable that occurs just once, to the first power, shows that there is no factor to find.
     if [1] in degrees or max(map(max, degrees)) > _HIGHEST_DEGREE or len(poly.terms) > _MOST_TERMS:
         return [(poly, 1)]
+    dense = prod(int(max(used)) + 1 for used in degrees)
+    if dense > _MOST_DENSE_TERMS:
+        return [(poly, 1)]
     ring = poly.ring
-    ring.budget.spend(10 + len(poly.terms) * len(roots))
+    ring.budget.spend(10 + len(poly.terms) * len(roots) + dense // _DENSE_TERMS_PER_STEP)
     rows = {tuple([int(dict(m).get(atom, 0) * root) for atom, root in roots.items()]): c for m, c in poly.terms.items()}
     scale, found = fmpq_mpoly_ctx.get(("x", len(roots)), "lex").from_dict(rows).factor()
 

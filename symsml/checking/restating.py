@@ -35,6 +35,8 @@ from symsml.terms.build import add, compare, conjunction, conjuncts, fresh_name,
 from symsml.terms.decimals import half_unit, with_unknown_decimals
 from symsml.terms.latex import latex
 
+_CLOSE = 1_000  # to one part in this many
+
 
 def restated(problem: Problem) -> Problem:
     """The same problem as the provers take it. A random premise, like a given, holds almost surely."""
@@ -126,9 +128,19 @@ def _bounded(claim: Compare) -> Statement:
     return Compare("≤", Apply("abs", subtract(claim.left, claim.right)), slack)
 
 
-def may_be_expansion(claim: Statement) -> bool:
-    """Whether a ≈ in it could state a limit or an expansion, since its left side is more than the right can match."""
+def may_be_rough(claim: Statement) -> bool:
+    """Whether a ≈ in it may state no rounding.
+
+    It may state a limit or an expansion if its left side is more than the right can match, and between two plain
+    numbers only that they are close.
+    """
     for part in filter(_is_approximate, conjuncts(claim)):
+        if isinstance(part.left, Number) and isinstance(part.right, Number):
+            gap = abs(part.left.value - part.right.value)
+            if gap * _CLOSE <= abs(part.left.value) or (
+                part.right.value.denominator == 1 and 2 * gap < 1 <= abs(part.right.value)
+            ):
+                return True
         symbols = [node for node in part.left.walk() if isinstance(node, Symbol) and not node.is_random]
         names = part.left.free & {symbol.name for symbol in symbols}
         if not _degree(part.left, names) <= _degree(part.right, names) < inf:

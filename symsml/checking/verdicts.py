@@ -12,7 +12,7 @@ from symsml.algebra.context import UNROLL
 from symsml.algebra.rebuild import degree
 from symsml.budget import Budget
 from symsml.checking.existence import interior, vanishing_denominator
-from symsml.checking.restating import as_printed, for_instances, may_be_expansion, neither_side_vanishes, restated
+from symsml.checking.restating import as_printed, for_instances, may_be_rough, neither_side_vanishes, restated
 from symsml.checking.result import Result, Verdict
 from symsml.errors import Code, Undecided, attempt
 from symsml.instances import Finding, Judge
@@ -41,7 +41,7 @@ PROOF_STEPS, INSTANCE_STEPS = 250_000, 250_000
 _CROSS_CHECK_STEPS = 2_000
 _LONGEST_UNROLLED = 1_000
 _VERDICTS = {Code.PROVED: Verdict.PROVED, Code.TESTED: Verdict.TESTED, Code.COUNTEREXAMPLE: Verdict.REFUTED}
-_NO_ROUNDING = r"rounding does not explain this ≈, which may hold in a limit: write that with \lim"
+_NO_ROUNDING = r"rounding does not explain this ≈, which may be rough or hold in a limit: write a bound, or \lim"
 _DISAGREEMENT = "a proof and a counterexample disagree; this is a bug in symsml"
 
 
@@ -82,7 +82,7 @@ class _Check:
                     return self._result(Code.MAY_NOT_EXIST, reason)
                 return self._proved(methods, judge, finding)
         if finding.counterexample is not None:
-            if may_be_expansion(self.problem.claim):
+            if may_be_rough(self.problem.claim):
                 return self._result(Code.AMBIGUOUS_NOTATION, _NO_ROUNDING)
             if prover is not None and attempt(self._is_identity, prover):
                 return self._result(Code.INTERNAL_ERROR, _DISAGREEMENT)

@@ -49,6 +49,7 @@ _FUNCTION_LIKE = (
     r"\Gamma",
     r"\mathcal{L}",
 )
+_OFTEN_FUNCTIONS = tuple("kKrRSTuv")
 _SCALAR_VALUED = (*_GENERIC, *"pqkKLJ", r"\ell", r"\kappa", r"\mathcal{L}")
 # Functions of a matrix that have a usual meaning and no term.
 _OF_SPECTRA = ("rank", "Rank", "rk", "nullity", "eig", "spec", "cond", "adj", r"\lambda", r"\rho")
@@ -173,12 +174,12 @@ def _is_function(context: Context, named: Reference, bracket: Bracket, unscripte
         raise Ambiguous(f"write an entry of {named.plain} with a subscript")
     is_value = scope.is_known(key) or key in scope.random or key in scope.values
     if is_value or named.plain == r"\pi":
-        is_name = _is_simple(bracket) and not isinstance(bracket.content, Numeral)
-        if (is_name and unscripted and not named.power) or (_is_simple(bracket) and named.base in _FUNCTION_LIKE):
-            options = f"{named.plain}(...) is a product", f"{named.plain} is a function"
-            doubt = Doubt("call-or-product", "open", options, r"define the function, or write \cdot")
-            return bool(context.choices.choose(doubt))
-        return False
+        # Nobody multiplies by (0), and y(2) may be the value of a y that is defined.
+        is_factor = (
+            isinstance(bracket.content, Numeral) and bracket.content.text != "0" and key not in scope.definitions
+        )
+        is_doubtful = (not is_factor and unscripted and not named.power) or named.base in _FUNCTION_LIKE
+        return _is_simple(bracket) and is_doubtful and _may_be_function(context, named)
     if named.base in _FUNCTIONALS and any(name.isupper() for name in bracket.names):
         return True
     # x[n] is a sample of a signal, and σ[a] an activation.
@@ -186,7 +187,17 @@ def _is_function(context: Context, named: Reference, bracket: Bracket, unscripte
         return True
     if named.unprimed.base in _FUNCTION_LIKE or font(named.base) in (r"\mathrm", r"\mathcal") or named.primes:
         return bracket.opening == "(" or named.base not in _FUNCTION_LIKE
-    return named.base in "Oo" or any(_is_simple(found) for found in _brackets_after(context, key))
+    brackets = _brackets_after(context, key)
+    if named.base in "Oo" or any(map(_is_simple, brackets)):
+        return True
+    return named.base in _OFTEN_FUNCTIONS and len(set(brackets)) > 1 and _may_be_function(context, named)
+
+
+def _may_be_function(context: Context, named: Reference) -> bool:
+    options = f"{named.plain}(...) is a product", f"{named.plain} is a function"
+    return bool(
+        context.choices.choose(Doubt("call-or-product", "open", options, r"define the function, or write \cdot"))
+    )
 
 
 def _brackets_after(context: Context, key: str) -> list[Bracket]:
@@ -263,6 +274,7 @@ def _unspecified(context: Context, head: Reference, key: str, bracket: Bracket, 
     is_generic = head.base == "f" or (head.base in _GENERIC and any(map(_is_simple, _brackets_after(context, key))))
     stated = [*scope.hypotheses, *[each.clause for each in scope.definitions.values() if each.head.primes]]
     is_tied = any(use.argument and use.reference.unprimed.base == head.base for c in stated for use in c.survey.uses)
+    is_tied |= key in scope.values and key not in scope.maps
     if is_tied or parameters or not (is_generic or key in scope.maps) or (head.upper and not head.lower):
         context.found.opaque.add(name)
     return Call(name, values + parameters, shape_of(context, key))

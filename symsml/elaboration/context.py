@@ -47,7 +47,7 @@ class Findings:
 
     opaque: set[str] = field(default_factory=set)
     rebound: dict[str, str] = field(default_factory=dict)
-    held: set[tuple[str, str]] = field(default_factory=set)  # a definition, and the variable that leaves it fixed
+    held: set[tuple[str, str, str]] = field(default_factory=set)  # a fixed definition, the variable, and d or ∂
     doubts: list[str] = field(default_factory=list)
     symbols: dict[str, Symbol] = field(default_factory=dict)
     invented_sizes: dict[str, Symbol] = field(default_factory=dict)

@@ -18,7 +18,7 @@ from symsml.elaboration.missing_brackets import regrouped, with_argument, with_n
 from symsml.elaboration.named_values import named_term, subscripted
 from symsml.elaboration.numerals import check_numerals, without_label
 from symsml.elaboration.probability.moments import moment_term
-from symsml.elaboration.symbols import IDENTITIES, ONES, need_declared
+from symsml.elaboration.symbols import IDENTITIES, ONES, check_alike, need_declared
 from symsml.errors import Ambiguous, Undecided
 from symsml.names.references import Reference, bare, reference
 from symsml.syntax import vocabulary as known
@@ -126,6 +126,7 @@ def _sum(context: Context, node: Infix, hint: Hint) -> Term:
     terms = context.alike(node.operands, hint)
     if any(isinstance(term, Number) for term in terms) and not all(term.shape.is_scalar for term in terms):
         raise Ambiguous(r"a number is added to an array: write \mathbf{1} for a vector of ones, or I")
+    check_alike(context, terms)
     signed = [negate(term) if sign.text == "-" else term for sign, term in zip(node.signs, terms[1:], strict=True)]
     return add(terms[0], *signed)
 

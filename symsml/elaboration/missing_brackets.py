@@ -34,7 +34,9 @@ _POWERS = ("the power is outside the function", "the power is inside the functio
 _POWER = brackets("power-place", "open", *_POWERS)
 _POWER_OUTSIDE = brackets("power-place", "usual", *_POWERS)
 _POWER_INSIDE = brackets("power-place", "usual", *reversed(_POWERS))
-_DIVISION = brackets("division-place", "open", "the division is outside the function", "the division is inside it")
+_DIVISION = brackets(
+    "division-place", "open", "the division is outside the function", "the division is inside the function"
+)
 _DENOMINATORS = ("the denominator takes in the next factor", "the denominator ends before the next factor")
 _DENOMINATOR = brackets("denominator-reach", "open", *_DENOMINATORS)
 _TIGHT_DENOMINATOR = brackets("denominator-reach", "usual", *_DENOMINATORS)
@@ -69,7 +71,9 @@ def with_argument(context: Context, node: Operator) -> Syntax:
         is_exponential = (named := reference(part)) and named.base == "e" and named.power and node.name != "log"
         follows_simple = _is_simple(parts[place - 1]) or (place == 1 and _is_fraction(parts[0]) and node.name != "log")
         is_joint = is_exponential or not (follows_simple and _is_simple(part))
-        if is_joint and not context.choices.choose(_ARGUMENT, (node, place)):
+        if (isinstance(part, Operator) and part.name == "partial") or (
+            is_joint and not context.choices.choose(_ARGUMENT, (node, place))
+        ):
             return row([replace(node, body=bracketed(row(parts[:place]))), *parts[place:]])
     return node
 
@@ -117,11 +121,13 @@ def _averages_sum(node: Operator) -> bool:
 def with_power(context: Context, node: Script) -> Syntax:
     """log(1 - p)^n, tr(A + B)^{-1} and E(X - μ)^2, with the power inside or outside."""
     base, sup = node.base, node.sup
-    if not (isinstance(base, Operator) and isinstance(base.body, Bracket)) or bare(base.body.content) or sup is None:
+    if not (isinstance(base, Operator) and isinstance(base.body, Bracket)) or sup is None:
         return node
     of_a_sum = joined(base.body.content, "+", "-")
     if base.name == "log":
-        doubt = _POWER_INSIDE if of_a_sum and sup.names else _POWER
+        doubt = _POWER_OUTSIDE if bare(base.body.content) else _POWER_INSIDE if of_a_sum and sup.names else _POWER
+    elif bare(base.body.content):
+        return node
     elif base.name == "tr" and (of_a_sum or transposes(sup) or (isinstance(sup, Command) and sup.name == "-")):
         doubt = _POWER
     elif base.name == "E" and of_a_sum and not transposes(sup) and not _brackets_its_powers(context):

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Callable, Sequence
-from contextlib import suppress
 from typing import TypeVar
 
 from symsml.elaboration.calculus.dependence import refuse_ties
@@ -11,11 +10,11 @@ from symsml.elaboration.definitions import defined_value, index_slots
 from symsml.elaboration.expressions import read_term as term_rules
 from symsml.elaboration.givens.conventions import implied, with_general_premise
 from symsml.elaboration.givens.hypotheses import read_hypotheses
-from symsml.elaboration.givens.unusable import refuse_bare_families, refuse_frozen_variables
+from symsml.elaboration.givens.unusable import frozen_variable, refuse_bare_families, refuse_frozen_variables
 from symsml.elaboration.probability.laws import law_of
 from symsml.elaboration.statements import read_statement
 from symsml.elaboration.undeclared import check_conventions
-from symsml.errors import Ambiguous, ReadError, Undecided
+from symsml.errors import Ambiguous, ReadError, Undecided, attempt
 from symsml.names.choices import Choices
 from symsml.names.clauses import claim_clauses, given_clauses, with_pieces_joined
 from symsml.names.defined_squares import defined_squares, with_squares
@@ -129,8 +128,10 @@ def _givens(context: Context) -> list[Statement]:
     for definition in context.scope.definitions.values():
         # An ill-shaped definition is an error even if nothing uses it; an unsupported one is not.
         if definition.parameters is None:
-            with suppress(Undecided):
-                defined_value(context, definition, index_slots(context, definition)[: definition.key.count("#")])
+            slots = index_slots(context, definition)[: definition.key.count("#")]
+            value = attempt(defined_value, context, definition, slots)
+            if value and value.free and not value.random and definition.key in context.scope.random:
+                raise frozen_variable(definition.key)
     if context.choices.asked:
         context.meanings.clear()
         context.found.held.clear()

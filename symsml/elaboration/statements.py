@@ -9,9 +9,10 @@ from symsml.elaboration.calculus.proportions import proportion
 from symsml.elaboration.calls import is_statement
 from symsml.elaboration.context import GUESS, Context, Unfitted
 from symsml.elaboration.givens.sets_and_properties import described, independence, membership
-from symsml.elaboration.symbols import missing_randomness, need_declared, symbol
+from symsml.elaboration.symbols import check_alike, missing_randomness, need_declared, symbol
 from symsml.errors import Ambiguous, ShapeError, Undecided
 from symsml.names.choices import Doubt
+from symsml.names.clauses import is_open_chain
 from symsml.names.properties import properties
 from symsml.names.references import bare, reference
 from symsml.names.spelling import accents, unaccented
@@ -52,6 +53,7 @@ def read_statement(context: Context, node: Syntax) -> Statement:
         case Infix(operands, signs) if known.LEVELS[signs[0].text] == known.RELATION:
             return _chain(context, node)
         case Infix(operands, signs) if known.IFF <= known.LEVELS[signs[0].text] <= known.INTERSECTION:
+            _check_list(node)
             return _connected([sign.text for sign in signs], [context.statement(operand) for operand in operands])
         case Infix(signs=signs) if known.LEVELS[signs[0].text] < known.IFF:
             raise Undecided("a quantifier or a condition inside a statement is not supported")
@@ -90,6 +92,22 @@ def _event(context: Context, node: Syntax) -> Statement:
     raise missing_randomness(f"{named.plain} stands for an event", named.plain, "event")
 
 
+def _check_list(node: Infix) -> None:
+    """The comma of `x = 1, x = -1` or of `0 < x, y < 1` is no "and"."""
+    for left, right in pairwise(node.operands if joined(node, ",") else ()):
+        if not (isinstance(left, Infix) and isinstance(right, Infix)):
+            continue
+        if (
+            joined(left, "=")
+            and joined(right, "=")
+            and left.operands[0] == right.operands[0]
+            and not right.operands[-1].names
+        ):
+            raise Ambiguous(r"a comma between two values of one symbol: write \text{ or } or \text{ and }")
+        if is_open_chain(left, right):
+            raise Ambiguous("write each bound of a list such as 0 < a, b < 1 on its own")
+
+
 def _connected(signs: list[str], parts: list[Statement]) -> Statement:
     if signs[0] in (",", "and", r"\cap"):
         return And(tuple(parts))
@@ -121,6 +139,7 @@ def _chain(context: Context, node: Infix) -> Statement:
         terms = context.alike(node.operands)
     except Unfitted:
         terms = context.alike(node.operands, GUESS)
+    check_alike(context, terms)
     links = []
     for sign, (left, right) in zip(node.signs, pairwise(terms), strict=True):
         try:
@@ -168,6 +187,14 @@ def _compared(context: Context, left: Term, sign: str, right: Term) -> Statement
         need_declared(context, "definiteness", left, right)
         if ONE in left.shape:
             relation = ">" if relation == "≻" else "≥"
+    elif (
+        relation == "="
+        and ONE in (left, right)
+        and left.shape != right.shape
+        and left.shape.is_square
+        and right.shape.is_square
+    ):
+        raise Ambiguous("a matrix is compared with 1: write I for the identity")
     elif relation in "<>≤≥" and not (left.shape.is_scalar and right.shape.is_scalar):
         if any(isinstance(side, Number) for side in (left, right)):
             raise Ambiguous(r"an array is compared with a number: write \mathbf{1}, or compare the entries")

@@ -1,17 +1,24 @@
 """Symbols with their declared shapes, and the names that need no declaration."""
 
+from collections.abc import Sequence
+from typing import cast
+
 from symsml.elaboration.context import Context, Hint, Unfitted
 from symsml.errors import Ambiguous, Code, Undecided
+from symsml.names.choices import Doubt
 from symsml.names.references import Reference
-from symsml.names.spelling import is_capital, shown
+from symsml.names.spelling import is_capital, letter, shown
 from symsml.names.table import dimensions
 from symsml.syntax.tree import Row, Syntax, items
-from symsml.terms import ONE, SCALAR, Identity, Number, Shape, Symbol, Term, size
+from symsml.terms import ONE, SCALAR, Identity, Mul, Number, Shape, Symbol, Term, size
 from symsml.terms.abbreviations import ones, zeros
 from symsml.terms.build import shared_symbol
 
 IDENTITIES = ("I", r"\mathbf{I}", r"\mathbb{I}", r"\mathrm{I}", r"\mathrm{Id}")
 ONES = (r"\mathbf{1}", r"\mathbb{1}")
+_ONES_OR_IDENTITY = Doubt(
+    "ones-or-identity", "usual", (r"\mathbb{1} holds ones", r"\mathbb{1} is the identity"), r"write \mathbf{1} or I"
+)
 LARGEST_SIZE = 10_000
 
 
@@ -100,9 +107,24 @@ def fitted(context: Context, named: Reference, hint: Hint) -> Term:
     if sizes:
         return build(Shape(*[*sizes, ONE][:2]))
     rows = hint.rows or _only_size(context, named.base, hint)
+    if named.base == r"\mathbb{1}" and rows != ONE:
+        context.choices.unless(_ONES_OR_IDENTITY)
     if build is ones and rows != ONE and hint.columns not in (None, ONE):
         context.found.doubts.append(r"\mathbf{1} may be a vector or a matrix here: write \mathbf{1}_n")
     return build(Shape(rows, hint.columns or ONE))
+
+
+def check_alike(context: Context, terms: Sequence[Term]) -> None:
+    """Refuse to add or compare an array and a Latin letter that is a scalar only by default, as the b of Ax + b."""
+    for value in terms if any(not term.shape.is_scalar for term in terms) else ():
+        for part in value.factors if isinstance(value, Mul) and value.shape.is_scalar else (value,):
+            is_letter = (
+                isinstance(part, Symbol) and part.shape.is_scalar and not part.integer and len(letter(part.name)) == 1
+            )
+            if is_letter and value.free.isdisjoint(context.scope.mentioned):
+                raise missing_shape(
+                    "an array stands beside an undeclared symbol: declare its shape", cast(Symbol, part).name
+                )
 
 
 def need_declared(context: Context, operation: str, *values: Term) -> None:

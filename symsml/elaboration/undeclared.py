@@ -10,13 +10,14 @@ from symsml.errors import Ambiguous, Code, Undecided
 from symsml.names.choices import Doubt
 from symsml.names.increments import DELTA
 from symsml.names.references import Reference
-from symsml.names.spelling import accents, font, in_bold, is_bold, letter, shown, unaccented
+from symsml.names.spelling import accents, font, in_bold, is_bold, is_capital, letter, shown, unaccented
 from symsml.names.table import Scope
 from symsml.syntax.tree import Row, joined
-from symsml.terms import Apply, Compare, Entry, Expectation, Mul, Statement, Symbol, Term
+from symsml.terms import Apply, Compare, Entry, Expectation, Mul, Pow, Statement, Symbol, Term
 from symsml.terms.build import conjuncts, is_equation
 
 _SUMMED = Doubt("repeated-index", "usual", ("a repeated index is free", "a repeated index is summed"), r"write \sum")
+_TWINS = {r"\varepsilon": r"\epsilon", r"\varphi": r"\phi", r"\vartheta": r"\theta"}  # two shapes of one letter
 _OPERATIONS = frozenset([r"\bar", r"\dot", r"\ddot"])  # accents that mean a mean or a derivative
 
 
@@ -27,6 +28,8 @@ def check_undeclared(context: Context, named: Reference, key: str) -> None:
         found.opaque.add(key)
     if named.base == "e" and named.lower:
         found.doubts.append(rf"{shown(key)} is read as a scalar: define a unit vector by its entries, \delta_{{ij}}")
+    if any(letter(other) == letter(key) and scope.is_array(other) for other in scope.sets):
+        found.doubts.append(f"{shown(key)} is read as a scalar: declare its shape")
     if not named.indices and named.indexed in scope.families.keys:
         found.doubts.append(rf"declare {key} as a vector, as in {key} \in \mathbb{{R}}^n")
         if any(joined(part, r"\cdot") for clause in scope.claims for whole in clause.parts for part in whole.walk()):
@@ -42,7 +45,7 @@ def _refuse(scope: Scope, named: Reference, key: str) -> None:
     if accents(key)[:1] == (r"\bar",) and member in scope.random and key not in scope.mentioned:
         given = rf"{key} := \frac{{1}}{{n}} \sum_{{i=1}}^n {shown(member)}"
         raise Ambiguous(f"define the sample mean, as in {given}", Code.UNDEFINED_NAME, given)
-    if named.primes or named.mark in ("+", r"\dagger", r"\perp"):
+    if named.primes or named.mark in ("+", r"\dagger", r"\perp") or (named.mark and is_capital(key)):
         origin = scope.key(replace(named.unprimed, mark=""))
         differentiates = named.primes and any(clause.survey.differentiates for clause in scope.clauses)
         if scope.is_array(origin) or origin in scope.definitions or differentiates:
@@ -67,6 +70,9 @@ def _has_usual_meaning(scope: Scope, named: Reference, key: str) -> bool:
     is_decorated = font(base) == r"\mathrm" or not _OPERATIONS.isdisjoint(accents(base)[:1])
     if base.startswith(f"{DELTA} ") or (is_decorated and key not in scope.mentioned):
         return True
+    # Beside a random variable, these are its mean and its deviation.
+    if base in (r"\mu", r"\sigma") and key not in scope.mentioned and any(c.survey.averages for c in scope.claims):
+        return True
     if named.lower or named.words or named.mark:
         return (
             (named.mark in ("+", "-", r"\dagger", r"\perp") and not named.primes)
@@ -80,6 +86,8 @@ def _has_usual_meaning(scope: Scope, named: Reference, key: str) -> bool:
     if base == r"\delta":
         uses = (use for clause in scope.claims for use in clause.survey.uses if use.reference.base == base)
         return isinstance(named.power, Row) or all(use.argument for use in uses)  # Kronecker's or Dirac's
+    if base in _TWINS and _TWINS[base] in scope.names:
+        return True
     # The x of a given about X = x stands for every value.
     is_any_value = base.upper() in scope.random and not any(base in claim.names for claim in scope.claims)
     return is_any_value or (key == "i" and key not in scope.integers)  # the imaginary unit
@@ -135,6 +143,9 @@ def _check_imaginary(context: Context, claim: Statement, units: list[str]) -> No
         unit
         for unit in units
         if any(unit in node.free and (node.function == "exp" or units == ["i"]) for node in functions)
+    ]
+    suspects += [
+        unit for unit in units if units == ["i"] and any(isinstance(n, Pow) and n.base.free == {unit} for n in nodes)
     ]
     context.found.opaque.update(suspects if units[1:] else units)
     is_analytic = all(map(is_equation, conjuncts(claim))) and all(node.function == "exp" for node in functions)

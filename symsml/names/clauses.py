@@ -241,7 +241,7 @@ def _clauses(source: str, node: Syntax) -> list[Clause]:
         if not _is_relation(part):
             waiting.append(part)
             continue
-        if clauses and _open_chain(clauses[-1].detail, part):
+        if clauses and is_open_chain(clauses[-1].detail, part):
             raise Ambiguous("write each bound of a list such as 0 < a, b < 1 as a given of its own")
         clauses += _said_of(source, waiting, part)
         waiting = []
@@ -252,7 +252,8 @@ def _clauses(source: str, node: Syntax) -> list[Clause]:
     return clauses
 
 
-def _open_chain(before: Syntax | None, after: Syntax) -> bool:
+def is_open_chain(before: Syntax | None, after: Syntax) -> bool:
+    """Whether the two are the halves of `0 < a, b < 1`."""
     ordered = all(joined(part, "<", r"\le") and len(part.children) == 3 for part in (before, after) if part)
     return before is not None and ordered and isinstance(before.children[0], Numeral) and bool(bare(after.children[0]))
 

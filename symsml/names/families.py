@@ -23,6 +23,10 @@ def _is_tie(clause: Clause) -> bool:
     )
 
 
+def _only_declares(clause: Clause) -> bool:
+    return clause.kind in ("set", "dependence") or clause.properties in (("random",), ("constant",))
+
+
 class Families:
     def __init__(self, claims: list[Clause], givens: list[Clause]) -> None:
         self.givens = givens
@@ -110,7 +114,7 @@ class Families:
 
     def _single_step(self, uses: list[tuple[Use, Clause]]) -> list[str]:
         """If only w_t and w_{t+1} occur, the update w_{t+1} := w_t - g is a definition and needs no recursion."""
-        stating = {clause: None for _, clause in uses if clause in self.givens and clause.kind != "set"}
+        stating = {clause: None for _, clause in uses if clause in self.givens and not _only_declares(clause)}
         heads = [clause.defines[0] for clause in stating if clause.defines and not clause.over]
         if len(stating) != 1 or not heads or not any(map(_is_shifted, heads[0].indices)):
             return []

@@ -11,12 +11,12 @@ from symsml.errors import Ambiguous
 from symsml.names.choices import Choices, Doubt
 from symsml.names.clauses import Clause
 from symsml.names.properties import Property
-from symsml.names.references import Reference, reference, spelled
-from symsml.names.spelling import accents, in_bold, is_capital, letter, shown
+from symsml.names.references import Reference, bare, reference, spelled
+from symsml.names.spelling import accents, in_bold, is_capital, letter
 from symsml.names.table import Scope, dimensions
 from symsml.names.uses import EXPECTATIONS, SIZED
 from symsml.syntax import building as build
-from symsml.syntax.tree import Infix, Name, Numeral, Operator, Row, Script, Syntax, is_name, joined
+from symsml.syntax.tree import Infix, Name, Numeral, Operator, Row, Script, Syntax, is_name, items, joined, unwrapped
 from symsml.syntax.vocabulary import MOMENTS, PARAMETERS
 
 _REALS = build.name(r"\mathbb{R}")
@@ -66,7 +66,7 @@ def _said(names: Iterable[Reference], said: Property) -> Clause:
 
 
 def _property(rule: str, keys: Iterable[str], general: str, narrow: str, given: str, default: int = 1) -> Doubt:
-    names = ", ".join(map(shown, keys))
+    names = ", ".join(keys)
     verb = "are" if "," in names else "is"
     options = f"{names} {verb} {general}", f"{names} {verb} {narrow}"
     return Doubt(rule, "property", options, f"declare which, as in {names} {given}", f"{names} {given}", default)
@@ -75,15 +75,20 @@ def _property(rule: str, keys: Iterable[str], general: str, narrow: str, given: 
 def _matrices(scope: Scope, choices: Choices) -> Iterator[Clause]:
     """Capitals that are multiplied together, in plain algebra, may be matrices."""
     formulas = [part for claim in scope.claims for part in claim.parts if not part.has_operator]
-    if not any(sum(map(is_capital, part.names)) > 1 for part in formulas):
+    if not any(is_capital(name) for part in formulas for name in part.names):
         return
     capitals = {k: n for k, n in _undeclared(scope, scope.claims).items() if is_capital(k) and n.base not in SIZED}
-    bases = {named.base for named in capitals.values()}
+
+    def inside(node: Syntax) -> set[str]:
+        return {scope.key(named) for part in node.walk() if (named := reference(part))} & capitals.keys()
+
     products = [node for part in formulas for node in part.walk() if isinstance(node, Row) or joined(node, r"\cdot")]
-    pairs = [(a.names & bases, b.names & bases) for node in products for a, b in combinations(node.children, 2)]
+    pairs = [pair for node in products for pair in combinations(map(inside, node.children), 2)]
     if not any(left and right and len(left | right) > 1 for left, right in pairs):
         return
-    if not choices.choose(_property("undeclared-capitals", capitals, "matrices", "scalars", r"\in \mathbb{R}")):
+    if not choices.choose(
+        _property("undeclared-capitals", map(scope.written, capitals), "matrices", "scalars", r"\in \mathbb{R}")
+    ):
         size = build.name(next(name for name in ("n", "d", "m", r"\mathrm{size}") if name not in scope.names))
         space = build.power(_REALS, build.listed(r"\times", (size, size)))
         yield Clause("", "set", tuple(map(_tree, capitals.values())), space)
@@ -95,19 +100,25 @@ def _random_variables(scope: Scope, choices: Choices) -> Iterator[Clause]:
         return
     letters = set(map(letter, scope.random))
     has_events = any(_is_probability(node) for claim in scope.claims for node in claim.parts[0].walk())
+    spreads = [n.body for c in scope.claims for n in c.parts[0].walk() if isinstance(n, Operator) and n.name == "Cov"]
+    covaried = {scope.key(named) for body in spreads for part in items(unwrapped(body)) if (named := bare(part))}
     found = {}
     for key, named in _undeclared(scope, scope.claims).items():
         own, is_free = letter(key), key not in scope.mentioned
         is_data = own in _DATA and is_free and not letters.isdisjoint(_DATA) and own.upper() not in letters
         is_noise = own in _NOISES and is_free and not has_events
-        if r"\bar" not in accents(key) and (own in "UVWXYZ" or is_data or is_noise or r"\hat" in accents(key)):
+        is_large = own in "UVWXYZ" or (is_free and own in "GNRS" and any(map(is_capital, letters)))
+        is_covaried = key in covaried and (own in _DATA or is_capital(key))
+        if r"\bar" not in accents(key) and (is_large or is_data or is_noise or is_covaried or r"\hat" in accents(key)):
             found[key] = named
     for key, definition in scope.definitions.items():
         used = {scope.key(use.reference): use.reference for use in definition.clause.survey.uses[1:]}
         before = definition.head.family
         if before != key and before in used and before not in scope.constants | scope.random:
             found |= {before: used[before]} if any(scope.key(n) in scope.random for n in used.values()) else {}
-    if found and not choices.choose(_property("undeclared-random", found, "random", "constant", r"\text{ constant}")):
+    if found and not choices.choose(
+        _property("undeclared-random", map(scope.written, found), "random", "constant", r"\text{ constant}")
+    ):
         yield _said(found.values(), "random")
 
 

@@ -106,6 +106,10 @@ class Scope:
     def is_known(self, key: str) -> bool:
         return key in self.declared or key in self.definitions
 
+    def written(self, key: str) -> str:
+        """The key as the author wrote it, with the simplest of its indices."""
+        return min((use.reference.plain for use, _ in self.families.uses.get(key, ())), key=len, default=shown(key))
+
     def entry_definition(self, named: Reference) -> Definition | None:
         """The definition of x_i or x_{ij}, for the name x."""
         return self.definitions.get(named.indexed) or self.definitions.get(named.indexed.replace("#", "##"))
@@ -195,7 +199,8 @@ class Scope:
         """A symbol that depends on some variables is defined as an unspecified function of them."""
         said: dict[str, tuple[Reference, Clause, tuple[Syntax, ...]]] = {}
         for clause in self.givens:
-            for named in clause.named if clause.kind == "dependence" and clause.detail else ():
+            subjects = clause.named if clause.kind == "dependence" else ()
+            for named in (member for subject in subjects for member in self._members(subject)):
                 earlier = said[key][2] if (key := self.owner(named)) in said else ()
                 said[key] = named, clause, tuple(dict.fromkeys(earlier + items(clause.parts[len(clause.subjects)])))
         for key, (named, clause, variables) in said.items():
@@ -209,6 +214,11 @@ class Scope:
             body = Command("depends", variables, span=variables[0].span)
             self.definitions[key] = Definition(key, named, indices, None, body, clause)
             self.integers |= body.names & {index.name for found in self.folds.values() for index in found.indices}
+
+    def _members(self, named: Reference) -> list[Reference]:
+        """The name, and the family p_i for an undeclared p."""
+        uses = [] if named.indices or self.is_array(named.plain) else self.families.uses.get(named.indexed, [])
+        return [named, *[use.reference for use, _ in uses if isinstance(use.reference.lower[0], Name)][:1]]
 
     def _keys(self, clause: Clause, local: frozenset[str]) -> set[str]:
         """The keys that the right side of an equation may depend on."""

@@ -21,7 +21,7 @@ def relate_exponentials(poly: Poly) -> Poly:
     if cleared is arguments:
         return poly
     monomials = list({monomial: None for argument in cleared for monomial in argument.terms})
-    ring.budget.spend(len(monomials) * len(cleared))
+    ring.budget.spend(len(monomials) * len(cleared) * (1 + len(cleared) // 50))
     table = fmpq_mat(len(monomials), len(cleared), [p.terms.get(m, 0) for m in monomials for p in cleared])
     echelon, rank = table.rref()
     pivots = [next(k for k in range(len(cleared)) if echelon[row, k]) for row in range(rank)]

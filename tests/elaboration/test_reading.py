@@ -2,6 +2,7 @@ from fractions import Fraction
 
 import pytest
 
+import symsml
 from symsml.elaboration import read, read_term, read_terms
 from symsml.errors import Ambiguous, ReadError, ShapeError, Undecided
 from symsml.terms import (
@@ -134,7 +135,8 @@ def test_the_order_of_givens_does_not_matter():
 def test_an_unlimited_sum_has_a_size_of_its_own_that_refutes_nothing():
     problem = read(r"\sum_i (z_i + c) = \sum_i z_i + n c")
     assert isinstance(problem.claim.left, Fold)
-    assert problem.opaque == {problem.claim.left.upper.name} != {"n"}
+    assert problem.claim.left.upper.name != "n"
+    assert symsml.check(r"\sum_i (z_i + c) = \sum_i z_i + n c").verdict == "unknown"
 
 
 @pytest.mark.parametrize(

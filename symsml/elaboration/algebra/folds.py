@@ -46,6 +46,12 @@ _STARTS = ("a sum with no lower limit starts at 1", "the sum starts at 0")
 _START = Doubt("missing-lower-limit", "open", _STARTS, r"write the limit, as in \sum_{k=0}")
 _START_OF_MEMBERS = _START._replace(kind="usual")
 _RANGES = ("a sum with no limits has the range of the other sum", "it has a range of its own")
+_OWN_RANGE = Doubt(
+    "unlimited-sum-range",
+    "usual",
+    ("a sum with no limits has a range of its own", "it shares one"),
+    r"write its limits",
+)
 _SAME_RANGE = Doubt("unlimited-sum-range", "open", _RANGES, r"write its limits, as in \sum_{i=1}^n")
 
 
@@ -220,5 +226,5 @@ def _invented_size(context: Context, letter: str, places: set[tuple[str, int]]) 
     sizes[label] = made = Symbol(name, integer=True)
     # The author's n, or the range of another sum, may be this very size.
     if len(sizes) > 1 or not _COUNTS.isdisjoint(scope.values | scope.sizes.keys()):
-        context.found.opaque.add(name)
+        context.choices.unless(_OWN_RANGE)
     return made

@@ -20,6 +20,7 @@ _OF_MATRICES = ("sin", "cos", "tan", "sinh", "cosh")
 _ENTRYWISE = Doubt(
     "matrix-function", "usual", ("the function acts on each entry", "it is a matrix function"), "define the entries"
 )
+_RADIANS = Doubt("degrees", "usual", ("angles are in radians", "angles are in degrees"), r"write the angle with \pi")
 _WEIGHTED = Doubt(
     "weighted-norm",
     "usual",
@@ -70,6 +71,8 @@ def _applied(context: Context, name: str, base: Syntax | None, value: Term) -> T
         raise Undecided(rf"\{name} is not supported here" if name != "lg" else r"write \log_2 or \log_{10} for \lg")
     if name in _OF_MATRICES and value.shape.is_square and not value.shape.is_scalar:
         context.choices.unless(_ENTRYWISE)
+    if name in ("sin", "cos", "tan") and isinstance(value, Number) and value.value and value.value % 15 == 0:
+        context.choices.unless(_RADIANS)
     return entrywise(name, value)
 
 

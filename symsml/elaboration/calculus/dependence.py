@@ -45,11 +45,15 @@ from symsml.terms import (
     bind,
 )
 from symsml.terms.build import meaning
+from symsml.terms.latex import latex
 
 N = TypeVar("N", bound=Term)
 Derivation = Literal["total", "partial", "contrasted"]
 _OPERATORS = frozenset([Derivative, Integral, Limit, Optimum, Proportional, Fold])
 _NOISES = (r"\epsilon", r"\varepsilon", r"\xi", r"\nu", r"\eta", "e")
+_UNSAID = "nothing says how {} depends on {}"
+# By their spelling, these are computed from a model's weights, or vary with x or t.
+_LOSSES, _WEIGHTS, _FUNCTIONS = ("L", "J", r"\ell"), ("w", "W", "b", r"\theta", r"\beta"), "uvxyz"
 _JUMPS = ("sign", "floor", "ceil")
 
 
@@ -57,12 +61,12 @@ def _unstated(problem: str, given: str = "") -> Ambiguous:
     return Ambiguous(problem, Code.UNSTATED_DEPENDENCE, given)
 
 
-def _either(problem: str, other: str, variable: str) -> Ambiguous:
-    given = rf"{shown(other)} \text{{ constant}}"
-    advice = (
-        rf"define {shown(other)} with :=, or give {shown(other)} \text{{ depends on }} {shown(variable)} or {given}"
-    )
-    return _unstated(f"{problem}: {advice}", given)
+def _either(context: Context, problem: str, other: str, variable: str) -> Ambiguous:
+    """`problem` has a {} for each of the two names."""
+    other, variable = context.scope.written(other), context.scope.written(variable)
+    given = rf"{other} \text{{ constant}}"
+    advice = rf"define {other} with :=, or give {other} \text{{ depends on }} {variable} or {given}"
+    return _unstated(f"{problem.format(other, variable)}: {advice}", given)
 
 
 def unspecified_value(context: Context, variables: Sequence[Syntax]) -> Term:
@@ -89,7 +93,7 @@ def holding(context: Context, body: Term, variable: str, operate: Callable[[Term
     """An operator on the body, with the definitions that stay fixed put in only after it has acted."""
     if variable not in body.free or not (context.scope.definitions or kind == "contrasted"):
         return operate(body)
-    held = {part for part in _intermediates(context, body, variable, kind) if part}
+    held = set(_intermediates(context, body, variable, kind))
     forms = {part.form for part in held if isinstance(part, Named)}
     bindings: dict[str, Binding] = {}
 
@@ -108,25 +112,29 @@ def holding(context: Context, body: Term, variable: str, operate: Callable[[Term
     return bind(operate(frozen(body)), bindings.values()) if held else operate(body)  # type: ignore[arg-type]
 
 
-def _intermediates(context: Context, body: Term, variable: str, kind: Derivation) -> Iterator[Term | None]:
+def _intermediates(context: Context, body: Term, variable: str, kind: Derivation) -> Iterator[Term]:
     """The definitions and inner calls that mention the variable and are held fixed all the same."""
     scope = context.scope
     levels: list[Term] = [body]
     for level in levels:
         defined, is_direct = _parts(context, level, variable)
         for part in defined:
-            is_top = part is body
-            if part.form in scope.constants or (part.form, variable) in context.found.held:
+            # What an inner derivative has held stays so under the next, which no longer sees why.
+            choice = part.form, variable, kind
+            if part.form in scope.constants:
                 yield part
-            elif not is_top and _is_held(context, part, level, variable, kind, is_direct):
-                context.found.held.add((part.form, variable))
+            elif part is not body and (
+                choice in context.found.held or _is_held(context, part, level, variable, kind, is_direct)
+            ):
+                context.found.held.add(choice)
                 yield part
             elif part.meaning not in levels:
                 levels.append(part.meaning)
     for call in body.walk() if kind == "contrasted" else ():
         for inner in call.arguments if isinstance(call, Call) else ():
             is_path = isinstance(inner, Call) and [getattr(each, "name", "") for each in inner.arguments] == [variable]
-            yield inner if is_path and _chooses_held(context, "usual", True, "the path", variable) else None
+            if is_path and _chooses_held(context, "usual", True, latex(inner), variable):
+                yield inner
 
 
 def _parts(context: Context, level: Term, variable: str) -> tuple[list[Named], bool]:
@@ -150,10 +158,11 @@ def _is_held(context: Context, part: Named, level: Term, variable: str, kind: De
     name, is_described = shown(part.form), joined(clause.detail, "=")
     if kind == "contrasted":
         return _chooses_held(context, "usual", True, name, variable)
-    if is_described and is_direct and _cancels(part, level, variable):
+    if is_described and _cancels(part, level, variable):
         rest = [term for _, term in _summands(part) if variable not in term.free]
         is_model = any(term.random or (isinstance(term, Symbol) and letter(term.name) in _NOISES) for term in rest)
-        return _chooses_held(context, "usual" if is_model else "open", is_model, name, variable)
+        if is_model or is_direct:
+            return _chooses_held(context, "usual" if is_model else "open", is_model, name, variable)
     is_path = kind == "partial" and part.free == {variable} and "#" not in variable and part.shape.is_scalar
     return is_direct and (is_described or is_path) and _chooses_held(context, "usual", False, name, variable)
 
@@ -193,17 +202,19 @@ def is_contrasted(context: Context, operator: Operator) -> bool:
     return bool(operator.variables) and any(total in claim.parts[0].walk() for claim in context.scope.claims)
 
 
-def check_dependence(context: Context, value: Term, symbol: Symbol, definition: Definition | None) -> None:
+def check_dependence(
+    context: Context, value: Term, symbol: Symbol, definition: Definition | None, kind: Derivation
+) -> None:
     """Refuse a derivative by the symbol that would hold fixed what a recurrence or a spelling ties to it."""
     name, scope = shown(symbol.name), context.scope
     others = {node.name for node in value.walk() if isinstance(node, Symbol) and node != symbol} if scope.ties else ()
     for key, used in scope.ties:
         if key in others and symbol.name in used and key not in scope.constants:
-            raise _either(f"a given ties {shown(key)} to {name}", key, symbol.name)
+            raise _either(context, "a given ties {} to {}", key, symbol.name)
     is_member = isinstance(value, Symbol) and value.name == symbol.name and value != symbol
     if is_member and (Add in value.kinds or Add in symbol.kinds):
         raise _unstated(f"nothing says how one {name} depends on another: write out the term that is differentiated")
-    if definition and definition.key == symbol.name:
+    if definition and definition.key == symbol.name and definition.clause.kind != "dependence":
         ingredients = binding_of(context, definition, symbol).free - scope.integers
         is_scalar = not symbol.indices and not any("#" in key or scope.is_array(key) for key in ingredients)
         is_changed = symbol.name not in value.free or (is_scalar and len(ingredients) == 1)
@@ -214,9 +225,16 @@ def check_dependence(context: Context, value: Term, symbol: Symbol, definition: 
         while isinstance(inner, Derivative | Entry):
             inner = inner.body if isinstance(inner, Derivative) else inner.array
         if isinstance(inner, Symbol) and inner.name not in scope.constants:
-            raise _either(f"nothing says how {shown(inner.name)} depends on {name}", inner.name, symbol.name)
+            raise _either(context, _UNSAID, inner.name, symbol.name)
         if isinstance(inner, Call):
             raise _unstated(f"nothing says how the differentiated term depends on {name}: define it with :=")
+    summands = {term.name for _, term in _summands(value) if isinstance(term, Symbol)}
+    for other in sorted(value.free - scope.constants - scope.integers - {symbol.name}):
+        is_loss = other in summands and letter(other) in _LOSSES
+        is_fitted = letter(symbol.name) in _WEIGHTS and letter(other) == "y" and r"\hat" in accents(other)
+        is_function = kind == "total" and symbol.name in "xt" and symbol.name not in value.free and other in _FUNCTIONS
+        if is_loss or is_fitted or is_function:
+            raise _either(context, _UNSAID, other, symbol.name)
     check_members(context, value, symbol, symbol.name)
 
 
@@ -235,7 +253,7 @@ def check_members(context: Context, body: Term, variable: Symbol, name: str) -> 
             if any(getattr(each, "name", "") == other for call in calls for each in call.arguments):
                 raise missing_shape(f"{shown(name)} may be an entry of {other}: declare its shape", other)
             if "#" in name and accents(other) == (r"\bar",):
-                raise _either(f"{other} may be the mean of the {shown(name)}", other, name)
+                raise _either(context, "{} may be the mean of the {}", other, name)
 
 
 def refuse_ties(context: Context, claims: Sequence[Node], hypotheses: Sequence[Statement]) -> None:
@@ -274,7 +292,7 @@ def _refuse_tied(context: Context, node: Node, links: list[Compare | Distributed
     # The two values that ∝ compares must both meet the givens, whatever is tied.
     others = (tied if isinstance(node, Proportional) else tied & body.free) | (moved & body.free)
     if others := others - variables - (set() if isinstance(node, Proportional) else context.scope.constants):
-        raise _either(f"a given ties {shown(min(others))} to {shown(name)}, which the claim varies", min(others), name)
+        raise _either(context, "a given ties {} to {}, which the claim varies", min(others), name)
 
 
 def _links(link: Compare | Distributed, operator: Node, name: str) -> bool:

@@ -19,7 +19,7 @@ from symsml.elaboration.calculus.derivatives_at_points import (
     order_of,
     own_arguments,
 )
-from symsml.elaboration.calls import call_with
+from symsml.elaboration.calls import call_with, with_calls
 from symsml.elaboration.context import Context, Hint
 from symsml.elaboration.named_values import named_term
 from symsml.elaboration.symbols import need_declared
@@ -49,8 +49,8 @@ BY_SQUARE = r"\frac{\partial}{\partial #}\left(#\right)"
 Reading = Callable[[], Term]
 _REACHES = ("the derivative ends with its first factor", "the derivative takes in the factors after it")
 _REACH = brackets("derivative-reach", "open", *_REACHES)
-_TO_BRACKET = brackets("derivative-reach", "usual", *_REACHES)
-_PAST_BRACKET = brackets("derivative-reach", "usual", *reversed(_REACHES))
+_USUALLY_ENDS = brackets("derivative-reach", "usual", *_REACHES)
+_USUALLY_GOES_ON = brackets("derivative-reach", "usual", *reversed(_REACHES))
 
 
 def derivative_term(context: Context, node: Operator) -> Term:
@@ -104,7 +104,7 @@ def _reach(context: Context, node: Operator, variable: Syntax) -> tuple[Syntax, 
     if isinstance(body, Infix) and body.signs[0].text != "/":
         first = called_factors(context, body.operands[0])[-1]
         later = list(body.operands[1:])
-        if any(map(_has_derivative, later)) or (_is_closed(context, first) and _ends(context, node, variable, later)):
+        if any(map(_has_derivative, later)) or _ends_at_dot(context, node, variable, first, later):
             rest = [context.value(operand) for operand in later]
 
             def finish(value: Term) -> Term:
@@ -121,12 +121,14 @@ def _reach(context: Context, node: Operator, variable: Syntax) -> tuple[Syntax, 
             parts[0], sup, stop = first.base, first.sup, 1
     elif stop > 1 and node.name == "nabla" and _is_scalar_function(context, first):
         stop = 1 if _ends(context, node, variable, [row(parts[1:stop])]) else stop
+    elif stop > 1 and _ends_in_product_rule(context, node, variable, first):
+        stop = 1
     elif stop > 1 and isinstance(first, Bracket) and _varies(context, variable, [row(parts[1:stop])]):
         # Brackets that a factor would not need are there to show what is differentiated.
         is_needless = not joined(first.content, "+", "-", "/") and not isinstance(first.content, Command)
         if is_needless and isinstance(parts[1], Bracket):
             stop = stop if context.choices.choose(_REACH, node) else 1
-        elif is_needless != bool(context.choices.choose(_TO_BRACKET if is_needless else _PAST_BRACKET, node)):
+        elif is_needless != bool(context.choices.choose(_USUALLY_ENDS if is_needless else _USUALLY_GOES_ON, node)):
             stop = 1
     after = [context.value(row(parts[stop:]))] if parts[stop:] else []
     return row(parts[:stop]), lambda value: product([raised(context, value, sup) if sup else value, *after])
@@ -135,6 +137,25 @@ def _reach(context: Context, node: Operator, variable: Syntax) -> tuple[Syntax, 
 def _ends(context: Context, node: Operator, variable: Syntax, rest: list[Syntax]) -> bool:
     """Whether the derivative ends before these factors. It makes no difference if they are constant."""
     return not (_varies(context, variable, rest) and context.choices.choose(_REACH, node))
+
+
+def _ends_at_dot(context: Context, node: Operator, variable: Syntax, first: Syntax, later: list[Syntax]) -> bool:
+    """Whether the derivative ends with `first`, the factor before a dot or another sign of a product."""
+    if _ends_in_product_rule(context, node, variable, first):
+        return True
+    if isinstance(first, Bracket) or _is_function(context, first):
+        return _ends(context, node, variable, later)
+    return isinstance(first, Operator) and bool(context.choices.choose(_USUALLY_GOES_ON, node))
+
+
+def _ends_in_product_rule(context: Context, node: Operator, variable: Syntax, first: Syntax) -> bool:
+    """Whether the derivative ends with `first` because another follows a factor that varies, as in f' g + f g'."""
+    for part in (part for claim in context.scope.claims for part in claim.parts[0].walk()):
+        *before, last = part.operands if isinstance(part, Infix) and joined(part, r"\cdot") else factors(part)
+        if _has_derivative(last) and last is not node and any(variable.names <= each.names for each in before):
+            is_same = with_calls(context, tuple(before)) == [first]
+            return not context.choices.choose(_USUALLY_ENDS if is_same else _REACH, node)
+    return False
 
 
 def _has_derivative(node: Syntax) -> bool:
@@ -153,10 +174,6 @@ def _is_function(context: Context, node: Syntax) -> bool:
 
 def _is_scalar_function(context: Context, node: Syntax) -> bool:
     return _is_function(context, node) and function_value(context, node).shape.is_scalar
-
-
-def _is_closed(context: Context, node: Syntax) -> bool:
-    return isinstance(node, Bracket) or _is_function(context, node)
 
 
 def _varies(context: Context, variable: Syntax, rest: list[Syntax]) -> bool:
@@ -215,10 +232,10 @@ def _differentiated(context: Context, read: Reading, written: Syntax, operator: 
         symbol = variable.array if isinstance(variable, Entry) else variable
         if not isinstance(symbol, Symbol) or not isinstance(variable, Symbol | Entry) or symbol.integer:
             raise Undecided("the variable of a derivative must be a real symbol, or an entry of one")
-        check_dependence(context, value, symbol, definition)
         kind: Derivation = (
             "total" if operator.is_total else "contrasted" if is_contrasted(context, operator) else "partial"
         )
+        check_dependence(context, value, symbol, definition, kind)
         with context.suspending(definition.key if definition else ""):
             result = holding(context, value, symbol.name, partial(differentiate, variable=variable), kind)
         if is_squared:

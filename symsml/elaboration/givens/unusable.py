@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from symsml.errors import Ambiguous, Code
+from symsml.names.spelling import shown
 from symsml.terms import Compare, Independent, Node, Statement, Symbol
 
 
@@ -12,10 +13,12 @@ def refuse_frozen_variables(hypotheses: Sequence[Statement]) -> None:
         if hypothesis.random and isinstance(hypothesis, Compare) and hypothesis.relation == "=":
             for variable, value in ((hypothesis.left, hypothesis.right), (hypothesis.right, hypothesis.left)):
                 if isinstance(variable, Symbol) and not value.random and len(value.free) > 1:
-                    raise Ambiguous(
-                        f"{variable.name} is random but equals constants: declare which of them are random",
-                        Code.MISSING_RANDOMNESS,
-                    )
+                    raise frozen_variable(variable.name)
+
+
+def frozen_variable(key: str) -> Ambiguous:
+    problem = f"{shown(key)} is random but equals constants: declare which of them are random"
+    return Ambiguous(problem, Code.MISSING_RANDOMNESS)
 
 
 def refuse_bare_families(claims: Sequence[Node], hypotheses: Sequence[Statement]) -> None:
