@@ -4,13 +4,14 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 
 from symsml.documents.findings import ALARMS, Finding, Judgement, Premise, Report, Status, Step
+from symsml.documents.judging import judge
 from symsml.documents.planning import plan
 from symsml.documents.questions import Question, Task
 from symsml.documents.statements import given_facts
-from symsml.documents.workers import judge_all
 from symsml.formats.elements import Element, Notice
 from symsml.formats.tokens import origin, tokenize
 from symsml.syntax.parser import parse
+from symsml.workers import Failure, run_all
 
 
 def proofread(
@@ -43,12 +44,16 @@ def proofread(
     asked = (work for task in wanted for work in (task.work, *task.proof) if isinstance(work, Question))
     questions = list(dict.fromkeys(asked))
     judged: dict[Question, Judgement] = {}
-    for judgement, question in zip(judge_all(questions, jobs), questions, strict=True):
+    for judgement, question in zip(run_all(judge, questions, jobs, _unjudged), questions, strict=True):
         judged[question] = judgement
         if progress:
             progress(len(judged), len(questions))
     report.findings += [_finding(task, judged) for task in wanted]
     return report
+
+
+def _unjudged(question: Question, failure: Failure) -> Judgement:
+    return Judgement(Status.UNKNOWN, str(failure))
 
 
 def _place(step: Step) -> tuple[str, int | None]:

@@ -1,5 +1,6 @@
 """Hostile input costs one formula or one file. Without the limits, each of these would hang or exhaust memory."""
 
+import ctypes
 import json
 import os
 import signal
@@ -9,8 +10,10 @@ from contextlib import suppress
 
 import pytest
 
-from symsml.documents import workers
+from symsml.documents import proofreading
+from symsml.documents.judging import judge
 from symsml.formats import sources
+from symsml.workers import processes
 
 GOOD = "\n\n$$(u+v)^2 = u^2 + 2uv + v^2$$\n"
 DOUBLING = r"\def\a{}" + "".join(rf"\def\{chr(98 + i)}{{\{chr(97 + i)}\{chr(97 + i)}}}" for i in range(25))
@@ -67,11 +70,21 @@ def test_the_search_for_a_repair_of_a_long_claim_ends(check):
     assert check("--claim", "(x+1)" * 390 + " = x + x")[1].startswith("refuted")
 
 
-def test_a_fault_in_symsml_costs_one_step(check, monkeypatch):
-    judge = workers.judge
-    monkeypatch.setattr(workers, "judge", lambda question: 1 / 0 if question.right == "2" else judge(question))
+def judge_with_a_bug(question):
+    return 1 / 0 if question.right == "2" else judge(question)
+
+
+def judge_with_a_crash(question):
+    return ctypes.memset(0, 0, 1) if question.right == "2" else judge(question)
+
+
+@pytest.mark.skipif(os.name != "posix", reason="Windows turns this crash into an exception")
+@pytest.mark.parametrize(("faulty", "words"), [(judge_with_a_bug, "a bug in symsml"), (judge_with_a_crash, "crashed")])
+def test_a_fault_in_symsml_costs_one_step(check, monkeypatch, failures, faulty, words):
+    monkeypatch.setattr(proofreading, "judge", faulty)
     out = check("--all", "--jobs", "1", "a.md", files={"a.md": "$$1 + 1 = 2$$" + GOOD})[1]
-    assert "unknown: a bug in symsml" in out
+    assert words in out
+    assert words in failures.pop()
     assert "2 steps: 1 proved" in out
 
 
@@ -80,28 +93,22 @@ def steps(count):
 
 
 def test_processes_change_no_report(check, monkeypatch):
-    pools, in_processes = [], workers._in_processes
-    monkeypatch.setattr(workers, "_in_processes", lambda *work: pools.append(work) or in_processes(*work))
-    monkeypatch.setattr(workers, "_TRIAL_SECONDS", 0)
-    monkeypatch.setattr(workers, "_SECONDS_PER_PROCESS", 1e9)
-    alone = check("--all", "--jobs", "2", "a.md", files={"a.md": steps(20) + "$$1 + 1 = 3$$"})
-    assert not pools
-    monkeypatch.setattr(workers, "_SECONDS_PER_PROCESS", 1e-9)
+    alone = check("--all", "--jobs", "1", "a.md", files={"a.md": steps(20) + "$$1 + 1 = 3$$"})
+    for starter in (processes.Forks, processes.Programs):
+        monkeypatch.setattr(starter, "worth", 1e-9)
     assert check("--all", "--jobs", "2", "a.md") == alone
-    assert pools
 
 
 @pytest.mark.skipif(os.name != "posix", reason="needs a terminal and signals")
 @pytest.mark.parametrize(("send", "name", "status"), [("killpg", "SIGINT", 130), ("kill", "SIGTERM", -15)])
 def test_workers_show_progress_and_end_with_the_command(tmp_path, send, name, status):
     (tmp_path / "a.md").write_text(steps(600))
-    program = "from symsml.documents import workers as w; w._TRIAL_SECONDS, w._SECONDS_PER_PROCESS = 0, 1e-9"
     terminal, side = os.openpty()
     with subprocess.Popen(
         [
             sys.executable,
             "-c",
-            f"{program}; from symsml.cli import main; exit(main())",
+            "from symsml.cli import main; exit(main())",
             "check",
             "--jobs",
             "2",
@@ -117,9 +124,9 @@ def test_workers_show_progress_and_end_with_the_command(tmp_path, send, name, st
         while b"\r20 of 600 steps" not in shown:
             shown += os.read(terminal, 1000) or pytest.fail(shown.decode())
         getattr(os, send)(process.pid, getattr(signal, name))
-        # The workers hold standard output too, so it ends only once they all have.
         assert process.communicate()[0] == b""
     assert process.returncode == status
+    # The workers hold the terminal too, so it ends only once they all have.
     with suppress(OSError):  # How Linux tells that a terminal has no writer left.
         while more := os.read(terminal, 1000):
             shown += more

@@ -192,7 +192,8 @@ def fuzz(reader, first_seed, inputs, counts, *, watchdog=False):
         for step in json.loads(out.getvalue())["steps"] if form == "json" else ():
             assert 1 <= step["start_line"] <= step["line"] <= step["end_line"]
 
-    with TemporaryDirectory() as folder, chdir(folder), patch("symsml.documents.workers.judge", only_read):
+    read_here = patch("symsml.documents.proofreading.run_all", lambda _, questions, *__: map(only_read, questions))
+    with TemporaryDirectory() as folder, chdir(folder), read_here:
         Path(".git").mkdir()
         for neighbour, text in NEIGHBOURS.items():
             Path(neighbour).write_text(text)
