@@ -40,7 +40,7 @@ FILES = {
     "ticks.md": (" ".join("`" * length for length in range(1, 1000)) + " " * 100_000, "tokens"),
     "quotes.md": ("> ```\nlazy\n" * 5000, "tokens"),
     "nested.md": ("> - " * 1000, "nested"),
-    "settings.md": ("---\nmath: " + "[a, " * 30_000 + "\n---\n", "tokens"),
+    "settings.md": ("---\nmath: " + "[a, " * 20_000 + "\n---\n", "tokens"),
     "includes.tex": (r"\input{words}" * 20, "characters"),
 }
 

@@ -104,6 +104,7 @@ def test_the_first_chapter_is_checked_although_the_others_take_its_macros(read):
         ("{{< include absent.qmd >}}", "not found"),
         ("{{< include ../outside.qmd >}}", "outside the project"),
         ("```{include} m.md\n:start-line: 2\n```", "only a part"),
+        pytest.param("---\nmath: " + "a" * 100_000 + "\n---", "longer than the limit", id="long"),
         ("---\nmath: {a\n---", "YAML can't be read"),
     ],
 )

@@ -79,6 +79,13 @@ def test_pytest_reads_the_files_of_symsml_check_and_reports_each_step_once(tmp_p
     assert "1 failed in" in python(tmp_path, "-m", "pytest", "--symsml", "_build").stdout
 
 
+def test_pytest_reports_a_step_of_included_markdown_once(tmp_path):
+    (tmp_path / "main.qmd").write_text("{{< include part.qmd >}}")
+    (tmp_path / "part.qmd").write_text(WRONG)
+    for paths in ([], ["main.qmd"]):
+        assert python(tmp_path, "-m", "pytest", "--symsml", "-rN", *paths).stdout.count("part.qmd:1:24: refuted") == 1
+
+
 def test_ctrl_c_while_the_command_loads_is_quiet(tmp_path):
     script = (
         "import runpy, sys\n"

@@ -13,7 +13,9 @@ _FILE_LISTS = (
     *("in_header", "before_body", "extra_javascript"),
 )
 _OF_INTEREST = rf"""\b(?:math|[Mm]acros)["']? *:(?! *(?:true|false))|{"|".join(_FILE_LISTS)}|{DEFINER}"""
-_TOKENS_PER_CHARACTER = 5  # YAML is that much slower to read than a formula.
+MAX_YAML_CHARACTERS = 100_000
+# YAML is that much slower to read than a formula, above all where its brackets nest.
+_TOKENS_PER_CHARACTER, _TOKENS_PER_BRACKET = 10, 50
 
 
 class SettingsError(DocumentError):
@@ -24,9 +26,13 @@ def read_settings(text: str, macros: Macros) -> list[str]:
     """Define the macros that the YAML holds, and return the names of the files that it adds to each page."""
     if not re.search(_OF_INTEREST, text):
         return []
+    if len(text) > MAX_YAML_CHARACTERS:
+        raise SettingsError(f"its YAML is longer than the limit of {MAX_YAML_CHARACTERS:,} characters")
     import yaml  # Most pages define nothing there, and start faster without it.
 
-    macros.allowance.spend(_TOKENS_PER_CHARACTER * len(text))
+    macros.allowance.spend(
+        _TOKENS_PER_CHARACTER * len(text) + _TOKENS_PER_BRACKET * (text.count("[") + text.count("{"))
+    )
     try:
         # This loader makes nothing but strings, lists and dictionaries, whatever tags the text has.
         settings = yaml.load(text, yaml.BaseLoader)
