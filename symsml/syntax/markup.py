@@ -4,6 +4,7 @@ import re
 from bisect import bisect_left
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import accumulate, groupby, takewhile
 
 from symsml.formats.elements import MATH_ENVIRONMENTS
@@ -76,6 +77,11 @@ _STACKS = ("\\overset", "\\stackrel", "\\underset")
 _MARKUP = words(r"\label \tag \intertext \hspace \hfill \newline \because").union(
     ARROWS, _RESPELLED, _DROPPED, _WRAPPERS
 )
+# The commonest tokens that no rule changes.
+_PLAIN = words(r"{ } _ ) + , | \frac \sum \mathbf \mathbb \mathcal \top \partial").union(
+    known.GREEK, known.ACCENTS, " "
+)
+_FIRST_LETTERS = frozenset(word[0] for word in _LINKING_WORDS)
 MAX_MARKUP_DEPTH = 100
 
 
@@ -118,7 +124,7 @@ def _clean(tokens: Tokens, notes: dict[Token, str]) -> Iterator[Token]:
         token = tokens[index]
         text = token.text
         index += 1
-        if text.isalnum() and text not in "swfiao":
+        if text in _PLAIN or (text.isalnum() and text not in _FIRST_LETTERS):
             yield token
         elif (linking := _linking_word(tokens, index - 1)) is not None:
             yield from linking[0]
@@ -326,6 +332,7 @@ def _grouped(command: Token, kept: Tokens, following: str) -> Tokens:
     return kept
 
 
+@lru_cache(maxsize=1024)
 def is_relation(text: str) -> bool:
     """Whether a token of a cleaned formula ends a side."""
     if text in RELATIONS or text.startswith(("\\not\\", "\\not<", "\\not>", "\\overset{")):
@@ -378,6 +385,7 @@ _OPENERS = words(r"{ ( [ \{ \langle \lbrace \lbrack \lfloor \lceil \llbracket \l
 _CLOSERS = words(r"} ) ] \} \rangle \rbrace \rbrack \rfloor \rceil \rrbracket \rparen \rgroup \rang ⟩ ⌋ ⌉")
 
 
+@lru_cache(maxsize=1024)
 def nesting(text: str) -> int:
     """1 for a token that opens a bracket or environment, -1 for one that closes it, and 0 otherwise."""
     if len(text) > 5 and text[0] == "\\" and "arrow" not in text and "harpoon" not in text:

@@ -6,8 +6,6 @@ They come from Günter Milde's table, which latex2mathml ships. It is read only 
 import re
 import unicodedata
 from functools import cache
-from importlib.util import find_spec
-from pathlib import Path
 from typing import Literal, NamedTuple
 
 from symsml.syntax import vocabulary as known
@@ -43,6 +41,9 @@ def standard(text: str) -> Symbol | None:
 
 @cache
 def _table() -> dict[str, Symbol]:
+    from importlib.util import find_spec
+    from pathlib import Path
+
     package = find_spec("latex2mathml")  # Importing it would cost more than reading its table.
     assert package and package.origin
     table: dict[str, Symbol] = {}

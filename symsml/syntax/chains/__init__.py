@@ -6,7 +6,7 @@ from symsml.syntax.chains.chain import Chain
 from symsml.syntax.chains.conditions import attach_conditions
 from symsml.syntax.chains.cutting import Cutter
 from symsml.syntax.chains.layout import blocks, items, without_wrapper
-from symsml.syntax.markup import clean
+from symsml.syntax.markup import ROW, clean
 
 __all__ = ["Chain", "cut"]
 
@@ -16,7 +16,7 @@ def cut(tokens: Tokens) -> list[Chain]:
     rows = without_wrapper(cleaned.tokens)
     chains = [chain for block in blocks(items(rows)) for chain in Cutter(block, cleaned.notes).cut()]
     attach_conditions(chains)
-    if lists_cases(rows):
+    if any(token.text == ROW for token in rows) and lists_cases(rows):
         for chain in chains:
             chain.is_case = True
     return chains
