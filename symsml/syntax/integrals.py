@@ -1,6 +1,7 @@
 """Integrals, wherever their differentials stand."""
 
 from abc import abstractmethod
+from dataclasses import replace
 
 from symsml.errors import Span
 from symsml.syntax import vocabulary as known
@@ -52,7 +53,9 @@ class Integrals(Primaries):
         if body is one:
             body = self.late_integrand(one)
         elif isinstance(body, Operator) and body.body.span.start == body.body.span.end and self.starts_factor():
-            raise self.error("expected each differential straight after its integral sign")
+            if (body.sub, body.sup) != (sub, sup) and (sub or sup or body.sup):
+                raise self.error("expected each differential straight after its integral sign")
+            body = replace(body, body=self.late_integrand(one), span=self.since(body.span.start))
         while sub is None and variables[1:]:
             body = Operator("int", None, None, body, (variables.pop(0),), span=self.since(start))
         return Operator("int", sub, sup, body, tuple(variables), span=self.since(start))

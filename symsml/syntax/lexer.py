@@ -433,7 +433,7 @@ class _Tokenizer(TokenList):
         for place, part in enumerate(match.groups()):
             if part and place == 2:
                 name = part.strip(" ,.").replace(" ", "")
-                self.emit("words", part.lower().replace(".", "").strip(" ,()"), rf"\mathrm{{{name}}}")
+                self.emit("words", part.lower().replace(".", "").strip(" ,()[]{}"), rf"\mathrm{{{name}}}")
             elif part:
                 self.emit("sign", known.KEYWORDS.get(part.lower(), part))
 

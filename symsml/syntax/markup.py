@@ -55,6 +55,8 @@ _DROPPED = words(r"""\nonumber \notag \displaystyle \textstyle \scriptstyle \lim
     \allowbreak \displaybreak \xspace \protect \strut \mathstrut \small \footnotesize \scriptsize \tiny \large \Large
     \relax \global \long \normalsize \hline \pause \blacksquare \checkmark \hdashline \IEEEnonumber \IEEEyesnumber
     \normalfont \nobreak \noindent \centering \hfil \smallskip \medskip \bigskip \LARGE \huge \Huge""")
+# A width well under a quad.
+_NARROW = re.compile(r"-.*|[0-5]?(\.\d+)? ?(pt|mu)|[01]?(\.\d+)? ?(mm|ex)|0?\.[0-4]\d* ?em|0?\.[01]\d* ?cm")
 _LAYOUT = re.compile(rf"\\(begin|end)\{{({MATH_ENVIRONMENTS}|aligned|alignedat|split|gathered|multlined)\*?\}}")
 
 # For each command, what becomes of its arguments: k is kept, d is dropped.
@@ -179,8 +181,10 @@ def _clean(tokens: Tokens, notes: dict[Token, str]) -> Iterator[Token]:
                 r"[-+]?([\d.]+ *(pt|e[mx]|[cm]m|in|\\\w+)|\\jot|\\\w+skip\w*)",
             )
             yield token.spelled(ROW)
-        elif text in ("\\qquad", "\\hfill", "\\hspace"):
-            index = argument_at(tokens, index + (text_at(tokens, index) == "*"))[1] if text == "\\hspace" else index
+        elif text == "\\hspace":
+            width, index = argument_at(tokens, index + (text_at(tokens, index) == "*"))
+            yield token.spelled(" " if _NARROW.fullmatch(render(width).strip()) else GAP)
+        elif text in ("\\qquad", "\\hfill"):
             yield token.spelled(GAP)
         elif text in _RESPELLED:
             if _RESPELLED[text] == THIN_SPACE != text:

@@ -154,8 +154,9 @@ class _TolerantParser(Parser):
             problem = known.complaint(command) if command else "the brackets do not pair"
         elif unsupported:
             problem = f"{unsupported[0]} is not supported"
-        # An unknown command may be the bracket that seems to be missing.
-        return Unread(_spelling(written), problem, command, _names(written), unpaired and not command, span=span)
+        # An unknown command may be the bracket that seems to be missing, and an empty one is left open on purpose.
+        is_slip = unpaired and not command and r"\right." not in self.source and r"\left." not in self.source
+        return Unread(_spelling(written), problem, command, _names(written), is_slip, span=span)
 
 
 def _with_pairs_only(tokens: list[Token]) -> list[Token]:

@@ -52,7 +52,7 @@ SIGNS = spellings(
     \propto \varpropto ∝; \sim \thicksim ∼; \in \isin ∈; \notin ∉; \subseteq \subset \sub \sube ⊆ ⊂;
     \supseteq \supset \supe ⊇; \perp \bot \indep \Perp ⊥ ⟂ ⫫; \to \rightarrow \longrightarrow \rarr →;
     \downarrow \searrow; \uparrow \nearrow; \ll; \gg; \iff \Leftrightarrow \Longleftrightarrow \hArr \lrArr ⇔ ⟺;
-    \implies \Rightarrow \Longrightarrow \rArr ⇒ ⟹; \impliedby \Leftarrow \Longleftarrow \lArr; and \land \wedge ∧;
+    \implies \Rightarrow \Longrightarrow \rArr ⇒ ⟹; \impliedby \Leftarrow \Longleftarrow \lArr; and \land \wedge \& ∧;
     or \lor \vee ∨; not \neg \lnot ¬; for \forall ∀; , \atop 、; . \ldotp 。; : \colon \vcentcolon; \mid \shortmid ∣; !;
     ' ′ ’; ^; _; &; \\ \cr; {; }; ( \lgroup; ) \rgroup; [ \lbrack; ] \rbrack; \{ \lbrace; \} \rbrace;
     | \vert \arrowvert; \| \Vert \Arrowvert \parallel ‖ ∥; \lvert; \rvert; \lVert; \rVert; \langle \lang ⟨;
@@ -167,7 +167,7 @@ UNSUPPORTED |= dict.fromkeys(
     therefore because angle measuredangle sphericalangle degree sideset prescript genfrac bordermatrix brace brack
     overparen underparen hdotsfor multicolumn ref eqref varinjlim varprojlim matrix pmatrix cases root bra ket braket
     ddag circledS""")
-    | {"°", r"\#", r"\%", r"\&"},
+    | {"°", r"\#", r"\%"},
     "other",
 )
 EVERYTHING = frozenset().union(GREEK, MARKS, SIGNS, OPERATOR_SYMBOLS, INTEGRAL_SIGNS, NAMED, FONTS, UPRIGHT, TEXT)

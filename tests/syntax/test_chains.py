@@ -114,6 +114,9 @@ def test_labels_reasons_and_leads_are_kept():
         (r"X \overset{d}{=} Y \mathop{=}\limits^{\text{def}} Z", [r"X|\overset{d}{=}|Y|:=|Z"]),
         (r"a = 1,200 + 300 ＝ 1,500。", ["a|=|1,200+300|=|1,500"]),
         (r"<x, y> = \big< y, x \big>", [r"\langlex,y\rangle|=|\langley,x\rangle"]),
+        (r"P(X &= x) = a \\ &= b", ["P(X=x)|=|a|=|b"]),
+        (r"f(x &= a \\ &= b)", ["f(x|=|a|=|b)"]),
+        (r"a = b \hspace{2pt} c \hspace{1cm} d = e", ["a|=|bc", "d|=|e"]),
         (r"I = ]0, 1[, J = [0, 1[", ["I|=|(0,1)", "J|=|[0,1)"]),
     ],
 )

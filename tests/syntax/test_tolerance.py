@@ -59,7 +59,14 @@ def test_an_unread_part_knows_its_command_and_names():
 
 @pytest.mark.parametrize(
     ("text", "unpaired"),
-    [("(a + b", True), ("a + b)", True), ("[(a + b] c", True), (r"(a + b \foo", False), (r"\foo [0, 1)", False)],
+    [
+        ("(a + b", True),
+        ("a + b)", True),
+        ("[(a + b] c", True),
+        (r"(a + b \foo", False),
+        (r"\left( a \right.", False),
+        (r"\foo [0, 1)", False),
+    ],
 )
 def test_brackets_that_do_not_pair_are_flagged(text, unpaired):
     assert any(node.unpaired for node in unread(text)) == unpaired

@@ -47,6 +47,7 @@ from symsml.syntax.tree import Name, Unread
         (r"\int f \frac{dy}{2y} + \int dx / x", r"\int f \frac{1}{2y} dy + \int 1 / x \, dx"),
         (r"\iint f \, dx \, dy + \int g \, dx \, dy", r"\int\int f dx dy + \int\int g dx dy"),
         (r"\int_D \mathrm{d}^n x \, f + \int g \mathop{}\!\mathrm{d}{x}", r"\int_D f dx + \int g dx"),
+        (r"\iint dx \, dy \, f", r"\iint f \, dx \, dy"),
         (r"\int_x p(x) + 1", r"\int_x p(x) dx + 1"),
         (r"\int d\mu(x) f(x)", r"\int f(x) \, d\mu(x)"),
     ],

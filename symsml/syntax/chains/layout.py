@@ -66,16 +66,22 @@ def items(tokens: Tokens) -> list[Item]:
 
 def _bracket_end(tokens: Tokens, start: int) -> int:
     """The index after the bracket that opens here. If it is left open, the next aligned relation ends it."""
-    depth = environments = 0
+    depth = environments = aligned = 0
+    has_rows = False
     for index in range(start, len(tokens)):
         text = tokens[index].text
         environments += text.startswith("\\begin{") - text.startswith("\\end{")
-        if text in (ROW, COLUMN) and not environments and text_at(tokens, skip_spaces(tokens, index + 1)) in RELATIONS:
-            return index
+        if text in (ROW, COLUMN) and not environments:
+            # A row may also be aligned on a relation within a bracket, as in `P(X &= x)`.
+            opens_step = text_at(tokens, skip_spaces(tokens, index + 1)) in RELATIONS
+            if (aligned and text == ROW) or (opens_step and (aligned or text == ROW or has_rows)):
+                return aligned or index
+            aligned = aligned or (index if opens_step else 0)
+            has_rows = has_rows or text == ROW
         depth += nesting(text)
         if depth == 0:
             return index + 1
-    return len(tokens)
+    return aligned or len(tokens)
 
 
 def phrase(item: Item) -> str:
