@@ -131,6 +131,7 @@ def test_only_what_is_typeset_is_read(text, expected):
         (r"\begin{dmath}[label={e}]a\hiderel{=}b\end{dmath}", r"\begin{equation}a=b"),
         (r"\begin{IEEEeqnarray}{rCl}a\IEEEnonumber*\end{IEEEeqnarray}", r"\begin{eqnarray}a"),
         (r"\let\[\elsewhere{\def\[{[}}\[a\]", "a"),
+        ("$$\\begin{cases}a\n\n\\end{cases}$$", r"\begin{cases}a\par\end{cases}"),
         ("\\[a\n\n\\]", r"a\par"),
     ],
 )

@@ -18,7 +18,7 @@ _WORDS = {
 _TITLES = {word: kind for kind, words in _WORDS.items() for word in words.partition("|")[0].split()}
 _NAMES = {word: kind for kind, words in _WORDS.items() for word in words.split() if word not in ("|", "comment")}
 _WRAPPED_NAME = re.compile(
-    r"(?:my|small|named|manual|inner|custom|informal|rep|boxed|sketch|ieee)?(.*?)(?:sketch|of|env|box)?s?\*?"
+    r"(?:my|small|named|manual|inner|custom|informal|rep|boxed|sketch|ieee|appendix)?(.*?)(?:sketch|of|env|box)?s?\*?"
 )
 # What stands in these is an assignment, and not a claim.
 ALGORITHM = re.compile(r"(algorithm(ic|2e)?|procedure|function|pseudocode)\*?")

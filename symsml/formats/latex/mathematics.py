@@ -55,7 +55,7 @@ def _body(stream: Expander, opener: Token, ends_text: Callable[[str], bool]) -> 
     closers = (closer, "\\]") if opener.text in ("\\begin{equation*}", "\\begin{displaymath}") else (closer,)
     if opener.text not in _CLOSERS:
         yield opener
-    problem, text_depth, previous = "", 0, ""
+    problem, text_depth, inner_environments, previous = "", 0, 0, ""
     while True:
         try:
             token = stream.next()
@@ -63,7 +63,9 @@ def _body(stream: Expander, opener: Token, ends_text: Callable[[str], bool]) -> 
             problem = problem or str(error)
             continue
         if token is None or (
-            len(token.text) > 1 and _interrupts(token.text, opener.text, ends_text) and token.text != closer
+            len(token.text) > 1
+            and _interrupts(token.text, "" if inner_environments else opener.text, ends_text)
+            and token.text != closer
         ):
             stream.pending += [token] if token else []
             raise MacroError(problem or f"{opener.text} is never closed")
@@ -80,6 +82,8 @@ def _body(stream: Expander, opener: Token, ends_text: Callable[[str], bool]) -> 
             stream.macros.close_group(token.text[7:-1])
             yield from map(token.spelled, ("\\" + picture[1], "{", *str(crc32(drawing.encode(errors="replace"))), "}"))
             continue
+        elif len(token.text) > 5:
+            inner_environments += token.text.startswith("\\begin{") - token.text.startswith("\\end{")
         previous = previous if token.text == " " else token.text
         yield token
     if opener.text == "$$":

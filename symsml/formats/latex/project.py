@@ -42,8 +42,10 @@ class LatexProject:
     def find(self, names: list[str], folders: list[Path]) -> Path | str:
         """The first of these names that is a file in one of the folders, or else why there is none."""
         self.macros.allowance.spend(_LOOKUP_TOKENS)
-        paths = [folder / name.replace("\0", "") for folder in folders for name in names]
-        allowed = [path for path in paths if Path(os.path.realpath(path)).is_relative_to(self.limit)]
+        paths = [folder / name for folder in folders for name in names]
+        allowed = [
+            path for path in paths if "\0" not in str(path) and Path(os.path.realpath(path)).is_relative_to(self.limit)
+        ]
         reason = "was not found" if paths[0] in allowed else "lies outside the project, and is not read"
         return next(filter(os.path.isfile, allowed), reason)
 

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 from symsml.formats.macros.library import standard_commands
 from symsml.formats.macros.meanings import Macro, braced, frozen, written
-from symsml.formats.tokens import Token, Tokens, words
+from symsml.formats.tokens import Token, Tokens, render, words
 
 if TYPE_CHECKING:
     from symsml.formats.macros.expander import Expander
@@ -15,6 +15,7 @@ _DRAWING = words(r"""\mathpalette \ooalign \oalign \ialign \halign \setbox \sbox
     \stackon \stackinset \ThisStyle \scalerel \pdfliteral \usefont \fontfamily""")
 _PICTURES = words(r"\tikz \begin{tikzpicture} \begin{picture}")
 _TURNING = words(r"\rotatebox \reflectbox")
+_OVERLAYING = _DRAWING - words(r"\mathpalette \vcenter")
 _CLASSES = words(r"\mathrel \mathbin \mathop \mathopen \mathclose \mathpunct")
 # Standard commands that put no ink on the page.
 _BLANK = re.compile(
@@ -25,6 +26,21 @@ _ACCENTS = {"bar|overline": "\\overline", "hat": "\\widehat", "tilde": "\\wideti
 _ACCENTS |= {"vec|arrow": "\\vec", "dot": "\\dot"}
 _BRACKETS = {"\\langle": "\\rangle", "\\lfloor": "\\rfloor", "\\lceil": "\\rceil"}
 _HELPER_LEVELS = 3
+_BACKSPACE = re.compile(r"\\(m?kern|[hm]skip) *-[0-9.]+ *[a-z]{2}|\\[hm]space\*?\{-[^{}]*\}|\\!")
+_STYLE = re.compile(
+    r"\\(math(rm|bf|sf|ord|open|close)|text(rm|bf)?|[hm]box|rm|bf|ensuremath|normalsize|small|left|right|[Bb]igg?[lr]?)"
+    r"(?![a-z])|[{}$]"
+)
+_BAR = re.compile(r"\\[lr]?vert")
+# A tilde is a step back. Triple bars and double angles may differ from the plain ones, so each is a function.
+_OVERPRINTS = {
+    r"1~+[1lI]": r"\mathbb{1}",
+    r"I~+[A-Z]": r"\mathbb{<letter>}",
+    r"\[~+\[#1\]~+\]": r"\llbracket#1\rrbracket",
+    r"\|~+\|#1\|~+\|": r"\left\lVert#1\right\rVert",
+    r"\|~+\|~+\|#1\|~+\|~+\||\\langle~+\\langle#1\\rangle~+\\rangle": r"\operatorname{<name>}(#1)",
+}
+_LONGEST_OVERPRINT = 120
 
 
 def _with_helpers(stream: "Expander", body: Tokens, *, all_macros: bool, levels: int = _HELPER_LEVELS) -> list[str]:
@@ -37,10 +53,22 @@ def _with_helpers(stream: "Expander", body: Tokens, *, all_macros: bool, levels:
     return texts
 
 
+def _overprinted(call: Token, macro: Macro) -> str:
+    """What a macro draws by backing up over a stroke, as in `I\\!R` and `[\\![#1]\\!]`. `#1` is its argument."""
+    if len(macro.body) > _LONGEST_OVERPRINT or not any(token.text in ("-", "\\!") for token in macro.body):
+        return ""
+    strokes = _BAR.sub("|", _STYLE.sub("", _BACKSPACE.sub("~", render(macro.body)))).replace(" ", "")
+    if len(macro.parameters) == strokes.count("#"):
+        for pattern, meaning in _OVERPRINTS.items():
+            if re.fullmatch(pattern, strokes):
+                return meaning.replace("<letter>", strokes[-1]).replace("<name>", _letters(call))
+    return ""
+
+
 def is_drawing(stream: "Expander", call: Token, macro: Macro) -> bool:
     """A standard command that is redefined with LaTeX's internals counts too: that changes only its look."""
     texts = _with_helpers(stream, macro.body, all_macros=False)
-    if not _DRAWING.isdisjoint(texts):
+    if not _DRAWING.isdisjoint(texts) or _overprinted(call, macro):
         return True
     return call.text in standard_commands() and any("@" in text and not stream.is_defined(text) for text in texts)
 
@@ -50,6 +78,10 @@ def drawn(stream: "Expander", call: Token, macro: Macro, arguments: list[Tokens]
     groups = tuple(token for argument in arguments for token in braced(argument, call))
     if call.text in standard_commands():
         return (frozen(call), *groups)
+    if meaning := _overprinted(call, macro):
+        before, _, after = meaning.partition("#1")
+        inner = arguments[0] if arguments else ()
+        return (*map(frozen, written(before, call)), *inner, *map(frozen, written(after, call)))
     texts = _with_helpers(stream, macro.body, all_macros=True)
     ink = [
         text for text in texts if text in standard_commands() and not _BLANK.fullmatch(text) and text not in _DRAWING
@@ -88,6 +120,8 @@ def _sign(call: Token, texts: list[str], ink: list[str]) -> str:
         return "=:" if equals_first and texts[0] == "=" else ":="
     if signs in ({"\\top"}, {"\\intercal"}) and _TURNING.isdisjoint(texts):
         return "\\top"
+    if signs in ({"\\bullet"}, {"\\cdot"}) and "\\mathbin" in texts and _OVERLAYING.isdisjoint(texts):
+        return "\\cdot"
     if _CLASSES.isdisjoint(texts) and all(map(_LETTER.fullmatch, signs)) and _letters(call):
         return f"\\mathrm{{{_letters(call)}}}"
     return ""

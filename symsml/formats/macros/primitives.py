@@ -267,6 +267,18 @@ def _skip_setting(stream: "Expander", call: Token) -> None:
         read_number(stream)
 
 
+def _space(stream: "Expander", call: Token) -> bool:
+    """`\\hspace` parts words, and stays in a formula unless it is negative and so only a kern."""
+    stream.accept("*")
+    length = stream.argument()
+    if not stream.in_math:
+        stream.push(written(" ", call))
+    elif not name_in(length).startswith("-"):
+        stream.push(braced(length, call))
+        return False
+    return True
+
+
 def _sized_box(stream: "Expander", call: Token) -> None:
     skip_sizes(stream)
     if stream.peek() == "{":
@@ -282,6 +294,7 @@ EXPANDABLE: dict[str, Primitive] = {
     "\\string": lambda stream, call: stream.push(_characters((stream.required(),), call)),
     "\\expanded": lambda stream, _: stream.push(stream.expanded(general_text(stream))),
     "\\number": _number,
+    "\\hspace": _space,
 }
 COMMANDS: dict[str, Primitive] = {
     **dict.fromkeys(words(r"\relax \protect \noexpand \long \outer \protected \loop \undefined"), lambda *_: None),
