@@ -30,6 +30,7 @@ FORMULAS = {
     "half a character": "$$\ud800 = 1$$",
 }
 FILES = {
+    "options.tex": (r"\item[" * 3000, "tokens"),
     "binary.tex": ("\x89PNG\r\n\0\0", "not a text file"),
     "cut.ipynb": ('{"cells": [{"cell_type": "mark', "not a notebook"),
     "doubling.tex": (DOUBLING + r"\z " * 100, "tokens"),

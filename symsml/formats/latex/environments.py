@@ -7,8 +7,8 @@ from symsml.formats.elements import EXERCISE, ITEM, BlockEdge, BlockKind, Bounda
 from symsml.formats.latex.blocks import ALGORITHM
 from symsml.formats.latex.output import Output
 
-_NUMBERED_LIST = re.compile(r"(\w*enum\w*|(sub)*parts|questions|etaremune)\*?")
-_LIST = re.compile(r"(\w*item\w*|description|list|trivlist)\*?")
+_NUMBERED_LIST = re.compile(r"(\w{0,20}enum\w*|(sub)*parts|questions|etaremune)\*?")
+_LIST = re.compile(r"(\w{0,20}item\w*|description|list|trivlist)\*?")
 _SET_OFF = re.compile(r"\w*(figure|table|tabular\w?|frame|abstract|block|bibliography)\*?")
 _SEARCHED = 20  # how many environments a closer or an item looks through
 

@@ -7,6 +7,7 @@ from symsml.formats.tokens import Tokens, argument_at, text_at, words
 
 ON, OFF = "\\@on", "\\@off"
 _STYLED = words(r"\color \textcolor \textbf \textit \emph")
+_LONGEST_SPECIFICATION = 50
 _RANGE = re.compile(r"([0-9]{0,6})(-?)([0-9]{0,6})")
 
 
@@ -28,7 +29,8 @@ def last_slide(tokens: Tokens) -> tuple[Tokens, bool]:
     """The formula as the last slide that it names shows it, and whether another slide shows something else."""
     if not any(token.text in (ON, OFF, *_STYLED) for token in tokens):
         return tokens, False
-    specifications = [name_in(argument_at(tokens, i + 1)[0]) for i, t in enumerate(tokens) if t.text in (ON, OFF)]
+    starts = [index + 1 for index, token in enumerate(tokens) if token.text in (ON, OFF)]
+    specifications = [name_in(argument_at(tokens[start : start + _LONGEST_SPECIFICATION], 0)[0]) for start in starts]
     if sum(each in ("+", ".") for each in specifications) > 1:
         raise MacroError("its parts replace each other on slides that are not numbered")
     slide = max(map(int, re.findall("[0-9]{1,6}", " ".join(specifications))), default=1)

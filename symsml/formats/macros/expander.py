@@ -37,7 +37,7 @@ _STRUCTURE = words(r"""\begin \end \begin{document} \end{document} \chapter \sec
     \paragraph \item \label \ref \eqref \input \include \usepackage \RequirePackage \documentclass \par \\ \left \right
     \tag \nonumber \notag \intertext \relax \newtheorem \spnewtheorem \declaretheorem \verb""")
 _STRUCTURE_IN_STYLES = re.compile(
-    r"\\(part|import|subimport|subfile|lstinline|mintinline|(begin|end)\{(\w*enum\w*|itemize|description"
+    r"\\(part|import|subimport|subfile|lstinline|mintinline|(begin|end)\{(\w{0,20}enum\w*|itemize|description"
     r"|[Vv]erbatim|lstlisting|minted|comment|algorithm\w*)\*?\})"
 )
 _DELIMITERS = words(r"\[ \] \( \)")
