@@ -10,6 +10,7 @@ from symsml.documents.scope import Fact, Kind
 from symsml.documents.symbols import IDENTITIES, Use, bare_symbol, definable, names, uses, uses_in
 from symsml.formats.tokens import TEXT_COMMANDS, Tokens, compact, render, skip_spaces, text_at
 from symsml.syntax.chains import Chain
+from symsml.syntax.chains.conditions import has_commas
 from symsml.syntax.markup import RELATIONS, nesting, split
 
 _REAL_SPACE = re.compile(r"(?:\\math(?:bb|bf|rm|cal) ?(?:\{R\}|R)|\\R(?:e|eals)?|R|ℝ)(?![A-Za-z])")
@@ -52,7 +53,7 @@ def _given_fact(tokens: Tokens, origin: str) -> Fact:
 
 def is_list(side: Tokens) -> bool:
     """Such as `1, \\ldots, n`: values that a symbol takes in turn."""
-    return len(split(side, (",",))) > 1 or bool(re.fullmatch(r"\w+ *(\\[lc]?dots|\.\.\.?) *\w+", render(side)))
+    return has_commas(side) or bool(re.fullmatch(r"\w+ *(\\[lc]?dots|\.\.\.?) *\w+", render(side)))
 
 
 def is_update(chain: Chain) -> bool:

@@ -64,6 +64,8 @@ def _table() -> dict[str, Symbol]:
 def _symbol(command: str, names: list[str], category: str, character: str) -> Symbol:
     if letter := _LETTER.fullmatch(command):
         return Symbol("letter", letter[2], r"\mathbf" if "bf" in letter[1] else known.FONTS.get(letter[1], ""))
+    if unicodedata.decomposition(character).startswith(("<super>", "<sub>")):
+        return Symbol("other", character)
     for name in (command or unicodedata.normalize("NFKC", character), *names):
         if name in known.EVERYTHING or (name.isascii() and name.isalnum()):
             return Symbol("known", name)

@@ -117,6 +117,7 @@ def test_labels_reasons_and_leads_are_kept():
         (r"P(X &= x) = a \\ &= b", ["P(X=x)|=|a|=|b"]),
         (r"f(x &= a \\ &= b)", ["f(x|=|a|=|b)"]),
         (r"a = b \hspace{2pt} c \hspace{1cm} d = e", ["a|=|bc", "d|=|e"]),
+        ("2⁻¹ = x⁽ⁱ⁺¹⁾", ["2⁻¹|=|x⁽ⁱ⁺¹⁾"]),
         (r"I = ]0, 1[, J = [0, 1[", ["I|=|(0,1)", "J|=|[0,1)"]),
     ],
 )
@@ -154,6 +155,7 @@ def conditions(latex):
         (r"\min_x \quad & f \\ \text{s.t.} \quad & Ax = b \\ & x \ge 0", {r"\min_x f": ["Ax", "x"]}),
         (r"\min_x f \quad s.t. \quad Ax = b", {r"\min_x f": ["Ax"]}),
         (r"a = b \text{ where } b > 0 \text{ and } c = d", {"a": ["b"], "c": []}),
+        (r"n = 10, \; m = 1,200", {"n": [], "m": []}),
         (r"x > 0, y > 0", {"x": [], "y": []}),
         (r"a = b, \quad a^2 \le b^2", {"a": [], "a^2": []}),
         (r"a = b \quad \text{for } c := d", {"a": [], "c": []}),

@@ -1,10 +1,13 @@
 """Which chains say when others hold, and which others."""
 
-from symsml.formats.tokens import Tokens, compact, words
+from symsml.errors import ReadError
+from symsml.formats.tokens import Tokens, compact, render, words
 from symsml.syntax import vocabulary as known
 from symsml.syntax.chains.chain import Chain
 from symsml.syntax.chains.layout import Item, items, phrase
 from symsml.syntax.markup import ARROWS, RELATIONS
+from symsml.syntax.parser import parse
+from symsml.syntax.tree import joined
 
 # The most chains of one row that share a condition. It keeps the work linear.
 MOST_SHARED = 20
@@ -55,14 +58,24 @@ def is_symbols(side: Tokens) -> bool:
     return 0 < len(letters) <= commas + 1 and all(part in letters or part.text in _DRESSING for part in parts)
 
 
+def has_commas(side: Tokens) -> bool:
+    """Whether the side has a comma outside all brackets and numbers."""
+    try:
+        return joined(parse(render(side)), ",")
+    except ReadError:
+        return any(part.text == "," for part in items(side))
+
+
 def _is_range(chain: Chain) -> bool:
     """Whether the chain lists the values of an index, as `i = 1, \\dots, n` and `k = 0, 1` do."""
     if not (chain.is_equation and len(chain.sides) == 2 and is_symbols(chain.sides[0])):
         return False
     texts = [part.text for part in items(chain.sides[1])]
-    if "+" in texts and "," not in texts:
+    if "," in texts:
+        return has_commas(chain.sides[1])
+    if "+" in texts:
         return False
-    return texts.count(",") + texts.count(".") // 2 > 0 or (texts[:1] in (["0"], ["1"]) and not _DOTS.isdisjoint(texts))
+    return texts.count(".") > 1 or (texts[:1] in (["0"], ["1"]) and not _DOTS.isdisjoint(texts))
 
 
 def _is_bound(chain: Chain) -> bool:
