@@ -189,3 +189,15 @@ def test_the_convention_for_a_derivative_by_a_symmetric_matrix_is_named(claim):
     (hint,) = symsml.check(claim, [*SQUARE, r"A \succ 0"]).hints
     assert "mirrored entries of A vary together" in hint.text
     assert symsml.check(hint.claim, hint.given)
+
+
+def test_edits_are_not_read_where_a_vanishing_factor_shows_that_they_cannot_help():
+    claim, kept = parse(r"c (a - b^2) + e^{a} = c (a + b) + a"), []
+
+    def noted(edited, extra):
+        kept.append(parse("a + b") in edited.walk())
+        return read(edited, extra)
+
+    assert find_slips(claim, noted, {Mistake.WRONG_SIGN}, hypotheses=False) == ()
+    assert len(kept) > 1
+    assert all(kept)

@@ -36,7 +36,7 @@ Maker = Callable[[Syntax], Iterator[Edit]]
 # Enough for each failing step of a document, and for a claim that the user asks about.
 QUICK_STEPS, THOROUGH_STEPS = 25_000, 350_000
 _LONGEST_CLAIM, _MOST_PROOFS, _MOST_PAIRED, _MOST_HYPOTHESES = 2_000, 16, 4, 40
-_STEPS_PER_READING, _STEPS_PER_PROOF, _STEPS_FOR_A_SURVIVOR = 30, 25_000, 500
+_STEPS_PER_READING, _STEPS_PER_PROOF, _STEPS_FOR_A_SURVIVOR = 30, 25_000, 2_000
 _WITNESS_STEPS, _TEST_STEPS, _FEWEST_INSTANCES = 2_000, 12_000, 5
 _UNREADABLE = (ReadError, ShapeError, Undecided, RecursionError)
 
@@ -154,13 +154,17 @@ class _Search:
             alike: dict[tuple[Syntax, Syntax], dict[int, Edit]] = {}
             for edit in self._wanted(make, nodes):
                 alike.setdefault((edit.node, edit.replacement), {})[id(edit.node)] = edit
-                if hint := self._hint([edit]):
+                if self._may_matter(edit.node) and (hint := self._hint([edit])):
                     return hint
             for same in (list(group.values()) for group in alike.values() if len(group) > 1):
                 for group in (same, *combinations(same if 2 < len(same) <= _MOST_PAIRED else (), 2)):
                     if hint := self._hint(group):
                         return hint
         return None
+
+    def _may_matter(self, node: Syntax) -> bool:
+        """False if the claim fails even where a symbol that multiplies the node is 0, and so hides any edit of it."""
+        return all(self.trials.may_hold_at(0, symbol) for symbol in self.sites.multipliers(node))
 
     def _wanted(self, make: Maker, nodes: Sequence[Syntax]) -> Iterator[Edit]:
         for node in nodes:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
+from itertools import pairwise
 from typing import NamedTuple, TypeGuard
 
 from symsml.checking.mistakes import Mistake
@@ -146,6 +147,15 @@ class Sites:
         """Whether only its value at an instance counts, and not its values nearby, as under a derivative."""
         return not any(isinstance(each, Operator) and each.name in _BINDING_A_VARIABLE for each in self.ancestors(node))
 
+    def multipliers(self, node: Syntax) -> Iterator[Syntax]:
+        """The symbols that stand as factors beside the node, or beside a part that holds it."""
+        for part, whole in pairwise((node, *self.ancestors(node))):
+            if isinstance(whole, Row) and not self.is_index(whole) and self.is_pointwise(whole):
+                for factor in whole.factors:
+                    symbol = symbol_in(factor)
+                    if symbol and factor is not part and (symbol is factor or _keeps_zero(factor.children[-1])):
+                        yield symbol
+
     def is_copied(self, node: Syntax) -> bool:
         """Whether it lies in a part that the other side has too, which is seldom the place of a slip."""
         around = next((each for each in self.ancestors(node) if not self._is_part_of_a_symbol(each)), None)
@@ -229,6 +239,10 @@ def _indices_of(node: Syntax) -> list[Syntax]:
     if isinstance(node, Script):
         return [part for part in (node.sub, node.sup if has_upper_index(node) else None) if part is not None]
     return []
+
+
+def _keeps_zero(exponent: Syntax) -> bool:
+    return is_name(exponent, r"\top") or (isinstance(exponent, Numeral) and exponent.text != "0")
 
 
 def _is_a_set(symbol: Syntax) -> bool:
