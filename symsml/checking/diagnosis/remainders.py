@@ -37,7 +37,7 @@ def tree_of(term: Term) -> Syntax:
 
 
 class Remainders:
-    """`read` gives the problem that an edit makes of the claim, or None if that is ill-formed."""
+    """`read` gives the problem that an edit makes of the claim, or None if that is ill-formed or can't help."""
 
     def __init__(self, sites: Sites, trials: Trials, read: Callable[[Edit], Problem | None]) -> None:
         self.sites, self.trials, self.read = sites, trials, read

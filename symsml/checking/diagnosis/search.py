@@ -38,6 +38,7 @@ QUICK_STEPS, THOROUGH_STEPS = 25_000, 350_000
 _LONGEST_CLAIM, _MOST_PROOFS, _MOST_PAIRED, _MOST_HYPOTHESES = 2_000, 16, 4, 40
 _STEPS_PER_READING, _STEPS_PER_PROOF, _STEPS_FOR_A_SURVIVOR = 30, 25_000, 2_000
 _WITNESS_STEPS, _TEST_STEPS, _FEWEST_INSTANCES = 2_000, 12_000, 5
+_OF_FACTORS = {Mistake.WRONG_CONSTANT, Mistake.MISSING_CONSTANT, Mistake.MISSING_FACTOR, Mistake.QUOTIENT}
 _UNREADABLE = (ReadError, ShapeError, Undecided, RecursionError)
 
 
@@ -89,7 +90,7 @@ class _Search:
         self.problem = self._read(sites.root)
         self.trials = Trials(self.problem, self.budget)
         self.witness_steps = _WITNESS_STEPS + min(_TEST_STEPS, 2 * self.trials.witness_steps)
-        self.remainders = Remainders(sites, self.trials, lambda edit: self._edited([edit]))
+        self.remainders = Remainders(sites, self.trials, self._probed)
         self.tried = {self.problem}
         self.proofs = 0
         self.unproved: list[Hint] = []
@@ -108,7 +109,7 @@ class _Search:
         ]
         second = [
             *guessed(edits.constant_factors, rearrangements.order, edits.symbols, rearrangements.brackets),
-            computed.needed_factors,
+            *([computed.needed_factors] if self.mistakes & _OF_FACTORS else []),
             *guessed(rearrangements.roots, rearrangements.misplaced_exponents, edits.functions),
         ]
         third = [
@@ -116,7 +117,7 @@ class _Search:
             *guessed(rearrangements.missing_factors, rearrangements.missing_terms, rearrangements.exchanges),
             computed.needed_terms,
             *guessed(rearrangements.lost_signs, edits.symbols_of_the_context),
-            computed.ratio,
+            *([computed.ratio] if self.mistakes & _OF_FACTORS else []),
         ]
         return [(first, False), (second, False), (first, True), (third, False), (second, True), (third, True)]
 
@@ -220,6 +221,9 @@ class _Search:
         with suppress(ReadError):
             return repaired.map(lambda part: part if id(part) in written or not part.children else reparsed(part))
         return None
+
+    def _probed(self, edit: Edit) -> Problem | None:
+        return self._edited([edit]) if self._may_matter(edit.node) else None
 
     def _edited(self, group: Sequence[Edit]) -> Problem | None:
         key = tuple((id(edit.node), edit.replacement) for edit in group)
