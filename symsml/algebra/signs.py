@@ -129,12 +129,12 @@ class Signs:
 
     def _by_facts(self, poly: Poly, signs: int, depth: int) -> int:
         for fact in self.relevant(poly):
-            for monomial in fact.poly.terms:
-                if monomial and monomial in poly.terms:
-                    ratio = poly.terms[monomial] / fact.poly.terms[monomial]
-                    rest = poly - fact.poly.scaled(ratio)
-                    if not rest or fact.signs != NONZERO:
-                        signs &= plus(fact.signs if ratio > 0 else negated(fact.signs), self.of(rest, depth - 1))
+            shared = [monomial for monomial in fact.poly.terms if monomial and monomial in poly.terms]
+            for ratio in dict.fromkeys(poly.terms[monomial] / fact.poly.terms[monomial] for monomial in shared):
+                self.ring.budget.spend((len(poly.terms) + len(fact.poly.terms)) // 4)
+                rest = poly - fact.poly.scaled(ratio)
+                if not rest or fact.signs != NONZERO:
+                    signs &= plus(fact.signs if ratio > 0 else negated(fact.signs), self.of(rest, depth - 1))
             if signs in (POSITIVE, NEGATIVE):
                 break
         return signs
