@@ -44,7 +44,9 @@ def agreed(claim: Formula, given: Sequence[Formula], decide: Callable[[Problem],
     first = next(others)
     if not first.taken:
         return judged(first)
-    is_best = isinstance(first.outcome, Problem) and all(doubt.kind != "open" for doubt, _ in first.taken)
+    is_best = isinstance(first.outcome, Problem) and all(
+        doubt.kind != "open" and not doubt.default for doubt, _ in first.taken
+    )
     if is_best and (result := judged(first)):
         return result
     return _combined((reading, judged(reading)) for reading in plausible([first, *others]))

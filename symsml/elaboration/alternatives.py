@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from symsml.elaboration.reading import Formula, read
-from symsml.errors import Ambiguous, ReadError, ShapeError, Undecided
+from symsml.errors import Ambiguous, Code, ReadError, ShapeError, Undecided
 from symsml.names.choices import Choices, Site
 from symsml.terms import Problem
 
@@ -57,6 +57,10 @@ def _reading(claim: Formula, given: Sequence[Formula], choices: Choices) -> Read
 
 def plausible(readings: Sequence[Reading]) -> list[Reading]:
     """Those that make sense, likeliest first: beside a well-shaped reading nobody considers an ill-shaped one."""
+    usual = next((r for r in readings if all(pick == site[0].default for site, pick in r.taken.items())), readings[0])
+    # A guessed shape may stop a verdict, and never stands in for one that the author must give.
+    if isinstance(usual.outcome, Undecided) and usual.outcome.code is Code.MISSING_SHAPE:
+        readings = [each for each in readings if each.parse or each is usual]
     read_parses = {each.parse for each in readings if isinstance(each.outcome, Problem)}
     kept = [
         each
@@ -65,6 +69,5 @@ def plausible(readings: Sequence[Reading]) -> list[Reading]:
     ]
     if not read_parses:
         # What is wrong with the default reading is what the author needs to hear.
-        usual = (each for each in readings if all(option == site[0].default for site, option in each.taken.items()))
-        return [next(usual, readings[0])._replace(taken={}), *[each for each in kept if each.parse]]
+        return [usual._replace(taken={}), *[each for each in kept if each.parse]]
     return sorted(kept, key=lambda each: each.strays)

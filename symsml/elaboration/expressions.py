@@ -90,11 +90,11 @@ def _reference(context: Context, node: Syntax, named: Reference, hint: Hint) -> 
 
 def _infix(context: Context, node: Infix, hint: Hint) -> Term:
     level = known.LEVELS[node.signs[0].text]
-    check_numerals(context, node)
     if level == known.SUM:
         return _sum(context, node, hint)
     if level != known.PRODUCT:
         raise context.error("expected a value, not a list or a statement", node.signs[0])
+    check_numerals(context, node)
     grouped = regrouped(context, node)
     if not isinstance(grouped, Infix):
         return context.term(grouped, hint)

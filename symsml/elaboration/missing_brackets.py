@@ -30,6 +30,7 @@ _WIDE = FOLDS | OPTIMA | {"int", "lim", "partial", "nabla", "list"}
 _ENDS = ("the function's argument ends early", "the function takes in the factors after it")
 _ARGUMENT = brackets("argument-reach", "open", *_ENDS)
 _CLOSED_ARGUMENT = brackets("argument-reach", "usual", *_ENDS)
+_WHOLE_ARGUMENT = brackets("argument-reach", "usual", *reversed(_ENDS))
 _POWERS = ("the power is outside the function", "the power is inside the function")
 _POWER = brackets("power-place", "open", *_POWERS)
 _POWER_OUTSIDE = brackets("power-place", "usual", *_POWERS)
@@ -65,8 +66,10 @@ def with_argument(context: Context, node: Operator) -> Syntax:
     if not isinstance(node.body, Row):
         return node
     parts = with_calls(context, node.body.factors)
-    if len(parts) == 1 or (node.name in ("tr", "det") and not any(isinstance(part, Bracket) for part in parts)):
-        return node
+    is_of_matrices = node.name in ("tr", "det") and not any(isinstance(part, Bracket) for part in parts)
+    if parts[1:] and (is_of_matrices or (node.name == "log" and all(map(_is_simple, parts)))):
+        is_cut = context.choices.choose(_WHOLE_ARGUMENT)
+        return row([replace(node, body=bracketed(parts[0])), *parts[1:]]) if is_cut else node
     for place, part in enumerate(parts[1:], 1):
         is_exponential = (named := reference(part)) and named.base == "e" and named.power and node.name != "log"
         follows_simple = _is_simple(parts[place - 1]) or (place == 1 and _is_fraction(parts[0]) and node.name != "log")
@@ -105,7 +108,10 @@ def _goes_on(context: Context, function: Operator, left: Syntax, right: Syntax) 
         return False
     if function.name == "E":
         # Outside the mean, the second factor of E(X - μ)(Y - ν) would be left random.
-        return is_bracket and _averages_sum(function) and (left is function or transposes(left.children[-1]))
+        is_twin = isinstance(right, Script) and right.base == body
+        return (
+            is_bracket and (_averages_sum(function) or is_twin) and (left is function or transposes(left.children[-1]))
+        )
     if function.name == "log" and body.opening == "(" and not isinstance(right, Operator):
         return (is_bracket or left is not function) and bool(choose(_CLOSED_ARGUMENT, left))
     return function.name in ("tr", "det") and not isinstance(right, Operator) and bool(choose(_CLOSED_ARGUMENT, left))
@@ -130,6 +136,8 @@ def with_power(context: Context, node: Script) -> Syntax:
         return node
     elif base.name == "tr" and (of_a_sum or transposes(sup) or (isinstance(sup, Command) and sup.name == "-")):
         doubt = _POWER
+    elif base.name == "E" and not of_a_sum and isinstance(base.body.content, Row) and base.body.opening == "(":
+        doubt = _POWER_OUTSIDE
     elif base.name == "E" and of_a_sum and not transposes(sup) and not _brackets_its_powers(context):
         doubt = _POWER_INSIDE if _averages_sum(base) else _POWER if joined(base.body.content, "-") else _POWER_OUTSIDE
     else:
@@ -151,6 +159,16 @@ def _brackets_its_powers(context: Context) -> bool:
 
 def regrouped(context: Context, node: Infix) -> Syntax:
     """The product with each denominator settled: τ/2π divides by 2π, and 1/n Σ x_i by n alone."""
+    *before, last = factors(node.operands[0])
+    is_dotted = not node.signs[1:] and joined(node, r"\cdot", r"\times") and _is_simple(node.operands[1])
+    is_open = is_dotted and _is_unbracketed(last)
+    if (
+        is_open
+        and isinstance(last, Operator)
+        and last.name in ("log", "tr")
+        and context.choices.choose(_CLOSED_ARGUMENT)
+    ):
+        return row([*before, replace(last, body=bracketed(replace(node, operands=(last.body, node.operands[1]))))])
     if not joined(node, "/"):
         return node
     operands, signs = [node.operands[0]], []

@@ -3,7 +3,7 @@
 from symsml.elaboration.context import Context, Hint
 from symsml.elaboration.definitions import defined_value, whole_array
 from symsml.elaboration.symbols import IDENTITIES, ONES, fitted, missing_randomness, shape_of, symbol
-from symsml.elaboration.undeclared import check_declared_member, check_undeclared
+from symsml.elaboration.undeclared import check_member, check_undeclared
 from symsml.errors import Ambiguous, Code, Undecided
 from symsml.names.references import Reference
 from symsml.names.spelling import is_capital
@@ -47,8 +47,8 @@ def named_term(context: Context, node: Syntax, named: Reference, hint: Hint) -> 
         if not named.indices and (found := whole_array(context, named)) is not None:
             return found
         check_undeclared(context, named, key)
-    elif indices and scope.is_array(key):
-        check_declared_member(context, named, key)
+    if indices and scope.sets:
+        check_member(context, named, key)
     found = symbol(context, key, indices)
     if isinstance(node, Name) and not scope.entry_definition(named):
         context.letters[node.text] = found

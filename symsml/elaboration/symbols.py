@@ -1,7 +1,6 @@
 """Symbols with their declared shapes, and the names that need no declaration."""
 
 from collections.abc import Sequence
-from typing import cast
 
 from symsml.elaboration.context import Context, Hint, Unfitted
 from symsml.errors import Ambiguous, Code, Undecided
@@ -115,16 +114,20 @@ def fitted(context: Context, named: Reference, hint: Hint) -> Term:
 
 
 def check_alike(context: Context, terms: Sequence[Term]) -> None:
-    """Refuse to add or compare an array and a Latin letter that is a scalar only by default, as the b of Ax + b."""
-    for value in terms if any(not term.shape.is_scalar for term in terms) else ():
-        for part in value.factors if isinstance(value, Mul) and value.shape.is_scalar else (value,):
-            is_letter = (
-                isinstance(part, Symbol) and part.shape.is_scalar and not part.integer and len(letter(part.name)) == 1
-            )
-            if is_letter and value.free.isdisjoint(context.scope.mentioned):
-                raise missing_shape(
-                    "an array stands beside an undeclared symbol: declare its shape", cast(Symbol, part).name
-                )
+    """Refuse to add or compare an array and a symbol that is a scalar only by default, as the b of Ax + b.
+
+    A Greek letter beside a matrix is taken at its word: that is the mistake of A + λ.
+    """
+    arrays = [term.shape for term in terms if not term.shape.is_scalar]
+    for value in terms if arrays else ():
+        if value.shape.is_scalar and value.free.isdisjoint(context.scope.mentioned):
+            for part in value.factors if isinstance(value, Mul) else (value,):
+                if (
+                    isinstance(part, Symbol)
+                    and not part.integer
+                    and (ONE in arrays[0] or is_capital(part.name) or len(letter(part.name)) == 1)
+                ):
+                    raise missing_shape("an array stands beside an undeclared symbol: declare its shape", part.name)
 
 
 def need_declared(context: Context, operation: str, *values: Term) -> None:

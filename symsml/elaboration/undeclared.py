@@ -10,12 +10,18 @@ from symsml.errors import Ambiguous, Code, Undecided
 from symsml.names.choices import Doubt
 from symsml.names.increments import DELTA
 from symsml.names.references import Reference
-from symsml.names.spelling import accents, font, in_bold, is_bold, is_capital, letter, shown, unaccented
-from symsml.names.table import Scope
+from symsml.names.spelling import accents, capital, font, is_bold, is_capital, letter, shown, unaccented
+from symsml.names.table import Scope, dimensions
 from symsml.syntax.tree import Row, joined
-from symsml.terms import Apply, Compare, Entry, Expectation, Mul, Pow, Statement, Symbol, Term
+from symsml.terms import Apply, Call, Compare, Entry, Expectation, Mul, Pow, Statement, Symbol, Term
 from symsml.terms.build import conjuncts, is_equation
 
+_FITTED = Doubt(
+    "undeclared-random",
+    "open",
+    ("a function with a hat is fixed", "it is fitted to random data"),
+    r"write E_D[\hat f_D(x)], or declare it",
+)
 _SUMMED = Doubt("repeated-index", "usual", ("a repeated index is free", "a repeated index is summed"), r"write \sum")
 _TWINS = {r"\varepsilon": r"\epsilon", r"\varphi": r"\phi", r"\vartheta": r"\theta"}  # two shapes of one letter
 _OPERATIONS = frozenset([r"\bar", r"\dot", r"\ddot"])  # accents that mean a mean or a derivative
@@ -93,15 +99,18 @@ def _has_usual_meaning(scope: Scope, named: Reference, key: str) -> bool:
     return is_any_value or (key == "i" and key not in scope.integers)  # the imaginary unit
 
 
-def check_declared_member(context: Context, named: Reference, key: str) -> None:
-    """With only its shape declared, e_i may still be a unit vector, and x_i a row of X."""
+def check_member(context: Context, named: Reference, key: str) -> None:
+    """Unless it is defined, e_i may be a unit vector, x_i a row of X, and λ_i an eigenvalue."""
     scope, own = context.scope, letter(key)
-    wholes = [
-        whole
-        for whole in (own.upper(), in_bold(own.upper()))
-        if len(own) == 1 and own.islower() and scope.is_array(whole)
-    ]
-    if own == "e" or any(whole in clause.names for whole in wholes for clause in (*scope.claims, *scope.locals)):
+    arrays = [other for other in scope.sets if len(dimensions(scope.sets[other].detail) or ()) == 2]
+    arrays = [other for other in arrays if any(other in clause.names for clause in (*scope.claims, *scope.locals))]
+    is_part = any(letter(other) == capital(own) != own for other in arrays)
+    if scope.is_array(key):
+        is_particular = own == "e" or is_part
+    else:
+        is_particular = key not in scope.mentioned and (is_part or (bool(arrays) and own in (r"\lambda", r"\sigma")))
+        context.found.doubts += [f"{named.plain} is read as a scalar: declare its shape"] if is_particular else []
+    if is_particular:
         context.found.opaque.add(key)
 
 
@@ -120,6 +129,16 @@ def check_conventions(context: Context, claim: Statement, hypotheses: Sequence[S
         averaged = {name for node in claim.walk() if isinstance(node, Expectation) for name in node.free}
         for name in sorted(averaged - scope.random - scope.integers - scope.constants):
             context.assume(f"{shown(name)} is not random", "constant-by-default")
+        calls = [
+            n for mean in claim.walk() if isinstance(mean, Expectation) for n in mean.walk() if isinstance(n, Call)
+        ]
+        if any(
+            r"\hat" in accents(call.name)
+            and not call.random
+            and not call.name.startswith((*scope.maps, *scope.constants))
+            for call in calls
+        ):
+            context.choices.unless(_FITTED)
     # The k of a given about P(X = k) stands for every value.
     for fact in hypotheses:
         events = [n for n in fact.walk() if isinstance(n, Compare) and n.random] if Expectation in fact.kinds else []

@@ -5,6 +5,7 @@ Each is a doubt, and the reading that departs from the default gets one more giv
 
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
+from functools import partial
 from itertools import combinations
 
 from symsml.errors import Ambiguous
@@ -12,7 +13,7 @@ from symsml.names.choices import Choices, Doubt
 from symsml.names.clauses import Clause
 from symsml.names.properties import Property
 from symsml.names.references import Reference, bare, reference, spelled
-from symsml.names.spelling import accents, in_bold, is_capital, letter
+from symsml.names.spelling import accents, capital, in_bold, is_capital, letter, unaccented
 from symsml.names.table import Scope, dimensions
 from symsml.names.uses import EXPECTATIONS, SIZED
 from symsml.syntax import building as build
@@ -20,7 +21,16 @@ from symsml.syntax.tree import Infix, Name, Numeral, Operator, Row, Script, Synt
 from symsml.syntax.vocabulary import MOMENTS, PARAMETERS
 
 _REALS = build.name(r"\mathbb{R}")
-_COUNTS = ("n", "m", "k", "N", "K")
+_COUNTS = frozenset("nmkdNKT")
+_OF_MATRICES = ("tr", "det", "vec", "nabla", "partial", "sum")
+_EULER = Doubt("reserved-letter", "open", ("e is Euler's number", "e is a variable"), r"declare e, or write \exp(1)")
+_DEVIATION = Doubt(
+    "deviation-is-positive", "property", (r"\sigma has any sign", r"\sigma is positive"), "say which", r"\sigma > 0"
+)
+# What holds for unrelated symbols holds for entries too, so this needs no second reading.
+_ENTRIES = Doubt(
+    "entry-by-spelling", "usual", ("a letter with subscripts is an entry of its bold or capital form",), ""
+)
 _DATA, _NOISES = "xyz", (r"\epsilon", r"\varepsilon", r"\xi")
 # The x of W_x or μ_x says whose weights or mean they are. Time and parameters are never such labels.
 _LABELLED, _NEVER_LABELS = ("W", "U", "V", "w", "b", r"\mu", r"\sigma", r"\Sigma"), PARAMETERS | {"t", "T", "n"}
@@ -29,13 +39,12 @@ _LABELLED, _NEVER_LABELS = ("W", "U", "V", "w", "b", r"\mu", r"\sigma", r"\Sigma
 def settled_scope(claims: list[Clause], givens: list[Clause], choices: Choices) -> Scope:
     """The table of symbols, with one value chosen for each open property."""
     scope = Scope(claims, givens)
-    if entries := _entries_of_arrays(scope, choices):
-        claims, givens = (
-            [c.rewritten(lambda node: _renamed(node, entries)) for c in each] for each in (claims, givens)
-        )
+    uses = (use for clause in scope.clauses if scope.sets and clause.survey.has_indices for use in clause.survey.uses)
+    if any(_whole(scope, use.reference) for use in uses) and not choices.choose(_ENTRIES):
+        claims, givens = ([c.rewritten(partial(_as_entries, scope)) for c in each] for each in (claims, givens))
         scope = Scope(claims, givens)
     _refuse_raised_steps(scope)
-    rules = (_carried_variables, _constants_as_variables, _matrices, _random_variables, _integers)
+    rules = (_carried_variables, _constants_as_variables, _matrices, _random_variables, _counts)
     added = [clause for rule in rules for clause in rule(scope, choices)]
     return Scope(claims, givens + added) if added else scope
 
@@ -48,6 +57,10 @@ def _undeclared(scope: Scope, clauses: Iterable[Clause]) -> dict[str, Reference]
         for key, named in found.items()
         if key in scope.values and not (scope.is_known(key) or key in scope.random or key in scope.integers)
     }
+
+
+def _nodes(clauses: Iterable[Clause]) -> list[Syntax]:
+    return [node for clause in clauses for part in clause.parts for node in part.walk()]
 
 
 def _tree(named: Reference) -> Syntax:
@@ -73,23 +86,35 @@ def _property(rule: str, keys: Iterable[str], general: str, narrow: str, given: 
 
 
 def _matrices(scope: Scope, choices: Choices) -> Iterator[Clause]:
-    """Capitals that are multiplied together, in plain algebra, may be matrices."""
-    formulas = [part for claim in scope.claims for part in claim.parts if not part.has_operator]
-    if not any(is_capital(name) for part in formulas for name in part.names):
+    """A capital that multiplies another, or an array, may be a matrix."""
+    if not any(is_capital(name) and not scope.is_known(name) for claim in scope.claims for name in claim.names):
         return
-    capitals = {k: n for k, n in _undeclared(scope, scope.claims).items() if is_capital(k) and n.base not in SIZED}
+    capitals = {
+        k: n
+        for k, n in _undeclared(scope, scope.claims).items()
+        if is_capital(k) and n.base not in (*SIZED, *EXPECTATIONS)
+    }
+    arrays = {key: sizes for key, clause in scope.sets.items() if (sizes := dimensions(clause.detail))}
 
     def inside(node: Syntax) -> set[str]:
-        return {scope.key(named) for part in node.walk() if (named := reference(part))} & capitals.keys()
+        return {scope.key(named) for part in node.walk() if (named := reference(part))} & {*capitals, *arrays}
 
-    products = [node for part in formulas for node in part.walk() if isinstance(node, Row) or joined(node, r"\cdot")]
-    pairs = [pair for node in products for pair in combinations(map(inside, node.children), 2)]
-    if not any(left and right and len(left | right) > 1 for left, right in pairs):
+    nodes = _nodes(scope.claims) if capitals else []
+    if any(isinstance(n, Operator) and n.name not in _OF_MATRICES and inside(n) & capitals.keys() for n in nodes):
         return
-    if not choices.choose(
-        _property("undeclared-capitals", map(scope.written, capitals), "matrices", "scalars", r"\in \mathbb{R}")
-    ):
-        size = build.name(next(name for name in ("n", "d", "m", r"\mathrm{size}") if name not in scope.names))
+    products = [node for node in nodes if isinstance(node, Row) or joined(node, r"\cdot")]
+    pairs = [
+        left | right
+        for node in products
+        for left, right in combinations(map(inside, node.children), 2)
+        if left and right
+    ]
+    if not (pair := next((pair for pair in pairs if len(pair) > 1 and pair & capitals.keys()), None)):
+        return
+    names = map(scope.written, capitals)
+    if not choices.choose(_property("undeclared-capitals", names, "matrices", "scalars", r"\in \mathbb{R}")):
+        unused = next(name for name in ("n", "d", "m", r"\mathrm{size}") if name not in scope.names)
+        size = next((sizes[0] for key, sizes in arrays.items() if key in pair), build.name(unused))
         space = build.power(_REALS, build.listed(r"\times", (size, size)))
         yield Clause("", "set", tuple(map(_tree, capitals.values())), space)
 
@@ -99,8 +124,8 @@ def _random_variables(scope: Scope, choices: Choices) -> Iterator[Clause]:
     if not scope.random or not any(claim.survey.averages for claim in scope.claims):
         return
     letters = set(map(letter, scope.random))
-    has_events = any(_is_probability(node) for claim in scope.claims for node in claim.parts[0].walk())
-    spreads = [n.body for c in scope.claims for n in c.parts[0].walk() if isinstance(n, Operator) and n.name == "Cov"]
+    has_events = any(is_name(n, "P") or (isinstance(n, Operator) and n.name == "Pr") for n in _nodes(scope.claims))
+    spreads = [n.body for n in _nodes(scope.claims) if isinstance(n, Operator) and n.name == "Cov"]
     covaried = {scope.key(named) for body in spreads for part in items(unwrapped(body)) if (named := bare(part))}
     found = {}
     for key, named in _undeclared(scope, scope.claims).items():
@@ -109,7 +134,8 @@ def _random_variables(scope: Scope, choices: Choices) -> Iterator[Clause]:
         is_noise = own in _NOISES and is_free and not has_events
         is_large = own in "UVWXYZ" or (is_free and own in "GNRS" and any(map(is_capital, letters)))
         is_covaried = key in covaried and (own in _DATA or is_capital(key))
-        if r"\bar" not in accents(key) and (is_large or is_data or is_noise or is_covaried or r"\hat" in accents(key)):
+        is_sample_mean = r"\bar" in accents(key) and Reference(unaccented(key)).indexed in scope.random
+        if not is_sample_mean and (is_large or is_data or is_noise or is_covaried or r"\hat" in accents(key)):
             found[key] = named
     for key, definition in scope.definitions.items():
         used = {scope.key(use.reference): use.reference for use in definition.clause.survey.uses[1:]}
@@ -122,30 +148,22 @@ def _random_variables(scope: Scope, choices: Choices) -> Iterator[Clause]:
         yield _said(found.values(), "random")
 
 
-def _is_probability(node: Syntax) -> bool:
-    return is_name(node, "P") or (isinstance(node, Operator) and node.name == "Pr")
-
-
-def _integers(scope: Scope, choices: Choices) -> Iterator[Clause]:
-    """n, m and k are real numbers in a proof, and integers in a refutation. A count such as n is positive too."""
-    varied = [node for clause in scope.clauses for node in clause.survey.varied]
-    limits = {name for claim in scope.claims for name in claim.names if name in _COUNTS}
-    if not limits:
+def _counts(scope: Scope, choices: Choices) -> Iterator[Clause]:
+    """n, k and the like are real in a proof, and integers in a refutation. There, counts and σ are positive."""
+    letters = {name for claim in scope.claims for name in claim.names if name in _COUNTS or name == r"\sigma"}
+    if not (letters := {name for name in letters if not scope.is_known(name) and name not in scope.integers}):
         return
-    names = [
-        name
-        for name in _COUNTS
-        if name in _undeclared(scope, scope.claims) and not any(is_name(v, name) for v in varied)
-    ]
-    for node in (node for claim in scope.claims if varied for node in claim.parts[0].walk()):
-        if isinstance(node, Operator) and node.name == "lim" and node.sub and r"\infty" in node.sub.names:
-            names += [
-                name for name in limits & node.sub.names if not scope.is_known(name) and name not in scope.integers
-            ]
-    names = sorted(set(names))
-    if names and choices.choose(_property("undeclared-integer", names, "real", "whole", r"\in \mathbb{N}", default=0)):
-        yield _said(map(Reference, names), "integer")
-        yield from (_said([Reference(name)], "positive") for name in names if name in "nNK")
+    varied = {name for clause in scope.clauses for node in clause.survey.varied for name in node.names}
+    limits = [n.sub.names for n in _nodes(scope.claims) if isinstance(n, Operator) and n.name == "lim" and n.sub]
+    growing = {name for names in limits if r"\infty" in names for name in names}
+    valued = letters & _undeclared(scope, scope.claims).keys()
+    if names := sorted((valued - varied | letters & growing) & _COUNTS):
+        doubt = _property("undeclared-integer", names, "real", "whole", r"\in \mathbb{N}", default=0)
+        if choices.choose(doubt):
+            yield _said(map(Reference, names), "integer")
+            yield from (_said([Reference(name)], "positive") for name in names if name not in "km")
+    if r"\sigma" in valued - scope.mentioned and choices.choose(_DEVIATION):
+        yield _said([Reference(r"\sigma")], "positive")
 
 
 def _constants_as_variables(scope: Scope, choices: Choices) -> Iterator[Clause]:
@@ -153,13 +171,12 @@ def _constants_as_variables(scope: Scope, choices: Choices) -> Iterator[Clause]:
     for name in ("e", r"\pi"):
         if name not in scope.names or scope.is_known(name):
             continue
-        nodes = [node for clause in scope.clauses for part in clause.parts for node in part.walk()]
-        averaged = [node.body for node in nodes if isinstance(node, Operator) and node.name in MOMENTS]
+        averaged = [node.body for node in _nodes(scope.clauses) if isinstance(node, Operator) and node.name in MOMENTS]
         averaged += [
             u.argument for c in scope.clauses for u in c.survey.uses if u.reference.base in EXPECTATIONS and u.argument
         ]
         is_variable = any(is_name(node, name) for clause in scope.clauses for node in clause.survey.varied)
-        is_variable |= any(is_name(part, name) for node in averaged for part in node.children[:1])
+        is_variable |= any(is_name(unwrapped(node), name) for node in averaged)
         for clause in scope.hypotheses:
             sides = clause.detail.operands if clause.kind == "statement" and isinstance(clause.detail, Infix) else ()
             if clause.kind == "law" and isinstance(law := clause.detail, Row):
@@ -167,13 +184,7 @@ def _constants_as_variables(scope: Scope, choices: Choices) -> Iterator[Clause]:
             elif any(is_name(side, name) for side in sides):
                 is_variable |= clause.names == {name}
                 if name == "e" and joined(clause.detail, "=") and not is_variable:
-                    doubt = Doubt(
-                        "reserved-letter",
-                        "open",
-                        ("e is Euler's number", "e is a variable"),
-                        r"give e \in \mathbb{R}, or write \exp(1)",
-                    )
-                    is_variable = bool(choices.choose(doubt))
+                    is_variable = bool(choices.choose(_EULER))
         if is_variable:
             yield _said([Reference(name)], "real")
 
@@ -203,34 +214,28 @@ def _carried_variables(scope: Scope, choices: Choices) -> Iterator[Clause]:
                 yield Clause("", "dependence", (_tree(named),), build.listed(",", dict.fromkeys(scripts)))
 
 
-def _entries_of_arrays(scope: Scope, choices: Choices) -> dict[tuple[str, int], str]:
-    """The array of which an undeclared x_i or a_{ij} is an entry, by its letter and its number of subscripts."""
-    arrays = {key: len(dimensions(clause.detail) or ()) for key, clause in scope.sets.items()}
-    entries: dict[tuple[str, int], str] = {}
-    for named in (
-        use.reference for clause in scope.clauses if arrays for use in clause.survey.uses if use.reference.lower
-    ):
-        base, count = named.base, len((named.respelled or named).lower)
-        if base != letter(base) or scope.is_known(base) or scope.is_known(scope.key(named)) or base in scope.values:
-            continue
-        options = [in_bold(base), *([base.upper(), in_bold(base.upper())] if count == 2 and len(base) == 1 else [])]
-        whole = next((each for each in options if arrays.get(each) == count), None)
-        if whole and base not in ("e", r"\delta", *SIZED) and (base, count) not in entries:
-            ways = f"{named.plain} is an entry of {whole}", f"{named.plain} is a symbol of its own"
-            if not choices.choose(
-                Doubt("entry-by-spelling", "usual", ways, f"declare {named.plain}, or write {whole} with subscripts")
-            ):
-                entries[base, count] = whole
-    return entries
+def _whole(scope: Scope, named: Reference) -> str | None:
+    """The letter of the declared array of which an undeclared x_i or a_{ij} is an entry by its spelling."""
+    base = named.base
+    is_plain = named.lower and base == letter(base) and base not in ("e", r"\delta", *SIZED) and not named.words
+    if not is_plain or scope.is_known(base) or scope.is_known(scope.key(named)) or base in scope.values:
+        return None
+    if any(index == Numeral("0", span=index.span) for index in named.lower):
+        return None
+    named = named.respelled or named
+    for whole, counts in ((in_bold(base), (1, 2)), (capital(base), (2,)), (in_bold(capital(base)), (2,))):
+        for count, holder in enumerate(replace(named, base=whole).holders, 1):
+            clause = scope.sets.get(scope.key(holder))
+            if clause and count in counts and len(dimensions(clause.detail) or ()) == count:
+                return whole
+    return None
 
 
-def _renamed(node: Syntax, entries: dict[tuple[str, int], str]) -> Syntax:
+def _as_entries(scope: Scope, node: Syntax) -> Syntax:
     named = reference(node)
-    if named and isinstance(node, Script) and isinstance(node.base, Name) and not named.words:
-        whole = entries.get((named.base, len((named.respelled or named).lower)))
-        if whole and not any(index == Numeral("0", span=index.span) for index in named.lower):
-            return replace(node, base=Name(whole, span=node.base.span))
-    return node.map(lambda child: _renamed(child, entries))
+    if named and isinstance(node, Script) and isinstance(node.base, Name) and (whole := _whole(scope, named)):
+        return replace(node, base=Name(whole, span=node.base.span))
+    return node.map(partial(_as_entries, scope))
 
 
 def _refuse_raised_steps(scope: Scope) -> None:

@@ -12,6 +12,7 @@ from symsml.syntax.tree import (
     Command,
     Infix,
     Name,
+    Numeral,
     Operator,
     Row,
     Syntax,
@@ -154,6 +155,8 @@ def _with_its_variable(
 
 def _left_unbracketed(operator: Operator, later: tuple[Syntax, ...], whole: Syntax, choices: Choices) -> int:
     """How many later terms are meant in `d/dx x^2 + 2x` or `Σ x_i - μ`. None, if the author brackets such sums."""
+    if operator.name == "log" and operator.body == Numeral("1", span=operator.span):
+        return choices.choose(_USUALLY_AT_SIGN, operator)  # Nobody writes log 1 for its own sake.
     if operator.name not in _LINEAR or not takes_all_factors(operator) or isinstance(operator.body, Bracket):
         return 0
     alike = [part for part in whole.walk() if isinstance(part, Operator) and part.name == operator.name]
@@ -163,8 +166,8 @@ def _left_unbracketed(operator: Operator, later: tuple[Syntax, ...], whole: Synt
     count = ends[0] if ends else len(later)
     if operator.name == "sum":
         has_brackets = any(joined(part, "+", "-") for other in alike for part in other.body.walk())
-        count = 0 if has_brackets or later[1:] or later[0].has_operator else count
-    return count if count and choices.choose(_USUALLY_AT_SIGN, operator) else 0
+        count = 0 if has_brackets or ends else count
+    return count if count and choices.choose(_USUALLY_AT_SIGN, (operator, later)) else 0
 
 
 def _grown(node: Infix, place: int, operator: Operator, taken: int) -> Syntax:

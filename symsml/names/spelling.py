@@ -51,6 +51,11 @@ def is_capital(name: str) -> bool:
     return text[1].isupper() if text in GREEK and text[1:] else len(text) == 1 and text.isupper()
 
 
+def capital(name: str) -> str:
+    """The capital form of a name that is one plain letter: A for a, and \\Phi for \\phi."""
+    return "\\" + name[1:].capitalize() if name in GREEK else name.upper()
+
+
 def in_bold(name: str) -> str:
     """The bold form of a name that is one plain letter."""
     return rf"\boldsymbol{{{name}}}" if name in GREEK else rf"\mathbf{{{name}}}"

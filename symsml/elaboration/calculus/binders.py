@@ -50,8 +50,9 @@ def _under(context: Context, node: Syntax | None, build: Callable[[Symbol], N], 
     if renamed and captures and name in made.free and not arriving:
         inside = {field: substitute(getattr(made, field), {Symbol(name, shape): variable}) for field in made.SCOPE}
         made = replace(made, **inside)
-    if isinstance(made, Optimum):
-        check_members(context, made.body, variable, name)
+    grows = isinstance(made, Limit) and made.target == INFINITY and name in ("n", "N")
+    if isinstance(made, Optimum) or grows:
+        check_members(context, made.body, variable, name, grows)
     return holding(context, made.body, made.variable.name, lambda body: replace(made, body=body))
 
 

@@ -18,6 +18,7 @@ from symsml.names.choices import Doubt, Kind
 from symsml.names.spelling import accents, letter, shown
 from symsml.names.table import Definition
 from symsml.syntax.tree import Operator, Syntax, joined
+from symsml.syntax.vocabulary import PARAMETERS
 from symsml.terms import (
     INFINITY,
     Add,
@@ -226,11 +227,11 @@ def check_dependence(
             inner = inner.body if isinstance(inner, Derivative) else inner.array
         if isinstance(inner, Symbol) and inner.name not in scope.constants:
             raise _either(context, _UNSAID, inner.name, symbol.name)
-        if isinstance(inner, Call):
+        if isinstance(inner, Call) or (symbol.name in PARAMETERS and Call in inner.kinds):
             raise _unstated(f"nothing says how the differentiated term depends on {name}: define it with :=")
     summands = {term.name for _, term in _summands(value) if isinstance(term, Symbol)}
     for other in sorted(value.free - scope.constants - scope.integers - {symbol.name}):
-        is_loss = other in summands and letter(other) in _LOSSES
+        is_loss = (other in summands and letter(other) in _LOSSES) or (other == "Z" and symbol.name in PARAMETERS)
         is_fitted = letter(symbol.name) in _WEIGHTS and letter(other) == "y" and r"\hat" in accents(other)
         is_function = kind == "total" and symbol.name in "xt" and symbol.name not in value.free and other in _FUNCTIONS
         if is_loss or is_fitted or is_function:
@@ -238,13 +239,16 @@ def check_dependence(
     check_members(context, value, symbol, symbol.name)
 
 
-def check_members(context: Context, body: Term, variable: Symbol, name: str) -> None:
-    """Refuse to vary θ but not θ_1, or θ_j but not the θ of L(θ) or their mean. `name` is the variable as written."""
+def check_members(context: Context, body: Term, variable: Symbol, name: str, grows: bool = False) -> None:
+    """Refuse to vary θ but not θ_1, θ_j but not the θ of L(θ) or their mean, or an N that `grows` but not N_k.
+
+    `name` is the variable as it was written.
+    """
     own, is_absent = letter(name), variable.name not in body.free
     for other in sorted(body.free - context.scope.constants - {variable.name, name}):
         if letter(other) != own:
             continue
-        if is_absent and (name == own or ("#" in other) != ("#" in name)):
+        if (is_absent or (grows and "#" in other)) and (name == own or ("#" in other) != ("#" in name)):
             raise _unstated(
                 rf"{shown(other)} may vary with {shown(name)}: declare {own} \in \mathbb{{R}}^n, or define it"
             )

@@ -18,8 +18,10 @@ from symsml.terms import (
     Apply,
     Compare,
     Distributed,
+    Expectation,
     ForAll,
     Implies,
+    Mul,
     Node,
     Number,
     Or,
@@ -29,7 +31,7 @@ from symsml.terms import (
     Term,
     substitute,
 )
-from symsml.terms.build import compare, meaning, number
+from symsml.terms.build import compare, is_equation, meaning, number
 from symsml.terms.latex import latex
 from symsml.terms.statements import MIRRORED
 
@@ -67,17 +69,21 @@ def with_general_premise(context: Context, claim: Statement, facts: Sequence[Sta
 
 
 def _deviations(context: Context, hypotheses: list[Statement]) -> list[Statement]:
-    """The σ of N(μ, σ²) is positive, unless a given bounds it."""
-    laws = (
-        [fact for fact in hypotheses if isinstance(fact, Distributed) and fact.law == "normal"]
-        if context.scope.laws
-        else []
-    )
-    roots = [
-        square.base for law in laws if isinstance(square := law.parameters[1], Pow) and square.exponent == number(2)
+    """A σ whose square is in a variance, as in N(μ, σ²/n), is positive unless a given bounds it."""
+    variances = [
+        law.parameters[1]
+        for fact in hypotheses
+        if Distributed in fact.kinds
+        for law in fact.walk()
+        if isinstance(law, Distributed) and law.law == "normal"
     ]
+    equations = [fact for fact in hypotheses if is_equation(fact) and Expectation in fact.kinds]
+    variances += [fact.right for fact in equations if isinstance(fact.right, Pow) and r"\sigma" in fact.right.free]
+    factors = [part for each in variances for part in (each.factors if isinstance(each, Mul) else [each])]
+    roots = [part.base for part in factors if isinstance(part, Pow) and part.exponent == number(2)]
     bounded = [side for fact in hypotheses if isinstance(fact, Compare) for side in fact.children]
-    facts = [compare(root, ">", 0) for root in roots if isinstance(root, Symbol) and root not in bounded]
+    free = [root for root in roots if isinstance(root, Symbol) and root not in bounded and not root.indices]
+    facts = [compare(root, ">", 0) for root in free if root.shape.is_scalar]
     for fact in facts:
         context.assume(latex(fact), "deviation-is-positive")
     return list(facts)
