@@ -61,10 +61,11 @@ def _following(node: Syntax, prefix: str) -> Iterator[Syntax | None]:
 
 
 def _has_differentials(claims: list[Clause], givens: list[Clause]) -> bool:
-    """Whether d stands before both x and a bracket around x, as in d(xᵀx) = 2xᵀdx, and is otherwise only a size."""
+    """Whether d stands before an array x and a term in x, as in d(xᵀx) = 2xᵀdx, and is otherwise only a size."""
     following = [each for claim in claims for part in claim.parts for each in _following(part, "d")]
-    letters = {_letter(each) for each in following if each}
-    is_paired = all(following) and any(isinstance(each, Bracket) and each.names & letters for each in following)
+    declared = {named.base for clause in givens if clause.kind == "set" for named in clause.named}
+    letters = {_letter(each) for each in following if each} & declared
+    is_paired = all(following) and any(each and not _letter(each) and each.names & letters for each in following)
     return is_paired and all(u.role == "dimension" for c in givens for u in c.survey.uses if u.reference.plain == "d")
 
 

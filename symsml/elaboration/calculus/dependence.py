@@ -263,9 +263,10 @@ def check_members(context: Context, body: Term, variable: Symbol, name: str, gro
 def refuse_ties(context: Context, claims: Sequence[Node], hypotheses: Sequence[Statement]) -> None:
     """Refuse an operator whose variable a hypothesis ties to something else under it, which would have to move too."""
     parts = [part for part in (*claims, *hypotheses) if not _OPERATORS.isdisjoint(part.kinds)]
-    links = [node for each in hypotheses if parts for node in each.walk() if isinstance(node, Compare | Distributed)]
+    facts = [fact for fact in hypotheses if parts and len(fact.free) > 1]
+    links = [node for fact in facts for node in fact.walk() if isinstance(node, Compare | Distributed)]
     for part in parts:
-        for node in part.walk():
+        for node in part.walk() if links or Integral in part.kinds else ():
             if isinstance(node, Integral) and Derivative in node.kinds:
                 _refuse_jumps(node)
             if type(node) in _OPERATORS and (isinstance(node, Derivative) or part in claims):
