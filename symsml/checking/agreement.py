@@ -33,12 +33,13 @@ def agreed(claim: Formula, given: Sequence[Formula], decide: Callable[[Problem],
         problem = reading.outcome
         if not isinstance(problem, Problem):
             return _stopped(claim, problem)
-        if problem not in decided:
+        result = decided.get(problem)
+        if result is None:
             try:
-                decided[problem] = decide(problem)
+                result = decided[problem] = decide(problem)
             except Undecided as stop:
-                decided[problem] = _stopped(claim, stop)
-        return replace(decided[problem], assumptions=problem.assumptions)
+                result = decided[problem] = _stopped(claim, stop)
+        return replace(result, assumptions=problem.assumptions) if problem.assumptions or result.assumptions else result
 
     others = alternatives(claim, given)
     first = next(others)

@@ -30,7 +30,8 @@ def _has_real(node: Node) -> bool:
 
 def vanishing_denominator(claim: Statement, prover: Prover) -> Term | None:
     """A denominator under a mean that a named law lets come near 0 so often that the mean may not exist."""
-    laws = [node for fact in prover.hypotheses for node in fact.walk() if isinstance(node, Distributed)]
+    facts = [fact for fact in prover.hypotheses if Distributed in fact.kinds]
+    laws = [node for fact in facts for node in fact.walk() if isinstance(node, Distributed)]
     spread = {law.variable.name: law for law in laws if law.law in _SPREAD_LAWS}
     means = [node for node in claim.walk() if isinstance(node, Expectation)] if spread else []
     for node in (part for mean in means for part in mean.body.walk()):

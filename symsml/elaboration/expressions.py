@@ -124,9 +124,10 @@ def _sum(context: Context, node: Infix, hint: Hint) -> Term:
     if joined(node, r"\pm", r"\mp"):
         raise Undecided(r"\pm stands for two values: write a claim for each")
     terms = context.alike(node.operands, hint)
-    if any(isinstance(term, Number) for term in terms) and not all(term.shape.is_scalar for term in terms):
-        raise Ambiguous(r"a number is added to an array: write \mathbf{1} for a vector of ones, or I")
-    check_alike(context, terms)
+    if not all(term.shape.is_scalar for term in terms):
+        if any(isinstance(term, Number) for term in terms):
+            raise Ambiguous(r"a number is added to an array: write \mathbf{1} for a vector of ones, or I")
+        check_alike(context, terms)
     signed = [negate(term) if sign.text == "-" else term for sign, term in zip(node.signs, terms[1:], strict=True)]
     return add(terms[0], *signed)
 

@@ -84,7 +84,13 @@ def with_argument(context: Context, node: Operator) -> Syntax:
 def with_neighbours(context: Context, parts: list[Syntax]) -> list[Syntax]:
     """The factors of a row, where a function may take in those after its bracket, and 2½ may be a sum."""
     for place, (left, right) in enumerate(pairwise(parts)):
-        is_mixed = _is_fraction(right) and all(isinstance(part, Numeral) for part in (left, *right.children))
+        if not (left.has_operator or isinstance(right, Command)):
+            continue
+        is_mixed = (
+            isinstance(left, Numeral)
+            and _is_fraction(right)
+            and all(isinstance(part, Numeral) for part in right.children)
+        )
         if is_mixed and context.choices.choose(_MIXED_NUMBER):
             return with_neighbours(context, [*parts[:place], bracketed(infix("+", left, right)), *parts[place + 2 :]])
         function = left.base if isinstance(left, Script) else left

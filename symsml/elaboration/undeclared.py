@@ -34,7 +34,7 @@ def check_undeclared(context: Context, named: Reference, key: str) -> None:
         found.opaque.add(key)
     if named.base == "e" and named.lower:
         found.doubts.append(rf"{shown(key)} is read as a scalar: define a unit vector by its entries, \delta_{{ij}}")
-    if any(letter(other) == letter(key) and scope.is_array(other) for other in scope.sets):
+    if scope.sets and any(letter(other) == letter(key) and scope.is_array(other) for other in scope.sets):
         found.doubts.append(f"{shown(key)} is read as a scalar: declare its shape")
     if not named.indices and named.indexed in scope.families.keys:
         found.doubts.append(rf"declare {key} as a vector, as in {key} \in \mathbb{{R}}^n")
@@ -47,8 +47,8 @@ def _refuse(scope: Scope, named: Reference, key: str) -> None:
         raise missing_shape(f"declare the shape of {shown(key)}", key)
     if named.plain in ("E", r"\mathbf{E}") and scope.random:
         raise Ambiguous("write an expectation with brackets, as in E[X]")
-    member = Reference(unaccented(key)).indexed
-    if accents(key)[:1] == (r"\bar",) and member in scope.random and key not in scope.mentioned:
+    member = Reference(unaccented(key)).indexed if accents(key)[:1] == (r"\bar",) else ""
+    if member in scope.random and key not in scope.mentioned:
         given = rf"{key} := \frac{{1}}{{n}} \sum_{{i=1}}^n {shown(member)}"
         raise Ambiguous(f"define the sample mean, as in {given}", Code.UNDEFINED_NAME, given)
     if named.primes or named.mark in ("+", r"\dagger", r"\perp") or (named.mark and is_capital(key)):
@@ -126,19 +126,7 @@ def check_conventions(context: Context, claim: Statement, hypotheses: Sequence[S
                 if any(_places(name, factors) == [1, 1] for factors in products):
                     context.choices.unless(_SUMMED)
     if Expectation in claim.kinds:
-        averaged = {name for node in claim.walk() if isinstance(node, Expectation) for name in node.free}
-        for name in sorted(averaged - scope.random - scope.integers - scope.constants):
-            context.assume(f"{shown(name)} is not random", "constant-by-default")
-        calls = [
-            n for mean in claim.walk() if isinstance(mean, Expectation) for n in mean.walk() if isinstance(n, Call)
-        ]
-        if any(
-            r"\hat" in accents(call.name)
-            and not call.random
-            and not call.name.startswith((*scope.maps, *scope.constants))
-            for call in calls
-        ):
-            context.choices.unless(_FITTED)
+        _check_constants(context, claim)
     # The k of a given about P(X = k) stands for every value.
     for fact in hypotheses:
         events = [n for n in fact.walk() if isinstance(n, Compare) and n.random] if Expectation in fact.kinds else []
@@ -146,6 +134,19 @@ def check_conventions(context: Context, claim: Statement, hypotheses: Sequence[S
             value, is_any = event.right, event.relation == "=" or event.right.free.isdisjoint(claim.free)
             if is_any and isinstance(value, Symbol) and not value.random and not value.indices:
                 context.found.opaque.add(value.name)
+
+
+def _check_constants(context: Context, claim: Statement) -> None:
+    """Note what is constant under a mean only by default. A function with a hat may well be random."""
+    scope = context.scope
+    names = claim.free - scope.random - scope.integers - scope.constants
+    means = [node for node in claim.walk() if isinstance(node, Expectation)] if names or Call in claim.kinds else []
+    for name in sorted(names.intersection(name for mean in means for name in mean.free)):
+        context.assume(f"{shown(name)} is not random", "constant-by-default")
+    for call in (node for mean in means if Call in mean.kinds for node in mean.walk() if isinstance(node, Call)):
+        is_declared = call.name.startswith((*scope.maps, *scope.constants))
+        if r"\hat" in accents(call.name) and not call.random and not is_declared:
+            context.choices.unless(_FITTED)
 
 
 def _places(index: str, factors: Sequence[Term]) -> list[int]:

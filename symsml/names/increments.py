@@ -6,7 +6,7 @@ from dataclasses import replace
 from symsml.errors import Ambiguous
 from symsml.names.clauses import Clause
 from symsml.names.uses import SIZED
-from symsml.syntax.tree import Bracket, Command, Name, Numeral, Row, Script, Syntax, cover, factors, is_name, row
+from symsml.syntax.tree import Command, Name, Numeral, Row, Script, Syntax, cover, factors, is_name, row
 
 DELTA = r"\Delta"
 

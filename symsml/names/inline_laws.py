@@ -9,7 +9,7 @@ from symsml.syntax.tree import Infix, Name, Operator, Syntax
 def with_laws_as_givens(claim: Clause, others: list[Clause]) -> tuple[Clause, list[Clause]]:
     """Only where x means nothing else: it has one law throughout, and the `others` do not mention it."""
     node = claim.detail
-    if node is None or not node.has_operator:
+    if node is None or not node.has_operator or not claim.survey.averages:
         return claim, []
     operators = [part for part in node.walk() if isinstance(part, Operator)]
     stated = list(dict.fromkeys(law for operator in operators if (law := _law_under(operator))))

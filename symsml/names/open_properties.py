@@ -123,20 +123,7 @@ def _random_variables(scope: Scope, choices: Choices) -> Iterator[Clause]:
     """Beside random variables, a symbol that is spelled like one, or is updated by one, may be random too."""
     if not scope.random or not any(claim.survey.averages for claim in scope.claims):
         return
-    letters = set(map(letter, scope.random))
-    has_events = any(is_name(n, "P") or (isinstance(n, Operator) and n.name == "Pr") for n in _nodes(scope.claims))
-    spreads = [n.body for n in _nodes(scope.claims) if isinstance(n, Operator) and n.name == "Cov"]
-    covaried = {scope.key(named) for body in spreads for part in items(unwrapped(body)) if (named := bare(part))}
-    found = {}
-    for key, named in _undeclared(scope, scope.claims).items():
-        own, is_free = letter(key), key not in scope.mentioned
-        is_data = own in _DATA and is_free and not letters.isdisjoint(_DATA) and own.upper() not in letters
-        is_noise = own in _NOISES and is_free and not has_events
-        is_large = own in "UVWXYZ" or (is_free and own in "GNRS" and any(map(is_capital, letters)))
-        is_covaried = key in covaried and (own in _DATA or is_capital(key))
-        is_sample_mean = r"\bar" in accents(key) and Reference(unaccented(key)).indexed in scope.random
-        if not is_sample_mean and (is_large or is_data or is_noise or is_covaried or r"\hat" in accents(key)):
-            found[key] = named
+    found = {key: named for key, named in _undeclared(scope, scope.claims).items() if _seems_random(scope, key)}
     for key, definition in scope.definitions.items():
         used = {scope.key(use.reference): use.reference for use in definition.clause.survey.uses[1:]}
         before = definition.head.family
@@ -146,6 +133,22 @@ def _random_variables(scope: Scope, choices: Choices) -> Iterator[Clause]:
         _property("undeclared-random", map(scope.written, found), "random", "constant", r"\text{ constant}")
     ):
         yield _said(found.values(), "random")
+
+
+def _seems_random(scope: Scope, key: str) -> bool:
+    """Whether the undeclared symbol is spelled like the random ones, or is an argument of a covariance."""
+    own, is_free, letters = letter(key), key not in scope.mentioned, set(map(letter, scope.random))
+    if r"\bar" in accents(key) and Reference(unaccented(key)).indexed in scope.random:
+        return False  # A sample mean needs its definition.
+    if own in "UVWXYZ" or r"\hat" in accents(key) or (is_free and own in "GNRS" and any(map(is_capital, letters))):
+        return True
+    if own in _NOISES:  # In a probability, ε is a threshold.
+        return is_free and not any(is_name(n, "P") or getattr(n, "name", "") == "Pr" for n in _nodes(scope.claims))
+    if own in _DATA and is_free and not letters.isdisjoint(_DATA) and own.upper() not in letters:
+        return True
+    nodes = _nodes(scope.claims) if own in _DATA or is_capital(key) else []
+    covaried = [part for n in nodes if isinstance(n, Operator) and n.name == "Cov" for part in items(unwrapped(n.body))]
+    return any(scope.key(named) == key for named in map(bare, covaried) if named)
 
 
 def _counts(scope: Scope, choices: Choices) -> Iterator[Clause]:
@@ -170,6 +173,9 @@ def _constants_as_variables(scope: Scope, choices: Choices) -> Iterator[Clause]:
     """e and π are variables if they are varied, averaged or bounded. e may be one if a given solves for it."""
     for name in ("e", r"\pi"):
         if name not in scope.names or scope.is_known(name):
+            continue
+        uses = (use.reference for clause in scope.clauses for use in clause.survey.uses)
+        if not any(named.plain == name and named.power is None for named in uses):
             continue
         averaged = [node.body for node in _nodes(scope.clauses) if isinstance(node, Operator) and node.name in MOMENTS]
         averaged += [

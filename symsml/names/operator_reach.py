@@ -48,7 +48,9 @@ def extended(node: Syntax, whole: Syntax, choices: Choices, bound: frozenset[str
     if isinstance(node, Operator) and node.name in ("partial", "nabla"):
         node = _evaluated_last(node)
     inner = bound | {_variable(node)}
-    return node.map(lambda child: extended(child, whole, choices, inner))
+    parts = {id(child): extended(child, whole, choices, inner) for child in node.children if child.has_operator}
+    is_same = all(id(part) == key for key, part in parts.items())
+    return node if is_same else node.map(lambda child: parts.get(id(child), child))
 
 
 def _evaluated_last(node: Operator) -> Syntax:

@@ -45,6 +45,7 @@ def is_bold(name: str) -> bool:
     return font(name) in _BOLD_FONTS or r"\vec" in accents(name)
 
 
+@lru_cache(maxsize=4096)
 def is_capital(name: str) -> bool:
     """Whether its letter is one capital, Latin or Greek."""
     text = letter(name)

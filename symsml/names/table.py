@@ -112,6 +112,8 @@ class Scope:
 
     def entry_definition(self, named: Reference) -> Definition | None:
         """The definition of x_i or x_{ij}, for the name x."""
+        if not self.definitions:
+            return None
         return self.definitions.get(named.indexed) or self.definitions.get(named.indexed.replace("#", "##"))
 
     def owner(self, named: Reference) -> str:

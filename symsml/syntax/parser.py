@@ -45,8 +45,10 @@ def parse(text: str, words: frozenset[str] = frozenset()) -> Syntax:
 class Parser(Integrals):
     def whole(self) -> Syntax:
         node = self.formula()
-        for part in node.walk():
+        parts = [node]
+        for part in parts:
             part.source = self.source  # type: ignore[misc]
+            parts += part.children
         return node
 
     def formula(self) -> Syntax:

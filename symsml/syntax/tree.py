@@ -53,7 +53,8 @@ class Syntax(Record):
         while pending:
             node = pending.pop()
             yield node
-            pending.extend(reversed(node.children))
+            if node.children:
+                pending += node.children[::-1]
 
     def map(self, change: Callable[[Syntax], Syntax]) -> Syntax:
         """This node with `change` applied to each child."""

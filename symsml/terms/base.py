@@ -105,7 +105,7 @@ class Node(Record):
             if node not in seen:
                 seen.add(node)
                 yield node
-                pending.extend(reversed(node.children))
+                pending += node.children[::-1]
 
     def __hash__(self) -> int:
         return self._hash

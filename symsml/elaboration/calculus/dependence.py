@@ -229,9 +229,10 @@ def check_dependence(
             raise _either(context, _UNSAID, inner.name, symbol.name)
         if isinstance(inner, Call) or (symbol.name in PARAMETERS and Call in inner.kinds):
             raise _unstated(f"nothing says how the differentiated term depends on {name}: define it with :=")
-    summands = {term.name for _, term in _summands(value) if isinstance(term, Symbol)}
     for other in sorted(value.free - scope.constants - scope.integers - {symbol.name}):
-        is_loss = (other in summands and letter(other) in _LOSSES) or (other == "Z" and symbol.name in PARAMETERS)
+        is_loss = (
+            letter(other) in _LOSSES and any(getattr(term, "name", "") == other for _, term in _summands(value))
+        ) or (other == "Z" and symbol.name in PARAMETERS)
         is_fitted = letter(symbol.name) in _WEIGHTS and letter(other) == "y" and r"\hat" in accents(other)
         is_function = kind == "total" and symbol.name in "xt" and symbol.name not in value.free and other in _FUNCTIONS
         if is_loss or is_fitted or is_function:

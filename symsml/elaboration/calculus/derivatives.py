@@ -150,7 +150,8 @@ def _ends_at_dot(context: Context, node: Operator, variable: Syntax, first: Synt
 
 def _ends_in_product_rule(context: Context, node: Operator, variable: Syntax, first: Syntax) -> bool:
     """Whether the derivative ends with `first` because another follows a factor that varies, as in f' g + f g'."""
-    for part in (part for claim in context.scope.claims for part in claim.parts[0].walk()):
+    claims = [claim for claim in context.scope.claims if claim.survey.varied[1:]]
+    for part in (part for claim in claims for part in claim.parts[0].walk()):
         *before, last = part.operands if isinstance(part, Infix) and joined(part, r"\cdot") else factors(part)
         if _has_derivative(last) and last is not node and any(variable.names <= each.names for each in before):
             is_same = with_calls(context, tuple(before)) == [first]

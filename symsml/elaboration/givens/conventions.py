@@ -79,6 +79,8 @@ def _deviations(context: Context, hypotheses: list[Statement]) -> list[Statement
     ]
     equations = [fact for fact in hypotheses if is_equation(fact) and Expectation in fact.kinds]
     variances += [fact.right for fact in equations if isinstance(fact.right, Pow) and r"\sigma" in fact.right.free]
+    if not variances:
+        return []
     factors = [part for each in variances for part in (each.factors if isinstance(each, Mul) else [each])]
     roots = [part.base for part in factors if isinstance(part, Pow) and part.exponent == number(2)]
     bounded = [side for fact in hypotheses if isinstance(fact, Compare) for side in fact.children]
