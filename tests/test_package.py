@@ -8,7 +8,7 @@ from pathlib import Path
 import symsml
 
 ROOT = Path(__file__).parents[1]
-DISTRIBUTIONS = {"flint": "python-flint", "z3": "z3-solver"}
+DISTRIBUTIONS = {"flint": "python-flint", "z3": "z3-solver", "markdown_it": "markdown-it-py", "yaml": "pyyaml"}
 # These load symsml, and not the other way round.
 HOSTS = {"IPython", "pytest"}
 
