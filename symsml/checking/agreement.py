@@ -7,8 +7,9 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 
 from symsml.checking.result import Result, Verdict
-from symsml.elaboration.alternatives import Reading, alternatives, plausible
-from symsml.elaboration.reading import Formula
+from symsml.elaboration.alternatives import Reader, Reading, alternatives, plausible
+from symsml.elaboration.densities import notation
+from symsml.elaboration.reading import Formula, parsed_together, read
 from symsml.errors import Code, ReadError, ShapeError, Undecided
 from symsml.syntax.printing import printed
 from symsml.terms import Problem
@@ -27,6 +28,43 @@ def readings(claim: Formula, given: Sequence[Formula] = ()) -> list[Problem]:
 
 def agreed(claim: Formula, given: Sequence[Formula], decide: Callable[[Problem], Result]) -> Result:
     """What `decide` finds for the plausible readings, combined. Only input that can't be read raises: `ReadError`."""
+    turn = notation.turn(parsed_together([claim, *given]))
+    if turn is None:
+        return _agreed(claim, given, decide, read)
+    return _with_densities(claim, given, decide, is_first=turn == "first")
+
+
+def _with_densities(
+    claim: Formula, given: Sequence[Formula], decide: Callable[[Problem], Result], is_first: bool
+) -> Result:
+    """A claim that reads as one about densities is that, unless it holds even with p and q as any functions."""
+    from symsml.elaboration.densities.declarations import speaks_of_laws
+    from symsml.elaboration.densities.reading import read_densities
+
+    problems: list[Problem] = []
+
+    def noted(problem: Problem) -> Result:
+        problems.append(problem)
+        return decide(problem)
+
+    early = _agreed(claim, given, noted, read_densities) if is_first else None
+    if early:
+        return early
+    try:
+        ordinary = _agreed(claim, given, decide, read)
+    except ReadError:
+        result = _agreed(claim, given, noted, read_densities) if early is None else early
+        if problems or any(map(speaks_of_laws, parsed_together(given))):
+            return result
+        raise
+    if ordinary or (early is None and ordinary.verdict is Verdict.REFUTED):
+        return ordinary
+    result = _agreed(claim, given, noted, read_densities) if early is None else early
+    is_telling = is_first or result.verdict in (Verdict.PROVED, Verdict.REFUTED)
+    return result if problems and is_telling else ordinary
+
+
+def _agreed(claim: Formula, given: Sequence[Formula], decide: Callable[[Problem], Result], read: Reader) -> Result:
     decided: dict[Problem, Result] = {}
 
     def judged(reading: Reading) -> Result:
@@ -41,7 +79,7 @@ def agreed(claim: Formula, given: Sequence[Formula], decide: Callable[[Problem],
                 result = decided[problem] = _stopped(claim, stop)
         return replace(result, assumptions=problem.assumptions) if problem.assumptions or result.assumptions else result
 
-    others = alternatives(claim, given)
+    others = alternatives(claim, given, read)
     first = next(others)
     if not first.taken:
         return judged(first)

@@ -34,6 +34,7 @@ from symsml.terms import (
 )
 from symsml.terms.build import conjuncts, is_equation
 from symsml.terms.conditions import conditions
+from symsml.terms.densities.nodes import is_about_densities
 from symsml.terms.latex import latex
 from symsml.terms.operators import passes_to_a_limit
 
@@ -49,6 +50,10 @@ def check_problem(problem: Problem, search: bool = True, steps: int = PROOF_STEP
     """Without `search`, a claim that is not proved is only tried on one instance, and is never `tested`."""
     reading = problem.claim
     try:
+        if is_about_densities(reading):
+            from symsml.checking.densities import check_densities  # Most claims need none of it.
+
+            return check_densities(problem, search, steps)
         return _Check(problem, steps).run(search)
     except Undecided as stop:
         return Result(Verdict.UNKNOWN, str(stop), reading, code=stop.code, given=stop.given)

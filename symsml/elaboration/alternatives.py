@@ -1,7 +1,7 @@
 """The few readings that a reader would consider: one for each way to settle the doubts that reading meets."""
 
 from collections import deque
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
 from symsml.elaboration.reading import Formula, read
@@ -10,6 +10,7 @@ from symsml.names.choices import Choices, Site
 from symsml.terms import Problem
 
 MOST_READINGS = 16
+Reader = Callable[[Formula, Sequence[Formula], Choices], Problem]
 
 
 class Reading(NamedTuple):
@@ -29,14 +30,14 @@ class Reading(NamedTuple):
         return frozenset(pick for pick in self.taken.items() if pick[1] and pick[0][0].kind != "property")
 
 
-def alternatives(claim: Formula, given: Sequence[Formula]) -> Iterator[Reading]:
+def alternatives(claim: Formula, given: Sequence[Formula], read: Reader = read) -> Iterator[Reading]:
     """Every reading, elaborated only when it is asked for. Those beyond the limit come as undecided ones."""
     scripts: deque[dict[Site, int]] = deque([{}])
     for _ in range(MOST_READINGS):
         if not scripts:
             return
         script = scripts.popleft()
-        reading = _reading(claim, given, Choices(script))
+        reading = _reading(claim, given, Choices(script), read)
         yield reading
         before = dict(script)
         for site in reading.taken:
@@ -48,7 +49,7 @@ def alternatives(claim: Formula, given: Sequence[Formula]) -> Iterator[Reading]:
         yield Reading(Ambiguous(f"there are too many ways to read it: {doubt.advice}"), script)
 
 
-def _reading(claim: Formula, given: Sequence[Formula], choices: Choices) -> Reading:
+def _reading(claim: Formula, given: Sequence[Formula], choices: Choices, read: Reader) -> Reading:
     try:
         return Reading(read(claim, given, choices), choices.met)
     except (Undecided, ShapeError, ReadError) as stop:

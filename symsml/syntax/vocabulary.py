@@ -115,6 +115,9 @@ KEYWORDS = {
     **dict.fromkeys(("with", "and"), "and"),
     **dict.fromkeys(("subject to", "such that", "s.t."), ":"),
     **dict.fromkeys(("depends on", "depend on", "is a function of"), "depends"),
+    **dict.fromkeys(("given", "conditional on", "conditioned on"), r"\mid"),
+    **dict.fromkeys(("is independent of", "is conditionally independent of", "are independent of"), r"\perp"),
+    **dict.fromkeys(("has density", "has the density", "has distribution", "has mass function"), r"\sim"),
     "or": "or",
     "implies": r"\implies",
 }

@@ -6,6 +6,7 @@ from symsml.errors import Undecided
 from symsml.terms.abbreviations import ONES, ZEROS, zeros
 from symsml.terms.base import Node, Statement, Term
 from symsml.terms.build import conjuncts
+from symsml.terms.densities.nodes import Shown
 from symsml.terms.functions import FUNCTIONS
 from symsml.terms.latex_arithmetic import Arithmetic, is_flexible
 from symsml.terms.latex_statements import statement_piece
@@ -65,6 +66,10 @@ class _Printer(Arithmetic):
                 return self.power(node)
             case Apply(function, argument):
                 return self.function(function, argument)
+            case Shown():
+                form, parts = node.form()
+                level = Level.OPEN if form.startswith((r"\sum", r"\int", r"\nabla")) else Level.ATOM
+                return Piece(filled(form, [self.text(part) for part in parts]), level)
             case Statement():
                 return statement_piece(self, node)
         return self.matrix(node, sized) or self.operator(node)

@@ -1,0 +1,177 @@
+"""Recognising densities, divergences, entropies and means under a law, which need no declaration."""
+
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
+from typing import Literal, NamedTuple
+
+from symsml.names.clauses import arguments
+from symsml.names.references import Reference, bare, reference, spelled
+from symsml.names.spelling import accents, font, is_capital, letter
+from symsml.syntax.tree import Bracket, Command, Operator, Row, Script, Syntax, factors, is_name, items, joined
+
+# Letters that name a law wherever they take variables, and those that do only with a bar between their arguments.
+USUAL_LAWS = ("p", "q", "P")
+_LAWS_WITH_A_BAR = ("Q", "f", "g", "r", r"\pi", r"\mu", r"\rho")
+_RANDOM_VARIABLES = "UVWXYZ"
+_TELLING = {*USUAL_LAWS, *_LAWS_WITH_A_BAR, "H", "I", "KL", "D", "L"}
+_MEANS = ("E", r"\mathbf{E}", r"\mathrm{E}")
+
+
+class Application(NamedTuple):
+    """A name with a bracket after it. It may yet be a product."""
+
+    head: Reference
+    bracket: Bracket
+
+    @property
+    def arguments(self) -> tuple[Syntax, ...]:
+        return arguments(self.bracket.content)
+
+    @property
+    def has_bar(self) -> bool:
+        return joined(self.bracket.content, r"\mid")
+
+
+def argument_bracket(node: Syntax) -> Bracket | None:
+    """The round or square bracket that the factor is, apart from a superscript."""
+    inner = node.base if isinstance(node, Script) and node.sub is None else node
+    return inner if isinstance(inner, Bracket) and inner.opening + inner.closing in ("()", "[]") else None
+
+
+def applications(root: Syntax) -> Iterator[Application]:
+    for node in root.walk():
+        if isinstance(node, Row):
+            for first, second in pairwise(node.factors):
+                if (bracket := argument_bracket(second)) and (head := reference(first)):
+                    yield Application(head, bracket)
+        elif isinstance(node, Operator) and node.name == "Pr" and (found := probability(node)):
+            yield found
+
+
+def probability(node: Operator) -> Application | None:
+    """`\\Pr_\\theta(x)` as the application of the law P."""
+    is_enclosed = isinstance(node.body, Bracket) and node.body.opening in ("(", "[", r"\{")
+    if not isinstance(node.body, Bracket) or not is_enclosed:
+        return None
+    return Application(Reference("P", items(node.sub) if node.sub else (), power=node.sup), node.body)
+
+
+def named_variables(head: Reference, written: Sequence[Syntax] | None = None) -> tuple[Syntax, ...]:
+    """The variables that the subscript of p_{X | Y}(x | y) names, if it does. `written` are the arguments."""
+    names = tuple(name for part in head.lower for name in arguments(part))
+    found = [bare(name) for name in names]
+    if written is not None and len(written) != len(names):
+        return ()
+    values = [letter(spelled(part)) for part in written] if written else [""] * len(names)
+    is_each = (
+        each and (letter(each.base) in _RANDOM_VARIABLES or letter(each.base).lower() == value)
+        for each, value in zip(found, values, strict=True)
+    )
+    return names if all(is_each) else ()
+
+
+def law_key(head: Reference, written: Sequence[Syntax] | None = None) -> str:
+    """The spelling of a law, without the names of its variables."""
+    lower = () if named_variables(head, written) else head.lower
+    return Reference(head.base, lower, head.words, head.upper, head.mark).plain
+
+
+def is_usual_law(found: Application) -> bool:
+    """Whether a reader takes it for a density with no more said."""
+    head, name = found.head, letter(found.head.base)
+    if r"\tilde" in accents(head.base) or head.primes or font(head.base) == r"\mathcal":
+        return False  # a tilde marks what is not normalised
+    letters = [letter(spelled(items(part, "=")[0])) for part in found.arguments]
+    if found.has_bar:
+        # Q(θ | θ') is the objective of EM.
+        return name in USUAL_LAWS or (name in _LAWS_WITH_A_BAR and not (name == "Q" and len(set(letters)) == 1))
+    if name == "f":
+        return any(is_capital(spelled(each)) for each in named_variables(head, found.arguments))
+    is_action_value = (
+        name == "q" and letters[0].lower() == "s" and [each.lower() for each in letters[1:]] in ([], ["a"])
+    )
+    return name in USUAL_LAWS and not head.mark and not is_action_value
+
+
+def measure(found: Application) -> Literal["divergence", "entropy", "information"] | None:
+    """The quantity of information theory that the application is spelled like."""
+    head, content = found.head, found.bracket.content
+    name, script = letter(head.base), "".join(letter(part) for part in (*map(spelled, head.lower), *head.words))
+    is_plain = not (script or head.upper or head.mark or accents(head.base) or head.primes)
+    if name == "KL" or (name == "D" and (script == "KL" or (is_plain and joined(content, r"\|")))):
+        return "divergence"
+    if head.base == r"\mathbb{L}" and joined(content, r"\|"):
+        return "divergence"  # after \mathbb{K}
+    if name in ("H", "h") and is_plain and not joined(content, ";"):
+        return "entropy"
+    if name in ("I", "MI") and is_plain and len(items(content, ";", r"\mid")) + len(items(content)) > 2:
+        return "information" if joined(content, ";") or joined(items(content, r"\mid")[0], ",") else None
+    return None
+
+
+def is_mean(head: Reference) -> bool:
+    return head.base in _MEANS and not (head.upper or head.mark)
+
+
+def averaging(root: Syntax) -> Iterator[Syntax]:
+    """The subscripts of means."""
+    for node in root.walk():
+        is_sign = (
+            node.name in ("E", "Var") if isinstance(node, Operator) else is_name(getattr(node, "base", None), *_MEANS)
+        )
+        if is_sign and isinstance(node, Operator | Script) and node.sub:
+            yield node.sub
+
+
+def law_heads(node: Syntax) -> list[tuple[Reference, Sequence[Syntax] | None]]:
+    """The names in `q`, `q(z)` or `p(x) p(y)`, each with its arguments."""
+    if named := reference(node):
+        return [(named, None)]
+    parts = factors(node)
+    pairs = [(reference(a), argument_bracket(b)) for a, b in zip(parts[::2], parts[1::2], strict=False)]
+    return [(head, arguments(bracket.content)) for head, bracket in pairs if head and bracket]
+
+
+def laws_by_position(root: Syntax) -> Iterator[str]:
+    """The laws that stand under the sign of a mean, or in a divergence or an entropy."""
+    for script in averaging(root):
+        for part in items(script):
+            *drawn, law = items(part, r"\sim")
+            for head, written in law_heads(law):
+                is_named = font(head.base) in (r"\mathrm", r"\mathcal") or head.base in ("N", "U")
+                if (drawn or written or letter(head.base) in (*USUAL_LAWS, "Q", r"\pi")) and not is_named:
+                    yield law_key(head, written)
+    for found in applications(root):
+        kind = measure(found)
+        for part in found.arguments if kind in ("divergence", "entropy") else ():
+            for head, written in law_heads(part):
+                is_named = (
+                    font(head.base) in (r"\mathrm", r"\mathcal") or head.base == "N" or r"\tilde" in accents(head.base)
+                )
+                if not is_named and (kind == "divergence" or letter(head.base) in (*USUAL_LAWS, "Q", r"\pi")):
+                    yield law_key(head, written)
+
+
+def turn(trees: Sequence[Syntax]) -> Literal["first", "last"] | None:
+    """Whether to read the claim as one about densities before or after reading it in the ordinary way, if at all.
+
+    Probabilities of declared events and random variables have rules of their own, which come first.
+    """
+    telling = [tree for tree in trees if tree.has_operator or any(letter(name) in _TELLING for name in tree.names)]
+    found = [each for tree in telling for each in applications(tree)]
+    laws = {each.head.base for each in found if is_usual_law(each)}
+    measured = [each for each in found if measure(each) and letter(each.head.base) != "h"]
+    if laws - {"P"} or measured or any(True for tree in telling for _ in laws_by_position(tree)):
+        return "first"
+    words = [
+        node.arguments[1]
+        for tree in trees[1:]
+        for node in tree.walk()
+        if isinstance(node, Command) and node.name == "is"
+    ]
+    if any(word in spelled(each) for each in words for word in ("densit", "mass function", "markov")):
+        return "first"
+    separations = [tree for tree in trees if any(joined(node, r"\perp") for node in tree.walk())]
+    if separations and separations[0] is trees[0] and any(joined(tree, r"\mid") for tree in separations):
+        return "first"
+    return ("last" if trees[1:] else "first") if laws else None
