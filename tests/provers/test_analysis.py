@@ -306,8 +306,8 @@ UNPROVABLE = r"""
 \sum_{k=1}^\infty 2^{-k} \exp\left(\sum_{j=1}^k a_j\right) = e^{a_1}
 \sum_{k=0}^\infty \frac{1}{(k-2)(k-3)} = -\frac13
 P(X > t) = e^{-\lambda t} ;; \lambda > 0 ;; X \sim \mathrm{Exponential}(\lambda)
-P(X \le \mu) = \frac12 ;; X \sim \mathcal{N}(\mu, \sigma^2)
-\mathbb{E}[|X|] = \sigma\sqrt{2/\pi} ;; X \sim \mathcal{N}(0, \sigma^2)
+P(X \le \mu) = \frac12 ;; X \sim \mathcal{N}(\mu, \sigma^2), \sigma \ge 0
+\mathbb{E}[|X|] = \sigma\sqrt{2/\pi} ;; X \sim \mathcal{N}(0, \sigma^2), \sigma \ne 0
 \mathbb{E}[1/X] = 0 ;; X \sim \mathcal{N}(0, 1)
 \mathbb{E}[e^{X^2}] = 1 ;; X \sim \mathcal{N}(0, 1)
 \mathbb{E}[\max(U,V)] = \frac23 ;; U \sim \mathrm{Uniform}(0,1) ;; V \sim \mathrm{Uniform}(0,1)
