@@ -6,6 +6,7 @@ counterexample that the evaluator has established. If the two ever disagree, nei
 
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import partial
 from itertools import chain
 
 from symsml.algebra.context import UNROLL
@@ -14,6 +15,7 @@ from symsml.budget import Budget
 from symsml.checking.existence import interior, vanishing_denominator
 from symsml.checking.restating import as_printed, for_instances, may_be_rough, neither_side_vanishes, restated
 from symsml.checking.result import Result, Verdict
+from symsml.checking.series.dispatch import reduced
 from symsml.errors import Code, Undecided, attempt
 from symsml.instances import Finding, Judge
 from symsml.provers import METHODS, Prover
@@ -54,6 +56,8 @@ def check_problem(problem: Problem, search: bool = True, steps: int = PROOF_STEP
             from symsml.checking.densities import check_densities  # Most claims need none of it.
 
             return check_densities(problem, search, steps)
+        if (result := reduced(problem, partial(check_problem, steps=steps), search)) is not None:
+            return result
         return _Check(problem, steps).run(search)
     except Undecided as stop:
         return Result(Verdict.UNKNOWN, str(stop), reading, code=stop.code, given=stop.given)

@@ -9,6 +9,7 @@ from typing import NamedTuple, cast
 
 from symsml.budget import Budget
 from symsml.errors import Ambiguous, Code, ReadError, ShapeError, Undecided
+from symsml.names.approaches import Tendency
 from symsml.names.choices import Choices
 from symsml.names.clauses import Clause
 from symsml.names.table import Scope
@@ -80,6 +81,7 @@ class Context:
         # The names with no script that were read as plain symbols, which they are wherever they are not bound.
         self.letters: dict[str, Symbol] = {}
         self.shapes: dict[str, Shape] = {}
+        self.tendencies: Sequence[Tendency] = ()
         self.found = Findings()
         self.budget = Budget(_STEPS, "reading")
         self.depth = 0

@@ -15,6 +15,7 @@ from symsml.elaboration.probability.laws import law_of
 from symsml.elaboration.statements import read_statement
 from symsml.elaboration.undeclared import check_conventions
 from symsml.errors import Ambiguous, ReadError, Undecided, attempt
+from symsml.names.approaches import without_tendencies
 from symsml.names.choices import Choices
 from symsml.names.clauses import claim_clauses, given_clauses, with_pieces_joined
 from symsml.names.defined_squares import defined_squares, with_squares
@@ -85,6 +86,7 @@ def _read(
         [claim for claim, _ in parsed],
         list(dict.fromkeys(givens + [c for _, more in parsed for c in more])),
     )
+    claims, givens, tendencies = without_tendencies(claims, givens)
     for place, claim in enumerate(claims):
         claims[place], laws = with_laws_as_givens(claim, [*givens, *claims[:place], *claims[place + 1 :]])
         givens += laws
@@ -98,6 +100,7 @@ def _read(
     # Reading may show that a symbol is an integer; then it starts again. There are only so many symbols.
     while True:
         context = Context(scope, choices, term_rules, read_statement, read_hypotheses)
+        context.tendencies = tendencies
         hypotheses = _givens(context)
         nodes = []
         for claim in scope.claims:

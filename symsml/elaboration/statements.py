@@ -9,8 +9,10 @@ from symsml.elaboration.calculus.proportions import proportion
 from symsml.elaboration.calls import is_statement
 from symsml.elaboration.context import GUESS, Context, Unfitted
 from symsml.elaboration.givens.sets_and_properties import described, independence, membership
+from symsml.elaboration.series.orders import asymptotic_chain
 from symsml.elaboration.symbols import check_alike, missing_randomness, need_declared, symbol
 from symsml.errors import Ambiguous, ShapeError, Undecided
+from symsml.names.approaches import may_be_asymptotic
 from symsml.names.choices import Doubt
 from symsml.names.clauses import is_open_chain
 from symsml.names.properties import properties
@@ -127,6 +129,8 @@ def _connected(signs: list[str], parts: list[Statement]) -> Statement:
 
 def _chain(context: Context, node: Infix) -> Statement:
     signs = [sign.text for sign in node.signs]
+    if may_be_asymptotic(node) and (in_a_limit := asymptotic_chain(context, node)):
+        return in_a_limit
     if not all(sign in _RELATIONS or sign in _SWAPPED or sign == r"\propto" for sign in signs):
         return conjunction([_link(context, a, s, b) for s, (a, b) in zip(signs, pairwise(node.operands), strict=True)])
     if signs == ["="] and any(_is_set(operand) for operand in node.operands):

@@ -42,6 +42,11 @@ Property = Literal[
     "iid",
     "uncorrelated",
     "centred",
+    "small",
+    "large",
+    "first order",
+    "second order",
+    "third order",
 ]
 
 # Tried in order at each word, so a longer phrase comes before its beginning.
@@ -82,6 +87,11 @@ _PHRASES: tuple[tuple[str, tuple[Property, ...]], ...] = (
     ("(mutually |jointly )?independent", ("independent",)),
     ("(pairwise )?uncorrelated", ("uncorrelated",)),
     ("zero mean|mean zero|cent(er|r)ed", ("centred",)),
+    ("(sufficiently |very )?small( enough)?", ("small",)),
+    ("(sufficiently |very )?large( enough)?", ("large",)),
+    ("(up )?to (the )?(first|linear) order( in)?", ("first order",)),
+    ("(up )?to (the )?(second|quadratic) order( in)?", ("second order",)),
+    ("(up )?to (the )?third order( in)?", ("third order",)),
     ("is|are|has|have|an?|and|with|of|all|both|matrix|matrices|vectors?|numbers?|variables?|almost surely|as", ()),
 )
 

@@ -109,10 +109,20 @@ class Parser(Integrals):
         if token.text.removeprefix("are ") == "iid" and (self.accept(r"\sim") or self.starts_factor()):
             law = self.expression(known.RELATION + 1)
             return Infix((subject, law), (Sign(r"\sim_{iid}", span=span),), span=cover(subject, law))
-        return Command("is", (subject, Words(token.text, span=span)), span=self.since(subject.span.start))
+        words = Words(token.text, span=span)
+        if (token.text == "as" or token.text.endswith("order in")) and self.starts_factor():
+            # `as h \to 0` and `to first order in h` qualify the statement, as "for" does.
+            limit = self.expression(known.LIST)
+            limit = limit if token.text == "as" else Command("is", (limit, words), span=cover(words, limit))
+            return Infix((subject, limit), (Sign("for", span=span),), span=cover(subject, limit))
+        return Command("is", (subject, words), span=self.since(subject.span.start))
 
     def operand(self, lowest: int) -> Syntax:
         sign = self.sign
+        if self.token.kind == "words" and self.token.text.endswith(("small", "large")) and self.ahead().kind == "name":
+            token = self.take()
+            words = Words(token.text, span=Span(token.start, token.end))
+            return Command("is", (self.run(), words), span=self.since(token.start))
         if sign is None or sign not in PREFIXES:
             return self.run()
         start = self.take().start

@@ -3,9 +3,11 @@
 from itertools import pairwise
 
 from symsml.errors import Undecided
+from symsml.terms.abbreviations import zeros
 from symsml.terms.base import Statement, Term
 from symsml.terms.latex_arithmetic import Arithmetic
 from symsml.terms.laws import LAWS
+from symsml.terms.orders import Asymptotic
 from symsml.terms.scalars import Number, Symbol
 from symsml.terms.statements import (
     And,
@@ -35,6 +37,8 @@ def statement_piece(printer: Arithmetic, node: Statement) -> Piece:
             return _chain(printer, [node])
         case Proportional(left, right):
             return Piece(r" \propto ".join(at(Level.SUM, left, right)), Level.RELATION)
+        case Asymptotic():
+            return _asymptotic(printer, node)
         case And(()) | Or(()):
             return Piece("0 = 0" if isinstance(node, And) else r"0 \ne 0", Level.RELATION)
         case And(parts):
@@ -76,6 +80,20 @@ def _chain(printer: Arithmetic, links: list[Compare]) -> Piece:
         f" {_RELATIONS.get(link.relation, link.relation)} {side.text}" for link, side in zip(links, sides, strict=True)
     ]
     return Piece(first.text + "".join(steps), Level.RELATION)
+
+
+def _asymptotic(printer: Arithmetic, node: Asymptotic) -> Piece:
+    sides = []
+    for exact, remainders in ((node.left, node.dropped), (node.right, node.allowed)):
+        orders = [
+            ("o" if each.is_little else "O") + enclosed("(", printer.piece(each.gauge).text, ")") for each in remainders
+        ]
+        is_zero = exact == zeros(exact.shape)
+        sides.append(" + ".join(orders if orders and is_zero else [printer.piece(exact).text, *orders]))
+    arrows = {0: r" \to ", 1: r" \downarrow ", -1: r" \uparrow "}
+    limits = [printer.piece(a.variable).text + arrows[a.side] + printer.piece(a.point).text for a in node.approaches]
+    relation = f" {_RELATIONS.get(node.relation, node.relation)} "
+    return Piece(relation.join(sides) + r" \text{ as } " + ", ".join(limits), Level.IFF)
 
 
 def _listed_values(printer: Arithmetic, parts: tuple[Statement, ...]) -> Piece | None:

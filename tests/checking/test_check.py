@@ -82,7 +82,7 @@ def test_a_mean_does_not_capture_a_random_argument():
         (r"e^5 \approx 148", "proved"),
         (r"e^5 \approx 149", "refuted"),
         (r"e^5 \approx 150", "unknown"),
-        (r"\sin x \approx x", "unknown"),
+        (r"\tanh x \approx 1", "unknown"),
     ],
 )
 def test_rounded_numbers(claim, verdict):

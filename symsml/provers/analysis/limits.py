@@ -57,7 +57,7 @@ def limit(case: Case, node: Limit) -> Term:
     near = case.assuming(*vicinity(x, node.target, node.side))
     body = prepared(near, substitute(node.body, {node.variable: x}), x)
     if not body.shape.is_scalar:
-        smooth, point = _Expander(case, 1, x, node.target, 1).at_finite_point(body)
+        smooth, point = Expander(case, 1, x, node.target, 1).at_finite_point(body)
         return substitute(smooth, {x: point})
     values = []
     for side in [node.side] if node.side or node.target in INFINITIES else [1, -1]:
@@ -84,7 +84,7 @@ def are_equal(case: Case, left: Term, right: Term) -> bool:
 
 
 def one_sided(case: Case, x: Symbol, target: Term, side: int, body: Term) -> Term:
-    def value(math: _Expander) -> Term:
+    def value(math: Expander) -> Term:
         expansion = math.expand(body)
         if math.is_unbounded(expansion):
             return infinity(math.sign(expansion))
@@ -96,7 +96,7 @@ def one_sided(case: Case, x: Symbol, target: Term, side: int, body: Term) -> Ter
 def divergence(case: Case, x: Symbol, target: Term, side: int, body: Term) -> int:
     """The sign of the infinite integral or sum of `body` near the target, or 0 if it converges absolutely there."""
 
-    def test(math: _Expander) -> int:
+    def test(math: Expander) -> int:
         # The integrand in t, times t.
         weighted = math.multiply(
             math.expand(body), Expansion({math.t ** (1 if target in INFINITIES else -1): case.algebra.one})
@@ -114,16 +114,16 @@ def divergence(case: Case, x: Symbol, target: Term, side: int, body: Term) -> in
     return _with_enough_terms(case, x, target, side, test)
 
 
-def _with_enough_terms(case: Case, x: Symbol, target: Term, side: int, work: Callable[["_Expander"], T]) -> T:
+def _with_enough_terms(case: Case, x: Symbol, target: Term, side: int, work: Callable[["Expander"], T]) -> T:
     for order in _ORDERS[:-1]:
         try:
-            return work(_Expander(case, order, x, target, side))
+            return work(Expander(case, order, x, target, side))
         except Imprecise:
             continue
-    return work(_Expander(case, _ORDERS[-1], x, target, side))
+    return work(Expander(case, _ORDERS[-1], x, target, side))
 
 
-class _Expander(Expansions):
+class Expander(Expansions):
     """The variable is ±t if the target is infinite, and the target ± 1/t otherwise."""
 
     def __init__(self, case: Case, order: int, x: Symbol, target: Term, side: int) -> None:

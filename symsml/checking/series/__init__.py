@@ -1,0 +1,1 @@
+"""Claims about orders of growth, optimisers and infinite series, each reduced to claims that instances can judge."""

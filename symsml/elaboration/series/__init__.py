@@ -1,0 +1,1 @@
+"""Orders of growth, and sums and optima over named sets."""
