@@ -9,7 +9,18 @@ if TYPE_CHECKING:
 
     from symsml.checking import Hint, Result, Verdict, check
     from symsml.checking.batches import check_many
-    from symsml.deriving import Derivation, DerivationError, Step, derive, minimize
+    from symsml.deriving import (
+        Derivation,
+        DerivationError,
+        Step,
+        complete_square,
+        derive,
+        dual,
+        maximize,
+        minimize,
+        prove,
+        solve,
+    )
     from symsml.errors import ReadError
     from symsml.instances import Counterexample
     from symsml.symbolic import Gradient, IndexedMatrix, MatrixSum, Optimum, RandomIndexed, Relation, Vec
@@ -32,8 +43,13 @@ __all__ = [
     "Verdict",
     "check",
     "check_many",
+    "complete_square",
     "derive",
+    "dual",
+    "maximize",
     "minimize",
+    "prove",
+    "solve",
 ]
 
 # Each name is imported on first use, since deriving needs SymPy, which takes half a second to load.
@@ -55,8 +71,13 @@ _HOMES = {
     "Verdict": "checking",
     "check": "checking",
     "check_many": "checking.batches",
+    "complete_square": "deriving",
     "derive": "deriving",
+    "dual": "deriving",
+    "maximize": "deriving",
     "minimize": "deriving",
+    "prove": "deriving",
+    "solve": "deriving",
 }
 
 

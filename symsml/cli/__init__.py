@@ -14,7 +14,7 @@ from symsml.reports.terminal import printable
 # Only the module of the subcommand that is called is imported.
 SUBCOMMANDS = {
     "check": "check the steps of documents, or one claim",
-    "derive": "print the checked derivations of a topic, or list the topics",
+    "derive": "work out a problem or a topic step by step, or list the topics",
     "handbook": "write the derivations of every topic as Markdown and LaTeX",
 }
 

@@ -1,4 +1,4 @@
-"""`symsml derive`: the checked derivations of a topic, on its example or on the user's own inputs."""
+"""`symsml derive`: the checked derivations of a topic, on its example or the user's inputs; or those of a problem."""
 
 import argparse
 import re
@@ -8,7 +8,7 @@ from io import BytesIO
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from symsml.cli import WRONG_CALL
+from symsml.cli import WRONG_CALL, sheets
 from symsml.reports.terminal import printable
 from symsml.topics import TOPICS, example
 
@@ -58,17 +58,23 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("topic", nargs="?", choices=list(TOPICS), metavar="TOPIC", help="without one, the topics are listed")
     add("--format", choices=["text", "latex", "markdown"], default="text", help="the output's format (default: text)")
     add("--plot", metavar="FILE", help=f"save the plot ({', '.join(_IMAGES)}); several become its panels")
+    sheets.add_arguments(parser)
     group = parser.add_argument_group(
         "your own inputs", "A NUMBER is written as 3, -0.5 or 1/3, a LIST as '1, -1', and ROWS as '2, 1; 1, -1'."
     )
     for name, option in _INPUTS.items():
         group.add_argument(f"--{name}", help=f"{', '.join(option.topics)}: {option.help}", **_FORMS[option.form])
-    # As from Python 3.14, so that `--labels -1,1` is a value and not an option.
-    parser._negative_number_matcher = re.compile(r"-\.?\d")
+    # So that `--labels -1,1` and `--maximize -x^2` have values, which are not taken for options.
+    parser._negative_number_matcher = re.compile(r"-[^-]")
 
 
 def run(arguments: argparse.Namespace) -> int:
     named = {name: value for name in _INPUTS if (value := getattr(arguments, name)) is not None}
+    if sheets.is_asked(arguments):
+        is_mixed = arguments.topic is not None or arguments.plot is not None or named
+        if problem := "give either a topic with its options, or a problem" if is_mixed else sheets.misuse(arguments):
+            arguments.error(problem)
+        return sheets.run(arguments)
     if problem := _misuse(arguments.topic, list(named), arguments.plot):
         arguments.error(problem)
     if arguments.topic is None:

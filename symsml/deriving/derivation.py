@@ -4,18 +4,21 @@ from collections.abc import Callable, Iterable
 from dataclasses import replace
 from typing import Any
 
+from sympy import Tuple
+
 from symsml.checking import check_latex
 from symsml.checking.claims import listed
+from symsml.deriving.constants import checked
 from symsml.deriving.display import Display, as_jupyter, as_latex, as_text, displays
 from symsml.deriving.steps import LOGICAL, DerivationError, Line, Step, lines_of
 from symsml.elaboration import read
 from symsml.errors import ReadError, ShapeError, Undecided
 from symsml.symbolic import to_sympy, transcribe
-from symsml.terms import Problem, Symbol
+from symsml.terms import Compare, Problem, Symbol
 from symsml.terms.latex import latex
 
 # Links of one family make a chain, whose sign is the first of these that occurs in it.
-_FAMILIES = (("<", r"\le"), (">", r"\ge"), (r"\succ", r"\succeq"), (r"\prec", r"\preceq"))
+_FAMILIES = (("<", r"\le"), (">", r"\ge"), (r"\succ", r"\succeq"), (r"\prec", r"\preceq"), (r"\propto",))
 
 
 class Derivation:
@@ -32,6 +35,12 @@ class Derivation:
         self._lines = tuple(line for line, _ in pairs)
         self.steps = tuple(self._checked(line, step) for line, step in pairs)
         self.conditions = self._conditions()
+        # What a call of symsml adds: the equations that answer it, if they are not the last chain, and the givens that
+        # it made up and states in a step.
+        self._outcome: tuple[Line, ...] = ()
+        self._introduced: tuple[str, ...] = ()
+        # Whether the left sides of `_outcome` are only labels, which the givens know nothing of.
+        self._has_labels = False
 
     def __bool__(self) -> bool:
         return all(step.result is None or step.result for step in self.steps)
@@ -42,28 +51,35 @@ class Derivation:
 
         Raises `DerivationError` if a step is not proved.
         """
+        return self._in_sympy(self._concluded())
+
+    def _in_sympy(self, claim: str) -> Any:
         try:
-            problem = read(self._concluded(), self.given)
+            problem = read(claim, self.given)
             return to_sympy(problem.claim, self._symbols, problem.hypotheses)
         except (ShapeError, Undecided) as stop:
             raise DerivationError(f"the conclusion has no SymPy form: {stop}") from None
 
     @property
     def result(self) -> Any:
-        """The right side of the conclusion."""
-        conclusion = self.conclusion
-        if not hasattr(conclusion, "rhs"):
-            raise DerivationError(f"the conclusion {conclusion} has no right side")
-        return conclusion.rhs
+        """The right side of the conclusion, or a SymPy `Tuple` if there are several answers."""
+        values = [self._in_sympy(f"{line.left} = {line.right}").rhs for line in self._answering()]
+        return Tuple(*values) if values[1:] else values[0]
+
+    @property
+    def answers(self) -> tuple[str, ...]:
+        """What `result` holds, in LaTeX."""
+        return tuple(line.right for line in self._answering())
 
     def to_numpy(self) -> Callable[..., Any]:
-        """`result` as a function of NumPy arrays that are named after its symbols."""
-        from symsml.numeric.functions import Function
+        """`result` as a function of NumPy arrays that are named after its symbols. Several answers make a tuple."""
+        from symsml.numeric.functions import Function, Functions
 
         try:
-            return Function(self._formula(), self.given)
+            functions = [Function(f"{line.left} = {line.right}", self.given) for line in self._answering()]
         except (ShapeError, Undecided) as stop:
             raise DerivationError(f"the result has no NumPy form: {stop}") from None
+        return Functions(functions) if functions[1:] else functions[0]
 
     def latex(self) -> str:
         """An `aligned` environment, for display mathematics under amsmath and amssymb."""
@@ -73,31 +89,48 @@ class Derivation:
         return displays(self._lines, self.steps)
 
     def __str__(self) -> str:
-        return as_text(self._lines, self.steps, self.given, self.conditions, self._summary()[0] if self else None)
+        summary = (self._outcome or (self._summary()[0],)) if self else ()
+        return as_text(self._lines, self.steps, self._stated(), self.conditions, summary)
 
     __repr__ = __str__
 
     def _repr_latex_(self) -> str:
-        return as_jupyter(self._displays(), self.given, self.conditions)
+        return as_jupyter(self._displays(), self._stated(), self.conditions)
+
+    def _stated(self) -> list[str]:
+        """The givens that are shown before the steps."""
+        return [text for text in self.given if text not in self._introduced]
 
     def _concluded(self) -> str:
         for number, step in enumerate(self.steps, 1):
             if step.result is not None and not step.result:
                 raise DerivationError(f"nothing follows, because step {number} is {step.result}")
+        if self._outcome and not self._has_labels:
+            return r" \text{ and } ".join(line.claim for line in self._outcome)
         last = self._summary()[0]
         return last.right if last.sign in LOGICAL else last.claim
 
+    def _answering(self) -> tuple[Line, ...]:
+        """For each answer, a relation that has it as its right side."""
+        concluded = self._concluded()
+        lines = self._outcome or (lines_of([Step(concluded)])[-1][0],)
+        if self._has_labels:
+            return tuple(line._replace(left=line.right) for line in lines)
+        if not lines[0].sign:
+            raise DerivationError(f"the conclusion {concluded} has no right side")
+        return lines
+
     def _formula(self) -> str:
         """An equation whose right side is the result, even if that is only a bound."""
-        line = lines_of([Step(self._concluded())])[-1][0]
-        if not line.sign:
-            raise DerivationError(f"the conclusion {line.claim} has no right side")
+        line, *others = self._answering()
+        if others:
+            raise DerivationError("there are several answers: compare one at a time")
         return f"{line.left} = {line.right}"
 
     def _checked(self, line: Line, written: Step) -> Step:
         step = Step(line.claim, written.reason, checked=written.checked)
         # Only a derivation gives a step its result, so that none can be passed in.
-        object.__setattr__(step, "result", check_latex(line.claim, self.given) if step.checked else None)
+        object.__setattr__(step, "result", checked(line, self.given) if step.checked else None)
         return step
 
     def _summary(self) -> tuple[Line, list[Line]]:
@@ -115,10 +148,10 @@ class Derivation:
         results = [(line, s.result) for line, s in zip(self._lines, self.steps, strict=True) if s.result is not None]
         needed = dict.fromkeys(condition for _, result in results for condition in result.conditions)
         lemmas = [line.claim for line, r in results if r and not r.conditions and line.sign in (r"\succ", ">")]
-        unmet = [condition for condition in needed if not _follows(condition, (*self.given, *lemmas))]
+        unmet = [condition for condition in needed if not follows(condition, (*self.given, *lemmas))]
         for condition in list(unmet):
             others = [other for other in unmet if other != condition]
-            unmet = others if others and _follows(condition, (*self.given, *others)) else unmet
+            unmet = others if others and follows(condition, (*self.given, *others)) else unmet
         return tuple(dict.fromkeys([*unmet, *self._conventions()]))
 
     def _conventions(self) -> list[str]:
@@ -131,10 +164,15 @@ class Derivation:
         except (ShapeError, Undecided):
             return []
         extra = [
-            h for link in links for h in link.hypotheses if h not in whole.hypotheses and h.free & whole.claim.free
+            h
+            for link in links
+            for h in link.hypotheses
+            if h not in whole.hypotheses and h.free & whole.claim.free and isinstance(h, Compare)
         ]
         integers = sorted({name for link in links for name in _integers(link) & whole.claim.free} - _integers(whole))
-        return [rf"{name} \in \mathbb{{Z}}" for name in integers] + [latex(hypothesis) for hypothesis in extra]
+        return [rf"{name} \in \mathbb{{Z}}" for name in integers] + [
+            text for text in map(latex, extra) if not follows(text, self.given)
+        ]
 
 
 def _step(item: object) -> Step:
@@ -153,7 +191,8 @@ def _joint_sign(chain: list[Line]) -> str | None:
     return next((sign for family in _FAMILIES if orders <= set(family) for sign in family if sign in orders), None)
 
 
-def _follows(condition: str, given: tuple[str, ...]) -> bool:
+def follows(condition: str, given: tuple[str, ...]) -> bool:
+    """Whether the givens prove it, with no condition of its own."""
     try:
         result = check_latex(condition, given, search=False)
     except ReadError:

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from symsml.checking.display import stacked
 from symsml.deriving.breaking import broken, width
 from symsml.deriving.plain import plain
+from symsml.deriving.reasons import Reason
 from symsml.deriving.steps import LOGICAL, Line, Step
 
 _ESCAPES = {"\\": r"$\backslash$", "^": r"\^{}", "~": r"\~{}", "<": "$<$", ">": "$>$", "|": "$|$"}
@@ -98,7 +99,9 @@ def note(step: Step | None) -> str:
     """The reason, and the verdict unless it is proved, as LaTeX text."""
     if step is None:
         return ""
-    return f"{escaped(step.reason)} {'' if step.result else f'[{_status(step)}]'}".strip()
+    pieces = step.reason.pieces if isinstance(step.reason, Reason) else (step.reason,)
+    reason = "".join(f"${piece}$" if place % 2 else escaped(piece) for place, piece in enumerate(pieces))
+    return f"{reason} {'' if step.result else f'[{_status(step)}]'}".strip()
 
 
 def aligned(rows: Sequence[Row]) -> str:
@@ -129,9 +132,13 @@ def _ticked(row: Row) -> Row:
 
 
 def as_text(
-    lines: Sequence[Line], steps: Sequence[Step], given: Sequence[str], conditions: Sequence[str], summary: Line | None
+    lines: Sequence[Line],
+    steps: Sequence[Step],
+    given: Sequence[str],
+    conditions: Sequence[str],
+    summary: Sequence[Line],
 ) -> str:
-    """`summary` is None if a step is not proved."""
+    """`summary` is empty if a step is not proved."""
     rows = [f"{'Given' if not place else '':7}{plain(text)}" for place, text in enumerate(worth_showing(given))]
     for number, (line, step) in enumerate(zip(lines, steps, strict=True), 1):
         shown = plain(f"{line.sign} {line.right}" if line.continues else line.claim)
@@ -140,10 +147,10 @@ def as_text(
         if step.result is not None and not step.result:
             rows.append(indent(str(step.result).partition(": ")[2], " " * 11))
     rows.append("")
-    if summary is None:
+    if not summary:
         failed = [str(n) for n, step in enumerate(steps, 1) if step.result is not None and not step.result]
         return "\n".join([*rows, f"No conclusion: not proved: step{'s' * bool(failed[1:])} {', '.join(failed)}"])
-    rows.append(f"{'So':7}{plain(summary.claim)}")
+    rows += [f"{'and' if place else 'So':7}{plain(line.claim)}" for place, line in enumerate(summary)]
     rows += [f"{'where':7}{', '.join(map(plain, conditions))}"] * bool(conditions)
     rows += [f"{'if':7}the steps that are {UNCHECKED} hold"] * any(step.result is None for step in steps)
     return "\n".join(rows)

@@ -60,21 +60,21 @@ def lines_of(steps: Sequence[Step]) -> list[tuple[Line, Step]]:
     for step, (link, text), (following, _) in zip(steps, texts, [*texts, ("", "")][1:], strict=True):
         if link and not (equation if link in LOGICAL else side):
             raise ReadError(f"nothing comes before {link}", step.statement)
-        parts, signs = _split(text, LOGICAL)
+        parts, signs = split(text, LOGICAL)
         if link in LOGICAL or signs:
             if link in RELATIONS:
                 raise ReadError(f"expected an expression after {link}", step.statement)
             before = found[-1][0].right if found and found[-1][0].sign in LOGICAL else ""
             parts, signs = ([equation, *parts], [link, *signs]) if link else (parts, signs)
             equation = parts[-1]
-            sides, relations = _split(equation, RELATIONS)
+            sides, relations = split(equation, RELATIONS)
             side = sides[-1] if relations else ""
         elif not link and following in LOGICAL and _is_statement(text):
             equation, side = text, ""
             continue
         else:
             before = side
-            parts, signs = _split(text, RELATIONS)
+            parts, signs = split(text, RELATIONS)
             if not signs and _is_statement(text):
                 if link:
                     raise ReadError(f"expected an expression after {link}", step.statement)
@@ -108,7 +108,7 @@ def _linked(step: Step) -> tuple[str, str]:
     return (link, text[first.end() :].strip()) if first and link in LOGICAL + RELATIONS else ("", text)
 
 
-def _split(text: str, among: tuple[str, ...]) -> tuple[list[str], list[str]]:
+def split(text: str, among: tuple[str, ...]) -> tuple[list[str], list[str]]:
     """The text between its outermost signs, if they are all among these."""
     node = parse(text)
     if not isinstance(node, Infix) or any(sign.text not in among for sign in node.signs):
@@ -116,6 +116,11 @@ def _split(text: str, among: tuple[str, ...]) -> tuple[list[str], list[str]]:
     cuts = [0, *[end for sign in node.signs for end in sign.span], len(text)]
     parts = [text[start:end].strip() for start, end in zip(cuts[::2], cuts[1::2], strict=True)]
     return parts, [sign.text for sign in node.signs]
+
+
+def names_in(text: str) -> frozenset[str]:
+    """The letters in a formula, without their scripts."""
+    return parse(text).names
 
 
 def _is_statement(text: str) -> bool:

@@ -1,7 +1,8 @@
-"""What `derive` and `minimize` share: reading their input, and working out terms."""
+"""Reading a problem: its terms, what the rules may know about them, and their normal forms."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
+from typing import Any, TypeGuard, TypeVar
 
 from symsml.algebra import Algebra
 from symsml.algebra.readback import readings
@@ -9,18 +10,35 @@ from symsml.algebra.readback.assembly import length
 from symsml.budget import Budget
 from symsml.checking import check_latex
 from symsml.checking.claims import listed
-from symsml.deriving.derivation import Derivation
-from symsml.deriving.steps import DerivationError
-from symsml.elaboration import read_terms
-from symsml.errors import ShapeError, Undecided, attempt
+from symsml.deriving.forms.parts import tidy
+from symsml.deriving.forms.printing import printed, square_of
+from symsml.deriving.rules.facts import Facts
+from symsml.deriving.steps import DerivationError, split
+from symsml.elaboration import read, read_terms
+from symsml.errors import ReadError, ShapeError, Undecided, attempt
 from symsml.provers import METHODS, Prover
-from symsml.provers.analysis import closed_forms
+from symsml.provers.analysis import closed_forms, has_candidates
 from symsml.symbolic import transcribe
 from symsml.syntax.lexer import LONGEST_FORMULA
-from symsml.terms import Compare, Term
+from symsml.terms import (
+    Cases,
+    Compare,
+    Derivative,
+    Entry,
+    Named,
+    Node,
+    Number,
+    Pow,
+    Problem,
+    Statement,
+    Symbol,
+    Term,
+    substitute,
+)
+from symsml.terms.build import compare, sqrt
 from symsml.terms.conditions import conditions
-from symsml.terms.latex import latex
 
+N = TypeVar("N", bound=Node)
 _STEPS, _LONGEST_WRITTEN_OUT = 1_000_000, 12
 
 
@@ -35,12 +53,88 @@ def explaining(task: str) -> Iterator[None]:
 
 
 class Workspace:
-    """Nothing that it works out is trusted: each form becomes a step, and is checked."""
+    """The one place where a problem meets the reader. `texts` are its formulas in LaTeX."""
 
     def __init__(self, items: Sequence[object], given: Iterable[object]) -> None:
-        texts, self.given, self._symbols = transcribe(items, listed(given))
-        self.terms, self.hypotheses = read_terms(texts, self.given)
+        self.texts, self.given, self.symbols = transcribe(items, listed(given))
+        self.hypotheses: tuple[Statement, ...] = ()
+        self.written: list[Node] = []
         self.budget = Budget(_STEPS, "working it out")
+        self._context: list[str] = []
+        # Each symbol whose square is a variable, as σ is in ∂/∂σ², with that square's root.
+        self._roots: dict[Symbol, Term] = {}
+
+    def term(self, text: str) -> Term:
+        """As it is written. The first term that is read says what the later ones' letters mean."""
+        terms, hypotheses = read_terms([*self._context, text], self.given)
+        self._context = self._context or [text]
+        self._note(terms[-1], hypotheses)
+        return terms[-1]
+
+    def statement(self, text: str) -> Statement:
+        problem = read(text, self.given)
+        self._note(problem.claim, problem.hypotheses)
+        return problem.claim
+
+    def alone(self, text: str) -> Term:
+        """A term under the givens, apart from the rest of the problem."""
+        return read_terms([text], self.given)[0][0]
+
+    def unknowns(self, texts: Sequence[str]) -> list[Symbol | Entry]:
+        found = []
+        for text in texts:
+            unknown = self.variable(self.term(text))
+            symbol = unknown.array if isinstance(unknown, Entry) else unknown
+            if (
+                not isinstance(unknown, Symbol | Entry)
+                or not isinstance(symbol, Symbol)
+                or symbol.integer
+                or symbol.is_random
+            ):
+                raise DerivationError(f"wrt must be a real symbol, an entry or a square such as \\sigma^2, not {text}")
+            found.append(unknown)
+        if not found or len(set(found)) < len(found):
+            raise DerivationError("wrt must name each variable once")
+        return found
+
+    def apart(self, text: str) -> Problem:
+        """A statement with the ranges of its free indices, which are not noted."""
+        problem = read(text, self.given)
+        self.written.append(problem.claim)
+        return problem
+
+    def _note(self, node: Node, hypotheses: tuple[Statement, ...]) -> None:
+        self.written.append(node)
+        self.hypotheses = tuple(dict.fromkeys(self.hypotheses + hypotheses))
+        for part in node.walk():
+            if _is_by_square(part):
+                self.variable(part.arguments[0])
+
+    def variable(self, written: Term) -> Term:
+        """The term, or for a square such as σ² a symbol that from now on stands for it."""
+        match written:
+            case Pow(Symbol() as root, Number(value)) if value == 2 and root.shape.is_scalar:
+                self._roots[root] = sqrt(square_of(root))
+                return square_of(root)
+        return written
+
+    def prepared(self, node: N) -> N:
+        """In the form that the rules work on."""
+        return _tidied(_plain_derivatives(node, self._roots))  # type: ignore[no-any-return]
+
+    def facts(self) -> Facts:
+        hypotheses = [substitute(hypothesis, self._roots) for hypothesis in self.hypotheses]
+        hypotheses += [compare(square_of(root), ">", 0) for root in self._roots if not root.indices]
+        written = [self.prepared(node) for node in self.written]
+        return Facts(hypotheses, written, [substitute(use, self._roots) for use in self._definitions()])
+
+    def _definitions(self) -> Iterator[Term]:
+        """One use of each name that a given defines."""
+        for text in self.given:
+            sides, signs = split(text, (":=", "="))
+            if len(signs) == 1:
+                with suppress(ReadError, ShapeError, Undecided):
+                    yield read_terms([*self._context, sides[0]], self.given)[0][-1]
 
     def algebra(self, term: Term, unroll: int = 1) -> Algebra:
         """One in which the term is defined. Sums and matrices of a fixed size up to `unroll` are written out."""
@@ -68,7 +162,7 @@ class Workspace:
         return plainest
 
     def _readings(self, algebra: Algebra, term: Term) -> list[Term]:
-        return readings(algebra, term, self.terms[0], given_moments=True)
+        return readings(algebra, term, self.written[0], given_moments=True)
 
     def closed(self, term: Term) -> Term:
         """With closed forms for its integrals, limits, series and optima, where it has them."""
@@ -76,14 +170,50 @@ class Workspace:
         prover.assume_defined(Compare("=", term, term))
         return closed_forms(prover, term)
 
+    def closed_form(self, term: Term) -> Term:
+        """The result in one step, by the provers' closed forms and the normal form."""
+        return attempt(self._closed_form, term) or self.worked_out(term)
+
+    def _closed_form(self, term: Term) -> Term | None:
+        closed = self.closed(term) if has_candidates(self.hypotheses, term) else term
+        if closed == term:
+            return None
+        if isinstance(closed, Cases):
+            # A value that holds only where an integral or a series converges needs no cases: that is a condition.
+            branches = tuple((test, attempt(self.worked_out, value) or value) for test, value in closed.branches)
+            forms = [branches[0][1], Cases(branches)]
+        else:
+            forms = [attempt(self.worked_out, closed) or closed, closed]
+        return next((form for form in forms if self.proves(equation(term, form))), None)
+
     def proves(self, claim: str) -> bool:
         return bool(check_latex(claim, self.given, search=False))
 
-    def derivation(self, steps: Sequence[object]) -> Derivation:
-        derivation = Derivation(steps, self.given)
-        derivation._symbols = self._symbols
-        return derivation
+
+def several(items: object) -> tuple[object, ...]:
+    """One item need not be in a list."""
+    return tuple(items) if isinstance(items, list | tuple) else (items,)
 
 
 def equation(left: Term, right: Term) -> str:
-    return latex(Compare("=", left, right))
+    return printed(Compare("=", left, right))
+
+
+def _is_by_square(node: Node) -> TypeGuard[Named]:
+    return isinstance(node, Named) and node.form.startswith(r"\frac{\partial}") and len(node.arguments) == 2
+
+
+def _plain_derivatives(node: Any, roots: dict[Symbol, Term]) -> Any:
+    """A derivative by a square or by a defined name becomes one by a symbol that prints the same."""
+    if Derivative not in node.kinds:
+        return substitute(node, roots)
+    if _is_by_square(node):
+        square, body = (_plain_derivatives(part, roots) for part in node.arguments)
+        return Derivative(body, tidy(square))  # type: ignore[arg-type]
+    if isinstance(node, Named) and node.form == "#":
+        return _plain_derivatives(node.arguments[0], roots)
+    return node.map(lambda child: _plain_derivatives(child, roots))
+
+
+def _tidied(node: Any) -> Any:
+    return tidy(node) if isinstance(node, Term) else node.map(_tidied)

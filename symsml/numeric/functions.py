@@ -70,6 +70,25 @@ class Function:
         return arrays
 
 
+class Functions:
+    """Several formulas under the same givens, as one function that takes keywords and returns a tuple."""
+
+    def __init__(self, functions: Sequence[Function]) -> None:
+        self._functions = functions
+
+    def __repr__(self) -> str:
+        return f"({', '.join(map(repr, self._functions))})"
+
+    def __call__(self, /, **named: Any) -> tuple[Any, ...]:
+        known = [set(map(spelling, function.__signature__.parameters)) for function in self._functions]
+        if strays := [name for name in named if not any(spelling(name) in names for names in known)]:
+            raise TypeError(f"no answer has a symbol named {strays[0]}")
+        return tuple(
+            function(**{name: value for name, value in named.items() if spelling(name) in names})
+            for function, names in zip(self._functions, known, strict=True)
+        )
+
+
 def shaped(matrix: Values, shape: Shape) -> Any:
     """A float for a scalar, and one axis for a column or a row."""
     lengths = [length for length, extent in zip(matrix.shape, shape, strict=True) if extent != ONE]

@@ -1,5 +1,6 @@
 """The methods of proof, in the order in which they are tried."""
 
+from symsml.provers.equivalences import by_equivalence
 from symsml.provers.induction import by_induction
 from symsml.provers.logic import by_logic, by_normal_form
 from symsml.provers.multiplying import by_multiplying
@@ -13,6 +14,7 @@ from symsml.provers.order import (
 )
 from symsml.provers.prover import Method, Prover
 from symsml.provers.rounding import by_rounding
+from symsml.provers.substituting import by_substituting
 from symsml.terms import Statement
 
 
@@ -29,7 +31,9 @@ METHODS: list[tuple[str, Method, int]] = [
     ("inequalities", by_inequalities, 70_000),
     ("the normal form", by_normal_form, 200_000),
     ("multiplying through", by_multiplying, 40_000),
+    ("doing the same to both sides", by_equivalence, 30_000),
     ("logic", by_logic, 200_000),
+    ("substitution", by_substituting, 40_000),
     ("closed forms", by_closed_forms, 150_000),
     ("rounding", by_rounding, 50_000),
     ("real arithmetic", by_real_arithmetic, 10_000),

@@ -7,7 +7,7 @@ from symsml.provers.logic import by_logic, by_normal_form
 from symsml.provers.order.parts import inverted
 from symsml.provers.prover import Prover
 from symsml.terms import Compare, Identity, Iff, MatMul, Statement
-from symsml.terms.build import is_equation, matmul, meaning
+from symsml.terms.build import is_equation, matmul, meaning, mul, split_scalars
 
 
 def by_multiplying(prover: Prover, statement: Statement) -> bool:
@@ -24,8 +24,8 @@ def _multiplied(statement: Statement) -> Statement | None:
     if not is_equation(statement) or statement.left.shape.is_scalar:
         return None
     for side, other in ((statement.right, statement.left), (statement.left, statement.right)):
-        inner = meaning(side)
+        scale, inner = split_scalars(meaning(side))
         first, *rest = inner.factors if isinstance(inner, MatMul) else (inner,)
         if (matrix := inverted(meaning(first))) is not None:
-            return Compare("=", matmul(matrix, other), matmul(*rest or [Identity(first.shape.rows)]))
+            return Compare("=", matmul(matrix, other), mul(scale, matmul(*rest or [Identity(first.shape.rows)])))
     return None

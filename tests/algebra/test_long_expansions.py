@@ -33,4 +33,4 @@ def test_a_long_sum_is_still_written_out_rightly(monkeypatch):
 def test_a_result_too_long_to_check_is_refused_with_its_length(monkeypatch):
     monkeypatch.setattr(workspace, "LONGEST_FORMULA", 10)
     with pytest.raises(symsml.DerivationError, match=r"the result has \d+ characters"):
-        symsml.derive(r"\frac{d}{dx} x^3")
+        symsml.derive(r"\sum_{i=1}^n i^3")

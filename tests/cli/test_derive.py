@@ -97,3 +97,37 @@ def test_a_missing_extra_says_how_to_install_it(derive, monkeypatch):
     status, _, err = derive("regularization")
     assert status == 2
     assert "pip install 'symsml[experiments]'" in err
+
+
+@pytest.mark.parametrize(
+    ("line", "expected"),
+    [
+        (r"--expression '\frac{d}{dx} x e^x'", "the product rule"),
+        (r"--prove '(a + b)^2 - (a - b)^2 = 4 a b' --format markdown", "$$\n\\begin{aligned}"),
+        (r"--solve 'x + y = 3 \text{ and } x - y = 1' --wrt x --wrt y", "So     x = 2\nand    y = 1"),
+        ("--maximize -x^2+4x --wrt x --format latex", r"\begin{align*}"),
+        (r"--minimize x^2 --wrt x --subject-to 'x \ge 1'", "So     x = 1"),
+        ("--complete-square -x^2+4x --wrt x", "So     A = 2\nand    m = 2"),
+        (r"--dual x^2 --wrt x --subject-to 'x \ge c' --multipliers u --given 'c > 0'", "where  u ≥ 0"),
+    ],
+)
+def test_a_problem_gets_its_sheet(derive, line, expected):
+    status, out, err = derive(line)
+    assert (status, err) == (0, "") and expected in out
+
+
+@pytest.mark.parametrize(
+    ("line", "status", "message"),
+    [
+        ("--minimize x^3 --wrt x", 1, "not always positive"),
+        ("--prove x+1=x", 1, "refuted"),
+        ("--minimize x^2", 2, "--minimize needs --wrt too"),
+        ("--expression x --wrt x", 2, "--expression takes no --wrt"),
+        ("--given x>0", 2, "--given needs a problem"),
+        ("ridge --expression x", 2, "either a topic"),
+        ("--expression '(x'", 2, "position"),
+    ],
+)
+def test_a_problem_that_fails_says_why(derive, line, status, message):
+    found, out, err = derive(line)
+    assert (found, out) == (status, "") and message in err

@@ -73,3 +73,25 @@ def test_a_reason_stays_text():
 def test_what_is_no_chain_is_refused(steps):
     with pytest.raises(ReadError):
         Derivation(steps)
+
+
+def test_a_chain_of_proportions_concludes_from_its_start():
+    derivation = Derivation([r"4x \propto 2x", "= x + x", r"\propto x"], [r"x \text{ is the variable}"])
+    assert "So     4x ∝ x" in str(derivation)
+
+
+@pytest.mark.parametrize(
+    ("right", "verdict"),
+    [
+        (r"x^2 - 2 a x + \text{const}", "proved"),
+        (r"x^2 + \text{const}", "refuted"),
+        (r"a^2 - 2 a x + \text{const}", "refuted"),
+    ],
+)
+def test_a_constant_is_what_does_not_depend_on_the_variable(right, verdict):
+    assert Derivation([f"(x - a)^2 = {right}"], [r"x \text{ is the variable}"]).steps[0].result.verdict == verdict
+
+
+def test_a_constant_without_a_variable_asks_for_one():
+    result = Derivation([r"(x - a)^2 = x^2 - 2 a x + \text{const}"]).steps[0].result
+    assert result.verdict == "unknown" and "is the variable" in result.reason

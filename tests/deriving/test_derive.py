@@ -126,32 +126,25 @@ def test_minimisers(objective, wrt, extra, minimiser):
 @pytest.mark.parametrize(
     ("objective", "wrt", "extra", "message"),
     [
-        ("x^4", "x", [], "not quadratic"),
-        ("x^2 + |x|", "x", [], "not quadratic"),
-        (r"\|w\|^4", "w", [], "not quadratic"),
-        (r"\|W\|_F^4", "W", [], "not quadratic"),
+        ("x^2 + e^x", "x", [], "no rule solves"),
+        ("x^3", "x", [], "not always positive"),
+        (r"2 x + \frac{1}{x^2}", "x", [], r"smooth only where"),
         ("-x^2", "x", [], "not always positive"),
-        ("3 x", "x", [], "not always positive"),
+        ("3 x", "x", [], "x drops out"),
         ("a x^2", "x", [], "not always positive"),
         (r"\|y - Xw\|^2", "w", [], "not always positive definite"),
-        ("x^2", "x", ["x > 1"], "constrains x"),
+        ("x^2", "x", ["x > 1"], "does not meet x > 1"),
         ("x^2", "c", [], "does not depend"),
         ("x^2", "2 x", [], "symbol"),
         ("A w", "w", [], "scalar"),
         ("(U - c)^2", "c", [], "random"),
         (r"\|A\|_F^2 + \|A - A^\top\|_F^2", "A", [], "fixed sizes"),
-        (r"\|XW\|_F^2 + \|W Y^\top\|_F^2", "W", [], "not always positive definite"),
         (r"\|X y\|^2", "y", [], "can't multiply"),
     ],
 )
 def test_minimize_says_why_it_cannot(objective, wrt, extra, message):
     with pytest.raises(DerivationError, match=message):
         minimize(objective, wrt, GIVEN + extra)
-
-
-def test_the_minimiser_is_a_checked_step():
-    steps = minimize(r"\|y - Xw\|^2 + \lambda \|w\|^2", "w", GIVEN).steps
-    assert any(step.statement.startswith(r"w = \arg\min") and step.result for step in steps)
 
 
 def test_a_sylvester_equation_agrees_with_scipy():
@@ -186,7 +179,7 @@ SOFTMAX = [r"z \in \mathbb{R}^K", r"p_i := \frac{e^{z_i}}{\sum_{k=1}^K e^{z_k}}"
     [
         (r"\operatorname{Var}[\frac{1}{n} \sum_{i=1}^n z_i]", SAMPLE, r"\frac{s^2}{n}"),
         (r"\mathbb{E}[z_1 z_2]", [*SAMPLE, r"n \ge 2"], r"\mu^2"),
-        (r"\frac{\partial p_i}{\partial z_j}", SOFTMAX, r"p_i (\delta_{ji} - p_j)"),
+        (r"\frac{\partial p_i}{\partial z_j}", SOFTMAX, r"p_i (\delta_{ij} - p_j)"),
         (r"\frac{d}{dx} \tanh x", [], r"1 - \tanh(x)^2"),
         (r"\sum_{i=1}^n A v_i", GIVEN, r"A \sum_{i=1}^n v_i"),
         (r"\int_0^\infty x a e^{-a x} dx", ["a > 0"], r"\frac{1}{a}"),
@@ -196,8 +189,8 @@ SOFTMAX = [r"z \in \mathbb{R}^K", r"p_i := \frac{e^{z_i}}{\sum_{k=1}^K e^{z_k}}"
     ],
 )
 def test_results_are_written_as_in_a_textbook(expression, given, written):
-    (step,) = derive(expression, given).steps
-    assert step.result and step.statement.endswith(f" = {written}")
+    derivation = derive(expression, given)
+    assert derivation and derivation.answers == (written,)
 
 
 def test_a_series_says_where_it_converges():

@@ -47,7 +47,7 @@ def test_ridge_has_the_textbook_form():
 def test_the_gradient_and_the_hessian():
     gradient, hessian, definite = (step.statement for step in derived(ridge.estimator).steps[:3])
     assert check(gradient.partition(" = ")[2] + r" = -2 X^\top y + 2 X^\top X w + 2 \lambda w", ridge.GIVEN)
-    assert hessian.endswith(r"2 (X^\top X + \lambda I)") and r"\succ" in definite
+    assert check(hessian.partition(" = ")[2] + r" = 2 (X^\top X + \lambda I)", ridge.GIVEN) and r"\succ" in definite
 
 
 def test_least_squares_takes_full_column_rank():

@@ -25,7 +25,7 @@ class Format(NamedTuple):
 
 def blocks(derivation: Derivation, stated: Sequence[str]) -> Iterator[str | list[Row]]:
     """Prose and displays: the givens, the steps, and what the steps need besides."""
-    given = worth_showing(derivation.given)
+    given = worth_showing(derivation._stated())
     builds_on = bool(worth_showing(stated)) and set(stated) <= set(derivation.given)
     new = [text for text in given if not (builds_on and text in stated)]
     displayed = [text for text in new if r"\begin" in text or width(text) > LINE / 3]

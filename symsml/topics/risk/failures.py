@@ -46,8 +46,8 @@ def _bounded(*given: str) -> Construction:
     floor = bias**2 + sp.limit(variance, sp.Symbol("n"), sp.oo)
     derivation = Derivation(
         [
-            (moments[0].steps[0].statement, "the bias"),
-            (moments[1].steps[0].statement, "the variance"),
+            (f"{offset} = {moments[0].answers[0]}", "the bias"),
+            (f"{spread} = {moments[1].answers[0]}", "the variance"),
             (rf"\mathbb{{E}}[(\hat{{R}} - R)^2] = {spread} + ({offset})^2", "the mean squared error"),
             *([Step(floor, "its limit", link=r"\ge")] if variance.has(sp.Symbol("n")) else []),
             *([("> 0", "however large the test set")] if floor != 0 else []),

@@ -1,6 +1,5 @@
-"""`minimize`: a convex quadratic objective, from its gradient and Hessian to its one minimiser."""
+"""A quadratic whose normal equations have no form A W B = C, solved through its normal form."""
 
-from collections.abc import Iterable
 from typing import NamedTuple
 
 from symsml.algebra.factoring import factor
@@ -10,20 +9,20 @@ from symsml.algebra.readback import read_back
 from symsml.algebra.readback.assembly import chain, times
 from symsml.checking import Verdict, check_latex
 from symsml.deriving.derivation import Derivation
-from symsml.deriving.stacking import entries, stacked
+from symsml.deriving.optima.programs import Program
+from symsml.deriving.optima.stacking import entries, stacked
+from symsml.deriving.sheet import Sheet
 from symsml.deriving.steps import DerivationError, Step
-from symsml.deriving.workspace import Workspace, equation, explaining
+from symsml.deriving.workspace import Workspace, equation
 from symsml.elaboration import read
 from symsml.terms import (
     ONE,
-    TRUE,
     Blocks,
     Derivative,
     Entry,
     Identity,
     Mul,
     Number,
-    Optimum,
     Symbol,
     Term,
     Vec,
@@ -43,54 +42,38 @@ class _System(NamedTuple):
     solution: str
 
 
-def minimize(objective: object, wrt: object, given: Iterable[object] = ()) -> Derivation:
-    """Minimise a quadratic over all values of a scalar, vector or matrix; `.result` is the one minimiser.
+def optimum(program: Program, sign: int) -> Derivation | None:
+    """None unless it is the minimum of a quadratic over all values of one vector or matrix.
 
-    If a matrix W has no closed form of its own, `.result` is vec(W), its columns one below another.
-    Raises `DerivationError` if the objective is not quadratic, or its Hessian can't be shown positive definite.
+    If a matrix W has no closed form of its own, the answer is vec(W), its columns one below another.
     """
-    with explaining("minimise this"):
-        space = Workspace([objective, wrt], given)
-        value, variable = space.terms
-        _require_free_variable(space, value, variable)
-        assert isinstance(variable, Symbol)
-        slope = Derivative(value, variable)
-        gradient = space.worked_out(slope)
-        system = (_of_vector if variable.shape.is_column else _of_matrix)(space, slope, gradient, variable)
-        steps = [Step(equation(slope, gradient), "the derivative" if variable.shape.is_scalar else "the gradient")]
-        steps += system.convexity
-        stationary = equation(slope, zeros(variable.shape))
-        least = rf"{equation(variable, Optimum('argmin', variable, TRUE, value))} \iff {stationary}"
-        if space.proves(least):
-            steps.append(Step(least, "the one minimiser is stationary"))
-            stationary = ""
-        if system.equations != system.solution:
-            steps.append(Step(rf"{stationary} \iff {system.equations}", "the normal equations"))
-            stationary = ""
-        last = rf"{stationary} \iff {system.solution}"
-        return space.derivation([*steps, Step(last, "solve")])
-
-
-def _require_free_variable(space: Workspace, value: Term, variable: Term) -> None:
-    if not value.shape.is_scalar:
-        raise DerivationError("the objective must be a scalar")
-    if not isinstance(variable, Symbol) or variable.indices or variable.integer or variable.is_random:
-        raise DerivationError(f"wrt must be one real scalar, vector or matrix symbol, not {latex(variable)}")
-    if variable.name not in value.free:
-        raise DerivationError(f"the objective does not depend on {variable.name}")
-    if value.random:
-        raise DerivationError("the objective is random: minimise its expectation")
-    for hypothesis in space.hypotheses:
-        if variable.name in hypothesis.free:
-            raise DerivationError(f"the given {latex(hypothesis)} constrains {variable.name}, which must be free")
+    (variable, *others), space, value = program.variables, program.space, program.written
+    is_free = not program.constraints and not any(map(program.holds_variable, space.hypotheses))
+    if (
+        sign < 0
+        or others
+        or not is_free
+        or not isinstance(variable, Symbol)
+        or variable.indices
+        or variable.shape.is_scalar
+    ):
+        return None
+    slope = Derivative(value, variable)
     algebra = space.algebra(ONE)
-    for condition in conditions(Derivative(value, variable)):
-        if not algebra.assume(condition) and variable.name in condition.free:
-            raise DerivationError(f"{_not_quadratic(variable)}: it is smooth only where {latex(condition)}")
-
-
-def _not_quadratic(variable: Symbol) -> DerivationError:
-    return DerivationError(f"the objective is not quadratic in {variable.name}")
+    if not all(algebra.assume(need) or variable.name not in need.free for need in conditions(slope)):
+        return None
+    gradient = space.worked_out(slope)
+    system = (_of_vector if variable.shape.is_column else _of_matrix)(space, slope, gradient, variable)
+    if system is None:
+        return None
+    sheet = Sheet(space)
+    sheet.steps = [Step(equation(slope, gradient), "the gradient"), *system.convexity]
+    stationary = equation(slope, zeros(variable.shape))
+    if system.equations != system.solution:
+        sheet.write(rf"{stationary} \iff {system.equations}", "the normal equations")
+        stationary = system.equations
+    sheet.write(rf"{stationary} \iff {system.solution}", "solve")
+    return sheet.derivation()
 
 
 def _target(space: Workspace, gradient: Term, variable: Symbol, scale: Term) -> Term:
@@ -115,22 +98,18 @@ def _number_apart(value: Term) -> tuple[Term, Term]:
     return (first, mul(*rest)) if isinstance(first, Number) else (ONE, value)
 
 
-def _of_vector(space: Workspace, slope: Term, gradient: Term, variable: Symbol) -> _System:
+def _of_vector(space: Workspace, slope: Term, gradient: Term, variable: Symbol) -> _System | None:
     second = Derivative(slope, variable)
     hessian = space.worked_out(second)
     if variable.name in hessian.free:
-        raise _not_quadratic(variable)
-    name = "the second derivative" if variable.shape.is_scalar else "the Hessian"
-    steps = [Step(equation(second, hessian), name), _definite(space, hessian, name)]
-    scale, rest = _number_apart(hessian) if variable.shape.is_scalar else split_scalars(hessian)
+        return None
+    steps = [Step(equation(second, hessian), "the Hessian"), _definite(space, hessian, "the Hessian")]
+    scale, rest = split_scalars(hessian)
     target = _target(space, gradient, variable, scale)
-    if variable.shape.is_scalar:
-        solution = space.worked_out(mul(target, inverse(rest)))
-        return _System(steps, equation(times(rest, variable), target), equation(variable, solution))
     return _System(steps, *_between(space, rest, variable, Identity(ONE), target))
 
 
-def _of_matrix(space: Workspace, slope: Term, gradient: Term, variable: Symbol) -> _System:
+def _of_matrix(space: Workspace, slope: Term, gradient: Term, variable: Symbol) -> _System | None:
     """The Hessian is s (B ⊗ A), which is definite if s A and B are; or else diagonal, or a sum."""
     algebra = space.algebra(slope)
     names = [algebra.differentiate.fresh() for _ in range(4)]
@@ -140,7 +119,7 @@ def _of_matrix(space: Workspace, slope: Term, gradient: Term, variable: Symbol) 
     places = [ONE if size == ONE else name for name, size in zip(names, sizes, strict=True)]
     hessian = algebra.scalar(Derivative(Entry(gradient, *places[:2]), Entry(variable, *places[2:])), scope)
     if variable.name in hessian.names:
-        raise _not_quadratic(variable)
+        return None
     number, factors = factor(hessian)
     on_right = [(base, e) for base, e in factors if {j, m} & set(base.indices)]
     if any({i, k} & set(base.indices) for base, _ in on_right):
@@ -150,8 +129,8 @@ def _of_matrix(space: Workspace, slope: Term, gradient: Term, variable: Symbol) 
     rows = product(algebra, [base**e for base, e in factors if (base, e) not in on_right]) * number
     columns = product(algebra, [base**e for base, e in on_right])
     row, column = (i, k) if sizes[0] != ONE else (None, None)
-    first = read_back(algebra, rows, row, column, written=space.terms[0])
-    right = read_back(algebra, columns, m, j, written=space.terms[0])
+    first = read_back(algebra, rows, row, column, written=space.written[0])
+    right = read_back(algebra, columns, m, j, written=space.written[0])
     scale, left = split_scalars(first) if sizes[0] != ONE else (first, Identity(ONE))
     if isinstance(left, Identity) and not isinstance(right, Identity):
         parts = {"the Hessian for each row": times(scale, right)}

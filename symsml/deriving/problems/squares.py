@@ -1,0 +1,115 @@
+"""`complete_square`: a quadratic as −½ (v − m)ᵀ A (v − m) and a constant, which is how a Gaussian is recognised."""
+
+from collections.abc import Iterable
+
+from symsml.deriving.constants import CONSTANT
+from symsml.deriving.derivation import Derivation
+from symsml.deriving.equations.linear import System, affine, coefficients
+from symsml.deriving.forms.arithmetic import (
+    chain,
+    identity,
+    negative,
+    plus,
+    raised,
+    terms_of,
+    times,
+    transposed,
+)
+from symsml.deriving.forms.parts import grouped, is_defined, shows
+from symsml.deriving.forms.printing import printed
+from symsml.deriving.optima.objectives import plain_form
+from symsml.deriving.rules.facts import Facts
+from symsml.deriving.rules.finishing import finished, finishing
+from symsml.deriving.rules.functions import HALF
+from symsml.deriving.rules.names import unfolded
+from symsml.deriving.rules.rewriting import last
+from symsml.deriving.rules.slopes import varies
+from symsml.deriving.rules.working import carried_out, in_brief
+from symsml.deriving.sheet import Link, Sheet, links
+from symsml.deriving.steps import DerivationError
+from symsml.deriving.workspace import Workspace, explaining, several
+from symsml.terms import Derivative, Mul, Symbol, Term
+from symsml.terms.build import add
+
+_LABELS = ("A", r"\Lambda", "P", "M", r"\Omega"), ("m", r"\mu", "c", r"\nu", r"\xi")
+
+
+def complete_square(expression: object, wrt: object, given: Iterable[object] = ()) -> Derivation:
+    """Write a quadratic in a scalar or vector v as −½ (v − m)ᵀ A (v − m) + const. The answers are A and m.
+
+    Raises `DerivationError` if it is not quadratic in v, or if A can't be inverted.
+    """
+    with explaining("complete the square"):
+        space = Workspace([expression, *several(wrt)], given)
+        written = space.term(space.texts[0])
+        variable, *others = space.unknowns(space.texts[1:])
+        if others or not isinstance(variable, Symbol) or not variable.shape.is_column or not written.shape.is_scalar:
+            raise DerivationError("complete_square takes a scalar expression, and one scalar or vector as wrt")
+        sheet, facts, function = Sheet(space), space.facts(), space.prepared(written)
+        sheet.keep_sizes()
+        sheet.give(rf"{printed(variable)} \text{{ is the variable}}")
+        function = move.term if is_defined(function) and (move := unfolded(function)) else function
+        opening = plain_form(function, [variable], facts)
+        function = last(function, opening)
+        precision, linear = _coefficients(function, variable, facts)
+        chain = links(opening) + _collecting(function, variable, precision, linear, facts)
+        precision, linear = finished(precision, facts), finished(linear, facts)
+        raw = System(precision, times(1), linear).solution()
+        lines = finishing(raw, facts)
+        centre = last(raw, lines)
+        chain.append((_loosely(_standard(variable, precision, linear)), f"collect the terms in ${printed(variable)}$"))
+        chain.append((_loosely(_square(variable, precision, raw)), "complete the square"))
+        chain += [(_loosely(_square(variable, precision, move.term)), move.reason) for move in in_brief(lines)]
+        if not sheet.chain(printed(written), chain):
+            raise DerivationError(f"can't complete the square: {printed(precision)} could not be inverted")
+        return sheet.derivation(
+            zip(map(sheet.fresh, _LABELS), map(printed, (precision, centre)), strict=True), is_named=False
+        )
+
+
+def _loosely(term: Term) -> str:
+    return f"{printed(term)} + {CONSTANT}"
+
+
+def _coefficients(function: Term, variable: Symbol, facts: Facts) -> tuple[Term, Term]:
+    """A and b such that the function is −½ vᵀAv + bᵀv and a constant."""
+    pending = Derivative(function, variable)
+    slope = last(pending, carried_out(pending, facts))
+    form = None if shows(slope, Derivative) else affine(slope, variable, variable)
+    found = form and coefficients(form, variable)
+    if not form or not found:
+        raise DerivationError(
+            f"the expression is not quadratic in {printed(variable)}: its derivative is {printed(slope)}"
+        )
+    matrix = negative(found[0])
+    return times(matrix, identity(variable.shape.rows)) if matrix.shape.is_scalar else matrix, form.constant
+
+
+def _collecting(function: Term, variable: Symbol, precision: Term, linear: Term, facts: Facts) -> list[Link]:
+    """The constants are dropped, and each square is multiplied out."""
+    moving = [part for part in terms_of(function) if varies(part, variable)]
+    lines = [(_loosely(plus(*moving)), f"drop what does not depend on ${printed(variable)}$")] * (
+        len(moving) < len(terms_of(function))
+    )
+    pieces = [times(-HALF, _quadratic(variable, finished(part, facts), variable)) for part in terms_of(precision)]
+    pieces += [chain(transposed(variable), finished(part, facts)) for part in terms_of(linear)]
+    if len(terms_of(precision)) > 1 or len(terms_of(linear)) > 1:
+        lines.append((_loosely(plus(*pieces)), "multiply out"))
+    return lines
+
+
+def _quadratic(left: Term, matrix: Term, right: Term) -> Term:
+    return chain(transposed(left), matrix, right)
+
+
+def _standard(variable: Symbol, precision: Term, linear: Term) -> Term:
+    if variable.shape.is_scalar:
+        return add(Mul((times(-HALF), precision, raised(variable, 2))), times(grouped(linear), variable))
+    return add(times(-HALF, _quadratic(variable, precision, variable)), chain(transposed(variable), linear))
+
+
+def _square(variable: Symbol, precision: Term, centre: Term) -> Term:
+    offset = plus(variable, times(-1, grouped(centre)))
+    if variable.shape.is_scalar:
+        return Mul((times(-HALF), precision, raised(offset, 2)))
+    return times(-HALF, _quadratic(offset, precision, offset))

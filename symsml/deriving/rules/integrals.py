@@ -1,0 +1,77 @@
+"""The lines between an integral and its value, which the provers know."""
+
+from collections.abc import Callable
+from dataclasses import replace
+
+from symsml.deriving.forms.arithmetic import factors_of, negative, over, plus, terms_of, times
+from symsml.deriving.forms.parts import DENSITY, shows, subterms, tidy
+from symsml.deriving.forms.products import has_form
+from symsml.deriving.rules.brackets import expanded
+from symsml.deriving.rules.facts import Facts
+from symsml.deriving.rules.finishing import finished
+from symsml.deriving.rules.functions import argument_of, merge_powers
+from symsml.deriving.rules.laws import normal_density
+from symsml.deriving.rules.rewriting import Move, exhausted, last
+from symsml.terms import INFINITY, ONE, ZERO, Apply, Derivative, Integral, Named, Number, Pow, Term, substitute
+from symsml.terms.build import fresh_name
+
+_BETWEEN = "[#]_{#=#}^{#}"
+
+
+def evaluated(integral: Integral, value: Term, closed: Callable[[Term], Term | None], facts: Facts) -> list[Move]:
+    """`closed` gives the closed form of an integral."""
+    if (integral.lower, integral.upper) == (negative(INFINITY), INFINITY) and (
+        lines := _gaussian(integral, value, facts)
+    ):
+        return lines
+    lines = exhausted(integral, (merge_powers,), facts)
+    merged = last(integral, lines)
+    assert isinstance(merged, Integral)
+    point, limits = merged.variable, (merged.lower, merged.upper)
+    powers = [p for p in subterms(merged.body) if isinstance(p, Pow) and not isinstance(p.exponent, Number)]
+    if any(point.name in power.base.free for power in powers) and limits in ((ZERO, ONE), (ZERO, INFINITY)):
+        kind = "Beta" if merged.upper == ONE else "Gamma"
+        return [*lines, Move(value, rf"the {kind} integral, and $\Gamma(t + 1) = t \Gamma(t)$")]
+    if (primitive := _antiderivative(merged, closed, facts)) is None:
+        return [*lines, Move(value, "integrate")]
+    has_parts = shows(merged.body, Apply) and sum(point.name in factor.free for factor in factors_of(merged.body)) > 1
+    between = Named(_BETWEEN, (primitive, point, *limits), value)
+    return [
+        *lines,
+        Move(between, "integrate by parts" if has_parts else "an antiderivative"),
+        Move(value, "put in the limits"),
+    ]
+
+
+def _antiderivative(integral: Integral, closed: Callable[[Term], Term | None], facts: Facts) -> Term | None:
+    """The integral up to a point, without its constant."""
+    point = integral.variable
+    end = replace(point, name=fresh_name(point.name, integral.body.free))
+    start = integral.lower if INFINITY not in integral.lower.walk() else ZERO
+    partial = closed(replace(integral, lower=start, upper=end))
+    if partial is None or shows(partial, Integral):
+        return None
+    wide = expanded(tidy(substitute(partial, {end: point})))
+    moving = [
+        piece for piece in terms_of(last(wide, exhausted(wide, (merge_powers,), facts))) if point.name in piece.free
+    ]
+    return plus(*moving) if moving else None
+
+
+def _gaussian(integral: Integral, value: Term, facts: Facts) -> list[Move]:
+    """The exponential of a quadratic is a multiple of a normal density."""
+    point = integral.variable
+    moving = [factor for factor in factors_of(integral.body) if point.name in factor.free]
+    if not all(has_form(factor, DENSITY) or argument_of("exp", factor) for factor in moving):
+        return []
+    slope = facts.normal(Derivative(Apply("log", times(*moving)), point))
+    bend = slope and facts.normal(Derivative(slope, point))
+    if slope is None or bend is None or point.name in bend.free or not facts.has_sign(bend, "<"):
+        return []
+    spread = finished(over(-1, bend), facts)
+    centre = finished(times(spread, tidy(substitute(slope, {point: ZERO}))), facts)
+    density = replace(integral, body=normal_density(point, centre, spread))
+    return [
+        Move(times(value, density), "complete the square in the exponent"),
+        Move(value, "a density integrates to 1"),
+    ]

@@ -1,0 +1,78 @@
+"""Carrying out the derivatives and moments in a term, rule by rule."""
+
+from collections.abc import Iterator
+
+from symsml.deriving.forms.parts import shows, subterms
+from symsml.deriving.reasons import joined, split
+from symsml.deriving.rules import brackets, derivatives, matrices, moments, names, polynomials, sums
+from symsml.deriving.rules.facts import Facts
+from symsml.deriving.rules.finishing import SURE, finishing
+from symsml.deriving.rules.rewriting import FACTOR, Move, Rule, condensed, exhausted, last
+from symsml.terms import Derivative, Expectation, Integral, Limit, Optimum, Term
+
+MOST_LINES = 10
+_ROUTINE = (
+    brackets.EXPAND,
+    FACTOR,
+    brackets.COLLECT,
+    derivatives.LINEARITY,
+    matrices.CANCEL_INVERSE,
+    moments.LINEARITY,
+    polynomials.FACTORISE,
+    sums.EQUAL_TERMS,
+    sums.PULL_OUT,
+    sums.SPLIT_SUM,
+)
+_OPERATORS = (Derivative, Expectation, Integral, Limit, Optimum)
+
+
+def _unfold_operators(term: Term, facts: Facts) -> Iterator[Move]:
+    """A name for something that is still to be worked out."""
+    if not term.kinds.isdisjoint(_OPERATORS):
+        yield from names.unfold(term, facts)
+
+
+RULES: tuple[Rule, ...] = (
+    *derivatives.RULES,
+    *moments.RULES,
+    _unfold_operators,
+    *SURE,
+)
+
+
+def is_pending(term: Term) -> bool:
+    return shows(term, *_OPERATORS) or any(map(moments.is_moment, subterms(term)))
+
+
+def carried_out(term: Term, facts: Facts) -> list[Move]:
+    return exhausted(term, RULES, facts)
+
+
+def working(term: Term, facts: Facts) -> list[Move]:
+    """The lines that carry out the operators, and then those that finish the result."""
+    lines = carried_out(term, facts)
+    return lines + finishing(last(term, lines), facts)
+
+
+def in_brief(lines: list[Move], opening: str = "") -> list[Move]:
+    """The lines as one, for a step that is only a means to an end. Its reason names the first few rules."""
+    reasons = split(joined(move.reason for move in lines))
+    reasons = [reason for reason in reasons if reason != derivatives.LINEARITY] or reasons
+    return [Move(lines[-1].term, joined([opening, *reasons[:2]]))] if lines else []
+
+
+def abridged(lines: list[Move], most: int = MOST_LINES) -> list[Move]:
+    """While there are too many lines, two that follow each other become one. Routine lines go first."""
+    lines = condensed(lines)
+    while len(lines) > most:
+        place = min(
+            range(len(lines) - 1), key=lambda k: sum(map(_weight, split(joined(m.reason for m in lines[k : k + 2]))))
+        )
+        lines[place : place + 2] = [
+            Move(lines[place + 1].term, joined(move.reason for move in lines[place : place + 2]))
+        ]
+    return lines
+
+
+def _weight(reason: str) -> int:
+    return 1 if reason in _ROUTINE else 3
