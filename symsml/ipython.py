@@ -7,15 +7,15 @@ from pathlib import Path
 from IPython.core.error import UsageError
 from IPython.core.magic import no_var_expand
 
-from symsml.documents.findings import Report
 from symsml.errors import ReadError
 from symsml.formats.latex.roots import read_loose
 from symsml.formats.sources import DocumentError, Source
-from symsml.projects.checks import Check
-from symsml.projects.discovery import Configurations
+from symsml.proofreading.findings import Report
 from symsml.reports.attention import Attention
 from symsml.reports.html_report import fragment_html
 from symsml.reports.text_report import notice_text, report_text
+from symsml.workspace.checks import Check
+from symsml.workspace.discovery import Configurations
 
 _DELIMITER = re.compile(r"^[^%\n]*?(?:(?<!\\)(?:\$|\\\[|\\\()|\\begin\{(?:equation|align|gather|multline)\*?\})", re.M)
 

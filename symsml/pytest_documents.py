@@ -9,13 +9,13 @@ from typing import Any
 
 import pytest
 
-from symsml.documents.findings import Report
 from symsml.errors import ReadError
 from symsml.formats.files import LATEX_SUFFIXES, SUFFIXES, documents_in
-from symsml.projects.checks import Check
-from symsml.projects.discovery import Configurations
+from symsml.proofreading.findings import Report
 from symsml.reports.attention import Attention
 from symsml.reports.text_report import notice_text, report_text
+from symsml.workspace.checks import Check
+from symsml.workspace.discovery import Configurations
 
 
 class Documents:

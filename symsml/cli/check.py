@@ -7,14 +7,14 @@ from functools import partial
 from pathlib import Path
 
 from symsml.cli import WRONG_CALL
-from symsml.documents.findings import Report
-from symsml.documents.judging import judge_claim
-from symsml.projects.checks import STANDARD_INPUT, Check
-from symsml.projects.discovery import Configurations
+from symsml.proofreading.findings import Report
+from symsml.proofreading.judging import judge_claim
 from symsml.reports import FORMATS, written
 from symsml.reports.attention import Attention
 from symsml.reports.terminal import printable
 from symsml.reports.text_report import claim_text, notice_text
+from symsml.workspace.checks import STANDARD_INPUT, Check
+from symsml.workspace.discovery import Configurations
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -54,8 +54,8 @@ def _claim(arguments: argparse.Namespace, attention: Attention) -> int:
     if arguments.format not in ("text", "json"):
         arguments.error("--claim takes --format text or json")
     configuration = Configurations(arguments.config).of(Path())
-    given = [*(premise.latex for premise in configuration.given), *map(configuration.expanded, arguments.given)]
-    judgement = judge_claim(configuration.expanded(arguments.claim), given)
+    given = [*(premise.latex for premise in configuration.given), *arguments.given]
+    judgement = judge_claim(configuration.standard(arguments.claim), list(map(configuration.standard, given)))
     if arguments.format == "json":
         from symsml.reports.json_report import claim_json
 

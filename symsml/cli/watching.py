@@ -8,13 +8,13 @@ from contextlib import suppress
 from pathlib import Path
 from typing import NoReturn
 
-from symsml.documents.findings import Report
 from symsml.errors import ReadError
 from symsml.formats.files import LATEX_SUFFIXES
 from symsml.formats.markdown import Site
-from symsml.projects.checks import files_of
-from symsml.projects.discovery import Configurations, candidates
+from symsml.proofreading.findings import Report
 from symsml.reports.terminal import printable
+from symsml.workspace.checks import files_of
+from symsml.workspace.discovery import Configurations, candidates
 
 _POLL_SECONDS = 0.3
 _CLEAR_SCREEN = "\033[H\033[2J"

@@ -6,7 +6,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from symsml.documents.findings import Report
+    from symsml.proofreading.findings import Report
     from symsml.reports.attention import Attention
 
 # The module that holds `report_FORMAT`. Only the one that is asked for is imported.

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from symsml.documents.findings import Finding, Report, Status
+from symsml.proofreading.findings import Finding, Report, Status
 
 _ALARMS = (Status.REFUTED, Status.SUSPECT, Status.CONDITIONAL)
 

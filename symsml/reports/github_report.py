@@ -1,6 +1,6 @@
 """GitHub's workflow commands, which annotate a pull request."""
 
-from symsml.documents.findings import Report
+from symsml.proofreading.findings import Report
 from symsml.reports.attention import Attention
 from symsml.reports.locations import from_working_folder
 from symsml.reports.terminal import printable

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from importlib.resources import files
 
 from symsml.checking.display import pieces, with_matrices
-from symsml.documents.findings import Finding, Judgement, Report, Status
+from symsml.proofreading.findings import Finding, Judgement, Report, Status
 from symsml.reports.attention import Attention
 from symsml.reports.mathml import text, typeset
 from symsml.reports.text_report import MEANINGS, caret_of, further_hints, notice_text
@@ -171,6 +171,10 @@ def _facts(judgement: Judgement) -> Iterator[tuple[str, str]]:
     if judgement.premises:
         given = (f'<p>{_mixed(p.latex)} <span class="line">{text(p.origin)}</span></p>' for p in judgement.premises)
         yield "Given", "".join(given)
+    if judgement.assumptions:
+        yield "Assuming", "".join(f"<p>{_mixed(each.text)}</p>" for each in judgement.assumptions)
+    if judgement.needs:
+        yield "To settle it", f"<code>symsml: given {text(judgement.needs)}</code>"
 
 
 def _mixed(message: str) -> str:

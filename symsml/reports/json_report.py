@@ -2,7 +2,8 @@
 
 import json
 
-from symsml.documents.findings import Finding, Judgement, Report
+from symsml.formats.sources import Source
+from symsml.proofreading.findings import Edit, Finding, Judgement, Report
 from symsml.reports.attention import Attention
 
 
@@ -23,12 +24,8 @@ def claim_json(claim: str, judgement: Judgement) -> str:
 
 def _step(finding: Finding) -> dict[str, object]:
     step = finding.step
-    line, column = step.source.locate(step.sign)
     return {
-        "path": step.source.path,
-        "cell": step.source.cell,
-        "line": line,
-        "column": column,
+        **_place(step.source, step.sign),
         "start_line": step.source.locate(step.start)[0],
         "end_line": step.source.locate(step.end - 1)[0],
         "display": step.display,
@@ -36,7 +33,20 @@ def _step(finding: Finding) -> dict[str, object]:
         "relation": step.relation,
         "right": step.right,
         **_judgement(finding.judgement),
+        "rests_on": [_place(each.source, each.sign) for each in finding.rests_on],
+        "fixes": [{"title": fix.title, "edits": list(map(_edit, fix.edits))} for fix in finding.fixes],
     }
+
+
+def _place(source: Source, offset: int) -> dict[str, object]:
+    line, column = source.locate(offset)
+    return {"path": source.path, "cell": source.cell, "line": line, "column": column}
+
+
+def _edit(edit: Edit) -> dict[str, object]:
+    """The end is the first place that is not replaced."""
+    line, column = edit.source.locate(edit.end)
+    return {**_place(edit.source, edit.start), "end_line": line, "end_column": column, "text": edit.text}
 
 
 def _judgement(judgement: Judgement) -> dict[str, object]:
@@ -48,4 +58,7 @@ def _judgement(judgement: Judgement) -> dict[str, object]:
         "conditions": judgement.conditions,
         "counterexample": judgement.counterexample or None,
         "hints": judgement.hints,
+        "code": judgement.code,
+        "assumptions": [{"text": each.text, "rule": each.rule} for each in judgement.assumptions],
+        "needs": judgement.needs or None,
     }

@@ -9,8 +9,8 @@ from importlib.metadata import version
 from pathlib import Path
 from urllib.parse import quote
 
-from symsml.documents.findings import Finding, Report, Status
 from symsml.formats.elements import Notice
+from symsml.proofreading.findings import Finding, Report, Status
 from symsml.reports.attention import Attention
 from symsml.reports.locations import NotebookLayout, Region, from_working_folder
 from symsml.reports.text_report import MEANINGS, cell_prefix, explanation
@@ -78,6 +78,7 @@ def _results(findings: Sequence[Finding], attention: Attention) -> Iterator[dict
             "level": attention.level(finding),
             "message": _message(cell_prefix(source.cell, source.locate(step.sign)[0]) + explanation(judgement)),
             "locations": [_location(source.path, dict(zip(_REGION, region, strict=True)))],
+            "properties": {"code": judgement.code},
             "partialFingerprints": {"primaryLocationLineHash": f"{digest}:{seen[source.path, digest]}"},
         }
 

@@ -1,14 +1,17 @@
 """The report for people, in the manner of a compiler's messages."""
 
+from collections import Counter
 from collections.abc import Iterator
 
-from symsml.documents.findings import Finding, Judgement, Report, Status
 from symsml.formats.elements import Notice
+from symsml.proofreading.findings import Finding, Judgement, Report, Status
 from symsml.reports.attention import Attention
 from symsml.reports.terminal import printable
 
 _WIDTH = 100
 _MAX_ROWS = 12
+_MOST_NAMED = 5
+_UNDECIDED = (Status.CONDITIONAL, Status.UNKNOWN, Status.UNREAD)
 MEANINGS = {
     Status.PROVED: "Holds for all sizes, values and laws that satisfy the context",
     Status.TESTED: "No proof, and no failure in the instances tried",
@@ -23,7 +26,7 @@ MEANINGS = {
 
 def report_text(report: Report, attention: Attention) -> str:
     blocks = ["\n".join(_finding(finding)) for finding in attention.shown(report)]
-    return printable("\n\n".join([*blocks, summary(report)]))
+    return printable("\n\n".join([*blocks, "\n".join([*advice(report), summary(report)])]))
 
 
 def report_concise(report: Report, attention: Attention) -> str:
@@ -38,9 +41,25 @@ def report_concise(report: Report, attention: Attention) -> str:
 
 
 def summary(report: Report) -> str:
-    total = len(report.findings)
     counts = ", ".join(f"{count} {status}" for status, count in report.counts().items())
-    return f"{total} step{'s' * (total != 1)}: {counts}"
+    return f"{_steps(len(report.findings))}: {counts}"
+
+
+def advice(report: Report) -> Iterator[str]:
+    """The commands and the declarations for want of which the most steps are undecided."""
+    undecided = [each.judgement for each in report.findings if each.judgement.status in _UNDECIDED]
+    commands = Counter(command for judgement in undecided for command in judgement.unknown_commands)
+    if commands:
+        named = ", ".join(f"{command} ({_steps(count)})" for command, count in commands.most_common(_MOST_NAMED))
+        yield f"unknown commands: {named}; define them in the document, or under [macros] in symsml.toml"
+    wanted = Counter(judgement.needs for judgement in undecided if judgement.needs)
+    for given, count in wanted.most_common(_MOST_NAMED):
+        if count > 1:
+            yield f"{_steps(count)} may be settled by: symsml: given {given}"
+
+
+def _steps(count: int) -> str:
+    return "1 step" if count == 1 else f"{count} steps"
 
 
 def explanation(judgement: Judgement) -> str:
@@ -118,9 +137,11 @@ def _details(judgement: Judgement) -> Iterator[str]:
     rows = [
         ("read as", judgement.reading),
         *(("given", f"{premise.latex}  ({premise.origin})") for premise in judgement.premises),
+        ("assuming", "; ".join(each.text for each in judgement.assumptions)),
         ("where defined", ", ".join(judgement.conditions)),
         ("counterexample", judgement.counterexample),
         *(("hint", hint) for hint in further_hints(judgement)),
+        ("to settle it", judgement.needs and f"symsml: given {judgement.needs}"),
     ]
     for title, text in rows:
         if text:

@@ -46,7 +46,7 @@ def test_strict(run):
     assert run("notes.md", text=r"$$a + 1 = \oops$$")[0] == 0
     status, out, _ = run("notes.md", "--strict")
     assert status == 1
-    assert out.startswith("notes.md:1:11: unread:")
+    assert out.startswith("notes.md:1:11: unknown:")
 
 
 def test_explain_names_where_the_context_came_from(run):
@@ -108,7 +108,7 @@ def test_ctrl_c_ends_quietly(run, monkeypatch):
     def interrupt(*arguments, **options):
         raise KeyboardInterrupt
 
-    monkeypatch.setattr("symsml.projects.checks.proofread", interrupt)
+    monkeypatch.setattr("symsml.workspace.checks.proofread", interrupt)
     assert run("notes.md", text=RIGHT) == (130, "", "")
 
 

@@ -10,9 +10,9 @@ from contextlib import suppress
 
 import pytest
 
-from symsml.documents import proofreading
-from symsml.documents.judging import judge
 from symsml.formats import sources
+from symsml.proofreading import run as proofreading
+from symsml.proofreading.judging import judge
 from symsml.workers import processes
 
 GOOD = "\n\n$$(u+v)^2 = u^2 + 2uv + v^2$$\n"
@@ -72,11 +72,11 @@ def test_the_search_for_a_repair_of_a_long_claim_ends(check):
 
 
 def judge_with_a_bug(question):
-    return 1 / 0 if question.right == "2" else judge(question)
+    return 1 / 0 if question.texts[1] == "2" else judge(question)
 
 
 def judge_with_a_crash(question):
-    return ctypes.memset(0, 0, 1) if question.right == "2" else judge(question)
+    return ctypes.memset(0, 0, 1) if question.texts[1] == "2" else judge(question)
 
 
 @pytest.mark.skipif(os.name != "posix", reason="Windows turns this crash into an exception")

@@ -10,11 +10,11 @@ from collections import Counter, defaultdict
 from dataclasses import dataclass, field
 from random import Random
 
-from symsml.documents.proofreading import proofread
 from symsml.formats.latex.roots import read_loose
 from symsml.formats.macros import Macros
 from symsml.formats.markdown import read_markdown
 from symsml.formats.sources import Source
+from symsml.proofreading.run import proofread
 from symsml.reports.attention import Attention
 from symsml.reports.json_report import report_json
 from tests.fuzz.drafts import STYLES, Draft, draft

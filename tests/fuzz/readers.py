@@ -23,9 +23,9 @@ from hypothesis import HealthCheck, given, seed, settings
 from hypothesis import strategies as st
 
 from symsml.cli import main as symsml
-from symsml.documents.findings import Judgement, Status
 from symsml.elaboration import read
 from symsml.errors import ReadError, ShapeError, Undecided
+from symsml.proofreading.findings import Judgement, Status
 from symsml.reports import FORMATS
 
 HANG_SECONDS, INPUTS_PER_SEED = 60, 500
@@ -171,8 +171,8 @@ def fuzz(reader, first_seed, inputs, counts, *, watchdog=False):
                 read(question.claim)
         except ReadError as error:
             counts["of them unread"] += 1
-            return Judgement(Status.UNREAD, error.problem, offset=error.position)
-        return Judgement(Status.UNKNOWN, "not checked")
+            return Judgement(Status.UNREAD, "unread", error.problem)
+        return Judgement(Status.UNKNOWN, "no-proof", "not checked")
 
     @seed(first_seed)
     @settings(max_examples=inputs, database=None, deadline=None, suppress_health_check=list(HealthCheck))
@@ -192,7 +192,7 @@ def fuzz(reader, first_seed, inputs, counts, *, watchdog=False):
         for step in json.loads(out.getvalue())["steps"] if form == "json" else ():
             assert 1 <= step["start_line"] <= step["line"] <= step["end_line"]
 
-    read_here = patch("symsml.documents.proofreading.run_all", lambda _, questions, *__: map(only_read, questions))
+    read_here = patch("symsml.proofreading.run.run_all", lambda _, questions, *__: map(only_read, questions))
     with TemporaryDirectory() as folder, chdir(folder), read_here:
         Path(".git").mkdir()
         for neighbour, text in NEIGHBOURS.items():

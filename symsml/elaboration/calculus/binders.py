@@ -8,10 +8,12 @@ from symsml.elaboration.calculus.dependence import check_members, holding
 from symsml.elaboration.context import Context
 from symsml.elaboration.symbols import shape_of, space
 from symsml.errors import Ambiguous, Undecided
+from symsml.names.occurrences import has_operator
 from symsml.names.ranges import listed, variable_under
 from symsml.names.references import bare, reference
 from symsml.names.table import dimensions
 from symsml.syntax.tree import Infix, Name, Operator, Script, Syntax, is_name, items, joined, unwrapped
+from symsml.syntax.vocabulary import OPTIMA
 from symsml.terms import (
     INFINITY,
     TRUE,
@@ -157,7 +159,9 @@ def _given_constraints(context: Context, name: str) -> list[Statement]:
         return []
     constraints = []
     for clause in scope.hypotheses:
-        if any(name in (use.reference.plain, scope.owner(use.reference)) for use in clause.survey.uses):
+        is_about_optimum = clause.detail is not None and has_operator(clause.detail, *OPTIMA)
+        uses = () if is_about_optimum else clause.survey.uses
+        if any(name in (use.reference.plain, scope.owner(use.reference)) for use in uses):
             with context.within(clause.source, {name: context.bound[name]}):
                 constraints += context.hypotheses(clause)
     return constraints

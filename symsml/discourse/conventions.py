@@ -1,0 +1,276 @@
+"""Notation that a document settles for itself, such as a prime for the transpose. Each side is respelled once."""
+
+import re
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import partial
+from itertools import pairwise
+from typing import NamedTuple
+
+from symsml.discourse.sentences import FORMULA, Sentence
+from symsml.names.occurrences import applications, head, is_symbol, is_transpose, operators, variables_of
+from symsml.names.references import reference
+from symsml.names.rewriting import rewritten
+from symsml.names.spelling import is_bold, is_capital, letter
+from symsml.syntax.building import bracketed, listed, name, numeral, power
+from symsml.syntax.tree import (
+    Bracket,
+    Command,
+    Infix,
+    Name,
+    Numeral,
+    Operator,
+    Row,
+    Script,
+    Syntax,
+    factors,
+    is_name,
+    items,
+    joined,
+    row,
+)
+
+_USUAL_FUNCTIONS = frozenset({"f", "g", "h", r"\sigma", r"\phi", r"\varphi", r"\psi", r"\ell", r"\rho"})
+_REAL_SPACES = ("R", r"\mathbf{R}", r"\mathcal{R}", r"\mathrm{R}", r"\Re")
+_BIG_LETTERS = {r"\Pi": "prod", r"\Sigma": "sum"}
+_NAMES_TRANSPOSE = re.compile(rf"({FORMULA}) (?:for|denotes|denoting|is|means|stands for) (?:the )?transpos")
+_NAMES_MEMBER = re.compile(
+    rf"({FORMULA}) (?:for|denotes?|is|be|are) (?:the |an? )?(?:{FORMULA}[ -]*th|[a-z ]*(?:iterate|at (?:step|time"
+    r"|layer)))"
+)
+_BASE_TWO = re.compile(r"log\w* [a-z ]{0,30}base[ -](?:2|two)\b|base[ -](?:2|two) log")
+
+
+@dataclass(frozen=True)
+class Conventions:
+    """`numbered` are the letters whose superscripts count members. `defined` are those that an equation defines."""
+
+    primes_transpose: bool = False
+    t_transposes: bool = False
+    logs_in_bits: bool = False
+    norm: Syntax | None = None  # the subscript that a plain norm is said to have
+    numbered: frozenset[str] = frozenset()
+    functions: frozenset[str] = _USUAL_FUNCTIONS
+    variables: frozenset[str] = frozenset()  # of the integrals in the chain at hand
+
+    @classmethod
+    def of(cls, sentences: Sequence[Sentence], *, primes_transpose: bool) -> "Conventions":
+        statements = [each for sentence in sentences for passage in sentence.passages for each in passage.statements]
+        trees = [tree for statement in statements for tree in statement.trees]
+        equations = [each.trees for each in statements if each.is_whole and each.is_equation]
+        marks = {text for tree in _said(sentences, _NAMES_TRANSPOSE) for text in tree.names}
+        members = [*_said(sentences, _NAMES_MEMBER), *(sides[0] for sides in equations if _is_stepped(*sides[:2]))]
+        return cls(
+            primes_transpose or any(mark.endswith("'") for mark in marks) or _has_primed_transposes(trees),
+            "t" in marks and not marks & {"T", r"\top"},
+            any(_BASE_TWO.search(sentence.text) for sentence in sentences),
+            _stated_norm(sentences),
+            frozenset(found.text for tree in members if _has_counting_superscript(tree) and (found := head(tree))),
+            _USUAL_FUNCTIONS | {_function_defined(sides[0]) for sides in equations},
+        )
+
+    def within(self, trees: Sequence[Syntax]) -> "Conventions":
+        """The conventions for the sides of one chain."""
+        integrals = [integral for tree in trees for integral in operators(tree, "int")]
+        variables = frozenset(text for each in integrals for variable in variables_of(each) for text in variable.names)
+        return replace(self, variables=variables) if variables else self
+
+    def respelled(self, tree: Syntax) -> tuple[Syntax, tuple[str, ...]]:
+        """The tree in standard notation, and the names of the conventions that changed it."""
+        used = []
+        for rule_name, (_, applies, rule) in RULES.items():
+            if applies(self, tree) and (changed := rewritten(tree, partial(rule, self))) is not tree:
+                tree = changed
+                used.append(rule_name)
+        return tree, tuple(used)
+
+
+def with_real_space(tree: Syntax) -> Syntax:
+    """After ∈, an R in any font is the real numbers."""
+    found = head(tree)
+    if found is None or found.text not in _REAL_SPACES:
+        return tree
+    return rewritten(tree, lambda node: name(r"\mathbb{R}", node.span) if node is found else node)
+
+
+def _said(sentences: Sequence[Sentence], phrase: re.Pattern[str]) -> Iterator[Syntax]:
+    for sentence in sentences:
+        for match in phrase.finditer(sentence.text):
+            yield from sentence.passage_at(match[1]).trees[:1]
+
+
+def _stated_norm(sentences: Sequence[Sentence]) -> Syntax | None:
+    """What a sentence about ‖·‖ makes of it, unless that is the Euclidean norm. Any other norm is one not known."""
+    for sentence in sentences:
+        trees = [tree for passage in sentence.passages for tree in passage.trees]
+        if any(
+            isinstance(tree, Bracket) and tree.opening == r"\|" and is_name(tree.content, r"\cdot") for tree in trees
+        ):
+            is_two = any(isinstance(tree, Script) and numeral(2) in tree.children for tree in trees)
+            if not is_two and not re.search(r"euclid|\bl?2\b", sentence.text):
+                return name("F") if "frobenius" in sentence.text else name(r"\diamond")
+    return None
+
+
+def _norms(conventions: Conventions, node: Syntax) -> Syntax:
+    match node:
+        case Bracket(r"\|"):
+            return Script(node, conventions.norm, None, span=node.span)
+        case Script(Script(Bracket(r"\|") as norm, sub, None), own, sup) if sub is conventions.norm:
+            return Script(norm, own or sub, sup, span=node.span)
+    return node
+
+
+def _function_defined(left: Syntax) -> str:
+    found = next(applications(left), None) if len(factors(left)) == 2 else None
+    return found[0].text if found and isinstance(found[0], Name) and not found[0].text.endswith("'") else ""
+
+
+def _has_counting_superscript(node: Syntax) -> bool:
+    named = reference(node)
+    if named is None or named.power is None or named.base == "e":
+        return False
+    counter = named.power.operands[0] if isinstance(named.power, Infix) else named.power
+    return isinstance(counter, Name) and len(counter.text) == 1 and counter.text.islower()
+
+
+def _is_stepped(left: Syntax, right: Syntax) -> bool:
+    """Whether the equation is a recurrence such as `w^{t+1} = w^t - g`."""
+    first = items(right, "+", "-")[0]
+    is_member = _has_counting_superscript(left) and _has_counting_superscript(first)
+    return is_member and first is not right and head(left) == head(first) and left != first
+
+
+def _has_primed_transposes(trees: Sequence[Syntax]) -> bool:
+    """Whether products such as X'X or (y - Xb)'(y - Xb) are common beside the other ways to write a transpose."""
+    primed = others = 0
+    for node in (node for tree in trees for node in tree.walk()):
+        others += isinstance(node, Script) and is_transpose(node.sup)
+        if isinstance(node, Command) and node.name == "'":
+            primed += any(is_bold(text) or is_capital(text) for text in node.names) and not _has_call(node)
+        for pair in pairwise(node.factors if isinstance(node, Row) else ()):
+            first, second = sorted(found.text if (found := head(part)) else "" for part in pair)
+            primed += second == f"{first}'" and bool(first) and (is_bold(first) or is_capital(first))
+    return primed > others // 3
+
+
+def _has_call(node: Syntax) -> bool:
+    return any(True for part in node.walk() for _ in applications(part))
+
+
+def _primes(conventions: Conventions, node: Syntax) -> Syntax:
+    top = name(r"\top", node.span)
+    match node:
+        case Command("'", (operand,)):
+            return power(operand, top, node.span)
+        case Name(text) if text.endswith("'") and text[-2:] != "''" and text[:-1] not in conventions.functions:
+            return Script(name(text[:-1], node.span), None, top, span=node.span)
+        case Script(Script(Name() as base, None, Name(r"\top")), Syntax() as sub, None):
+            return Script(base, sub, top, span=node.span)
+    return node
+
+
+def _letter_t(_: Conventions, node: Syntax) -> Syntax:
+    is_marked = isinstance(node, Script) and is_name(node.sup, "t") and not is_name(node.base, "e")
+    return replace(node, sup=name(r"\top", node.span)) if is_marked and isinstance(node, Script) else node
+
+
+def _superscripts(conventions: Conventions, node: Syntax) -> Syntax:
+    if isinstance(node, Script) and is_name(node.base, *conventions.numbered) and node.sup is not None:
+        is_count = isinstance(node.sup, Numeral) or _has_counting_superscript(node)
+        return replace(node, sup=bracketed(node.sup)) if is_count else node
+    return node
+
+
+def _bits(_: Conventions, node: Syntax) -> Syntax:
+    is_plain = isinstance(node, Operator) and node.name == "log" and node.sub is None
+    is_natural = node.source[node.span.start :].startswith(r"\ln")
+    return (
+        replace(node, sub=numeral(2, node.span)) if is_plain and not is_natural and isinstance(node, Operator) else node
+    )
+
+
+def _angle_means(_: Conventions, node: Syntax) -> Syntax:
+    match node:
+        case Bracket(r"\langle", content) if not joined(content, ",", r"\mid"):
+            return Operator("E", None, None, Bracket("[", content, "]", span=node.span), span=node.span)
+        case Script(Operator("E", None, None) as mean, Syntax() as law, sup) if not mean.source:
+            return replace(mean, sub=law) if sup is None else power(replace(mean, sub=law), sup, node.span)
+    return node
+
+
+def _big_letters(_: Conventions, node: Syntax) -> Syntax:
+    parts = factors(node)
+    for place, part in reversed(list(enumerate(parts[:-1]))):
+        if (
+            isinstance(part, Script)
+            and isinstance(part.base, Name)
+            and joined(part.sub, "=")
+            and (fold := _BIG_LETTERS.get(part.base.text))
+        ):
+            parts = (*parts[:place], Operator(fold, part.sub, part.sup, row(parts[place + 1 :]), span=node.span))
+    return node if len(parts) == len(factors(node)) else row(parts)
+
+
+def _plain_means(conventions: Conventions, node: Syntax) -> Syntax:
+    parts: list[Syntax] = []
+    for part in factors(node):
+        bracket = part.base if isinstance(part, Script) else part
+        named = reference(parts[-1]) if parts and is_symbol(parts[-1]) else None
+        is_mean = named is not None and letter(named.base) == "E" and named.base in ("E", r"\mathbf{E}")
+        if (
+            named
+            and is_mean
+            and not named.words
+            and isinstance(bracket, Bracket)
+            and bracket.opening != "{"
+            and bracket.opening in ("(", "[", r"\{")
+            and not (
+                bracket.opening == "("
+                and named.base in conventions.functions
+                and not any(map(is_capital, bracket.names))
+            )
+        ):
+            sub = parts[-1].sub if isinstance(parts[-1], Script) else None
+            span = parts.pop().span._replace(end=bracket.span.end)
+            mean = Operator("E", sub, named.power, bracket, span=span)
+            part = replace(part, base=mean, span=span._replace(end=part.span.end)) if isinstance(part, Script) else mean
+        parts.append(part)
+    return node if len(parts) == len(factors(node)) else row(parts)
+
+
+def _evaluations(conventions: Conventions, node: Syntax) -> Syntax:
+    match node:
+        case Script(Bracket("[", body), Syntax() as lower, Syntax()) | Command("at", (body, lower, _)):
+            variables = conventions.variables & body.names
+            if len(variables) == 1 and not joined(lower, "="):
+                named = listed("=", [name(min(variables), lower.span), lower], lower.span)
+                return node.map(lambda child: named if child is lower else child)
+    return node
+
+
+class Rule(NamedTuple):
+    """What a convention assumes, whether it may apply to a side, and what it does to a node."""
+
+    text: str
+    applies: Callable[[Conventions, Syntax], bool]
+    respell: Callable[[Conventions, Syntax], Syntax]
+
+
+def _with(*names: str) -> Callable[[Conventions, Syntax], bool]:
+    return lambda _, tree: not tree.names.isdisjoint(names)
+
+
+RULES = {
+    "prime-transposes": Rule("a prime is the transpose", lambda said, _: said.primes_transpose, _primes),
+    "t-transposes": Rule("the superscript t is the transpose", lambda said, _: said.t_transposes, _letter_t),
+    "superscript-index": Rule("superscripts number members", lambda said, _: bool(said.numbered), _superscripts),
+    "base-two": Rule("logarithms are to base 2", lambda said, _: said.logs_in_bits, _bits),
+    "stated-norm": Rule("a plain norm is the one that the text names", lambda said, _: bool(said.norm), _norms),
+    "angle-mean": Rule("angle brackets around one term are a mean", lambda *_: True, _angle_means),
+    "big-letter": Rule("Σ and Π with limits are a sum and a product", _with(*_BIG_LETTERS), _big_letters),
+    "plain-mean": Rule("", _with("E", r"\mathbf{E}"), _plain_means),
+    "evaluation-bracket": Rule(
+        "the limits on a bracket are those of the chain's integral", lambda said, _: bool(said.variables), _evaluations
+    ),
+}

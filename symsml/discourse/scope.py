@@ -1,0 +1,192 @@
+"""What a document has said so far and still means, and the part of it that a step reaches."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass, field, replace
+
+from symsml.discourse.facts import Fact, Kind
+from symsml.discourse.quantities import Rewrite
+from symsml.formats.sources import Source
+from symsml.names.indexing import Indexing
+from symsml.names.occurrences import STANDARD, free_letters, head, letters_of, symbols_in
+from symsml.names.references import reference
+from symsml.names.spelling import letter
+from symsml.syntax.tree import Syntax
+
+# So that a step costs the same in a long document as in a short one.
+_LOOKED_AT, _MOST_SYMBOLS, _MOST_FORMULAS_OF_A_NAME = 40, 40, 3
+_MOST_DEFINITIONS, _MOST_REWRITES, _MOST_RELATIONS = 24, 8, 6
+
+
+@dataclass(frozen=True)
+class Origin:
+    """Where a fact was said, or else the `label` of the option that gave it. `steps` are the steps that state it."""
+
+    source: Source | None = None
+    offset: int = 0
+    label: str = ""
+    steps: tuple[int, ...] = ()
+
+    def __str__(self) -> str:
+        if self.source is None:
+            return self.label
+        line = f"line {self.source.locate(self.offset)[0]}"
+        return f"cell {self.source.cell}, {line}" if self.source.cell else line
+
+
+@dataclass(eq=False)
+class Entry:
+    """A fact in its place in the document's `order`."""
+
+    fact: Fact
+    origin: Origin
+    order: int = 0
+    has_lapsed: bool = False
+    rewrite: Rewrite | None = None
+
+
+@dataclass
+class _Level:
+    """The entries that were added in one section or item, and the outer ones that it has hidden."""
+
+    depth: int
+    added: list[Entry] = field(default_factory=list)
+    hidden: list[Entry] = field(default_factory=list)
+
+
+class Scope:
+    def __init__(self, indexing: Indexing) -> None:
+        self.indexing = indexing
+        self._by_letter: dict[str, list[Entry]] = {}
+        self._explicit: dict[str, list[Entry]] = {}
+        self._levels = [_Level(0)]
+        self._count = 0
+
+    def open(self, depth: int) -> None:
+        """Start a section or an item, which ends every open one that is as deep."""
+        while self._levels[-1].depth >= depth:
+            level = self._levels.pop()
+            for entry in level.hidden:
+                entry.has_lapsed = False
+            self.retire(level.added)
+        self._levels.append(_Level(depth))
+
+    def retire(self, entries: Iterable[Entry]) -> None:
+        """What was supposed ends with its section. Definitions and general results stay within reach, at a distance."""
+        for entry in entries:
+            fact = entry.fact
+            is_lasting = fact.kind in (Kind.DEFINITION, Kind.RESULT) and not (fact.is_value or fact.particular)
+            if is_lasting and not fact.explicit:
+                entry.fact = replace(fact, distant=True)
+            else:
+                entry.has_lapsed = True
+
+    def add(self, fact: Fact, origin: Origin, *, for_good: bool = False) -> Entry:
+        """The fact holds to the end of the section, or with `for_good` to the end of the document."""
+        self._count += 1
+        entry = Entry(fact, origin, self._count)
+        if fact.kind in (Kind.HYPOTHESIS, Kind.RESULT) and fact.is_equation and free_letters(fact.left):
+            entry.rewrite = Rewrite(fact, self.indexing)
+        for name in letters_of(fact.subjects):
+            (self._explicit if fact.explicit else self._by_letter).setdefault(name, []).append(entry)
+        self._levels[0 if for_good else -1].added.append(entry)
+        return entry
+
+    def forget(self, symbol: Syntax, *, is_new: bool = False) -> None:
+        """The symbol takes a new value, so what was said of its value ends. If it `is_new`, so do its properties."""
+        name, found = self.indexing.name(symbol), head(symbol)
+        for entry in list(self._standing(found.text if found else "")):
+            fact = entry.fact
+            mentioned = fact.subjects if fact.kind in (Kind.DEFINITION, Kind.TRAIT) else symbols_in(fact.statement)
+            is_about_value = fact.kind not in (Kind.DECLARATION, Kind.TRAIT)
+            if (
+                (is_about_value or (is_new and fact.is_property))
+                and not fact.explicit
+                and name in map(self.indexing.name, mentioned)
+            ):
+                entry.has_lapsed = True
+                self._levels[-1].hidden.append(entry)
+
+    def retract(self) -> None:
+        """The text returns to the general case, so what this section has supposed ends."""
+        for entry in self._levels[-1].added:
+            fact = entry.fact
+            is_supposed = fact.kind is Kind.HYPOTHESIS or fact.is_property or fact.is_value or fact.particular
+            entry.has_lapsed |= is_supposed and not fact.explicit
+
+    def definitions(self, symbol: Syntax) -> list[Entry]:
+        """The formulas for a symbol, the latest last. Those of ended sections count only if there is no other."""
+        found = head(symbol)
+        entries = [
+            entry
+            for entry in self._standing(found.text.rstrip("'") if found else "", found.text if found else "")
+            if entry.fact.kind is Kind.DEFINITION and self._covers(entry.fact.subjects[0], symbol)
+        ]
+        explicit = [entry for entry in entries if entry.fact.explicit]
+        near = [entry for entry in entries if not entry.fact.distant]
+        return (explicit or near or entries)[-_MOST_FORMULAS_OF_A_NAME:]
+
+    def reached(self, trees: Sequence[Syntax], recent: Sequence[Entry] = ()) -> list[Entry]:
+        """The facts about the symbols of these trees, and about those of the facts found, in the document's order."""
+        found: dict[Entry, None] = dict.fromkeys(recent)
+        formulas = [*trees, *(entry.fact.statement for entry in recent)]
+        symbols = self._follow_definitions(formulas, found)
+        rewrites = self._latest(symbols, lambda entry: _rewrites(entry, formulas))[-_MOST_REWRITES:]
+        found |= dict.fromkeys(rewrites)
+        symbols |= self._follow_definitions([entry.fact.statement for entry in rewrites], found)
+        known = symbols | self.indexing.letters
+        relations = self._latest(symbols, lambda entry: _constrains(entry.fact, known))
+        found |= dict.fromkeys(relations[-_MOST_RELATIONS:])
+        for _ in range(2):  # A law or a given may bring in symbols of its own.
+            described = self._latest(symbols, lambda entry: _describes(entry.fact))
+            found |= dict.fromkeys(described)
+            fresh = [entry.fact.statement for entry in described if not entry.fact.letters <= symbols]
+            symbols |= self._follow_definitions(fresh, found)
+        return sorted(found, key=lambda entry: entry.order)
+
+    def _follow_definitions(self, trees: Sequence[Syntax], found: dict[Entry, None]) -> set[str]:
+        """Add the definitions that the trees need, and return the letters of all the symbols on the way."""
+        pending = [symbol for tree in trees for symbol in symbols_in(tree)]
+        letters = {name for tree in trees for name in tree.names}
+        seen: set[str] = set()
+        for symbol in pending:
+            if (name := self.indexing.name(symbol)) not in seen and len(seen) < _MOST_SYMBOLS:
+                seen.add(name)
+                for entry in self.definitions(symbol) if len(found) < _MOST_DEFINITIONS else ():
+                    found[entry] = None
+                    pending += symbols_in(entry.fact.right)
+                    letters |= entry.fact.statement.names
+        return letters | {letter(name) for name in letters} | {rf"\mathbf{{{name}}}" for name in letters}
+
+    def _latest(self, letters: Iterable[str], wanted: Callable[[Entry], bool]) -> list[Entry]:
+        return [entry for entry in self._standing(*letters) if wanted(entry)]
+
+    def _standing(self, *letters: str) -> Iterator[Entry]:
+        """The entries about these letters that have not lapsed, in the document's order."""
+        tables = (self._by_letter, self._explicit)
+        entries = {entry for name in letters for table in tables for entry in table.get(name, [])[-_LOOKED_AT:]}
+        return (entry for entry in sorted(entries, key=lambda entry: entry.order) if not entry.has_lapsed)
+
+    def _covers(self, defined: Syntax, used: Syntax) -> bool:
+        """Whether a definition is about the symbol that is used, its derivative, its array or one of its entries."""
+        first, second = reference(defined), reference(used)
+        if first is None or second is None:
+            return False
+        second = second if first.primes else second.unprimed
+        if first.plain == second.plain:
+            return True
+        if self.indexing.running(first):
+            return first.family == second.family or (first.base, first.mark) == (second.plain, "")
+        return bool(self.indexing.running(second)) and any(first.plain == holder.plain for holder in second.holders)
+
+
+def _rewrites(entry: Entry, formulas: Sequence[Syntax]) -> bool:
+    return entry.rewrite is not None and any(map(entry.rewrite.occurs_in, formulas))
+
+
+def _constrains(fact: Fact, letters: set[str]) -> bool:
+    """Whether it is a relation of this section among the symbols that a step has reached."""
+    return fact.kind in (Kind.HYPOTHESIS, Kind.RESULT) and not fact.distant and fact.letters - STANDARD <= letters
+
+
+def _describes(fact: Fact) -> bool:
+    return fact.kind in (Kind.DECLARATION, Kind.TRAIT) or (fact.explicit and fact.kind is Kind.HYPOTHESIS)

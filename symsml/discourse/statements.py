@@ -1,0 +1,165 @@
+"""The facts that a chain or a `given` states."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+
+from symsml.discourse.conventions import with_real_space
+from symsml.discourse.facts import Fact, Kind, Trait, described, listed_symbols, named_by, qualified, related, trait
+from symsml.discourse.passages import EQUALITIES, ORDERS, Statement
+from symsml.discourse.quantities import is_density
+from symsml.discourse.roles import defined_name
+from symsml.discourse.scope import Scope
+from symsml.errors import ReadError, Undecided
+from symsml.names.clauses import given_clauses
+from symsml.names.occurrences import (
+    applications,
+    arguments_of,
+    bound_in,
+    free_letters,
+    head,
+    is_symbol,
+    is_transpose,
+    signed_terms,
+    symbols_in,
+)
+from symsml.names.references import bare, reference
+from symsml.names.spelling import is_bold, is_capital, letter
+from symsml.syntax.building import listed
+from symsml.syntax.tree import Bracket, Row, Script, Syntax, Table, factors, is_name, items, joined, unwrapped
+
+
+def given_fact(tree: Syntax) -> Fact:
+    """What the author has told symsml on purpose."""
+    symbols = tuple(symbols_in(tree))
+    with suppress(ReadError, Undecided):
+        first, *others = given_clauses(tree)
+        if first.kind != "statement":
+            named = [subject for clause in (first, *others) for subject in clause.subjects or clause.parts]
+            subjects = tuple(symbol for subject in named for symbol in symbols_in(subject))
+            return Fact(Kind.DECLARATION, tree, subjects or symbols, explicit=True)
+        relation = items(tree, "for")[0]
+        is_equation = joined(relation, "=", ":=") and len(relation.children) == 3
+        if is_equation and not others and (name := defined_name(*relation.children[:2])):
+            return Fact(Kind.DEFINITION, tree, (name,), explicit=True)
+    return Fact(Kind.HYPOTHESIS, tree, symbols, explicit=True)
+
+
+def declarations(statement: Statement) -> Iterator[Fact]:
+    """The memberships, laws and maps in a chain, and what `w = (w_1, ..., w_n)^\\top` shows of a shape."""
+    if not statement.is_whole or not statement.signs:
+        return
+    left, right = statement.trees[0], statement.trees[-1]
+    members = listed_symbols(left)
+    subjects, sign = tuple(filter(is_symbol, members)), statement.signs[-1]
+    if not subjects or not all(each in EQUALITIES or each == r"\sim" for each in statement.signs[:-1]):
+        return
+    if sign == r"\in":
+        yield Fact(Kind.DECLARATION, related(left, sign, with_real_space(right)), subjects)
+    elif sign == r"\sim":
+        yield from (trait(subject, Trait.RANDOM) for subject in subjects)
+        yield from _law(left, subjects, right, "iid" in statement.chain.reasons[-1].replace(".", ""))
+    elif sign == r"\perp" and (others := listed_symbols(right)):
+        yield Fact(Kind.DECLARATION, related(left, sign, right), (*subjects, *others))
+    elif sign in EQUALITIES and lists_entries(right) and len(subjects) == 1:
+        is_column = (isinstance(right, Script) and is_transpose(right.sup)) or r"\vdots" in right.names
+        found = head(left)
+        if is_column and found and not is_capital(found.text):
+            yield trait(left, Trait.VECTOR)
+
+
+def _law(left: Syntax, subjects: tuple[Syntax, ...], law: Syntax, is_sample: bool) -> Iterator[Fact]:
+    name, *rest = factors(law)
+    if len(rest) != 1 or not isinstance(bracket := rest[0], Bracket):
+        yield Fact(Kind.DECLARATION, related(left, r"\sim", law), subjects)
+        return
+    groups = items(bracket.content, ";", r"\mid")
+    if groups[1:] and groups[0] == left:  # x ∼ N(x; μ, Σ)
+        law = Row((name, Bracket("(", groups[1], ")", span=bracket.span)), span=law.span)
+    parameters = items(groups[-1])
+    found = head(name)
+    is_normal = found is not None and letter(found.text) == "N"
+    # Authors write θ for a scale, and the laws of the elaborator take a rate.
+    if (
+        is_normal
+        or not is_name(parameters[-1], r"\theta")
+        or found is None
+        or "Ber" in found.text
+        or "Bin" in found.text
+    ):
+        yield Fact(Kind.DECLARATION, related(left, r"\sim_{iid}" if is_sample else r"\sim", law), subjects)
+    for parameter in parameters:
+        if is_symbol(parameter):
+            yield trait(parameter, Trait.NAMED)
+    spread = factors(parameters[-1])[-1]
+    matrix = head(spread) if is_normal and parameters[1:] and is_symbol(spread) and bare(spread) else None
+    if (
+        matrix
+        and is_capital(matrix.text)
+        and (is_bold(matrix.text) or letter(matrix.text) == r"\Sigma")
+        and letter(matrix.text) != "I"
+    ):
+        yield trait(spread, Trait.SQUARE)
+        yield Fact(Kind.DECLARATION, described((spread,), "positive definite"), (spread,))
+
+
+def lists_entries(side: Syntax) -> bool:
+    """Whether it is a list with dots, such as `(w_1, \\dots, w_n)^\\top`, which only names the entries of an array."""
+    inner = side.base if isinstance(side, Script) else side
+    is_list = isinstance(inner, Table) or (isinstance(inner, Bracket) and joined(unwrapped(inner), ","))
+    return is_list and not side.names.isdisjoint((r"\dots", r"\vdots"))
+
+
+def is_inexact(side: Syntax) -> bool:
+    """Whether one of its terms is an unnamed constant or an order of growth."""
+    firsts = [factors(term)[0] for _, term in signed_terms(side)]
+    is_order = any(
+        is_name(function, "O", "o", r"\mathcal{O}") for node in side.walk() for function, _ in applications(node)
+    )
+    return is_order or any(
+        is_name(first, r"\mathrm{const}", r"\mathrm{const.}", r"\mathrm{constant}") for first in firsts
+    )
+
+
+def definition(left: Syntax, right: Syntax, conditions: list[Syntax], scope: Scope) -> Fact | None:
+    """What `left = right` says if `left` is being named. `conditions` limit its indices or its parameters."""
+    name = defined_name(left, right)
+    named = name and reference(name)
+    if name is None or not named or joined(right, ",") or lists_entries(right) or is_inexact(right):
+        return None
+    bracket = next((found for _, found in applications(left)), None)
+    parameters = arguments_of(bracket) if bracket else ()
+    reached = free_letters(right).union(*[entry.fact.statement.names for entry in scope.reached([right]) if parameters])
+    running = scope.indexing.running(named)
+    is_quantified = any(running & condition.names for condition in conditions)
+    is_one_member = (
+        bool(running) and not is_quantified and not running <= right.names - bound_in(right) | _stepped(name)
+    )
+    is_one_point = any((each := reference(part)) and (each.mark or "0" in each.plain) for part in parameters)
+    is_one_point |= bool(parameters) and not free_letters(right)
+    hides_parameter = bool(parameters) and all(
+        head(part) is None or part.names.isdisjoint(reached) for part in parameters
+    )
+    own = [each for each in conditions if any(not part.names.isdisjoint(each.names) for part in parameters)]
+    if is_one_member or is_one_point or hides_parameter or (bracket and is_density(name, bracket)):
+        if own:
+            return None
+        subjects = tuple(symbols_in(left))
+        return Fact(Kind.RESULT, listed("=", [left, right]), subjects, particular=is_one_member or is_one_point)
+    return Fact(Kind.DEFINITION, qualified(listed(":=", [left, right]), own), (named_by(left),))
+
+
+def _stepped(name: Syntax) -> frozenset[str]:
+    named = reference(name)
+    return frozenset().union(*[index.names for index in (named.indices if named else ()) if index.children])
+
+
+def relation(kind: Kind, left: Syntax, signs: list[str], right: Syntax, *, particular: bool = False) -> Fact | None:
+    """What a run of links says of its two ends."""
+    orders = {sign for sign in signs if sign not in EQUALITIES}
+    directions = {sign in ("<", r"\le", r"\prec", r"\preceq") for sign in orders}
+    is_exact = not (is_inexact(left) or is_inexact(right) or lists_entries(right))
+    if not is_exact or len(directions) > 1 or (not orders <= set(ORDERS) and signs != [r"\ne"]):
+        return None
+    sign = min(orders, key=len, default="=")  # The strict sign is the shorter.
+    subjects = tuple(symbols_in(left)) or tuple(symbols_in(right))
+    return Fact(kind, related(left, sign, right), subjects, particular=particular) if subjects else None

@@ -1,0 +1,187 @@
+"""What each symbol depends on, from all the facts in force and from its use in the section.
+
+The elaborator sees only the definitions that an attempt uses. So it is told of every other dependence on a variable.
+"""
+
+from collections.abc import Sequence
+
+from symsml.discourse.facts import Fact, Kind, Trait, described, related
+from symsml.errors import Ambiguous, Code
+from symsml.inference.calls import Calls
+from symsml.inference.shapes import without_power
+from symsml.names.occurrences import (
+    BINDERS,
+    DERIVATIVES,
+    STANDARD,
+    applications,
+    free_letters,
+    head,
+    is_symbol,
+    letters_of,
+    operators,
+    signed_terms,
+    symbols_in,
+    variables_of,
+    varied_in,
+)
+from symsml.names.references import bare, reference
+from symsml.names.spelling import accents, letter
+from symsml.syntax.building import listed
+from symsml.syntax.tree import Operator, Syntax, unwrapped
+
+ANYTHING = "*"
+_NOISES = (r"\epsilon", r"\varepsilon", r"\xi", "e")
+# A loss or a normaliser that stands alone in a differentiated sum is no constant, though nothing defines it.
+_OBJECTIVES = ("L", "J", r"\ell", "Z")
+
+
+class Dependence:
+    def __init__(self, facts: Sequence[Fact], calls: Calls) -> None:
+        self.calls, self.facts = calls, facts
+        self.direct: dict[str, set[str]] = {}
+        self.fixed = letters_of(tuple(f.subjects[0] for f in facts if f.trait is Trait.FIXED))
+        self.random = letters_of(tuple(f.subjects[0] for f in facts if f.trait is Trait.RANDOM))
+        for fact in facts:
+            if fact.kind is Kind.DEFINITION or (fact.is_equation and is_symbol(fact.left)):
+                own = fact.parameters | (fact.left.names & calls.environment.indexing.letters)
+                self._add(fact.subjects[0], (free_letters(fact.right) | _free_indices(fact.right, calls)) - own)
+            elif fact.trait is Trait.DEPENDENT:
+                self._add(fact.subjects[0], fact.letters - fact.subjects[0].names or frozenset({ANYTHING}))
+
+    def _add(self, symbol: Syntax, letters: frozenset[str]) -> None:
+        self.direct.setdefault(self.calls.environment.name(symbol), set()).update(letters)
+        for text in letters_of((symbol,)):
+            self.direct.setdefault(f"{text} in any form", set()).update(letters)
+
+    def reach(self, names: frozenset[str]) -> frozenset[str]:
+        """The names, and all the letters on which they depend."""
+        found, pending = set(names), list(names)
+        while pending:
+            fresh = self.direct.get(f"{pending.pop()} in any form", set()) - found
+            found |= fresh
+            pending += fresh
+        return frozenset(found)
+
+    def stated_sources(self, symbol: Syntax) -> frozenset[str]:
+        """The letters on which a symbol depends by a formula or by the prose."""
+        return self.of(symbol, is_called=True)
+
+    def of(self, symbol: Syntax, *, is_called: bool) -> frozenset[str]:
+        """The letters on which a symbol depends, apart from any arguments that it is given."""
+        named, environment = reference(symbol), self.calls.environment
+        assert named is not None
+        keys = {environment.name(symbol), named.family, named.unprimed.plain}
+        keys |= {named.base} if environment.indexing.running(named) else {named.indexed} if not named.indices else set()
+        own = {text for key in keys for text in self.direct.get(key, ())}
+        if not is_called:
+            own |= {text for key in keys for text in environment.depends.get(key, ())}
+        return self.reach(frozenset(own))
+
+    def observed(self, claim: Syntax) -> frozenset[str]:
+        """The letters that stay fixed under the claim's derivatives: data that a model with noise describes."""
+        if not varied_in(claim):
+            return frozenset()
+        differentiated = letters_of(tuple(unwrapped(each.body) for each in operators(claim, *DERIVATIVES)))
+        varied = letters_of(varied_in(claim))
+        data = [fact.subjects[0] for fact in self.facts if fact.is_equation and self._is_model(fact, varied)]
+        return self.fixed | letters_of(tuple(data)) - differentiated
+
+    def _is_model(self, fact: Fact, varied: frozenset[str]) -> bool:
+        terms = [term for _, term in signed_terms(fact.right)]
+        noises = [found.text for term in terms if bare(term) and (found := head(term))]
+        is_noisy = any(letter(text) in _NOISES or text in self.random for text in set(noises) - varied)
+        found = head(fact.left)
+        return is_noisy and bool(terms[1:]) and found is not None and not accents(found.text) and bool(bare(fact.left))
+
+    def givens(self, formulas: Sequence[Syntax], used: Sequence[Fact], variables: Sequence[Syntax]) -> list[Syntax]:
+        """A given for each symbol that no definition in use covers and that moves with one of the `variables`."""
+        environment = self.calls.environment
+        defined = {environment.name(fact.subjects[0]) for fact in used if fact.kind is Kind.DEFINITION}
+        varied = letters_of(tuple(each for tree in formulas for each in varied_in(tree)))
+        observed = self.observed(formulas[0])
+        functions = {
+            id(function) for tree in formulas for node in tree.walk() for function, _ in self.calls.found_in(node)
+        }
+        objectives = {text for tree in formulas for text in _objectives(tree)}
+        found: dict[Syntax, None] = {}
+        for symbol in (each for tree in formulas for each in symbols_in(tree)):
+            named, text = reference(symbol), min(letters_of((symbol,)))
+            assert named is not None
+            if (
+                text in STANDARD - {"e", r"\pi"}
+                or {environment.name(symbol), named.family, named.unprimed.plain} & defined
+            ):
+                continue
+            if (named.indices and named.base in defined) or named.indexed in defined:
+                continue
+            if text in observed:
+                found[described((without_power(symbol),), "constant")] = None
+                continue
+            letters = self.of(symbol, is_called=id(symbol) in functions)
+            letters |= (
+                varied if ANYTHING in letters or (text in objectives and id(symbol) not in functions) else frozenset()
+            )
+            letters |= (
+                symbol.names - {text} - environment.indexing.letters - (named.power.names if named.power else set())
+            )
+            moving = [each for each in variables if not letters.isdisjoint(letters_of((each,)) - {text})]
+            if moving and (
+                text not in letters_of(tuple(variables))
+                or (text in varied and not named.indices and text in self._outputs(formulas))
+            ):
+                whole = dict.fromkeys(
+                    head(each) if environment.indexing.running(reference(each) or named) else each for each in moving
+                )
+                found[related(without_power(symbol), "depends", listed(",", filter(None, whole)))] = None
+            if not letters <= frozenset().union(*[tree.names for tree in formulas]):
+                _refuse_contrast(symbol, formulas[0])
+            self._refuse_hidden_index(symbol, letters, formulas)
+        return list(found)
+
+    def _outputs(self, formulas: Sequence[Syntax]) -> frozenset[str]:
+        return frozenset(
+            text for tree in formulas for each in operators(tree, *DERIVATIVES) for text in free_letters(each.body)
+        )
+
+    def _refuse_hidden_index(self, symbol: Syntax, letters: frozenset[str], formulas: Sequence[Syntax]) -> None:
+        hidden = (letters & self.calls.environment.indexing.letters) - symbol.names
+        for fold in (each for tree in formulas if hidden for each in operators(tree, "sum", "prod")):
+            if (index := hidden & letters_of(variables_of(fold))) and any(node is symbol for node in fold.body.walk()):
+                raise Ambiguous(f"{min(symbol.names)} may change with the index {min(index)}", Code.UNSTATED_DEPENDENCE)
+
+
+def _refuse_contrast(symbol: Syntax, claim: Syntax) -> None:
+    """A total and a partial derivative differ by what flows through arguments that the claim does not show."""
+    kinds = {each.is_total for each in operators(claim, "partial") if unwrapped(each.body) == symbol}
+    if len(kinds) > 1:
+        raise Ambiguous(f"write the arguments of {min(symbol.names)}", Code.UNSTATED_DEPENDENCE)
+
+
+def variables_in(formulas: Sequence[Syntax], calls: Calls) -> list[Syntax]:
+    """The symbols other than indices that the formulas vary, integrate, optimise or sum over."""
+    indices = calls.environment.indexing.letters
+    found = [
+        without_power(variable)
+        for tree in formulas
+        for operator in operators(tree, *BINDERS, *DERIVATIVES)
+        for variable in variables_of(operator) or _gradient_variable(operator)
+        if not (variable.names <= indices and operator.name not in ("int", "lim", *DERIVATIVES))
+        and not (operator.name in ("sum", "prod") and operator.sup is not None)
+    ]
+    return list(dict.fromkeys(found))
+
+
+def _gradient_variable(operator: Operator) -> tuple[Syntax, ...]:
+    brackets = [bracket for _, bracket in applications(operator.body)] if operator.name == "nabla" else []
+    return tuple(bracket.content for bracket in brackets[:1] if is_symbol(bracket.content))
+
+
+def _free_indices(node: Syntax, calls: Calls) -> frozenset[str]:
+    bound = letters_of(tuple(each for binder in operators(node, *BINDERS) for each in variables_of(binder)))
+    return (node.names & calls.environment.indexing.letters) - bound
+
+
+def _objectives(tree: Syntax) -> set[str]:
+    terms = [term for each in operators(tree, *DERIVATIVES) for _, term in signed_terms(unwrapped(each.body))]
+    alone = [unwrapped(term.body) if isinstance(term, Operator) and term.name == "log" else term for term in terms]
+    return {text for term in alone if is_symbol(term) for text in letters_of((term,)) if letter(text) in _OBJECTIVES}

@@ -1,0 +1,270 @@
+"""A document's symbol table: what the use of each symbol shows, section by section."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from enum import StrEnum, auto
+from functools import cached_property
+
+from symsml.discourse.facts import listed_symbols
+from symsml.discourse.passages import EQUALITIES, Statement
+from symsml.names.indexing import Indexing
+from symsml.names.occurrences import (
+    DERIVATIVES,
+    applications,
+    arguments_of,
+    free_letters,
+    has_moment,
+    head,
+    is_symbol,
+    is_transpose,
+    letters_of,
+    operators,
+    signed_terms,
+    symbols_in,
+    variables_of,
+)
+from symsml.names.references import bare, reference
+from symsml.names.spelling import is_bold, is_capital
+from symsml.syntax.tree import (
+    Bracket,
+    Command,
+    Infix,
+    Numeral,
+    Operator,
+    Row,
+    Script,
+    Syntax,
+    factors,
+    is_name,
+    items,
+    joined,
+    unwrapped,
+)
+from symsml.syntax.vocabulary import MOMENTS
+
+
+class Use(StrEnum):
+    """What a formula shows of a symbol."""
+
+    ARRAY = auto()  # It is transposed, in a norm, or ends an inner product.
+    MATRIX = auto()  # It stands under a trace or a determinant.
+    SCALAR = auto()  # It is a denominator, an exponent or a limit, or is added to a number.
+    RANDOM = auto()  # Its own mean or variance is taken.
+    CONSTANT = auto()  # It is what a mean comes to.
+    CALLED = auto()  # It is applied to a list, or to one symbol.
+    VALUE = auto()  # It is a term or a factor with no bracket after it.
+    DEFINED = auto()  # It opens an equation.
+    DISCUSSED = auto()  # It stands in the prose, which may say more of it than was read.
+
+
+_SHAPES = frozenset({Use.ARRAY, Use.MATRIX, Use.SCALAR})
+_CALLS = frozenset({Use.CALLED, Use.VALUE})
+
+
+@dataclass(frozen=True)
+class Environment:
+    """The part of the table that one step reaches. `dependences` holds pairs of a symbol and a letter."""
+
+    indexing: Indexing
+    uses: frozenset[tuple[str, Use]] = frozenset()
+    dependences: frozenset[tuple[str, str]] = frozenset()
+    counts: frozenset[tuple[str, Syntax]] = frozenset()  # each index, with the limit of the section's sums over it
+
+    def shows(self, symbol: Syntax, use: Use) -> bool:
+        named = reference(symbol)
+        names = {self.indexing.name(symbol), named.family} if named and use is not Use.DEFINED else {self.name(symbol)}
+        return any((name, use) in self.uses for name in names)
+
+    def name(self, symbol: Syntax) -> str:
+        return self.indexing.name(symbol)
+
+    @cached_property
+    def depends(self) -> dict[str, set[str]]:
+        found: dict[str, set[str]] = defaultdict(set)
+        for name, other in self.dependences:
+            found[name].add(other)
+        return found
+
+
+class _Section:
+    def __init__(self) -> None:
+        self.uses: dict[str, set[Use]] = defaultdict(set)
+        self.depends: dict[str, set[str]] = defaultdict(set)
+        self.counts: dict[str, set[Syntax]] = defaultdict(set)
+
+
+class SymbolTable:
+    """Built once. Where a section shows nothing of a symbol's shape or of its being a function, the others count."""
+
+    def __init__(self, sections: Sequence[Sequence[Statement]], indexing: Indexing, discussed: set[str]) -> None:
+        self.indexing, self.discussed = indexing, discussed
+        self._sections = [_Section() for _ in sections]
+        self._whole: dict[str, set[Use]] = defaultdict(set)
+        for section, statements in zip(self._sections, sections, strict=True):
+            for statement in statements:
+                self._note(section, statement)
+
+    def _note(self, section: _Section, statement: Statement) -> None:
+        for symbol, use in _chain_uses(statement):
+            for table in (section.uses, self._whole):
+                table[self.indexing.name(symbol)].add(use)
+        for tree in statement.trees:
+            for symbol, letters in _dependences(tree):
+                section.depends[self.indexing.name(symbol)] |= letters
+            for fold in operators(tree, "sum", "prod"):
+                if fold.sup is not None and joined(fold.sub, "=") and not free_letters(fold.sub.children[1]):  # type: ignore[union-attr]
+                    for index in letters_of(variables_of(fold)):
+                        section.counts[index].add(fold.sup)
+
+    def environment(self, section_number: int, trees: Iterable[Syntax]) -> Environment:
+        section = self._sections[section_number]
+        symbols = [node for tree in trees for node in tree.walk() if is_symbol(node)]
+        names = {
+            name for node in symbols for name in (self.indexing.name(node), getattr(reference(node), "family", ""))
+        }
+        uses: set[tuple[str, Use]] = set()
+        for name in names:
+            here = section.uses.get(name, set())
+            borrowed = [self._whole.get(name, set()) & group for group in (_SHAPES, _CALLS) if not here & group]
+            uses.update((name, use) for use in here.union(*borrowed))
+        uses.update((text, Use.DISCUSSED) for node in symbols for text in node.names & self.discussed)
+        return Environment(
+            self.indexing,
+            frozenset(uses),
+            frozenset((name, other) for name in names for other in section.depends.get(name, ())),
+            frozenset((name, limit) for name in names for limit in section.counts.get(name, ())),
+        )
+
+
+def _chain_uses(statement: Statement) -> Iterator[tuple[Syntax, Use]]:
+    trees = statement.trees
+    for tree in trees:
+        yield from uses_in(tree)
+    if not statement.is_whole or not statement.signs:
+        return
+    if statement.signs[0] in EQUALITIES and is_symbol(trees[0]) and bare(trees[0]):
+        yield trees[0], Use.DEFINED
+    if statement.signs[0] == r"\in" and isinstance(space := trees[1], Script) and space.sup is not None:
+        use = Use.MATRIX if joined(space.sup, r"\times") else Use.ARRAY
+        yield from ((symbol, use) for symbol in listed_symbols(trees[0]) if is_symbol(symbol))
+    if statement.signs[0] == r"\sim":
+        yield from ((symbol, Use.RANDOM) for symbol in listed_symbols(trees[0]) if is_symbol(symbol))
+    if statement.signs[0] in ("<", ">", r"\le", r"\ge"):
+        yield from (
+            (tree, Use.SCALAR) for tree in trees if is_symbol(tree) and any(isinstance(t, Numeral) for t in trees)
+        )
+    means = [tree for tree in trees if isinstance(tree, Operator) and tree.name in MOMENTS]
+    if statement.is_equation and means and not any(joined(node, r"\mid") for tree in trees for node in tree.walk()):
+        averaged = frozenset().union(*[mean.names for tree in trees for mean in operators(tree, *MOMENTS)])
+        outside = [symbol for tree in trees if not has_moment(tree) for symbol in symbols_in(tree)]
+        yield from ((symbol, Use.CONSTANT) for symbol in outside if averaged.isdisjoint(symbol.names))
+
+
+def uses_in(tree: Syntax) -> Iterator[tuple[Syntax, Use]]:
+    """What one side shows of its symbols, whatever they stand for."""
+    arguments = {
+        id(bracket) for node in tree.walk() for _, bracket in applications(node) if has_plain_arguments(bracket)
+    }
+    for node in tree.walk():
+        match node:
+            case Script(base, _, sup) if sup is not None and id(base) not in arguments:
+                yield from _raised_uses(node, base, sup)
+            case Row(parts):
+                yield from _factor_uses(node, parts)
+            case Infix() if joined(node, "+", "-"):
+                terms = [term for _, term in signed_terms(node)]
+                yield from ((term, Use.VALUE) for term in terms if is_symbol(term))
+                if any(isinstance(term, Numeral) and term.text != "0" for term in terms):
+                    yield from ((each, Use.SCALAR) for term in terms for each in _plain_factors(term))
+            case Command("frac", (top, bottom)):
+                yield from ((each, Use.SCALAR) for _, term in signed_terms(bottom) for each in _plain_factors(term))
+                yield from ((each, Use.VALUE) for each in (top, bottom) if is_symbol(each))
+            case Bracket(r"\|" | r"\langle", content):
+                terms = [term for part in items(content) for _, term in signed_terms(part)]
+                yield from ((term, Use.ARRAY) for term in terms if is_symbol(term) and bare(term))
+            case Operator():
+                yield from _operand_uses(node)
+
+
+def _plain_factors(term: Syntax) -> tuple[Syntax, ...]:
+    """The factors of a product of symbols and numbers in which nothing is transposed or bold."""
+    parts = factors(term)
+    symbols = tuple(part for part in parts if not isinstance(part, Numeral))
+    is_plain = all(is_symbol(part) and not is_transpose(getattr(part, "sup", None)) for part in symbols)
+    is_product = len(symbols) > 1 and any(map(is_capital, term.names))
+    return symbols if is_plain and not is_product and not any(map(is_bold, term.names)) else ()
+
+
+def _raised_uses(node: Script, base: Syntax, sup: Syntax) -> Iterator[tuple[Syntax, Use]]:
+    if is_transpose(sup) and not is_name(base, "e"):
+        terms = [node] if is_symbol(node) else [term for _, term in signed_terms(unwrapped(base))]
+        yield from ((term, Use.ARRAY) for term in terms if is_symbol(term))
+    elif is_symbol(sup) and not is_name(base, "e"):
+        yield sup, Use.SCALAR
+    elif is_symbol(node) and isinstance(sup, Numeral):
+        yield node, Use.VALUE
+
+
+def _factor_uses(node: Row, parts: tuple[Syntax, ...]) -> Iterator[tuple[Syntax, Use]]:
+    applied = {id(function): bracket for function, bracket in applications(node)}
+    for part in filter(is_symbol, parts):
+        bracket = applied.get(id(part))
+        if bracket is None:
+            yield part, Use.VALUE
+        elif has_plain_arguments(bracket):
+            yield part, Use.CALLED
+    before, last = parts[-2:]
+    found = head(last)
+    if (
+        isinstance(before, Script)
+        and is_transpose(before.sup)
+        and is_symbol(last)
+        and bare(last)
+        and found
+        and (is_bold(found.text) or found.text in (*"uvwxyz", r"\beta", r"\theta", r"\mu") or last == before.base)
+    ):
+        yield last, Use.ARRAY
+
+
+def has_plain_arguments(bracket: Bracket) -> bool:
+    """Whether the bracket holds a list or one symbol, which nobody would bracket as a factor."""
+    content = bracket.content
+    is_one = is_symbol(content) and bare(content) is not None
+    return is_one or joined(content, ",", ";", r"\mid", "=", r"\|")
+
+
+def _operand_uses(node: Operator) -> Iterator[tuple[Syntax, Use]]:
+    body = unwrapped(node.body)
+    if node.name in ("tr", "det"):
+        parts = [part for _, term in signed_terms(body) for part in factors(term)]
+        capitals = [part for part in parts if is_symbol(part) and any(map(is_capital, letters_of((part,))))]
+        yield from ((part, Use.MATRIX) for part in capitals)
+    elif node.name in MOMENTS:
+        subject, *given = items(body, r"\mid")
+        named = [
+            items(part, "=", "<", ">", r"\le", r"\ge", r"\in")[0]
+            for group in (subject, *given)
+            for part in items(group)
+        ]
+        for part in named:
+            symbols = [each for each in symbols_in(part) if not any(applications(part))]
+            if len({head(each) for each in symbols}) == 1 and (node.name != "Pr" or part not in items(subject)):
+                yield symbols[0], Use.RANDOM
+    elif node.name in ("sum", "prod") and node.sup is not None and is_symbol(node.sup):
+        yield node.sup, Use.SCALAR
+    elif node.name == "log" and is_symbol(body):
+        yield body, Use.SCALAR
+
+
+def _dependences(tree: Syntax) -> Iterator[tuple[Syntax, frozenset[str]]]:
+    """A symbol depends on what it is differentiated by, and on the arguments with which it is elsewhere written."""
+    for derivative in operators(tree, *DERIVATIVES):
+        body = unwrapped(derivative.body)
+        variables = letters_of(variables_of(derivative))
+        if is_symbol(body) and body.names.isdisjoint(variables):
+            yield body, variables
+    for node in tree.walk():
+        for function, bracket in applications(node):
+            if has_plain_arguments(bracket):
+                yield function, letters_of(arguments_of(bracket))

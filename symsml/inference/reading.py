@@ -1,0 +1,340 @@
+"""A claim and the facts that an attempt uses, as the trees that the elaborator takes, with all that was inferred."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field, replace
+
+from symsml.discourse.facts import Fact, Kind, Trait, described
+from symsml.inference.calls import Calls
+from symsml.inference.dependence import Dependence, variables_in
+from symsml.inference.evidence import Environment, Use
+from symsml.inference.opaque import OUTCOME, Abstraction, Part
+from symsml.inference.randomness import averaged_by, infer_randomness, without_law
+from symsml.inference.shapes import REALS, declaration, infer_shapes, without_power
+from symsml.names.occurrences import (
+    DERIVATIVES,
+    STANDARD,
+    applications,
+    arguments_of,
+    bound_in,
+    has_moment,
+    head,
+    is_one_letter,
+    is_symbol,
+    letters_of,
+    operators,
+    symbols_in,
+    varied_in,
+)
+from symsml.names.references import reference
+from symsml.names.rewriting import rewritten
+from symsml.names.spelling import in_bold, is_bold, is_capital, letter
+from symsml.syntax.building import listed, name, numeral
+from symsml.syntax.printing import printed
+from symsml.syntax.tree import Bracket, Name, Numeral, Operator, Script, Syntax, factors, is_name, joined
+from symsml.syntax.vocabulary import MOMENTS
+from symsml.terms import Assumption
+
+# The elaborator knows what these functions usually are, unless it is told that they are arbitrary.
+_KNOWN_FUNCTIONS = frozenset({*"pqPNOoIHDVE", r"\sigma", r"\pi", r"\Gamma", r"\mathcal{N}", r"\mathcal{O}", r"\Phi"})
+_RESERVED = ("e", r"\pi", r"\delta", "I")
+
+
+@dataclass
+class Surroundings:
+    """What all attempts at one step share. `hidden` holds the parts that the elaborator was found not to read."""
+
+    environment: Environment
+    facts: tuple[Fact, ...]
+    sides: tuple[Syntax, ...]  # of the step's chain
+    hidden: set[Part] = field(default_factory=set)
+
+
+@dataclass(frozen=True)
+class Options:
+    """`law` is a subscript of means to read as a plain mean. `varying` are the variables of a proportion."""
+
+    law: Syntax | None = None
+    varying: tuple[Syntax, ...] = ()
+    open_are_constant: bool = False
+
+
+class Reading:
+    """`claim` and `givens` are for the elaborator. Symbols that can't be settled raise `ShapeError` or `Undecided`."""
+
+    def __init__(self, claim: Syntax, used: Sequence[Fact], around: Surroundings, options: Options) -> None:
+        self.options, self.around = options, around
+        self.stated = [fact for fact in used if fact.kind is not Kind.TRAIT]
+        written = [claim, *(fact.statement for fact in self.stated)]
+        self.arrays = _arrays_by_entry(written, around.environment)
+        self.formulas = [self._respelled(tree) for tree in written]
+        self.calls = Calls([*self.formulas, *around.sides], around.facts, around.environment)
+        self.dependence = Dependence(around.facts, self.calls)
+        self.shapes = infer_shapes(self.formulas, used, self.calls, around.sides)
+        averaged = averaged_by(options.law, claim) if options.law else frozenset()
+        self.randomness = infer_randomness(self.formulas, used, self.dependence, self.shapes, averaged)
+        parameters = [
+            part
+            for fact in used
+            if fact.parameters
+            for _, bracket in applications(fact.left)
+            for part in arguments_of(bracket)
+        ]
+        self.variables = list(dict.fromkeys([*variables_in(self.formulas, self.calls), *options.varying, *parameters]))
+        hidden = set(around.hidden)
+        self.abstraction = Abstraction(
+            self.calls, hidden, self.variables, self.formulas, self.dependence.reach, self._is_random
+        )
+        for part in self._random_calls():
+            hidden.add(self.abstraction.pattern(part)[0])
+        self.claim, *statements = (self._abstracted(tree) for tree in self.formulas)
+        self.inferred = dict(self._inferred([self.claim, *statements], used))
+        self.givens = [
+            *statements,
+            *self.inferred,
+            *self._quantities(),
+            *(described((each,), "is the variable") for each in options.varying),
+        ]
+
+    def _respelled(self, tree: Syntax) -> Syntax:
+        tree = without_law(tree, self.options.law) if self.options.law else tree
+        tree = rewritten(tree, self._as_power) if "T" in tree.names else tree
+        return rewritten(tree, self._as_entry) if self.arrays else tree
+
+    def _as_power(self, node: Syntax) -> Syntax:
+        """Nobody transposes a number, so its T is an exponent."""
+        if not (isinstance(node, Script) and is_name(node.sup, "T") and is_symbol(node)):
+            return node
+        environment, symbol = self.around.environment, without_power(node)
+        about = [fact for fact in self.around.facts if symbol in fact.subjects]
+        is_in_interval = any(joined(fact.statement, r"\in") and isinstance(fact.right, Bracket) for fact in about)
+        is_number = any(fact.trait is Trait.SCALAR for fact in about) or environment.shows(symbol, Use.SCALAR)
+        is_count = any(environment.shows(name("T"), use) for use in (Use.DISCUSSED, Use.SCALAR, Use.VALUE))
+        if (
+            (is_in_interval or is_number)
+            and is_count
+            and not any(map(is_bold, symbol.names))
+            and not any(map(is_capital, symbol.names))
+        ):
+            return replace(node, sup=listed(r"\cdot", [name("T"), numeral(1)]))
+        return node
+
+    def _as_entry(self, node: Syntax) -> Syntax:
+        named = reference(node) if isinstance(node, Script) and isinstance(node.base, Name) else None
+        array = self.arrays.get(named.base) if named and named.lower and not named.words else None
+        if (
+            array
+            and named
+            and isinstance(node, Script)
+            and len(named.lower) == 1 + is_capital(array)
+            and len(self.around.environment.indexing.running(named)) == len(set(named.lower))
+        ):
+            return Script(name(array, node.base.span), node.sub, node.sup, span=node.span)
+        return node
+
+    def _abstracted(self, tree: Syntax) -> Syntax:
+        """What a definition names stays as it is."""
+        is_declaration = any(fact.statement is tree and fact.kind is Kind.DECLARATION for fact in self.stated)
+        return tree if is_declaration else self.abstraction.applied(tree)
+
+    def _random_calls(self) -> Iterator[Part]:
+        for tree in self.formulas if self.randomness.functions else ():
+            for node in tree.walk():
+                yield from (pair for pair in self.calls.found_in(node) if pair[0] in self.randomness.functions)
+
+    def _is_random(self, part: Part) -> bool:
+        names = self.dependence.reach(frozenset().union(*[each.names for each in part]))
+        if part[0] in self.randomness.functions or not names.isdisjoint(self.randomness.letters):
+            return self._has_means_left(part)
+        return self._has_means_left(part) and not self.options.law and not self._stands_outside(part)
+
+    def _has_means_left(self, part: Part) -> bool:
+        return any(part[0] in set(mean.body.walk()) for tree in self.formulas for mean in _means(tree))
+
+    def _stands_outside(self, part: Part) -> bool:
+        inside = sum(node == part[0] for tree in self.formulas for mean in _means(tree) for node in mean.body.walk())
+        return sum(node == part[0] for tree in self.formulas for node in tree.walk()) > inside
+
+    def _inferred(self, formulas: list[Syntax], used: Sequence[Fact]) -> Iterator[tuple[Syntax, str]]:
+        """Each given that the author did not state, with the name of the rule that gives it."""
+        present = {node for tree in formulas for node in tree.walk()}
+        names = frozenset().union(*[tree.names for tree in formulas])
+        for symbol, space in self.shapes.spaces.items():
+            if symbol in present or letters_of((symbol,)) <= names:
+                yield declaration(symbol, space), "shape-from-use"
+        yield from ((given, "call-or-product") for given in self._functions(formulas, used))
+        yield from ((declaration(symbol, REALS), "ordinary-symbol") for symbol in self._scalars(formulas, used))
+        if any(map(has_moment, formulas)):
+            found = self.randomness
+            random = [*found.random, *([] if self.options.open_are_constant else found.open)]
+            constant = [*found.constant, *(found.open if self.options.open_are_constant else [])]
+            for symbols, word in ((random, "random"), (constant, "constant")):
+                yield from (
+                    (described((each,), word), f"{word}-from-use") for each in symbols if letters_of((each,)) <= names
+                )
+        yield from ((given, "dependence") for given in self.dependence.givens(formulas, used, self.variables))
+        yield from ((given, "dependence") for given in self._silent_densities(formulas[0]))
+
+    def _silent_densities(self, claim: Syntax) -> Iterator[Syntax]:
+        """Under a derivative by a variable that no density shows, each may depend on it."""
+        varied = varied_in(claim)
+        calls = [
+            pair
+            for each in operators(claim, *DERIVATIVES)
+            for node in each.body.walk()
+            for pair in self.calls.found_in(node)
+        ]
+        densities = [pair for pair in calls if letters_of(pair[:1]) <= {"p", "q", "P"}]
+        shown = frozenset().union(*[part.names for pair in densities for part in pair])
+        if densities and letters_of(varied).isdisjoint(self.dependence.reach(shown)):
+            yield from (listed("depends", [function, listed(",", varied)]) for function in dict(densities))
+
+    def _functions(self, formulas: list[Syntax], used: Sequence[Fact]) -> Iterator[Syntax]:
+        """What is called is a map, and what only stands before a bracket is a number."""
+        settled = {
+            self.calls.environment.name(subject)
+            for fact in used
+            if fact.kind in (Kind.DEFINITION, Kind.DECLARATION)
+            for subject in fact.subjects
+        }
+        settled |= {self.calls.environment.name(symbol) for symbol in self.shapes.spaces}
+        bound = frozenset().union(*map(bound_in, formulas)) | self.around.environment.indexing.letters
+        for function, bracket in (pair for tree in formulas for node in tree.walk() for pair in applications(node)):
+            key, text = self.calls.environment.name(function), min(letters_of((function,)))
+            if (
+                key in settled
+                or not is_one_letter(text)
+                or text in STANDARD
+                or text.endswith("'")
+                or text.startswith("{")
+            ):
+                continue
+            if not self.calls.is_call(function, bracket):
+                if text not in bound and text not in ("d", "O", "o", r"\mathcal{O}"):
+                    settled.add(key)
+                    yield declaration(without_power(function), REALS)
+            elif text not in _KNOWN_FUNCTIONS and key not in self.calls.values and text not in self.randomness.letters:
+                settled.add(key)
+                yield declaration(without_power(function), listed(r"\to", [REALS, REALS]))
+
+    def _scalars(self, formulas: list[Syntax], used: Sequence[Fact]) -> Iterator[Syntax]:
+        """The capitals that are shown to be numbers, and the letters such as e and π that the text uses as names."""
+        environment = self.around.environment
+        settled = {environment.name(each) for fact in used if fact.kind is Kind.DEFINITION for each in fact.subjects}
+        settled |= {environment.name(symbol) for symbol in self.shapes.spaces} | self.shapes.declared
+        traits = {(environment.name(fact.subjects[0]), fact.trait) for fact in self.around.facts if fact.trait}
+        called = {id(function) for tree in formulas for node in tree.walk() for function, _ in applications(node)}
+        for symbol in (each for tree in formulas for each in symbols_in(tree) if id(each) not in called):
+            key, text = environment.name(symbol), min(letters_of((symbol,)))
+            if key in settled or text.startswith("{") or is_bold(text):
+                continue
+            is_named = (key, Trait.NAMED) in traits or environment.shows(symbol, Use.DEFINED)
+            is_number = (key, Trait.SCALAR) in traits or any(
+                environment.shows(symbol, use) for use in (Use.SCALAR, Use.RANDOM)
+            )
+            is_ordinary = text in _RESERVED and is_named and not _is_standard_here(text, formulas)
+            is_entry = bool(symbol.children) and environment.name(name(text)) in settled
+            if is_ordinary or (is_capital(text) and text not in STANDARD and is_number and not is_entry):
+                settled.add(key)
+                yield without_power(symbol)
+
+    def _quantities(self) -> Iterator[Syntax]:
+        for quantity in self.abstraction.quantities.values():
+            space = self.shapes.space_of(quantity.node)
+            yield declaration(quantity.symbol, listed(r"\to", [REALS, space]) if quantity.is_function else space)
+            if quantity.is_random:
+                yield described((OUTCOME if quantity.is_function else quantity.symbol,), "random")
+            elif not quantity.is_function and self.randomness.letters:
+                yield described((quantity.symbol,), "constant")
+
+    def edited(self, claim: Syntax) -> Syntax | None:
+        """Another claim for the same givens, or None if it has symbols or parts that they don't cover."""
+        if not claim.names - {r"\top", "T"} <= frozenset().union(*[tree.names for tree in self.formulas]) | set(
+            self.arrays
+        ):
+            return None
+        count = len(self.abstraction.quantities)
+        known = dict(self.abstraction.quantities)
+        result = self.abstraction.applied(self._respelled(claim))
+        is_covered = len(self.abstraction.quantities) == count
+        self.abstraction.quantities = known
+        return result if is_covered else None
+
+    def hide(self, culprit: Syntax) -> bool:
+        """Treat the part at which the elaborator stopped as opaque from now on, if it is in the claim or a relation."""
+        relations = [
+            tree for tree, fact in zip(self.formulas[1:], self.stated, strict=True) if fact.kind is not Kind.DECLARATION
+        ]
+        before = set(self.abstraction.hidden)
+        self.abstraction.hide(culprit, [self.formulas[0], *relations])
+        self.around.hidden |= self.abstraction.hidden - before
+        return self.abstraction.hidden != before
+
+    def fact_at(self, culprit: Syntax) -> Fact | None:
+        """The fact that holds the node at which the elaborator stopped."""
+        leaves = {id(node) for node in culprit.walk() if not node.children}
+        if not leaves.isdisjoint(map(id, self.formulas[0].walk())):
+            return None
+        pairs = zip(self.stated, self.formulas[1:], strict=True)
+        return next((fact for fact, tree in pairs if not leaves.isdisjoint(map(id, tree.walk()))), None)
+
+    @property
+    def open_symbols(self) -> list[str]:
+        """Those of which nothing shows whether they are random."""
+        return list(map(printed, self.randomness.open))
+
+    @property
+    def opaque(self) -> list[Part]:
+        return [quantity.part for quantity in self.abstraction.quantities.values()]
+
+    @property
+    def assumptions(self) -> list[Assumption]:
+        entries = [
+            Assumption(f"{plain} with a subscript is an entry of {array}", "plain-entries")
+            for plain, array in self.arrays.items()
+        ]
+        law = (
+            [Assumption(f"the mean under {printed(self.options.law)} is over all that is random", "one-law")]
+            if self.options.law
+            else []
+        )
+        inferred = [Assumption(printed(given), rule) for given, rule in self.inferred.items()]
+        opaque = [
+            Assumption(" ".join(map(printed, part)) + " is an unknown quantity", "opaque-part") for part in self.opaque
+        ]
+        return [*entries, *law, *inferred, *opaque]
+
+
+def _means(tree: Syntax) -> Iterator[Operator]:
+    return operators(tree, *MOMENTS)
+
+
+def _is_standard_here(text: str, formulas: Sequence[Syntax]) -> bool:
+    """Whether e is raised to a power that is no number, or π follows a number, as in 2π."""
+    for node in (node for tree in formulas for node in tree.walk()):
+        if (
+            text == "e"
+            and isinstance(node, Script)
+            and head(node) == name("e")
+            and node.sup
+            and node.sup.names
+            and not node.sub
+        ):
+            return True
+        if text == r"\pi" and isinstance(factors(node)[0], Numeral) and name(text) in factors(node):
+            return True
+    return False
+
+
+def _arrays_by_entry(formulas: Sequence[Syntax], environment: Environment) -> dict[str, str]:
+    """The bold arrays of which plain letters with subscripts are the entries, by those letters."""
+    symbols = [node for tree in formulas for node in symbols_in(tree)]
+    whole = {named.base for node in symbols if (named := reference(node)) and not named.lower}
+    indexed = {named.base for node in symbols if (named := reference(node)) and environment.indexing.running(named)}
+    found: dict[str, str] = {}
+    for text in sorted(indexed - whole):
+        if is_one_letter(text) and text == letter(text):
+            arrays = [
+                each for each in (in_bold(text), rf"\vec{{{text}}}", in_bold(text.upper())) if each in whole - indexed
+            ]
+            found.update((text, array) for array in arrays[:1])
+    return found

@@ -1,0 +1,49 @@
+"""One name for each symbol of a document: all members of a family share theirs, and a labelled symbol has its own."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+
+from symsml.names.occurrences import bound_in, head, is_symbol
+from symsml.names.references import Reference, reference
+from symsml.syntax.tree import Infix, Script, Syntax
+
+_USUAL_INDICES = frozenset("ijklt")
+
+
+@dataclass(frozen=True)
+class Indexing:
+    """`letters` are those that the document uses as indices."""
+
+    letters: frozenset[str] = _USUAL_INDICES
+
+    @classmethod
+    def of(cls, trees: Iterable[Syntax]) -> "Indexing":
+        """A small letter is an index if a sum runs over it as a subscript, or if a script steps it, as in x_{n+1}."""
+        found = set(_USUAL_INDICES)
+        for tree in trees:
+            bound = bound_in(tree)
+            for index in _scripts(tree):
+                found |= index.names if _is_stepped(index) else index.names & bound
+        return cls(frozenset(name for name in found if name.lstrip("\\").islower() and "{" not in name))
+
+    def running(self, named: Reference) -> frozenset[str]:
+        """The index letters in a symbol's scripts."""
+        return frozenset().union(*[index.names for index in named.indices]) & self.letters
+
+    def name(self, node: Syntax) -> str:
+        """`x_{#}` for x_i and x_{t+1}², but `x_0` and `x^*` for those."""
+        named = reference(node)
+        if named is None:
+            found = head(node)
+            return found.text if found else ""
+        return named.family if named.indices and self.running(named) else named.plain
+
+
+def _is_stepped(index: Syntax) -> bool:
+    return isinstance(index, Infix) and all(len(operand.names) <= 1 for operand in index.operands)
+
+
+def _scripts(tree: Syntax) -> Iterator[Syntax]:
+    for node in tree.walk():
+        if isinstance(node, Script) and is_symbol(node) and (named := reference(node)):
+            yield from named.indices

@@ -1,0 +1,170 @@
+"""Which symbols a tree mentions, and which it binds. These questions need no declarations."""
+
+from collections.abc import Iterator
+from itertools import pairwise
+
+from symsml.names.references import reference
+from symsml.names.spelling import letter
+from symsml.syntax.tree import (
+    Bracket,
+    Command,
+    Infix,
+    Name,
+    Operator,
+    Row,
+    Script,
+    Syntax,
+    factors,
+    is_name,
+    items,
+    joined,
+    unwrapped,
+)
+from symsml.syntax.vocabulary import FOLDS, MARKS, MOMENTS, OPTIMA
+
+DERIVATIVES = ("partial", "nabla")
+BINDERS = FOLDS | OPTIMA | {"int", "lim"}
+IDENTITIES = frozenset({"I", r"\mathbf{I}", r"\mathbb{I}", r"\mathrm{I}"})
+ZEROS = frozenset({"0", r"\mathbf{0}"})
+# Names that stand for the same thing in every document, unless it says otherwise.
+STANDARD = IDENTITIES | {"e", r"\pi", r"\Gamma", r"\mathbf{0}", r"\mathbf{1}", r"\mathbb{1}", r"\mathcal{N}"}
+_MARKS = frozenset({*MARKS.values(), *"*+-:", r"\odot", r"\perp", r"\mathrm{const}"})
+
+
+def head(node: Syntax) -> Name | None:
+    """The name that this node is, with any scripts."""
+    while isinstance(node, Script):
+        node = node.base
+    return node if isinstance(node, Name) else None
+
+
+def is_symbol(node: Syntax) -> bool:
+    """Whether the node is a letter or a word with any scripts, and no mark such as ⊤ or ∞."""
+    name = head(node)
+    return name is not None and name.text not in _MARKS and reference(node) is not None
+
+
+def is_transpose(node: Syntax | None) -> bool:
+    """Whether this superscript ends in a transpose, as `T`, `-T` and `(i)T` do."""
+    if isinstance(node, Command) and node.name == "-":
+        node = node.arguments[0]
+    return node is not None and is_name(factors(node)[-1], r"\top", "T")
+
+
+def is_zero(node: Syntax) -> bool:
+    return getattr(node, "text", "") in ZEROS
+
+
+def operators(node: Syntax, *names: str) -> Iterator[Operator]:
+    """The operators with these names, outermost first."""
+    if isinstance(node, Operator) and node.name in names:
+        yield node
+    for child in node.children:
+        if child.has_operator:
+            yield from operators(child, *names)
+
+
+def has_operator(node: Syntax, *names: str) -> bool:
+    return node.has_operator and next(operators(node, *names), None) is not None
+
+
+def has_moment(node: Syntax) -> bool:
+    return has_operator(node, *MOMENTS)
+
+
+def signed_terms(node: Syntax) -> list[tuple[str, Syntax]]:
+    """The terms of a sum, each with its sign. Anything else is its own only term."""
+    if isinstance(node, Infix) and all(sign.text in "+-" for sign in node.signs):
+        signs = [sign.text for sign in node.signs]
+        return [*signed_terms(node.operands[0]), *zip(signs, node.operands[1:], strict=True)]
+    if isinstance(node, Command) and node.name in ("+", "-"):
+        return [(node.name, node.arguments[0])]
+    return [("+", node)]
+
+
+def arguments_of(bracket: Syntax) -> tuple[Syntax, ...]:
+    """The arguments in `(x, y | z; w)`."""
+    return tuple(part for group in items(bracket.children[0], r"\mid", ";", r"\|") for part in items(group))
+
+
+def applications(node: Syntax) -> Iterator[tuple[Syntax, Bracket]]:
+    """Each symbol among the node's factors that a round or square bracket follows. It may be a call or a product."""
+    for first, second in pairwise(node.factors if isinstance(node, Row) else ()):
+        while isinstance(second, Script):
+            second = second.base
+        if isinstance(second, Bracket) and second.opening in ("(", "[") and is_symbol(first):
+            yield first, second
+
+
+def variables_of(operator: Operator) -> tuple[Syntax, ...]:
+    """The symbols that a derivative varies, or that a sum, an integral, a limit or an optimum binds."""
+    if operator.variables:
+        return tuple(part for variable in operator.variables for part in _leading_symbols(variable))
+    if operator.sub is None or (operator.name not in BINDERS and operator.name not in DERIVATIVES):
+        return ()
+    if operator.name == "int" and operator.sup is not None:
+        return ()
+    return tuple(_leading_symbols(items(operator.sub, ":", r"\mid", ";")[0]))
+
+
+def _leading_symbols(node: Syntax) -> Iterator[Syntax]:
+    """The symbols that `i = 1`, `i, j`, `x \\in S` or `1 \\le i < j \\le n` introduces."""
+    node = unwrapped(node)
+    if is_symbol(node):
+        yield node
+    elif isinstance(node, Infix) and not joined(node, ","):
+        for operand in node.operands[1:-1] or node.operands[:1]:
+            yield from _leading_symbols(operand)
+    elif isinstance(node, Infix | Row | Script):
+        for part in (node.base,) if isinstance(node, Script) else node.children:
+            yield from _leading_symbols(part)
+
+
+def letters_of(symbols: tuple[Syntax, ...]) -> frozenset[str]:
+    return frozenset(name.text for name in map(head, symbols) if name)
+
+
+def bound_in(node: Syntax) -> frozenset[str]:
+    """The names that some operator in the tree binds."""
+    return letters_of(tuple(variable for binder in operators(node, *BINDERS) for variable in variables_of(binder)))
+
+
+def varied_in(node: Syntax) -> tuple[Syntax, ...]:
+    """The symbols by which the tree differentiates."""
+    return tuple(dict.fromkeys(each for found in operators(node, *DERIVATIVES) for each in variables_of(found)))
+
+
+def symbols_in(node: Syntax, bound: frozenset[str] = frozenset()) -> Iterator[Syntax]:
+    """Each free symbol with its scripts, functions and exponents included, but not the indices and labels."""
+    if is_symbol(node):
+        named = reference(node)
+        assert named is not None
+        if named.base not in bound:
+            yield node
+        if named.power is not None and not is_transpose(named.power):
+            yield from symbols_in(named.power, bound)
+    elif isinstance(node, Script):
+        yield from symbols_in(node.base, bound)
+        if node.sup is not None and not is_transpose(node.sup):
+            yield from symbols_in(node.sup, bound)
+    else:
+        if isinstance(node, Operator) and node.name in BINDERS:
+            bound |= letters_of(tuple(each for each in variables_of(node) if isinstance(each, Name)))
+        for child in node.children:
+            yield from symbols_in(child, bound)
+
+
+def free_letters(node: Syntax) -> frozenset[str]:
+    """The names of the free symbols, without their scripts and without the standard constants."""
+    return letters_of(tuple(symbols_in(node))) - STANDARD
+
+
+def is_one_letter(name: str) -> bool:
+    """Whether the name is a letter, in any font and with any accents, and no word."""
+    plain = letter(name)
+    return len(plain) == 1 or (plain[0] == "\\" and plain[1:].isalpha())
+
+
+def size_of(node: Syntax) -> int:
+    """How many names, numbers and operators the tree has."""
+    return sum(isinstance(part, Operator) or not part.children for part in node.walk())

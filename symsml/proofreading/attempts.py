@@ -1,0 +1,262 @@
+"""Checks one step in one context, at no more cost than a document can afford."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from enum import Enum, auto
+from functools import cached_property
+
+from symsml import elaboration
+from symsml.checking import Hint, Result, Verdict
+from symsml.checking.agreement import agreed
+from symsml.checking.mistakes import Mistake
+from symsml.checking.quick import glance
+from symsml.discourse.facts import Fact, Kind
+from symsml.errors import Code, ReadError, ShapeError, Undecided
+from symsml.inference.reading import Options, Reading, Surroundings
+from symsml.inference.usual_meanings import with_limits
+from symsml.names.clauses import claim_clauses, given_clauses
+from symsml.names.occurrences import DERIVATIVES, operators
+from symsml.names.rewriting import with_children
+from symsml.proofreading.contexts import Context, Contexts
+from symsml.proofreading.narrowing import narrowed
+from symsml.proofreading.proportions import without_constants
+from symsml.syntax.building import listed
+from symsml.syntax.printing import printed
+from symsml.syntax.tree import Syntax
+from symsml.syntax.vocabulary import OPTIMA
+from symsml.terms import Assumption, Call, Problem, Symbol
+
+_MOST_RETRIES = 8
+_BEFORE_ANY_CHECK = (
+    Code.UNSUPPORTED,
+    Code.MISSING_SHAPE,
+    Code.MISSING_RANDOMNESS,
+    Code.MISSING_RANGE,
+    Code.UNDEFINED_NAME,
+    Code.AMBIGUOUS_NOTATION,
+    Code.UNSTATED_DEPENDENCE,
+)
+
+
+class Form(Enum):
+    """Which relation is checked between the sides."""
+
+    AS_WRITTEN = auto()
+    EQUAL = auto()  # in the place of ∝, or of equality up to a constant, where nothing names the variables
+    UP_TO_A_CONSTANT = auto()
+    ROUNDED = auto()
+
+
+@dataclass(frozen=True)
+class Approach:
+    """How a claim is put to the elaborator: in which context, and whether only in the part where its sides differ."""
+
+    context: Context
+    options: Options
+    form: Form = Form.AS_WRITTEN
+    is_narrowed: bool = False
+
+
+@dataclass
+class Attempt:
+    """`obstacle` is what first stopped the elaborator, before that part was made opaque."""
+
+    approach: Approach
+    result: Result
+    reading: Reading | None = None
+    problem: Problem | None = None
+    obstacle: Result | None = None
+
+    @property
+    def is_proved(self) -> bool:
+        return self.result.verdict is Verdict.PROVED
+
+    @property
+    def fails(self) -> bool:
+        return self.result.counterexample is not None
+
+    @property
+    def is_ill_shaped(self) -> bool:
+        return self.result.code is Code.ILL_SHAPED
+
+    @property
+    def facts(self) -> list[Fact]:
+        """What it took from the document."""
+        used = (*(self.reading.stated if self.reading else ()), *self.approach.context.rewrites)
+        return list(dict.fromkeys(fact.original or fact for fact in used))
+
+    @property
+    def is_guessed(self) -> bool:
+        """Whether some symbol in it may have a meaning that is not known."""
+        return bool((self.problem and self.problem.opaque) or (self.reading and self.reading.opaque))
+
+    @property
+    def assumptions(self) -> list[Assumption]:
+        found = [*self.approach.context.assumptions, *(self.reading.assumptions if self.reading else ())]
+        if self.approach.form is Form.ROUNDED:
+            found.append(Assumption("decimals are rounded", "rounded-decimals"))
+        if variables := ", ".join(map(printed, self.approach.options.varying)):
+            found.append(Assumption(f"a constant is whatever does not depend on {variables}", "variables"))
+        return found
+
+    @cached_property
+    def unmatched(self) -> tuple[frozenset[str], frozenset[str]]:
+        """The symbols and functions that each side has and the other lacks, once definitions are unfolded."""
+        claim = self.problem.claim if self.problem else None
+        sides = claim.children[:2] if claim is not None and len(claim.children) > 1 else ()
+        if not sides:
+            return frozenset(), frozenset()
+        left, right = (
+            frozenset(
+                n.name
+                for n in side.walk()
+                if isinstance(n, Call) or (isinstance(n, Symbol) and not n.integer and n.name in side.free)
+            )
+            for side in sides
+        )
+        return left - right, right - left
+
+
+class Attempts:
+    """Makes the attempts at one step. What the elaborator can't read in one is known to the next."""
+
+    def __init__(self, contexts: Contexts) -> None:
+        self.contexts, obligation = contexts, contexts.obligation
+        self.claim = obligation.claim
+        self.around = Surroundings(obligation.environment, obligation.facts, obligation.sides)
+        self.unusable = {fact for fact in obligation.facts if fact.kind is Kind.DECLARATION and not _has_clauses(fact)}
+
+    def make(self, approach: Approach, *, search: bool = False, claim: Syntax | None = None) -> Attempt:
+        obstacle: Result | None = None
+        problems: list[Problem] = []
+
+        def decide(problem: Problem) -> Result:
+            problems.append(problem)
+            return glance(problem, search=search)
+
+        for _ in range(_MOST_RETRIES):
+            reading, culprit = None, None
+            problems.clear()
+            try:
+                reading = self.read(claim or self.claim, approach)
+                result = agreed(reading.claim, reading.givens, decide)
+                culprit = result.obstacle
+            except ShapeError as clash:
+                result = Result(Verdict.REFUTED, str(clash), code=Code.ILL_SHAPED)
+            except Undecided as stop:
+                result = Result(Verdict.UNKNOWN, str(stop), code=stop.code, given=stop.given)
+            except ReadError as error:
+                result, culprit = Result(Verdict.UNKNOWN, error.problem, code=Code.UNREADABLE), error.node
+            is_stopped = result.code is Code.UNREADABLE or (result.code in _BEFORE_ANY_CHECK and not problems)
+            if reading and result.code is Code.NO_INSTANCE and (shared := _shared_operator(reading.claim)):
+                is_stopped, culprit = True, shared
+            if reading is None or not is_stopped or not self._get_around(reading, culprit, result):
+                break
+            if obstacle is None and reading.fact_at(culprit or reading.claim) is None:
+                obstacle = result
+        return Attempt(approach, result, reading, problems[0] if problems else None, obstacle)
+
+    def read(self, claim: Syntax, approach: Approach, extra: Sequence[Syntax] = ()) -> Reading:
+        facts = [self._prepared(fact, approach.context) for fact in approach.context.facts if fact not in self.unusable]
+        return Reading(self._prepared_claim(claim, approach), facts, self.around, approach.options)
+
+    def _prepared_claim(self, claim: Syntax, approach: Approach) -> Syntax:
+        context = approach.context
+        if approach.form is Form.ROUNDED:
+            claim = listed(r"\approx", claim.children[:2])
+        elif approach.form is not Form.AS_WRITTEN:
+            is_loose = approach.form is Form.UP_TO_A_CONSTANT
+            sign = r"\propto" if is_loose else "="
+            claim = without_constants(claim, self.contexts.obligation, sign, of_exponentials=is_loose)
+        claim = self.contexts.rewritten(claim, context.rewrites) if context.rewrites else claim
+        claim = with_limits(claim, *context.limits) if context.limits else claim
+        return narrowed(claim, self.contexts.dependence.reach) if approach.is_narrowed else claim
+
+    def _prepared(self, fact: Fact, context: Context) -> Fact:
+        if fact.kind in (Kind.TRAIT, Kind.DECLARATION):
+            return fact
+        statement = with_limits(fact.statement, *context.limits) if context.limits else fact.statement
+        # `E[U] = m` must not turn `m := E[U]` into a circle.
+        rewrites = [
+            each
+            for each in context.rewrites
+            if fact.kind is not Kind.DEFINITION
+            or fact.left.names.isdisjoint(each.statement.names - fact.parameters - self.contexts.indexing.letters)
+        ]
+        if rewrites and statement is fact.statement and fact.relation is statement:
+            left = statement.children[0]
+            changed = self.contexts.rewritten(statement, rewrites)
+            statement = (
+                changed
+                if fact.kind is not Kind.DEFINITION
+                else with_children(
+                    statement,
+                    lambda part: (
+                        part
+                        if part is left or (not part.children and part is statement.children[2])
+                        else changed.children[1]
+                    ),
+                )
+            )
+        return fact.restated(statement)
+
+    def _get_around(self, reading: Reading, culprit: Syntax | None, stop: Result) -> bool:
+        """Leave out the fact, or make opaque the part, at which the elaborator stopped. False if there is no way."""
+        culprit = culprit or _unclear_part(reading)
+        if culprit is None and stop.code is Code.UNSTATED_DEPENDENCE:
+            culprit = next(operators(reading.claim, *DERIVATIVES), None)
+        if culprit is None:
+            return False
+        fact = reading.fact_at(culprit)
+        is_whole = fact is not None and (fact.kind is Kind.DECLARATION or stop.code is Code.UNREADABLE)
+        if not is_whole and reading.hide(culprit):
+            return True
+        if fact is None or (fact.original or fact) in self.unusable:
+            return False
+        self.unusable.add(fact.original or fact)
+        return True
+
+    def hints(self, attempt: Attempt, mistakes: frozenset[Mistake] | None, *, hypotheses: bool) -> tuple[Hint, ...]:
+        """The repairs of the step in the context of a failed attempt."""
+        from symsml.checking.diagnosis import find_slips  # Many runs find no mistake, and need not load this.
+
+        approach, first = attempt.approach, attempt.reading if attempt.fails else None
+
+        def read(claim: Syntax, extra: Sequence[Syntax]) -> Problem:
+            prepared = first.edited(self._prepared_claim(claim, approach)) if first else None
+            reading = first if first and prepared else self.read(claim, approach)
+            problem = elaboration.read(prepared or reading.claim, [*reading.givens, *extra])
+            return replace(problem, opaque=frozenset())
+
+        context = [fact.statement for fact in attempt.facts if fact.kind is not Kind.DECLARATION]
+        return find_slips(self.claim, read, mistakes, hypotheses=hypotheses, context=context)
+
+
+def _has_clauses(fact: Fact) -> bool:
+    try:
+        return all(clause.survey for clause in given_clauses(fact.statement))
+    except (ReadError, Undecided):
+        return False
+
+
+def _shared_operator(claim: Syntax) -> Syntax | None:
+    """An optimum, an integral or a limit that both sides have. It may have no value that can be computed."""
+    left, right = (list(operators(side, *OPTIMA, "int", "lim")) for side in claim.children[:2])
+    return next((each for each in left if each in right), None)
+
+
+def _unclear_part(reading: Reading) -> Syntax | None:
+    """The smallest part whose dots, ranges or reach can't be settled. That stops reading before any node is reached."""
+
+    def is_unclear(node: Syntax) -> bool:
+        try:
+            return not claim_clauses(node)[0].survey
+        except (ReadError, Undecided):
+            return True
+
+    def innermost(node: Syntax) -> Syntax:
+        inner = next((child for child in node.children if child.children and is_unclear(child)), None)
+        return innermost(inner) if inner else node
+
+    trees = [reading.claim, *reading.givens[: len(reading.stated)]]
+    return next((innermost(tree) for tree in trees if is_unclear(tree)), None)

@@ -1,0 +1,62 @@
+"""All that is needed to judge one step. It holds no place in a file, so it is the key under which verdicts are kept."""
+
+from dataclasses import dataclass, field, replace
+
+from symsml.discourse.cues import Caveat
+from symsml.discourse.facts import Fact
+from symsml.discourse.planning import Step
+from symsml.discourse.roles import Role
+from symsml.inference.evidence import Environment, SymbolTable
+from symsml.syntax.building import listed
+from symsml.syntax.tree import Syntax
+
+_MOST_SIDES = 6
+_SIGNS = {r"\equiv": "=", ":=": "=", "=:": "="}
+
+
+@dataclass(frozen=True)
+class Obligation:
+    """`texts` are the two sides as written, into which a repair points. `sides` are the chain's first and nearest."""
+
+    left: Syntax
+    sign: str
+    right: Syntax
+    texts: tuple[str, str]
+    role: Role
+    display: bool
+    facts: tuple[Fact, ...]
+    environment: Environment
+    sides: tuple[Syntax, ...]
+    caveats: frozenset[Caveat] = frozenset()
+    is_probe: bool = False  # Only whether it holds is asked, so no repair is sought.
+    claim: Syntax = field(init=False, compare=False)
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "claim", listed(_SIGNS.get(self.sign, self.sign), [self.left, self.right]))
+
+    @property
+    def is_equation(self) -> bool:
+        return _SIGNS.get(self.sign, self.sign) == "="
+
+
+def obligation_of(step: Step, table: SymbolTable, last: Step | None = None) -> Obligation | None:
+    """None if a side could not be read. With `last`, the claim runs from this step's left side to that one's right."""
+    left, right = step.sides[0], (last or step).sides[1]
+    if left.tree is None or right.tree is None or step.statement is None:
+        return None
+    statement = step.statement
+    facts = tuple(replace(entry.fact, recent=True) if entry in step.recent else entry.fact for entry in step.entries)
+    nearest = statement.sides[max(0, step.index - 1) : step.index + _MOST_SIDES - 2]
+    sides = tuple(dict.fromkeys(side.tree for side in (statement.first, *nearest) if side.tree is not None))
+    return Obligation(
+        left.tree,
+        statement.signs[step.index],
+        right.tree,
+        (left.text, right.text),
+        step.role,
+        step.passage.formula.display,
+        facts,
+        table.environment(step.section, [*sides, right.tree, *(fact.statement for fact in facts)]),
+        sides,
+        step.caveats,
+    )
