@@ -41,6 +41,7 @@ from symsml.terms.latex import latex
 from symsml.terms.operators import passes_to_a_limit
 
 PROOF_STEPS, INSTANCE_STEPS = 250_000, 250_000
+_GLANCE_STEPS = 12_000
 _CROSS_CHECK_STEPS = 2_000
 _LONGEST_UNROLLED = 1_000
 _VERDICTS = {Code.PROVED: Verdict.PROVED, Code.TESTED: Verdict.TESTED, Code.COUNTEREXAMPLE: Verdict.REFUTED}
@@ -48,21 +49,38 @@ _NO_ROUNDING = r"rounding does not explain this ≈, which may be rough or hold 
 _DISAGREEMENT = "a proof and a counterexample disagree; this is a bug in symsml"
 
 
-def check_problem(problem: Problem, search: bool = True, steps: int = PROOF_STEPS) -> Result:
-    """Without `search`, a claim that is not proved is only tried on one instance, and is never `tested`."""
+def check_problem(
+    problem: Problem, search: bool = True, steps: int = PROOF_STEPS, *, is_glance: bool = False
+) -> Result:
+    """Without `search`, a claim that is not proved is only tried on one instance, and is never `tested`.
+
+    A glance stops at the first counterexample, which is neither shrunk nor checked against a proof.
+    """
     reading = problem.claim
     try:
         if is_about_densities(reading):
             from symsml.checking.densities import check_densities  # Most claims need none of it.
 
             return check_densities(problem, search, steps)
-        if (result := reduced(problem, partial(check_problem, steps=steps), search)) is not None:
+        if (result := reduced(problem, partial(check_problem, steps=steps, is_glance=is_glance), search)) is not None:
+            return result
+        if is_glance and (result := _at_a_glance(problem)) is not None:
             return result
         return _Check(problem, steps).run(search)
     except Undecided as stop:
         return Result(Verdict.UNKNOWN, str(stop), reading, code=stop.code, given=stop.given)
     except RecursionError:
         return Result(Verdict.UNKNOWN, "the claim is nested too deeply", reading, code=Code.BUDGET_SPENT)
+
+
+def _at_a_glance(problem: Problem) -> Result | None:
+    """The result, if one instance settles it. A proof needs one too, unless a closed form can stand in."""
+    finding = Judge(for_instances(problem), Budget(_GLANCE_STEPS)).first()
+    if (found := finding.counterexample) and not may_be_rough(problem.claim):
+        return Result(Verdict.REFUTED, "there is a counterexample", problem.claim, (), found, code=Code.COUNTEREXAMPLE)
+    if finding.instances or found or passes_to_a_limit(problem.claim):
+        return None
+    return Result(Verdict.UNKNOWN, finding.reason, problem.claim, code=Code.NO_INSTANCE)
 
 
 class _Check:
