@@ -6,6 +6,7 @@ from symsml.elaboration.algebra.powers import raised
 from symsml.elaboration.context import Context
 from symsml.elaboration.definitions import apply
 from symsml.elaboration.named_values import index_term
+from symsml.elaboration.networks.functions import acts_on_entries, standard_call, standard_function
 from symsml.elaboration.probability.laws import density
 from symsml.elaboration.symbols import IDENTITIES, ONES, shape_of, symbol
 from symsml.errors import Ambiguous, Code, Undecided
@@ -35,6 +36,7 @@ from symsml.syntax.tree import (
     unwrapped,
 )
 from symsml.terms import ONE, Apply, Call, Named, Term
+from symsml.terms.abbreviations import array, entry
 
 _GENERIC = ("f", "g", "h")
 _FUNCTION_LIKE = (
@@ -166,6 +168,8 @@ def _is_function(context: Context, named: Reference, bracket: Bracket, unscripte
             or (candidate in scope.definitions and scope.definitions[candidate].parameters)
         ):
             return True
+    if standard_function(scope, named.unprimed):
+        return True
     if named.base in (*IDENTITIES, *ONES, "e") or any(holder.plain in context.bound for holder in named.holders):
         return False
     if joined(bracket.content, ",", ";", r"\mid", r"\|"):
@@ -245,6 +249,14 @@ def call_with(context: Context, head: Reference, bracket: Bracket, values: tuple
         if key in context.suspended:
             raise Undecided("a derivative by a function is not supported")
         return Named(f"{key}({slots})", indices + values, apply(context, definition, indices, values))
+    if name := standard_function(scope, head):
+        return standard_call(context, name, head, values)
+    if len(values) == 1 and not values[0].shape.is_scalar and acts_on_entries(scope, head):
+        (whole,) = values
+        cells = array(
+            whole.shape, lambda i, j: call_with(context, head, bracket, (entry(whole, i, j),)), whole, *indices
+        )
+        return Named(f"{key}(#)", indices + values, cells)
     if key == r"\Gamma" and len(values) == 1 and key not in scope.maps:
         return Apply("gamma", values[0])
     if head.base in ("O", "o", r"\mathcal{O}"):

@@ -58,6 +58,7 @@ class Findings:
     powered: set[Term] = field(default_factory=set)
     presumed: list[Statement] = field(default_factory=list)
     assumptions: list[Assumption] = field(default_factory=list)
+    has_differentials: bool = False
     reread: bool = False
 
 

@@ -16,6 +16,9 @@ from symsml.elaboration.calls import call_term, is_statement, with_calls
 from symsml.elaboration.context import Context, Hint, Unfitted
 from symsml.elaboration.missing_brackets import regrouped, with_argument, with_neighbours, with_power
 from symsml.elaboration.named_values import named_term, subscripted
+from symsml.elaboration.networks.differentials import differential_term
+from symsml.elaboration.networks.functions import mask_term
+from symsml.elaboration.networks.slices import slice_term
 from symsml.elaboration.numerals import check_numerals, without_label
 from symsml.elaboration.probability.moments import moment_term
 from symsml.elaboration.symbols import IDENTITIES, ONES, check_alike, need_declared
@@ -77,6 +80,8 @@ def _reference(context: Context, node: Syntax, named: Reference, hint: Hint) -> 
     scope = context.scope
     if named.lower and not scope.is_known(scope.key(named)) and named.plain not in context.bound:
         if named.base in (*IDENTITIES, *ONES) and len(named.lower) == 1 and is_statement(context, named.lower[0]):
+            if mask := mask_term(context, node):
+                return mask
             value = short.indicator(context.statement(named.lower[0]))
             return value if named.power is None else raised(context, value, named.power)
         if named.base not in _LABELLED_PARAMETERS and all(is_name(index, *scope.averaged) for index in named.indices):
@@ -218,6 +223,10 @@ def _command(context: Context, node: Command, hint: Hint) -> Term:
             head = reference(first)
             assert head is not None and isinstance(last, Bracket)
             return _call(context, head, last)
+        case "differential":
+            return differential_term(context, first)
+        case "row of" | "column of":
+            return slice_term(context, node, hint)
         case "depends":
             return unspecified_value(context, node.arguments)
         case "'":
@@ -252,6 +261,8 @@ def _operator(context: Context, node: Operator, hint: Hint) -> Term:
         return limit_term(context, node)
     if node.name in known.OPTIMA and (node.sub or node.name not in ("max", "min")):
         return optimum_term(context, node)
+    if node.name == "indicator" and (mask := mask_term(context, node)):
+        return mask
     if node.name in known.MOMENTS or node.name == "indicator":
         return moment_term(context, node)
     settled = with_argument(context, node)

@@ -11,6 +11,7 @@ from symsml.elaboration.expressions import read_term as term_rules
 from symsml.elaboration.givens.conventions import implied, with_general_premise
 from symsml.elaboration.givens.hypotheses import read_hypotheses
 from symsml.elaboration.givens.unusable import frozen_variable, refuse_bare_families, refuse_frozen_variables
+from symsml.elaboration.networks.differentials import differential_hypotheses
 from symsml.elaboration.probability.laws import law_of
 from symsml.elaboration.statements import read_statement
 from symsml.elaboration.undeclared import check_conventions
@@ -21,6 +22,10 @@ from symsml.names.clauses import claim_clauses, given_clauses, with_pieces_joine
 from symsml.names.defined_squares import defined_squares, with_squares
 from symsml.names.increments import with_increments
 from symsml.names.inline_laws import with_laws_as_givens
+from symsml.names.networks.chains import with_chains
+from symsml.names.networks.differentials import with_differentials
+from symsml.names.networks.functions import with_activations
+from symsml.names.networks.steps import unrolled
 from symsml.names.open_properties import settled_scope
 from symsml.syntax.parser import parse
 from symsml.syntax.tree import Syntax
@@ -90,7 +95,9 @@ def _read(
     for place, claim in enumerate(claims):
         claims[place], laws = with_laws_as_givens(claim, [*givens, *claims[:place], *claims[place + 1 :]])
         givens += laws
-    claims, givens = with_increments(claims, givens)
+    claims, givens = with_increments(*with_differentials(claims, givens, choices))
+    claims, givens = unrolled(claims, givens, choices)
+    claims, givens = with_chains(claims, with_activations(claims, givens, choices), choices)
     if squares := defined_squares(givens):
         claims, givens = ([with_squares(clause, squares) for clause in clauses] for clauses in (claims, givens))
     scope = settled_scope(claims, givens, choices)
@@ -112,6 +119,7 @@ def _read(
     if context.found.transposed & context.found.powered:
         raise Ambiguous(r"^T may be a power or a transpose here: write ^\top or ^{1 \cdot T}")
     refuse_ties(context, nodes, hypotheses)
+    hypotheses += differential_hypotheses(context, nodes, hypotheses)
     refuse_frozen_variables(hypotheses)
     refuse_bare_families(nodes, hypotheses)
     return tuple(nodes), tuple(dict.fromkeys(implied(context, nodes, hypotheses) + hypotheses)), context

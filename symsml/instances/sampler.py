@@ -176,6 +176,9 @@ class Sampler:
         return self._constant(instance, domain.choices[position])
 
     def _structured(self, structure: str, size: int) -> Value:
+        if structure == "permutation":
+            order = self.random.sample(range(size), size)
+            return tabulate(size, size, lambda i, j: fmpq(int(order[i] == j)))
         kinds: tuple[str, ...] = ("symmetric" if structure == "symmetric" else "definite",)
         if not self.style.in_order and size <= _LARGEST_STRUCTURE:
             kinds = (*kinds, "gram", *(("singular gram", "singular gram", "projector") if structure != "≻" else ()))

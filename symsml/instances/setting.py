@@ -20,6 +20,7 @@ from symsml.terms import (
     Expectation,
     ForAll,
     Independent,
+    Mul,
     Named,
     Node,
     Number,
@@ -47,7 +48,7 @@ class Domain:
     lower: list[Bound] = field(default_factory=list)
     upper: list[Bound] = field(default_factory=list)
     choices: tuple[Term, ...] = ()
-    structure: str = ""  # "symmetric", "⪰" or "≻"
+    structure: str = ""  # "symmetric", "permutation", "⪰" or "≻"
 
 
 class NamedLaw(NamedTuple):
@@ -124,6 +125,13 @@ class Setting:
         if relation == "=" and limit == Transpose(target):
             domain.structure = domain.structure or "symmetric"
             return True
+        if (
+            relation == "="
+            and isinstance(limit, Mul)
+            and limit.factors == (target, target)
+            and not target.shape.is_scalar
+        ):
+            domain.structure = "permutation"
         if relation in "≻⪰" and (is_zeros or (isinstance(limit, Number) and not limit.value)):
             domain.structure = "≻" if domain.structure == "≻" else relation
             return True

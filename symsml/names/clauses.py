@@ -26,6 +26,7 @@ from symsml.syntax.tree import (
     Table,
     Words,
     infix,
+    is_name,
     items,
     joined,
     unwrapped,
@@ -50,6 +51,7 @@ class Clause(Record):
     properties: tuple[Property, ...] = ()
     over: tuple[Index, ...] = ()
     conditions: tuple[Syntax, ...] = ()
+    domain: Syntax | None = None  # of a map
 
     @cached
     def survey(self) -> Survey:
@@ -231,9 +233,10 @@ def with_pieces_joined(givens: list[Clause]) -> list[Clause]:
 
 def _clauses(source: str, node: Syntax) -> list[Clause]:
     if isinstance(node, Infix) and len(node.operands) == 2 and joined(node, ":") and joined(node.operands[1], r"\to"):
-        return [Clause(source, "map", items(node.operands[0]), node.operands[1].children[1])]
+        domain, values = node.operands[1].children[:2]
+        return [Clause(source, "map", items(node.operands[0]), values, domain=domain)]
     clauses: list[Clause] = []
-    parts = [inner for part in items(node) for inner in items(part, "and")]
+    parts = [each for part in items(node) for inner in items(part, "and") for each in items(inner)]
     if len(parts) > 1 and joined(parts[0], "=") and any(map(is_dots, parts)):
         parts = listed(node)
     waiting: list[Syntax] = []
@@ -277,6 +280,8 @@ def _said_of(source: str, others: list[Syntax], node: Syntax) -> list[Clause]:
     clause, sign = _about(source, [*others, subject]), node.signs[0].text
     if len(node.signs) == 1 and sign == "depends":
         return [replace(clause, kind="dependence", detail=node.operands[1])]
+    if len(node.signs) == 1 and sign in ("row of", "column of"):
+        return [replace(clause, subjects=(), detail=_slice(each, sign, node.operands[1])) for each in clause.subjects]
     if len(node.signs) == 1 and sign in (r"\in", r"\sim", r"\sim_{iid}"):
         clause = replace(clause, kind="set" if sign == r"\in" else "law", detail=node.operands[1])
         sample = replace(clause, kind="properties", detail=None, properties=("iid",))
@@ -291,6 +296,18 @@ def _said_of(source: str, others: list[Syntax], node: Syntax) -> list[Clause]:
     if statements[1:]:
         return [replace(clause, subjects=(), detail=statement) for statement in statements]
     return [replace(clause, subjects=(), detail=statements[0] if clause.over else node)]
+
+
+def _slice(member: Syntax, sign: str, matrix: Syntax) -> Syntax:
+    """The definition of x_i as a row or a column of the matrix."""
+    outer = member if isinstance(member, Script) and is_name(member.sup, "T", r"\top") else None
+    if outer:
+        member = unwrapped(outer.base) if outer.sub is None else replace(outer, sup=None)
+    named = bare(member)
+    if named is None or len(named.indices) != 1 or not isinstance(named.indices[0], Name):
+        raise Undecided("name the rows or columns of a matrix with one index, as in x_i")
+    marks = (Words("transposed", span=outer.span),) if outer else ()
+    return infix(":=", member, Command(sign, (matrix, named.indices[0], *marks), span=matrix.span))
 
 
 def _entrywise_function(node: Infix) -> Syntax | None:

@@ -18,9 +18,7 @@ def with_increments(claims: list[Clause], givens: list[Clause]) -> tuple[list[Cl
         operands = _operands(prefix, clauses)
         is_plain = all(_is_plain(operand, givens) for operand in operands)
         if (any(map(_letter, operands)) and not is_plain) or (prefix != "d" and _has_quotient(prefix, claims)):
-            raise Ambiguous(f"differentials are not supported: declare {prefix} if it is a factor")
-    if "d" in claims[0].names and _has_differentials(claims, givens):
-        raise Ambiguous(r"differentials are not supported: write \cdot after d if it is the size")
+            raise Ambiguous(f"this {prefix} may mark an increment: declare {prefix} if it is a factor")
     if not (operands := _operands(DELTA, clauses)):
         return claims, givens
     if not all(map(_letter, operands)):
@@ -58,15 +56,6 @@ def _following(node: Syntax, prefix: str) -> Iterator[Syntax | None]:
         elif prefix in part.names and not (isinstance(part, Script) and part.sub and is_name(part.base, prefix)):
             for child in part.children:
                 yield from _following(child, prefix)
-
-
-def _has_differentials(claims: list[Clause], givens: list[Clause]) -> bool:
-    """Whether d stands before an array x and a term in x, as in d(xᵀx) = 2xᵀdx, and is otherwise only a size."""
-    following = [each for claim in claims for part in claim.parts for each in _following(part, "d")]
-    declared = {named.base for clause in givens if clause.kind == "set" for named in clause.named}
-    letters = {_letter(each) for each in following if each} & declared
-    is_paired = all(following) and any(each and not _letter(each) and each.names & letters for each in following)
-    return is_paired and all(u.role == "dimension" for c in givens for u in c.survey.uses if u.reference.plain == "d")
 
 
 def _letter(node: Syntax) -> str:

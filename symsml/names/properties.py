@@ -22,6 +22,7 @@ Property = Literal[
     "lower triangular",
     "upper triangular",
     "idempotent",
+    "permutation",
     "square",
     "column rank",
     "row rank",
@@ -47,10 +48,31 @@ Property = Literal[
     "first order",
     "second order",
     "third order",
+    "sigmoid",
+    "tanh",
+    "relu",
+    "softplus",
+    "softmax",
+    "logsumexp",
+    "stopgradient",
+    "entrywise",
+    "row-wise",
+    "column-wise",
 ]
 
 # Tried in order at each word, so a longer phrase comes before its beginning.
 _PHRASES: tuple[tuple[str, tuple[Property, ...]], ...] = (
+    ("(the )?(standard )?(logistic( sigmoid)?|sigmoid)", ("sigmoid",)),
+    ("(the )?(hyperbolic tangent|tanh)", ("tanh",)),
+    ("(the )?(relu|rectifier|rectified linear( unit)?)", ("relu",)),
+    ("(the )?softplus", ("softplus",)),
+    ("(the )?softmax", ("softmax",)),
+    ("(the )?log ?sum ?exp", ("logsumexp",)),
+    ("(the )?(stop ?grad(ient)?|stops (the )?gradients?)", ("stopgradient",)),
+    ("(the )?((element|entry|component|coordinate|point) ?wise|activation|non ?linearity)", ("entrywise",)),
+    ("(the )?(row ?wise|(to|on|over|along) (each|the) rows?|row by row)", ("row-wise",)),
+    ("(the )?(column ?wise|(to|on|over|along) (each|the) columns?|column by column)", ("column-wise",)),
+    ("applied|acts|acting|taken|denotes|function|operator|operation", ()),
     ("(skew|anti) ?symmetric", ("skew",)),
     ("symmetric", ("symmetric",)),
     ("invertible|non ?singular", ("invertible",)),
@@ -67,6 +89,7 @@ _PHRASES: tuple[tuple[str, tuple[Property, ...]], ...] = (
     ("lower triangular", ("lower triangular",)),
     ("upper triangular", ("upper triangular",)),
     ("idempotent", ("idempotent",)),
+    ("permutation", ("permutation",)),
     ("square", ("square",)),
     ("full column rank|linearly independent columns", ("column rank",)),
     ("full row rank|linearly independent rows", ("row rank",)),
@@ -95,6 +118,8 @@ _PHRASES: tuple[tuple[str, tuple[Property, ...]], ...] = (
     ("is|are|has|have|an?|and|with|of|all|both|matrix|matrices|vectors?|numbers?|variables?|almost surely|as", ()),
 )
 
+FUNCTION_NAMES: tuple[Property, ...] = ("sigmoid", "tanh", "relu", "softplus", "softmax", "logsumexp", "stopgradient")
+OF_FUNCTIONS: tuple[Property, ...] = (*FUNCTION_NAMES, "entrywise", "row-wise", "column-wise")
 RANDOM: frozenset[Property] = frozenset(
     {"random", "event", "independent", "pairwise independent", "iid", "uncorrelated", "centred"}
 )

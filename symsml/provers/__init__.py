@@ -12,6 +12,7 @@ from symsml.provers.order import (
     by_real_arithmetic,
     by_structure,
 )
+from symsml.provers.permutations import by_permutations
 from symsml.provers.prover import Method, Prover
 from symsml.provers.rounding import by_rounding
 from symsml.provers.substituting import by_substituting
@@ -32,6 +33,7 @@ METHODS: list[tuple[str, Method, int]] = [
     ("the normal form", by_normal_form, 200_000),
     ("multiplying through", by_multiplying, 40_000),
     ("doing the same to both sides", by_equivalence, 30_000),
+    ("permutations", by_permutations, 100_000),
     ("logic", by_logic, 200_000),
     ("substitution", by_substituting, 40_000),
     ("closed forms", by_closed_forms, 150_000),

@@ -32,6 +32,14 @@ def derivative(top: Syntax, bottom: Syntax, span: Span) -> Operator | None:
     return Operator("partial", None, order, body, lower[1::2], is_name(letter, "d"), span=span)
 
 
+def with_one_variable(bottom: Syntax) -> Syntax:
+    """A denominator such as ∂σ(z), with brackets around all that follows its one ∂."""
+    first, *rest = factors(bottom)
+    if not (is_name(first, r"\partial") and rest[1:]) or any(r"\partial" in part.names for part in rest):
+        return bottom
+    return row([first, Bracket("(", row(rest), ")", span=row(rest).span)])
+
+
 def lacks_body(node: Syntax) -> bool:
     return isinstance(node, Operator) and node.name == "partial" and is_name(node.body, "d", r"\partial")
 

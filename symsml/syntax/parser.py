@@ -9,6 +9,7 @@ from symsml.syntax.differentials import derivative, lacks_body
 from symsml.syntax.integrals import Integrals
 from symsml.syntax.lexer import tokenize
 from symsml.syntax.primaries import LEAVES, OPENINGS, SCRIPT_SIGNS
+from symsml.syntax.slices import Slicing, accept_slicing
 from symsml.syntax.token_list import PRESCRIPT, LimitError
 from symsml.syntax.tree import (
     Bracket,
@@ -23,6 +24,7 @@ from symsml.syntax.tree import (
     Words,
     cover,
     factors,
+    infix,
     joined,
     row,
     unwrapped,
@@ -104,6 +106,11 @@ class Parser(Integrals):
         return Infix(tuple(operands), tuple(signs), span=cover(first, operands[-1])) if signs else operands[0]
 
     def described(self, subject: Syntax) -> Syntax:
+        start = self.token.start
+        if slicing := accept_slicing(self):
+            # After a declaration, the words are about its subject.
+            declarations, named = ([subject], subject.children[0]) if joined(subject, r"\in") else ([], subject)
+            return infix("and", *declarations, self.sliced(slicing, named, start))
         token = self.take()
         span = Span(token.start, token.end)
         if token.text.removeprefix("are ") == "iid" and (self.accept(r"\sim") or self.starts_factor()):
@@ -117,12 +124,27 @@ class Parser(Integrals):
             return Infix((subject, limit), (Sign("for", span=span),), span=cover(subject, limit))
         return Command("is", (subject, words), span=self.since(subject.span.start))
 
+    def sliced(self, slicing: Slicing, named: Syntax, start: int) -> Syntax:
+        """The members, then `row of` or `column of`, then the matrix. `named` is whichever came first."""
+        sign = Sign(slicing.sign, span=self.since(start))
+        others = [self.term()]
+        while slicing.form != "member" and self.sign == "," and r"\dots" in {self.ahead().text, *others[-1].names}:
+            self.take()
+            others.append(self.term())
+        *earlier, member, matrix = (named, *others) if slicing.form == "member" else (*others, named)
+        return infix(",", *earlier, Infix((member, matrix), (sign,), span=self.since(named.span.start)))
+
     def operand(self, lowest: int) -> Syntax:
         sign = self.sign
         if self.token.kind == "words" and self.token.text.endswith(("small", "large")) and self.ahead().kind == "name":
             token = self.take()
             words = Words(token.text, span=Span(token.start, token.end))
             return Command("is", (self.run(), words), span=self.since(token.start))
+        if self.token.kind == "words" and (slicing := accept_slicing(self)):
+            matrix = self.term()
+            if slicing.form != "prefix" or self.token.kind != "words" or self.token.text != "are":
+                raise self.error('expected "are" and the names of the rows or columns')
+            return self.sliced(slicing, matrix, self.take().start)
         if sign is None or sign not in PREFIXES:
             return self.run()
         start = self.take().start

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from symsml.errors import ReadError, Span
 from symsml.syntax import vocabulary as known
 from symsml.syntax.cursor import Cursor
-from symsml.syntax.differentials import derivative
+from symsml.syntax.differentials import derivative, with_one_variable
 from symsml.syntax.token_list import CLOSERS, POSTSCRIPT, PRESCRIPT, LimitError, Token
 from symsml.syntax.tree import Bracket, Command, Name, Numeral, Script, Syntax, Table, Words, infix, is_name, joined
 
@@ -97,7 +97,9 @@ class Primaries(Cursor, ABC):
 
     def quotient(self, name: str, top: Syntax, bottom: Syntax, start: int) -> Syntax:
         span = self.since(start)
-        return (name == "frac" and derivative(top, bottom, span)) or Command(name, (top, bottom), span=span)
+        return (name == "frac" and derivative(top, with_one_variable(bottom), span)) or Command(
+            name, (top, bottom), span=span
+        )
 
     def primary(self) -> Syntax:
         token, sign = self.token, self.sign

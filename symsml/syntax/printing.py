@@ -30,6 +30,8 @@ _SIGNS = {
     "or": r"\text{ or }",
     "for": r"\text{ for }",
     "depends": r"\text{ depends on }",
+    "row of": r"\text{ are the rows of }",
+    "column of": r"\text{ are the columns of }",
     r"\sim_{iid}": r"\overset{\text{iid}}{\sim}",
 }
 _BARS = {"|": (r"\lvert", r"\rvert"), r"\|": (r"\lVert", r"\rVert")}

@@ -82,7 +82,7 @@ LEVELS = {
         (PRODUCT, r"\cdot \times * / \odot \circ \oslash \otimes"),
     )
     for sign in signs.split()
-}
+} | dict.fromkeys(("row of", "column of"), RELATION)
 
 # An operator is written as a command or as an upright word.
 OPERATORS = spellings(

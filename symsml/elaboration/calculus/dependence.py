@@ -219,7 +219,7 @@ def check_dependence(
         ingredients = binding_of(context, definition, symbol).free - scope.integers
         is_scalar = not symbol.indices and not any("#" in key or scope.is_array(key) for key in ingredients)
         is_changed = symbol.name not in value.free or (is_scalar and len(ingredients) == 1)
-        if is_changed and not ingredients.isdisjoint(value.free):
+        if is_changed and not ingredients.isdisjoint(value.free) and not _is_coordinate(context, symbol, value):
             raise _unstated(f"the differentiated term is not written in terms of {name} alone: define it so")
     if symbol.name not in value.free:
         inner = value
@@ -238,6 +238,15 @@ def check_dependence(
         if is_loss or is_fitted or is_function:
             raise _either(context, _UNSAID, other, symbol.name)
     check_members(context, value, symbol, symbol.name)
+
+
+def _is_coordinate(context: Context, symbol: Symbol, value: Term) -> bool:
+    """Whether the value is such as f(x, y), with the symbol and other defined names for arguments."""
+    call = meaning(value)
+    if not isinstance(call, Call) or symbol not in call.arguments:
+        return False
+    others = [each for each in call.arguments if each != symbol]
+    return all(isinstance(each, Named) and each.form in context.scope.definitions for each in others)
 
 
 def check_members(context: Context, body: Term, variable: Symbol, name: str, grows: bool = False) -> None:

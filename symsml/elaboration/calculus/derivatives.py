@@ -22,6 +22,9 @@ from symsml.elaboration.calculus.derivatives_at_points import (
 from symsml.elaboration.calls import call_with, with_calls
 from symsml.elaboration.context import Context, Hint
 from symsml.elaboration.named_values import named_term
+from symsml.elaboration.networks.leibniz import by_expression, laid_out
+from symsml.elaboration.networks.recurrences import through_time
+from symsml.elaboration.networks.slices import refuse_split_matrix
 from symsml.elaboration.symbols import need_declared
 from symsml.errors import Ambiguous, Undecided
 from symsml.names.choices import brackets
@@ -67,7 +70,7 @@ def derivative_term(context: Context, node: Operator) -> Term:
 
     for variable in variables:
         read = _differentiated(context, read, variable, node)
-    return finish(read())
+    return finish(laid_out(context, node, read()))
 
 
 def _variables(context: Context, node: Operator) -> list[Syntax]:
@@ -222,7 +225,7 @@ def _differentiated(context: Context, read: Reading, written: Syntax, operator: 
         named = reference(node)
     is_squared = named is not None and named.power == Numeral("2", span=node.span)
     if named is None or not (named.power is None or is_squared or transposes(named.power)):
-        raise Undecided("the variable of a derivative must be a symbol, an entry or a square such as σ^2")
+        return partial(by_expression, context, read, node)
     scope = context.scope
     keys = [scope.key(each) for each in (named, *named.holders) if each.plain not in context.bound]
     definition = next(filter(None, map(scope.definitions.get, keys)), None)
@@ -233,6 +236,10 @@ def _differentiated(context: Context, read: Reading, written: Syntax, operator: 
         symbol = variable.array if isinstance(variable, Entry) else variable
         if not isinstance(symbol, Symbol) or not isinstance(variable, Symbol | Entry) or symbol.integer:
             raise Undecided("the variable of a derivative must be a real symbol, or an entry of one")
+        may_recur = context.scope.ties and variable is symbol and not (definition or named.power)
+        if may_recur and (across_steps := through_time(context, value, symbol)) is not None:
+            return across_steps
+        refuse_split_matrix(context, definition, value)
         kind: Derivation = (
             "total" if operator.is_total else "contrasted" if is_contrasted(context, operator) else "partial"
         )

@@ -4,7 +4,11 @@ from dataclasses import replace
 
 from symsml.elaboration.algebra.powers import raised, transposes
 from symsml.elaboration.calls import call_term, call_with, with_calls
-from symsml.elaboration.context import Context
+from symsml.elaboration.context import Context, is_zero
+from symsml.elaboration.named_values import subscripted
+from symsml.elaboration.networks.functions import acts_on_entries
+from symsml.elaboration.networks.stop_gradients import past_stops
+from symsml.elaboration.symbols import shape_of
 from symsml.errors import Ambiguous, ShapeError, Undecided
 from symsml.names.clauses import arguments
 from symsml.names.references import Reference, bare
@@ -67,19 +71,40 @@ def call_in(context: Context, node: Syntax) -> tuple[Reference, Bracket] | None:
 
 
 def by_parameter(context: Context, head: Reference, bracket: Bracket, variables: list[Syntax]) -> Term | None:
-    """∇_w L(w_0) is the gradient by the parameter w, at w_0."""
+    """∇_w L(w_0) is the gradient by the parameter w, at w_0, and ∂L(w_0)/∂w_j is one of its entries."""
+    named, parts = bare(variables[0]), arguments(bracket.content)
+    if not named or len(set(variables)) > 1:
+        return None
     definition = context.scope.definitions.get(context.scope.key(head))
-    names = [parameter.plain for parameter in definition.parameters or ()] if definition else []
-    named = bare(variables[0])
-    if not named or named.plain not in names or len(set(variables)) > 1:
+    names = [each.plain for each in definition.parameters or ()] if definition else [_iterated(each) for each in parts]
+    is_entry = named.plain not in names and len(named.lower) == len(variables) == 1 and not named.upper
+    name = named.base if is_entry else named.plain
+    if names.count(name) != 1 or (not definition and any(name in index.names for index in head.indices)):
         return None
-    values = tuple(map(context.value, arguments(bracket.content)))
-    if len(values) != len(names) or any(named.plain in value.free for value in values):
+    values, place = tuple(map(context.value, parts)), names.index(name)
+    if len(values) != len(names) or any(name in value.free for value in values):
         return None
-    if named.plain in context.scope.definitions and any(named.plain in part.names for part in bracket.children):
+    if name in context.scope.definitions and any(name in part.names for part in bracket.children):
         return None
-    value = at_point(context, head, bracket, values, names.index(named.plain), len(variables))
-    return as_written(rf"\nabla_{{{named.plain}}}", len(variables), call_with(context, head, bracket, values), value)
+    shape = values[place].shape
+    if is_entry and (shape.is_scalar or not shape.is_column or context.scope.is_known(context.scope.key(named))):
+        return None
+    if not definition and context.scope.is_array(name) and shape_of(context, name) != shape:
+        return None
+    value = at_point(context, head, bracket, values, place, len(variables))
+    if is_entry and value.shape != shape:
+        return None
+    value = as_written(rf"\nabla_{{{name}}}", len(variables), call_with(context, head, bracket, values), value)
+    return subscripted(context, value, named.lower) if is_entry else value
+
+
+def _iterated(argument: Syntax) -> str:
+    """The θ of a point such as θ^{(t)}, θ_t, θ_0 or θ^*, which names the argument of a function with no definition."""
+    named = bare(argument)
+    if named is None or named.words or named.mark not in ("", "*"):
+        return ""
+    is_step = all(index.names <= set("tkn") if index.names else is_zero(index) for index in named.lower)
+    return named.base if (named.indices or named.mark) and is_step else ""
 
 
 def as_written(operator: str, order: int, call: Term, value: Term) -> Term:
@@ -104,6 +129,12 @@ def at_point(
 
 
 def differentiate(body: Term, variable: Symbol | Entry) -> Term:
+    symbol = variable.array if isinstance(variable, Entry) else variable
+    assert isinstance(symbol, Symbol)
+    return past_stops(body, symbol, lambda free_body: _derivative(free_body, variable))
+
+
+def _derivative(body: Term, variable: Symbol | Entry) -> Term:
     if body.shape.rows == ONE and not body.shape.is_scalar and variable.shape.is_column and variable.shape.rows != ONE:
         return transpose(Derivative(transpose(body), variable))
     try:
@@ -135,7 +166,7 @@ def primed_term(context: Context, head: Reference, bracket: Bracket, order: int)
 
 def _acts_on_scalars(context: Context, head: Reference, bracket: Bracket) -> bool:
     definition = context.scope.definitions.get(context.scope.key(head))
-    return (
+    return acts_on_entries(context.scope, head) or (
         definition is not None
         and not any(
             (isinstance(part, Bracket) and part.opening == r"\|") or (isinstance(part, Script) and transposes(part.sup))

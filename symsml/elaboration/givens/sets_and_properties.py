@@ -6,7 +6,7 @@ from itertools import combinations
 from symsml.elaboration.context import Context
 from symsml.elaboration.symbols import need_declared, space
 from symsml.errors import Ambiguous, Code, ShapeError, Undecided
-from symsml.names.properties import Property
+from symsml.names.properties import OF_FUNCTIONS, Property
 from symsml.names.ranges import is_dots, set_limits
 from symsml.names.references import reference, spelled
 from symsml.syntax.tree import Bracket, Script, Syntax, items, joined, unwrapped
@@ -23,6 +23,7 @@ from symsml.terms import (
     Independent,
     Or,
     Relation,
+    Shape,
     Statement,
     Symbol,
     Term,
@@ -118,6 +119,13 @@ def _square(value: Term) -> list[Statement]:
     return []
 
 
+def _permutation(value: Term) -> list[Statement]:
+    """It is orthogonal with entries 0 and 1, so each row and each column adds up to 1."""
+    ones = short.ones(Shape(value.shape.rows, ONE))
+    sums = [compare(matmul(matrix, ones), "=", ones) for matrix in (value, transpose(value))]
+    return [*_square(value), *_orthogonal(value), compare(mul(value, value), "=", value), *sums]
+
+
 def _full_rank(value: Term) -> list[Statement]:
     if not value.shape.is_square:
         raise Ambiguous("say whether the matrix has full column rank or full row rank")
@@ -140,6 +148,7 @@ _OF_MATRICES: dict[Property, Callable[[Term], list[Statement]]] = {
     "lower triangular": lambda a: [_zero_where(a, "<")],
     "upper triangular": lambda a: [_zero_where(a, ">")],
     "idempotent": lambda a: [compare(matmul(a, a), "=", a)],
+    "permutation": _permutation,
     "square": _square,
     "column rank": lambda a: [_against_zero(_gram(a), "≻")],
     "row rank": lambda a: [_against_zero(_gram(transpose(a)), "≻")],
@@ -159,7 +168,7 @@ OF_PAIRS: dict[Property, Callable[[Term, Term], Statement]] = {
     "uncorrelated": lambda a, b: _against_zero(short.covariance(a, b), "="),
     "pairwise independent": lambda a, b: Independent((symbols([a]), symbols([b]))),
 }
-DECLARATIONS: tuple[Property, ...] = ("real", "constant", "variable", "random")
+DECLARATIONS: tuple[Property, ...] = ("real", "constant", "variable", "random", *OF_FUNCTIONS)
 
 
 def described(context: Context, said: Property, values: list[Term]) -> list[Statement]:

@@ -1,0 +1,1 @@
+"""The terms of backpropagation: named functions, stop-gradients, differentials and derivatives through time."""

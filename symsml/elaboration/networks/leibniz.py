@@ -1,0 +1,63 @@
+"""Leibniz's notation, as chain rules use it: rows for gradients, and a derivative by a whole expression."""
+
+from collections.abc import Callable
+from functools import cache
+from itertools import pairwise
+from typing import cast
+
+from symsml.elaboration.calculus.derivatives_at_points import differentiate
+from symsml.elaboration.context import Context
+from symsml.errors import Ambiguous, Code, Undecided
+from symsml.names.choices import Doubt
+from symsml.names.networks.slopes import slope_at
+from symsml.syntax.tree import Operator, Syntax, factors, items, joined, unwrapped
+from symsml.terms import At, Binding, Derivative, Expectation, Named, Node, Symbol, Term
+from symsml.terms.build import transpose
+from symsml.terms.operators import Binder
+
+_ROWS = Doubt("gradient-as-row", "usual", ("in this chain of Jacobians, a gradient is a row",), "")
+_BY_EXPRESSION = r"\frac{\partial #}{\partial \left(#\right)}"
+
+
+def laid_out(context: Context, node: Operator, value: Term) -> Term:
+    """In ∂L/∂x = ∂L/∂y ∂y/∂x each factor is a Jacobian, so that of a scalar is a row."""
+    if value.shape.is_scalar or not value.shape.is_column or context.unfolding:
+        return value
+    if not any(node in claim.parts[0].walk() and _is_chain(claim.parts[0]) for claim in context.scope.claims):
+        return value
+    if not context.value(node.body).shape.is_scalar:
+        return value
+    context.choices.choose(_ROWS)
+    return transpose(value)
+
+
+def _is_chain(claim: Syntax) -> bool:
+    """Whether it equates sums of products of quotients, each of whose lower symbols is the next one's upper symbol."""
+    terms = [term for side in items(claim, "=") for term in items(side, "+")]
+    chains = [[slope_at(unwrapped(part)) for run in items(term, r"\cdot") for part in factors(run)] for term in terms]
+    is_plain = joined(claim, "=") and all(slope and slope.node.variables for chain in chains for slope in chain)
+    links = [(left, right) for chain in chains for left, right in pairwise(chain) if left and right]
+    return is_plain and bool(links) and all(left.variable.plain == right.quantity.plain for left, right in links)
+
+
+def by_expression(context: Context, read: Callable[[], Term], written: Syntax) -> Term:
+    """The derivative by something like wᵀw, of a term that is written in it and has its symbols nowhere else."""
+    value, target = read(), context.value(written)
+    variable = Symbol(context.unused_name("u", value, target), target.shape)
+    symbols = target.free - context.scope.integers
+
+    @cache
+    def replaced(node: Node) -> Node:
+        if node == target:
+            return variable
+        is_bound = isinstance(node, Binder) and any(each.name in target.free for each in node.bound)
+        is_closed = is_bound or isinstance(node, Derivative | At | Expectation)
+        return node if is_closed or node.free.isdisjoint(symbols) else node.map(replaced)
+
+    body = cast(Term, replaced(value))
+    if variable.name not in body.free or not symbols:
+        raise Undecided("the variable of a derivative must be a symbol, an entry, or a part of what is differentiated")
+    if not symbols.isdisjoint(body.free) or context.scope.ties:
+        problem = "the differentiated term is not written in terms of the derivative's variable alone"
+        raise Ambiguous(f"{problem}: give that a name with :=", Code.UNSTATED_DEPENDENCE)
+    return Named(_BY_EXPRESSION, (value, target), At(differentiate(body, variable), (Binding(variable, target),)))

@@ -1,0 +1,1 @@
+"""The notation of backpropagation, restated in clauses that the rest of reading knows."""

@@ -1,0 +1,52 @@
+"""The first derivatives of one named quantity by another, such as ∂L/∂w and ∇_w L."""
+
+from collections.abc import Iterable, Mapping
+from typing import NamedTuple
+
+from symsml.names.clauses import Clause
+from symsml.names.references import Reference, reference
+from symsml.names.spelling import letter
+from symsml.names.uses import bracket_of
+from symsml.syntax.tree import Bracket, Infix, Operator, Syntax, factors, unwrapped
+
+_LOSSES = ("L", "J", r"\ell")
+
+
+class Slope(NamedTuple):
+    quantity: Reference
+    variable: Reference
+    node: Operator
+
+
+def slope_at(node: Syntax) -> Slope | None:
+    if not (isinstance(node, Operator) and node.name in ("partial", "nabla") and node.sup is None):
+        return None
+    variables = (node.sub,) if node.sub else node.variables
+    variable = reference(unwrapped(variables[0])) if len(variables) == 1 else None
+    quantity = reference(unwrapped(node.body)) or _leading_loss(node.body)
+    return Slope(quantity, variable, node) if quantity and variable else None
+
+
+def _leading_loss(body: Syntax) -> Reference | None:
+    """The L of ∇_h L ⊙ m, where the operator stands before the whole product."""
+    if isinstance(body, Bracket):
+        return None
+    first, *rest = factors(body.operands[0] if isinstance(body, Infix) else body)
+    named = reference(first)
+    return named if named and letter(named.base) in _LOSSES and not (rest and bracket_of(rest[0])) else None
+
+
+def slopes_in(clauses: Iterable[Clause]) -> list[Slope]:
+    parts = [part for clause in clauses if clause.survey.differentiates for part in clause.parts]
+    return [slope for part in parts for node in part.walk() if (slope := slope_at(node))]
+
+
+def reach(names: Iterable[str], needs: Mapping[str, set[str]]) -> set[str]:
+    """All that the names depend on, directly or not."""
+    reached: set[str] = set()
+    pending = list(names)
+    while pending:
+        new = needs.get(pending.pop(), set()) - reached
+        reached |= new
+        pending += new
+    return reached
