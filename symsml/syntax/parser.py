@@ -35,6 +35,8 @@ _STARTERS |= {r"\overset", PRESCRIPT}
 _ACCENT_LABELS = {r"\sim": r"\tilde", r"\circ": r"\mathring", r"\to": r"\vec", "and": r"\hat", r"\cdot": r"\dot"}
 _BETWEEN_OPERANDS = {"|": r"\mid", r"\lvert": r"\mid", r"\rvert": r"\mid", "if": "for"}
 PREFIXES = ("-", "+", "not", "for")
+# A given that is all words, with the function's name among them.
+_ABOUT_SOFTMAX = tuple(f"{name} {verb} " for name in ("softmax", "logsumexp") for verb in ("is", "acts", "applied"))
 _BARS = ("|", r"\lvert", r"\|")
 
 
@@ -140,6 +142,10 @@ class Parser(Integrals):
             token = self.take()
             words = Words(token.text, span=Span(token.start, token.end))
             return Command("is", (self.run(), words), span=self.since(token.start))
+        if self.token.kind == "words" and self.token.text.startswith(_ABOUT_SOFTMAX):
+            token = self.take()
+            span, (subject, _, said) = Span(token.start, token.end), token.text.partition(" ")
+            return Command("is", (Name(rf"\mathrm{{{subject}}}", span=span), Words(said, span=span)), span=span)
         if self.token.kind == "words" and (slicing := accept_slicing(self)):
             matrix = self.term()
             if slicing.form != "prefix" or self.token.kind != "words" or self.token.text != "are":

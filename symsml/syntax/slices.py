@@ -11,7 +11,8 @@ _FORMS = re.compile(
     r"|(?:has|have)(?:the)?(?P<matrix>row|column)s"
     r"|(?:the)?(?P<prefix>row|column)sof"
 )
-_MOST_TOKENS = 3
+_MOST_TOKENS = 7
+_PARTS_OF_ORDINALS = {"^": "", "{": "", "}": "", r"\mathrm{th}": "th"}
 
 
 class Slicing(NamedTuple):
@@ -26,7 +27,10 @@ def accept_slicing(cursor: Cursor) -> Slicing | None:
     text = ""
     for count in range(_MOST_TOKENS):
         token = cursor.ahead(count)
-        text += re.sub("[ '-]", "", token.text) if token.kind == "words" else "#" if token.kind == "name" else "?"
+        if token.kind == "words":
+            text += re.sub("[ '-]", "", token.text)
+        else:
+            text += _PARTS_OF_ORDINALS.get(token.text, "#" if token.kind == "name" else "?")
         if found := _FORMS.fullmatch(text):
             assert found.lastgroup is not None
             cursor.go_to(cursor.place + count + 1)

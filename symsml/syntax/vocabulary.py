@@ -108,6 +108,7 @@ BARE_WORDS = _words("MSE RMSE MAE RSS TSS ESS SSE SSR SST ELBO TP FP TN FN ReLU 
 BARE_FUNCTIONS = _words("tr Tr ln tan max min Var var Cov cov Corr Pr vec sgn erf abs KL Bias")
 BARE_LABELS = _words("min max old new init opt true train test out tot avg MLE MAP OLS ML")
 
+_FUNCTION_KINDS = ("scalar", "scalar-valued", "differentiable", "smooth", "differentiable scalar")
 KEYWORDS = {
     **dict.fromkeys(("for all", "for each", "for every", "for any", "for", "whenever", "where"), "for"),
     **dict.fromkeys(("if and only if", "iff"), r"\iff"),
@@ -118,6 +119,7 @@ KEYWORDS = {
     **dict.fromkeys(("given", "conditional on", "conditioned on"), r"\mid"),
     **dict.fromkeys(("is independent of", "is conditionally independent of", "are independent of"), r"\perp"),
     **dict.fromkeys(("has density", "has the density", "has distribution", "has mass function"), r"\sim"),
+    **{f"is a {kind} function of": "depends" for kind in _FUNCTION_KINDS},
     "or": "or",
     "implies": r"\implies",
 }

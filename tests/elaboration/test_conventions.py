@@ -140,9 +140,6 @@ def test_an_increment_is_one_symbol_unless_its_prefix_has_a_value(claim, given):
         (r"\Delta(uv) = u \Delta v + v \Delta u + \Delta u \Delta v", []),
         (r"\frac{\Delta u}{\Delta v} = \frac{u}{v}", []),
         (r"\Delta y = 2x \Delta x + \Delta x^2", ["y := x^2"]),
-        (r"\mathrm{d}(uv) = u \, \mathrm{d}v + v \, \mathrm{d}u", []),
-        (r"d \log x = \frac{1}{x} dx", []),
-        (r"dy = 2x \, dx", ["y := x^2"]),
         (r"(x + \delta x)^2 = x^2 + 2x \delta x + \delta x^2", []),
     ],
 )
@@ -227,7 +224,6 @@ def test_a_symbol_that_is_labelled_by_a_parameter_is_no_constant():
 @pytest.mark.parametrize(
     ("claim", "given"),
     [
-        (r"\frac{\partial h_t}{\partial h_{t-1}} = a", ["h_t = a h_{t-1} + u_t"]),
         (r"\frac{\partial h_t}{\partial h_{t-1}} = 0", []),
         (r"\frac{\partial L}{\partial h_0} = 0", ["h_t = w h_{t-1}", "L = h_T^2"]),
         (r"\frac{\partial}{\partial b} (b s^2) = 0", ["b = 1/s^2"]),

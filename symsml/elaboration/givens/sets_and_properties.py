@@ -126,6 +126,12 @@ def _permutation(value: Term) -> list[Statement]:
     return [*_square(value), *_orthogonal(value), compare(mul(value, value), "=", value), *sums]
 
 
+def _probability_vector(value: Term) -> list[Statement]:
+    if not value.shape.is_column:
+        raise Ambiguous(r"say whether the rows or the columns add up to 1, as in Y \mathbf{1} = \mathbf{1}")
+    return [_against_zero(value, "≥"), compare(short.inner(short.ones(value.shape), value), "=", 1)]
+
+
 def _full_rank(value: Term) -> list[Statement]:
     if not value.shape.is_square:
         raise Ambiguous("say whether the matrix has full column rank or full row rank")
@@ -149,6 +155,8 @@ _OF_MATRICES: dict[Property, Callable[[Term], list[Statement]]] = {
     "upper triangular": lambda a: [_zero_where(a, ">")],
     "idempotent": lambda a: [compare(matmul(a, a), "=", a)],
     "permutation": _permutation,
+    "one-hot": lambda a: [*_probability_vector(a), compare(mul(a, a), "=", a)],
+    "probability vector": _probability_vector,
     "square": _square,
     "column rank": lambda a: [_against_zero(_gram(a), "≻")],
     "row rank": lambda a: [_against_zero(_gram(transpose(a)), "≻")],

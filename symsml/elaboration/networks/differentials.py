@@ -17,7 +17,7 @@ from symsml.names.networks.differentials import differentials_in
 from symsml.names.networks.peers import are_peers
 from symsml.names.references import reference
 from symsml.names.spelling import letter, shown
-from symsml.syntax.tree import Syntax, unwrapped
+from symsml.syntax.tree import Operator, Syntax, unwrapped
 from symsml.terms import (
     ONE,
     ZERO,
@@ -106,7 +106,8 @@ def _variables(context: Context) -> dict[str, Symbol]:
     scope, found = context.scope, {}
     operands = [each for clause in scope.clauses for part in clause.parts for each in differentials_in(part)]
     for operand in (*operands, *scope.variables):
-        named = reference(unwrapped(operand))
+        inner = unwrapped(operand)
+        named = reference(unwrapped(inner.body) if isinstance(inner, Operator) and inner.name == "vec" else inner)
         if named and (named.power is None or transposes(named.power)):
             key = scope.owner(named)
             if key not in scope.definitions and key not in scope.constants:

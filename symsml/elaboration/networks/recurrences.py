@@ -116,7 +116,9 @@ def _coefficient(value: Term, point: Symbol) -> Term | None:
     if value == point:
         return ONE if point.shape.is_scalar else Identity(point.shape.rows)
     inner = meaning(value)
-    parts: tuple[Term, ...] = inner.fields[0] if isinstance(inner, Add | Mul | MatMul) and not any(map(is_stopped, value.walk())) else ()
+    parts: tuple[Term, ...] = (
+        inner.fields[0] if isinstance(inner, Add | Mul | MatMul) and not any(map(is_stopped, value.walk())) else ()
+    )
     moving = [part for part in parts if point.name in part.free]
     rest = [part for part in parts if point.name not in part.free]
     slopes = [slope for part in moving if (slope := _coefficient(part, point)) is not None]

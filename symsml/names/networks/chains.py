@@ -24,6 +24,8 @@ _TARGETS = ("y", "t")  # data that stay fixed beside a prediction
 
 def with_chains(claims: list[Clause], givens: list[Clause], choices: Choices) -> tuple[list[Clause], list[Clause]]:
     """The clauses, with a dependence for each unspecified link of a chain."""
+    if not any(clause.survey.differentiates for clause in (*claims, *givens)):
+        return claims, givens
     slopes = slopes_in([*claims, *_used_definitions(claims, givens)])
     defined = {clause.defines[0].plain for clause in givens if clause.defines}
     if len(slopes) < 2 or any(s.quantity.power or s.variable.power for s in slopes):
@@ -50,8 +52,9 @@ def with_chains(claims: list[Clause], givens: list[Clause], choices: Choices) ->
 
 
 def _used_definitions(claims: list[Clause], givens: list[Clause]) -> list[Clause]:
-    """Those that differentiate, such as δ := ∂L/∂z, and whose name the claim has."""
-    names = frozenset().union(*[claim.names for claim in claims])
+    """Those that differentiate, such as δ := ∂L/∂z, and that the claim uses."""
+    needs = {clause.defines[0].base: set(clause.names) for clause in givens if clause.defines}
+    names = reach(frozenset().union(*[claim.names for claim in claims]), needs)
     return [c for c in givens if c.survey.differentiates and c.defines and c.defines[0].base in names]
 
 

@@ -1,11 +1,13 @@
 """Which names stand for the functions of neural networks, by their spelling or because a given says so."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
+from symsml.errors import Undecided
 from symsml.names.choices import Choices, Doubt
 from symsml.names.clauses import Clause
-from symsml.names.properties import FUNCTION_NAMES, Property
-from symsml.names.references import Reference, reference
+from symsml.names.properties import FUNCTION_NAMES, OF_FUNCTIONS, Property
+from symsml.names.references import Reference, bare, reference, spelled
 from symsml.names.spelling import accents, font, letter
 from symsml.syntax import building as build
 from symsml.syntax.tree import Operator, Syntax, factors, joined, unwrapped
@@ -24,8 +26,13 @@ _REALS = build.name(r"\mathbb{R}")
 
 def said_of(named: Reference, givens: Sequence[Clause]) -> list[Property]:
     """What the givens say in words of a function."""
-    about = [clause for clause in givens if clause.properties and any(n.plain == named.plain for n in clause.named)]
+    about = [clause for clause in givens if clause.properties and any(_is_same(n, named) for n in clause.named)]
     return [said for clause in about for said in clause.properties]
+
+
+def _is_same(one: Reference, other: Reference) -> bool:
+    """A word may be written with or without a capital."""
+    return one.plain == other.plain or (font(one.base) == r"\mathrm" and one.plain.lower() == other.plain.lower())
 
 
 def function_name(named: Reference, givens: Sequence[Clause]) -> str | None:
@@ -52,6 +59,7 @@ def with_activations(claims: list[Clause], givens: list[Clause], choices: Choice
 
     A proof must hold for any function. A refutation must also hold for the usual ones.
     """
+    givens = [_about_function(clause, [*claims, *givens]) for clause in givens]
     said = [named for clause in givens if "entrywise" in clause.properties for named in clause.named]
     primed = [c for c in (*claims, *givens) if any(name.endswith("'") for name in c.names)]
     if not said and not primed:
@@ -70,6 +78,37 @@ def with_activations(claims: list[Clause], givens: list[Clause], choices: Choice
         else:
             added.append(Clause("", "map", subjects, _REALS, domain=_REALS))
     return givens + added
+
+
+def _about_function(clause: Clause, clauses: list[Clause]) -> Clause:
+    """The given, with a function's bare name for its subject if it describes one.
+
+    So it is with "σ(·) is the sigmoid", with φ = ReLU, and with "P = softmax(S) row-wise".
+    """
+    if clause.defines and clause.defines[1] is None and (value := bare(clause.defines[2])):
+        said = tuple(each for each in FUNCTION_NAMES if each == function_name(value, ()))
+        is_alias = said and _is_called(clause.defines[0], clauses)
+        return (
+            Clause(clause.source, "properties", clause.parts[0].children[:1], properties=said) if is_alias else clause
+        )
+    if not clause.properties or set(clause.properties).isdisjoint(OF_FUNCTIONS):
+        return clause
+    subjects: list[Syntax] = []
+    for subject in clause.subjects:
+        head = factors(subject)[0]
+        named = bare(head)
+        bodies = [c.defines[2] for c in clauses if c.defines and named and c.defines[0].plain == named.plain]
+        inside = [n for body in bodies for n in body.walk() if (inner := bare(n)) and function_name(inner, ())]
+        is_used = named and any(named.base in other.names for other in clauses if other is not clause)
+        if not inside and (named is None or (is_used and not _is_called(named, clauses))):
+            raise Undecided(f"{spelled(subject)} is described as a function, but it is given no argument")
+        subjects += inside if inside and set(clause.properties).isdisjoint(FUNCTION_NAMES) else [head]
+    return replace(clause, subjects=tuple(subjects))
+
+
+def _is_called(named: Reference, clauses: list[Clause]) -> bool:
+    uses = [use for clause in clauses for use in clause.survey.uses]
+    return any(use.argument and use.reference.unprimed.base == named.base for use in uses)
 
 
 def _slopes(clauses: list[Clause]) -> Iterator[Reference]:
