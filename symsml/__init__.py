@@ -24,6 +24,7 @@ if TYPE_CHECKING:
     from symsml.errors import ReadError
     from symsml.instances import Counterexample
     from symsml.symbolic import Gradient, IndexedMatrix, MatrixSum, Optimum, RandomIndexed, Relation, Vec
+    from symsml.workspace.api import Report, proofread, proofread_text
 
 __all__ = [
     "Counterexample",
@@ -37,6 +38,7 @@ __all__ = [
     "RandomIndexed",
     "ReadError",
     "Relation",
+    "Report",
     "Result",
     "Step",
     "Vec",
@@ -48,6 +50,8 @@ __all__ = [
     "dual",
     "maximize",
     "minimize",
+    "proofread",
+    "proofread_text",
     "prove",
     "solve",
 ]
@@ -65,6 +69,7 @@ _HOMES = {
     "RandomIndexed": "symbolic",
     "ReadError": "errors",
     "Relation": "symbolic",
+    "Report": "workspace.api",
     "Result": "checking",
     "Step": "deriving",
     "Vec": "symbolic",
@@ -76,6 +81,8 @@ _HOMES = {
     "dual": "deriving",
     "maximize": "deriving",
     "minimize": "deriving",
+    "proofread": "workspace.api",
+    "proofread_text": "workspace.api",
     "prove": "deriving",
     "solve": "deriving",
 }

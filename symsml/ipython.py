@@ -1,7 +1,6 @@
 """The cell magic `%%symsml`."""
 
 import re
-from dataclasses import dataclass
 from pathlib import Path
 
 from IPython.core.error import UsageError
@@ -10,30 +9,16 @@ from IPython.core.magic import no_var_expand
 from symsml.errors import ReadError
 from symsml.formats.latex.roots import read_loose
 from symsml.formats.sources import DocumentError, Source
-from symsml.proofreading.findings import Report
-from symsml.reports.attention import Attention
-from symsml.reports.html_report import fragment_html
-from symsml.reports.text_report import notice_text, report_text
+from symsml.workspace.api import Report
 from symsml.workspace.checks import Check
 from symsml.workspace.discovery import Configurations
 
 _DELIMITER = re.compile(r"^[^%\n]*?(?:(?<!\\)(?:\$|\\\[|\\\()|\\begin\{(?:equation|align|gather|multline)\*?\})", re.M)
 
 
-@dataclass(frozen=True, repr=False)
-class CellReport:
-    report: Report
-
-    def __repr__(self) -> str:
-        return "\n".join([*map(notice_text, self.report.notices), report_text(self.report, Attention())])
-
-    def _repr_html_(self) -> str:
-        return fragment_html(self.report, Attention())
-
-
 # IPython would otherwise evaluate the n of R^{n} as Python.
 @no_var_expand
-def symsml(line: str, cell: str) -> CellReport:
+def symsml(line: str, cell: str) -> Report:
     """Check a cell of LaTeX. The rest of the first line holds givens, separated by semicolons.
 
     In a cell with no $, \\[ or equation environment, each paragraph is one displayed formula.
@@ -45,7 +30,7 @@ def symsml(line: str, cell: str) -> CellReport:
         configurations = Configurations()
         configuration = configurations.of(Path())
         elements = read_loose(Source("<cell>", cell), configuration.macros())
-        return CellReport(Check(configurations, given).documents([elements], configuration))
+        return Report(Check(configurations, given).documents([elements], configuration))
     except (ReadError, DocumentError) as error:
         raise UsageError(str(error)) from None
 

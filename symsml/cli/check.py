@@ -9,6 +9,7 @@ from pathlib import Path
 from symsml.cli import WRONG_CALL
 from symsml.proofreading.findings import Report
 from symsml.proofreading.judging import judge_claim
+from symsml.proofreading.run import JudgeAll, judge_in_workers
 from symsml.reports import FORMATS, written
 from symsml.reports.attention import Attention
 from symsml.reports.terminal import printable
@@ -38,15 +39,17 @@ def run(arguments: argparse.Namespace) -> int:
         arguments.error("give either a PATH, or --claim, or --explain")
     attention = Attention(arguments.strict, arguments.all or arguments.explain is not None)
     paths, line = _explained(arguments) if arguments.explain is not None else (arguments.paths, None)
+    jobs, progress = arguments.jobs or os.cpu_count() or 1, _show_progress if os.isatty(2) else None
+    judge_all = partial(judge_in_workers, jobs=jobs, progress=progress)
     if arguments.watch:
         if not paths or STANDARD_INPUT in paths or arguments.format not in ("text", "concise"):
             arguments.error("--watch takes files or folders, and --format text or concise")
         from symsml.cli.watching import watch
 
-        watch(partial(_report, arguments, attention, paths, line), list(map(Path, paths)), arguments.config)
+        watch(partial(_report, arguments, attention, paths, line), judge_all, list(map(Path, paths)))
     if arguments.claim is not None:
         return _claim(arguments, attention)
-    report = _report(arguments, attention, paths, line)
+    report = _report(arguments, attention, paths, line, judge_all)
     return WRONG_CALL if any(notice.fatal for notice in report.notices) else int(not attention.passes(report))
 
 
@@ -65,11 +68,12 @@ def _claim(arguments: argparse.Namespace, attention: Attention) -> int:
     return int(attention.fails(judgement.status))
 
 
-def _report(arguments: argparse.Namespace, attention: Attention, paths: list[str], line: int | None) -> Report:
+def _report(
+    arguments: argparse.Namespace, attention: Attention, paths: list[str], line: int | None, judge_all: JudgeAll
+) -> Report:
     """Check and print."""
     configurations = Configurations(arguments.config)
-    jobs, progress = arguments.jobs or os.cpu_count() or 1, _show_progress if os.isatty(2) else None
-    report = Check(configurations, arguments.given, line, jobs, progress).paths(paths)
+    report = Check(configurations, arguments.given, line, judge_all).paths(paths)
     for path in map(Path, paths):
         if (configuration := configurations.of(path.parent)).excludes(path):
             print(printable(f"{path}: note: excluded by {configuration.path}"), file=sys.stderr)

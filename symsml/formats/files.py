@@ -7,7 +7,7 @@ from pathlib import Path
 
 from symsml.formats.elements import Element, Notice
 from symsml.formats.macros import Macros
-from symsml.formats.sources import DocumentError, Source, read_file
+from symsml.formats.sources import DocumentError, Source, as_if_saved, read_file
 
 LATEX_SUFFIXES = (".tex", ".ltx", ".latex")
 SUFFIXES = (".md", ".markdown", ".mdx", ".qmd", ".rmd", ".myst", *LATEX_SUFFIXES, ".ipynb")
@@ -32,6 +32,21 @@ def read_standard_input(macros: Macros) -> list[Element]:
         return read_loose(source, macros)
     except DocumentError as error:
         return [Notice(_STANDARD_INPUT, str(error), fatal=True)]
+
+
+def read_text(name: str, text: str, macros: Macros, *, is_latex: bool) -> list[Element]:
+    """A document that is in no file, and may include none."""
+    source = Source(name, as_if_saved(text), is_loose_latex=is_latex)
+    try:
+        if is_latex:
+            from symsml.formats.latex import LatexProject
+
+            return LatexProject(Path(), Path(os.devnull), macros).read(source)
+        from symsml.formats.markdown import read_markdown
+
+        return read_markdown(source, macros)
+    except DocumentError as error:
+        return [Notice(name, str(error), fatal=True)]
 
 
 def read_paths(

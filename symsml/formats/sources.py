@@ -3,7 +3,9 @@
 import re
 from array import array
 from bisect import bisect_right
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from contextvars import ContextVar
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -46,9 +48,12 @@ class Allowance:
 
 @dataclass(frozen=True, eq=False)
 class Source:
+    """`is_loose_latex` marks LaTeX that is in no file, so that no suffix says what it is."""
+
     path: str
     text: str
     cell: int | None = None
+    is_loose_latex: bool = False
 
     @cached_property
     def _line_starts(self) -> Sequence[int]:
@@ -60,8 +65,29 @@ class Source:
         return line, offset - self._line_starts[line - 1] + 1
 
 
+Opener = Callable[[str], str | None]
+_opener: ContextVar[Opener] = ContextVar("opener", default=lambda _: None)
+
+
+@contextmanager
+def opening_through(opener: Opener) -> Iterator[None]:
+    """Tell `opener` of each file that this thread reads. If it gives a text, such as an unsaved one, that is read."""
+    earlier = _opener.set(opener)
+    try:
+        yield
+    finally:
+        _opener.reset(earlier)
+
+
+def as_if_saved(text: str) -> str:
+    """The text as `read_file` would give it."""
+    return text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
+
+
 def read_file(file: Path | int) -> str:
     """The text at a path, or at an open file descriptor."""
+    if isinstance(file, Path) and (unsaved := _opener.get()(str(file))) is not None:
+        return unsaved
     try:
         with open(file, encoding="utf-8-sig", errors="replace", closefd=isinstance(file, Path)) as stream:
             text = stream.read(MAX_CHARACTERS + 1)

@@ -26,7 +26,7 @@ def fixes(step: Step, judgement: Judgement) -> tuple[Fix, ...]:
 def comment_before(step: Step, command: str) -> Edit:
     """A comment to symsml on a line of its own, before the step's formula or, in Markdown, its paragraph."""
     source, start = step.passage.formula.source, step.passage.formula.start
-    if source.path.lower().endswith(LATEX_SUFFIXES):
+    if source.is_loose_latex or source.path.lower().endswith(LATEX_SUFFIXES):
         start = source.text.rfind("\n", 0, start) + 1
         return Edit(source, start, start, f"% symsml: {command}\n")
     start = source.text.rfind("\n\n", 0, start) + 1

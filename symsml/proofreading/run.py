@@ -1,6 +1,9 @@
 """From documents to a report."""
 
+from __future__ import annotations
+
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from typing import TYPE_CHECKING
 
 from symsml.discourse.planning import plan
 from symsml.errors import Code
@@ -12,20 +15,27 @@ from symsml.proofreading.obligations import Obligation
 from symsml.syntax.parser import parse
 from symsml.workers import Failure, run_all
 
+if TYPE_CHECKING:
+    from concurrent.futures import Executor
+
 JudgeAll = Callable[[Sequence[Obligation]], Iterable[Judgement]]
 
 
 def judge_in_workers(
-    obligations: Sequence[Obligation], jobs: int = 1, progress: Callable[[int, int], None] | None = None
+    obligations: Sequence[Obligation],
+    jobs: int = 1,
+    progress: Callable[[int, int], None] | None = None,
+    executor: Executor | None = None,
 ) -> Iterator[Judgement]:
     """The judgements in order. A crash costs one step. `progress` is told how many are done, and of how many."""
-    for done, judgement in enumerate(run_all(judge, obligations, jobs, _unjudged), 1):
+    for done, judgement in enumerate(run_all(judge, obligations, jobs, unjudged, executor=executor), 1):
         if progress:
             progress(done, len(obligations))
         yield judgement
 
 
-def _unjudged(_: Obligation, failure: Failure) -> Judgement:
+def unjudged(_: Obligation, failure: Failure) -> Judgement:
+    """The judgement of a step whose check crashed or was stopped."""
     return Judgement(Status.UNKNOWN, Code.INTERNAL_ERROR, str(failure))
 
 

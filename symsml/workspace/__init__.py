@@ -1,1 +1,1 @@
-"""Documents under a project's configuration: what the command line, pytest and IPython share."""
+"""Documents under a project's configuration: what the API, the command line, the server, pytest and IPython share."""

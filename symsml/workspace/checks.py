@@ -1,15 +1,14 @@
 """Checks each named document under the configuration that is nearest to it."""
 
 import os
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from functools import partial
 from pathlib import Path
 
 from symsml.formats.elements import Element
 from symsml.formats.files import documents_in, read_paths, read_standard_input
 from symsml.proofreading.findings import Premise, Report
-from symsml.proofreading.run import judge_in_workers, proofread
+from symsml.proofreading.run import JudgeAll, judge_in_workers, proofread
 from symsml.workspace.configuration import Configuration
 from symsml.workspace.discovery import Configurations
 from symsml.workspace.stepless import SteplessDocuments
@@ -24,8 +23,7 @@ class Check:
     configurations: Configurations
     given: Sequence[str] = ()
     line: int | None = None
-    jobs: int = 1
-    progress: Callable[[int, int], None] | None = None
+    judge_all: JudgeAll = judge_in_workers
 
     def paths(self, names: Sequence[str]) -> Report:
         reports = []
@@ -48,13 +46,12 @@ class Check:
     def documents(self, documents: Iterable[list[Element]], configuration: Configuration) -> Report:
         stepless = SteplessDocuments()
         given = [*configuration.given, *(Premise(configuration.expanded(latex), "--given") for latex in self.given)]
-        judge_all = partial(judge_in_workers, jobs=self.jobs, progress=self.progress)
         report = proofread(
             map(stepless.watch, documents),
             given,
             line=self.line,
             primes_transpose=configuration.prime_transposes,
-            judge_all=judge_all,
+            judge_all=self.judge_all,
         )
         if self.line is None:
             report = Report(report.findings, [*report.notices, *stepless.notes(report)])

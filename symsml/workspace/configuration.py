@@ -22,7 +22,6 @@ class Configuration:
     path: Path | None = None
     given: list[Premise] = field(default_factory=list)
     macro_table: dict[str, Macro] = field(default_factory=dict)
-    macro_files: list[Path] = field(default_factory=list)
     exclude: list[str] = field(default_factory=list)
     prime_transposes: bool = False
 

@@ -48,8 +48,7 @@ class _Reader:
                 self.refuse(f"conventions.{name}", f"must be {' or '.join(map(repr, _CONVENTIONS[name]))}")
             result.prime_transposes = choice == "transpose"
         for name in self.strings("macro-files", table.get("macro-files", [])):
-            result.macro_files.append(self.path.parent / name)
-            self.read_macros(result.macro_files[-1], Macros(result.macro_table))
+            self.read_macros(self.path.parent / name, Macros(result.macro_table))
         for name, body in self.table("macros", table.get("macros", {})).items():
             result.macro_table["\\" + name.removeprefix("\\")] = self.macro(name, body)
         for written in self.strings("given", table.get("given", [])):

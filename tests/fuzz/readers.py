@@ -192,7 +192,7 @@ def fuzz(reader, first_seed, inputs, counts, *, watchdog=False):
         for step in json.loads(out.getvalue())["steps"] if form == "json" else ():
             assert 1 <= step["start_line"] <= step["line"] <= step["end_line"]
 
-    read_here = patch("symsml.proofreading.run.run_all", lambda _, questions, *__: map(only_read, questions))
+    read_here = patch("symsml.proofreading.run.run_all", lambda _, questions, *__, **___: map(only_read, questions))
     with TemporaryDirectory() as folder, chdir(folder), read_here:
         Path(".git").mkdir()
         for neighbour, text in NEIGHBOURS.items():

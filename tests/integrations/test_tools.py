@@ -120,7 +120,7 @@ def test_watch_follows_documents_macros_and_the_configuration(tmp_path):
         while not (line := process.stdout.readline()).startswith("Watching"):
             assert line, lines
             lines.append(line)
-        return "".join(lines)
+        return "".join([*lines, line])
 
     save("a.tex", r"\usepackage{mine} $$(a+b)^2 = (a+b)(a+b) = a^2 + \two ab + b^2$$")
     save("mine.sty", r"\def\two{3}")
@@ -139,7 +139,10 @@ def test_watch_follows_documents_macros_and_the_configuration(tmp_path):
             save("mine.sty", r"\def\two{2}")
             assert "2 steps: 2 proved" in report()
             save("new.md", RIGHT)
-            assert "3 steps: 3 proved" in report()
+            assert "3 steps: 3 proved" in (shown := report())
+            assert "checked anew: 1)" in shown
+            save("new.md", f"Some more words come first.\n\n{RIGHT}")
+            assert "checked anew: 0)" in report()
             save("symsml.toml", "oops = 1")
             assert "oops is an unknown key" in report()
             save("symsml.toml", "exclude = ['new.md']")

@@ -4,6 +4,7 @@ import os
 import re
 from collections.abc import Callable, Iterator
 from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
@@ -23,7 +24,7 @@ def _is_root(text: str) -> bool:
 
 def read_loose(source: Source, macros: Macros) -> list[Element]:
     """Text that has no file stands in the working folder."""
-    return LatexProject(Path(), _project_limit(Path()), macros).read(source)
+    return LatexProject(Path(), _project_limit(Path()), macros).read(replace(source, is_loose_latex=True))
 
 
 def _project_limit(folder: Path) -> Path:
@@ -58,6 +59,11 @@ class Roots:
             return []
         table = dict(whole.macros.table if inherited is None else inherited)
         return LatexProject(whole.folder, whole.limit, Macros(table)).read(source)
+
+    def root_of(self, chapter: Path) -> Path:
+        """The root file that includes the chapter, or else the chapter itself."""
+        found = self._including(chapter, None)
+        return found.path if found and chapter.resolve() in found.project.inherited else chapter
 
     def _including(self, chapter: Path, named_folder: Path | None) -> _Root | None:
         """The root that includes the chapter, or else one that would if a comment or conditional let it."""
