@@ -8,7 +8,9 @@ import pytest
 from scipy import special
 
 from symsml import check
+from symsml.elaboration import read_term
 from symsml.errors import attempt
+from symsml.syntax import building
 from symsml.testing import assert_implements
 from tests.proving import proves
 
@@ -76,3 +78,10 @@ def test_the_named_functions_are_scipys(function, formula, given):
 def test_a_softmax_along_the_wrong_axis_is_caught():
     with pytest.raises(AssertionError, match="does not implement"):
         assert_implements(lambda z: special.softmax(z, axis=0), r"\operatorname{softmax}(z)", MATRIX, examples=20)
+
+
+def test_a_function_that_a_reader_declared_does_not_act_on_entries():
+    reals = building.name(r"\mathbb{R}")
+    declared = building.listed(":", [building.name("f"), building.listed(r"\to", [reals, reals])])
+    assert read_term("f(z)", [*VECTOR, declared])[0].shape.is_scalar
+    assert not read_term("f(z)", [*VECTOR, r"f: \mathbb{R} \to \mathbb{R}"])[0].shape.is_scalar

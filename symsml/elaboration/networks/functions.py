@@ -7,7 +7,7 @@ from symsml.elaboration.context import Context
 from symsml.elaboration.named_values import subscripted
 from symsml.errors import Ambiguous, Code, Undecided
 from symsml.names.choices import Doubt
-from symsml.names.networks.functions import function_name, said_of, scaling_factors
+from symsml.names.networks.functions import function_name, is_stated_map, said_of, scaling_factors
 from symsml.names.references import Reference, bare
 from symsml.names.table import Scope
 from symsml.syntax.tree import Infix, Operator, Script, Syntax, factors, items, unwrapped
@@ -79,7 +79,8 @@ def acts_on_entries(scope: Scope, head: Reference) -> bool:
     if name := standard_function(scope, head):
         return name in networks.ACTIVATIONS
     key = scope.key(head)
-    spaces = (scope.maps[key].domain, scope.maps[key].detail) if key in scope.maps else (None,)
+    clause = scope.maps.get(key)
+    spaces = (clause.domain, clause.detail) if clause and is_stated_map(clause) else (None,)
     return key not in scope.definitions and all(space and _is_line(space) for space in spaces)
 
 

@@ -45,6 +45,11 @@ def function_name(named: Reference, givens: Sequence[Clause]) -> str | None:
     return _SPELLINGS.get(word.lower().translate(_JOINERS))
 
 
+def is_stated_map(clause: Clause) -> bool:
+    """Whether the author gave the domain. A document's reader declares any function as one of real numbers."""
+    return clause.domain is not None and (clause.domain.span != build.NOWHERE or "entrywise" in clause.properties)
+
+
 def scaling_factors(clauses: Sequence[Clause]) -> Iterator[Syntax]:
     """What stands beside ⊙ or inside diag, and so must be an array."""
     for node in (node for clause in clauses for part in clause.parts for node in part.walk()):
@@ -64,7 +69,7 @@ def with_activations(claims: list[Clause], givens: list[Clause], choices: Choice
     primed = [c for c in (*claims, *givens) if any(name.endswith("'") for name in c.names)]
     if not said and not primed:
         return givens
-    known = {named.plain for clause in givens if clause.kind == "map" for named in clause.named}
+    known = {named.plain for clause in givens if is_stated_map(clause) for named in clause.named}
     known |= {clause.defines[0].plain for clause in givens if clause.defines}
     added = []
     for name, named in {named.plain: named for named in (*said, *_slopes(primed))}.items():
@@ -76,7 +81,7 @@ def with_activations(claims: list[Clause], givens: list[Clause], choices: Choice
         if pick:
             added.append(Clause("", "properties", subjects, properties=(list(_USUAL_ACTIVATIONS)[pick - 1],)))
         else:
-            added.append(Clause("", "map", subjects, _REALS, domain=_REALS))
+            added.append(Clause("", "map", subjects, _REALS, ("entrywise",), domain=_REALS))
     return givens + added
 
 
