@@ -65,9 +65,11 @@ _DISOWNED = re.compile(r"\W*((which|this|that) (is|would be) |an? )(\w+ly )?(wro
 _HEDGE = re.compile(
     r"\b(?:not|no|cannot|never|neither|nor|unlike|whether|might|may|would|were|without|rather than|instead of"
     r"|fails?|approximately|nearly|almost(?! surely)|usually|often|sometimes|typically|rarely|except|later"
-    r"|elsewhere|perhaps|possibly|maybe|earlier|previous|prior work|so far)\b|n't\b|\?"
+    r"|elsewhere|perhaps|possibly|maybe|earlier|previous|prior work|so far"
+    r"|some (?:authors|books|papers|texts)|other authors)\b|n't\b|\?"
 )
-_CLAUSE_BREAK = re.compile(r"[;:]|\b(?:but|so|then|hence|thus|because|since|where|while|whereas)\b")
+_TAKEN_BACK = re.compile(r"\b(?:but|whereas|though|although) (?:here )?(?:we|i) (?:do not|don't|will not|won't)\W*$")
+_CLAUSE_BREAK = re.compile(r"[;:]|^unlike [^,]*,|\b(?:but|so|then|hence|thus|because|since|where|while|whereas)\b")
 _OPENS_CASE = re.compile(
     rf"\b(?:if|when(?:ever)?|provided|case|otherwise|unless)\b|^\W*(?:\w+, )?(?:with|for|at) {FORMULA}"
     r"|\bfor (?:example|instance)\b|\be\.g\."
@@ -75,6 +77,10 @@ _OPENS_CASE = re.compile(
 _RETRACTION = re.compile(
     r"\b(?:general (?:case|setting)|in general|no longer|(?:any|every) other|away from|elsewhere"
     r"|(?:drop|relax|remov|lift|without|abandon)\w* (?:\w+ ){1,2}(?:assumption|hypothes|restriction|condition))"
+)
+_THROUGHOUT = re.compile(
+    r"\bthroughout\b(?! (?:this|the|each) (?:\w+ )?(?:(?:sub)?section|chapter|proof|example|exercise|part|appendix))"
+    r"|\bin (?:all of |the rest of )?(?:this|these|the whole) (?:paper|article|book|thesis|document|notes)\b"
 )
 _CAVEATS = {
     Caveat.INEXACT: r"drop(ping|ped)?|ignor\w+|neglect\w*|omit\w*|absorb\w*|up to (a|an|some|terms|constants?)"
@@ -129,17 +135,24 @@ def cue_within(lead: str) -> Cue:
     return cue_before(Sentence(lead.lower()), len(lead), display=False)
 
 
-def is_affirmed(sentence: Sentence, start: int, end: int) -> bool:
-    """Whether the clause around this stretch of the sentence has no negation and no hedge."""
+def is_affirmed(sentence: Sentence, start: int, end: int, *, up_to: int | None = None) -> bool:
+    """Whether the clause around this stretch of the sentence, or its part `up_to` an offset, has no "not" or hedge."""
     text = sentence.text
     opening = max((match.end() for match in _CLAUSE_BREAK.finditer(text, 0, start)), default=0)
     closing = _CLAUSE_BREAK.search(text, end)
-    return not _HEDGE.search(text, opening, closing.start() if closing else len(text))
+    if _TAKEN_BACK.search(text, end):
+        return False
+    return not _HEDGE.search(text, opening, up_to or (closing.start() if closing else len(text)))
 
 
 def retracts(sentence: Sentence) -> bool:
     """Whether the sentence ends what was supposed before it."""
     return bool(_RETRACTION.search(sentence.text))
+
+
+def holds_throughout(sentence: Sentence) -> bool:
+    """Whether what the sentence says is meant for the rest of the document."""
+    return bool(_THROUGHOUT.search(sentence.text)) and not is_case(sentence)
 
 
 def announces_doubt(sentence: Sentence) -> bool:

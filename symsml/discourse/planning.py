@@ -15,6 +15,7 @@ from symsml.discourse.cues import (
     caveats_in,
     cue_before,
     cue_within,
+    holds_throughout,
     is_affirmed,
     is_case,
     retracts,
@@ -147,6 +148,7 @@ class _Planner:
         self.proof: list[Entry] = []
         self.scores: dict[Syntax, Syntax] = {}  # what each left side was last shown to be proportional to
         self.is_doubted = False  # by the sentence before
+        self.is_lasting = False  # whether the sentence at hand says "throughout"
         self.passing: list[Entry] = []  # what holds in its sentence alone
 
     def open(self, level: int) -> None:
@@ -208,7 +210,7 @@ class _Planner:
     def add(self, fact: Fact | None, origin: Origin) -> list[Entry]:
         if fact is None:
             return []
-        entry = self.scope.add(fact, origin, for_good=self.block is BlockKind.ASSUMPTION)
+        entry = self.scope.add(fact, origin, for_good=self.block is BlockKind.ASSUMPTION or self.is_lasting)
         if self.block is BlockKind.THEOREM:
             self.theorem_entries.append(entry)
         elif self.goals or self.block is BlockKind.PROOF:
@@ -224,6 +226,7 @@ class _Planner:
             self.recent = []
         if self.block is None:
             self.suspend_theorem(True)
+        self.is_lasting = self.block is None and holds_throughout(sentence)
         chains = self.chains_of(sentence)
         self.is_doubted = announces_doubt(sentence)
         self.caveats |= caveats_in(sentence.text) & {Caveat.PROPERTY}

@@ -27,7 +27,7 @@ from symsml.names.occurrences import (
 from symsml.names.references import bare, reference
 from symsml.names.spelling import accents, letter
 from symsml.syntax.building import listed
-from symsml.syntax.tree import Operator, Syntax, unwrapped
+from symsml.syntax.tree import Operator, Syntax, items, unwrapped
 
 ANYTHING = "*"
 _NOISES = (r"\epsilon", r"\varepsilon", r"\xi", "e")
@@ -39,7 +39,6 @@ class Dependence:
     def __init__(self, facts: Sequence[Fact], calls: Calls) -> None:
         self.calls, self.facts = calls, facts
         self.direct: dict[str, set[str]] = {}
-        self.fixed = letters_of(tuple(f.subjects[0] for f in facts if f.trait is Trait.FIXED))
         self.random = letters_of(tuple(f.subjects[0] for f in facts if f.trait is Trait.RANDOM))
         for fact in facts:
             if fact.kind is Kind.DEFINITION or (fact.is_equation and is_symbol(fact.left)):
@@ -84,7 +83,8 @@ class Dependence:
         differentiated = letters_of(tuple(unwrapped(each.body) for each in operators(claim, *DERIVATIVES)))
         varied = letters_of(varied_in(claim))
         data = [fact.subjects[0] for fact in self.facts if fact.is_equation and self._is_model(fact, varied)]
-        return self.fixed | letters_of(tuple(data)) - differentiated
+        held = [fact.subjects[0] for fact in self.facts if _is_held(fact, varied)]
+        return letters_of(tuple(held)) | letters_of(tuple(data)) - differentiated
 
     def _is_model(self, fact: Fact, varied: frozenset[str]) -> bool:
         terms = [term for _, term in signed_terms(fact.right)]
@@ -185,3 +185,9 @@ def _objectives(tree: Syntax) -> set[str]:
     terms = [term for each in operators(tree, *DERIVATIVES) for _, term in signed_terms(unwrapped(each.body))]
     alone = [unwrapped(term.body) if isinstance(term, Operator) and term.name == "log" else term for term in terms]
     return {text for term in alone if is_symbol(term) for text in letters_of((term,)) if letter(text) in _OBJECTIVES}
+
+
+def _is_held(fact: Fact, varied: frozenset[str]) -> bool:
+    """Whether the text holds its subject fixed, or says that it does not depend on these variables."""
+    others = items(fact.statement)[1:]
+    return fact.trait is Trait.FIXED and (not others or varied <= letters_of(others))

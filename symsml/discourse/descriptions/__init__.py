@@ -1,0 +1,32 @@
+"""The facts in phrases such as "the symmetric matrix A" or "X and Y are independent".
+
+A fact comes only from an affirmative clause whose subject is the symbol itself: "the square of X has mean m" says
+nothing of X. `mentions` finds the symbols and what stands around them, `phrases` reads a run of adjectives and nouns,
+`qualities` turns those into facts, and `predicates` follows a clause from its subject to its end.
+"""
+
+import re
+from collections.abc import Iterator
+
+from symsml.discourse.descriptions.mentions import mentions
+from symsml.discourse.descriptions.predicates import facts_about
+from symsml.discourse.facts import Fact
+from symsml.discourse.passages import Passage
+from symsml.discourse.sentences import Sentence
+from symsml.syntax.tree import Syntax
+
+_ANY = re.compile(r"\b(?:any|arbitrary|other|new)(?: [\w-]+){0,3} $")
+_BE_ANY = re.compile(r" be (?:an?|any|two|arbitrary)\b")
+
+
+def descriptions(sentence: Sentence) -> Iterator[tuple[Fact, Passage]]:
+    """Each fact that the sentence states in words, with the formula that names its subject."""
+    for mention in mentions(sentence):
+        yield from ((fact, mention.passages[0]) for fact in dict.fromkeys(facts_about(mention)))
+
+
+def introduced(sentence: Sentence) -> Iterator[Syntax]:
+    """The symbols of "for any vectors u, v" or "let X be a ...", which lose whatever meaning they had."""
+    for mention in mentions(sentence):
+        if _ANY.search(mention.before) or (mention.before.endswith("let ") and _BE_ANY.match(mention.after)):
+            yield from mention.only([passage for passage in mention.passages if not passage.has_steps]).symbols

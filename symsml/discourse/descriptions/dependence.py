@@ -1,0 +1,55 @@
+"""What a clause shows even if it denies or hedges: above all, what depends on what."""
+
+import re
+from collections.abc import Iterator
+
+from symsml.discourse.cues import is_affirmed
+from symsml.discourse.descriptions.mentions import IS, Mention, Symbols
+from symsml.discourse.descriptions.phrases import phrase_from
+from symsml.discourse.facts import Fact, Trait, trait
+from symsml.names.occurrences import symbols_in
+
+_NAMED = re.compile(r"(?<![\w-])(?!(?:for|with|from|than|over|under|times|between|plus|minus|given) )[a-z]{3,} $")
+_IS_SOMETHING = re.compile(rf",? (?:{IS}|being|to be|an?|the|both) ")
+_DEPENDS = re.compile(
+    r",? (?:which |that |itself |also |all |both |now |generally )*(?:(?:is|are|be|as) (?:\w+ ){0,3}functions? of"
+    r"|depend(?:s|ing)? (?:\w+ly )?on|(?:changes?|var(?:y|ies)|grows?|moves?|evolves?|decays?) (?:with|over|in)"
+    r"|(?:is|are) (?:\w+ly )?(?:computed|obtained|determined|derived|estimated|learned|fitted|trained) (?:from|by|on))"
+    r"(?P<on>[^,;]{0,60})"
+)
+_DOES_NOT_DEPEND = re.compile(
+    r",?(?: is [a-z ]+ and| which| that)? (?:do(?:es)?(?: not|n't) depend on|(?:is|are) not (?:an? )?functions? of"
+    r"|(?:is|are) constant (?:in|with respect to)) (?:the [a-z]+ )?(?P<on>S(?:(?:,| or| and) S)*)"
+    r"(?! (?:unless|if|when|only|explicitly|directly))"
+)
+_VARIED = re.compile(
+    r"(?:(?:max|min|opt)imi[sz]\w+ [a-z ]*(?:over|with respect to|in)|as a function of|depend(?:s|ing)? on"
+    r"|involv\w+) $"
+)
+_ALL_RANDOM = re.compile(r"\b(?:both|all) (?:of them |being |are )?random\b")
+_DENIAL = re.compile(r" (?:is|are|need) (?:in general )?not (?:be |necessarily |assumed (?:to be )?)?(?:an? )?")
+
+
+def hedged_facts(mention: Mention) -> Iterator[Fact]:
+    """Most of these only keep a step from being proved too easily."""
+    outline, symbols = mention.outline, mention.symbols
+    is_defined = mention.is_subject and _IS_SOMETHING.match(outline, mention.verb)
+    if (is_defined or _NAMED.search(mention.before)) and not re.search("kronecker|euler", outline):
+        yield from (trait(symbol, Trait.NAMED) for symbol in symbols)
+    free = _DOES_NOT_DEPEND.match(outline, mention.end) if mention.is_subject else None
+    if free and is_affirmed(mention.sentence, mention.start, mention.end, up_to=mention.end):
+        yield from (trait(symbol, Trait.FIXED, _mentioned(mention, *free.span("on"))) for symbol in symbols)
+    elif depends := _DEPENDS.match(outline, mention.end):
+        yield from (trait(symbol, Trait.DEPENDENT, _mentioned(mention, *depends.span("on"))) for symbol in symbols)
+    if mention.is_subject and (denial := _DENIAL.match(outline, mention.verb)):
+        denied = [word.denial for word in phrase_from(outline, denial.end()).words if word.denial]
+        yield from (trait(symbol, each) for symbol in symbols for each in denied)
+    if _VARIED.search(mention.before) or re.match(r" (?:varies|vary)\b", mention.after):
+        yield from (trait(symbol, Trait.VARYING) for symbol in symbols)
+    if _ALL_RANDOM.search(mention.after):
+        yield from (trait(symbol, Trait.RANDOM) for symbol in symbols)
+
+
+def _mentioned(mention: Mention, start: int, end: int) -> Symbols:
+    places = [place for place in range(start, end) if mention.outline[place].isupper()]
+    return tuple(symbol for place in places for tree in mention.passage_at(place).trees for symbol in symbols_in(tree))
