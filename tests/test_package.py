@@ -16,7 +16,8 @@ HOSTS = {"IPython", "pytest"}
 def test_every_import_is_a_declared_dependency():
     """The development tools bring other packages along, so no other test would miss one."""
     project = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))["project"]
-    requirements = project["dependencies"] + project["optional-dependencies"]["testing"]
+    extras = project["optional-dependencies"]
+    requirements = project["dependencies"] + extras["testing"] + extras["server"]
     source = "\n".join(path.read_text(encoding="utf-8") for path in (ROOT / "symsml").rglob("*.py"))
     statements = re.findall(r"^ *(?:from (\w+)\S* import |import (\w+)\S*(?: as \w+)?(?:  #.*)?$)", source, re.M)
     imported = set(map("".join, statements)) - sys.stdlib_module_names - HOSTS - {"symsml"}

@@ -16,6 +16,7 @@ SUBCOMMANDS = {
     "check": "check the steps of documents, or one claim",
     "derive": "work out a problem or a topic step by step, or list the topics",
     "handbook": "write the derivations of every topic as Markdown and LaTeX",
+    "server": "check documents as they are typed, for an editor that speaks the Language Server Protocol",
 }
 
 WRONG_CALL, INTERRUPTED, CLOSED_PIPE = 2, 130, 141
@@ -24,6 +25,12 @@ WRONG_CALL, INTERRUPTED, CLOSED_PIPE = 2, 130, 141
 class _Parser(argparse.ArgumentParser):
     def error(self, message: str) -> NoReturn:
         super().error(printable(message))
+
+
+def positive(text: str) -> int:
+    if not text.isdecimal() or not int(text):
+        raise argparse.ArgumentTypeError("expected a positive whole number")
+    return int(text)
 
 
 def main(argv: Sequence[str] | None = None) -> int:

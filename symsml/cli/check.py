@@ -6,7 +6,7 @@ import sys
 from functools import partial
 from pathlib import Path
 
-from symsml.cli import WRONG_CALL
+from symsml.cli import WRONG_CALL, positive
 from symsml.proofreading.findings import Report
 from symsml.proofreading.judging import judge_claim
 from symsml.proofreading.run import JudgeAll, judge_in_workers
@@ -28,7 +28,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--strict", action="store_true", help="fail unless every step is proved or assumed")
     add("--all", action="store_true", help="show every step, not only those that need attention")
     add("--explain", metavar="PATH:LINE", help="show how the steps on this line were read, and with which context")
-    add("--jobs", metavar="N", type=_positive, help="how many processes check steps (default: one for each core)")
+    add("--jobs", metavar="N", type=positive, help="how many processes check steps (default: one for each core)")
     add("--format", choices=list(FORMATS), default="text", help="the report's format (default: text)")
     add("--config", metavar="FILE", type=Path, help="use this configuration, not the one nearest to each document")
     add("--watch", action="store_true", help="check again whenever a file changes, until Ctrl-C")
@@ -84,12 +84,6 @@ def _report(
     if text := written(report, attention, arguments.format):
         print(text)
     return report
-
-
-def _positive(text: str) -> int:
-    if not text.isdecimal() or not int(text):
-        raise argparse.ArgumentTypeError("expected a positive whole number")
-    return int(text)
 
 
 def _show_progress(done: int, total: int) -> None:

@@ -4,7 +4,7 @@ Nothing here depends on a verdict, so the steps can be checked in any order, or 
 """
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 
 from symsml.discourse.conventions import Conventions
@@ -69,16 +69,26 @@ class Step:
 
 @dataclass
 class Plan:
-    """`sections` holds the chains of each section. `discussed` are the letters that stand in the prose."""
+    """`sections` holds the chains of each section. `discussed` are the letters that stand in the prose.
+
+    Only a step whose number is in `focus` has its entries, and can be judged. Roles and numbers never depend on it.
+    """
 
     indexing: Indexing
+    focus: Callable[[int], bool]
     steps: list[Step] = field(default_factory=list)
     notices: list[Notice] = field(default_factory=list)
     sections: list[list[Statement]] = field(default_factory=lambda: [[]])
     discussed: set[str] = field(default_factory=set)
 
 
-def plan(elements: Sequence[Element], given: Sequence[tuple[Syntax, str]], *, primes_transpose: bool = False) -> Plan:
+def plan(
+    elements: Sequence[Element],
+    given: Sequence[tuple[Syntax, str]],
+    *,
+    primes_transpose: bool = False,
+    focus: Callable[[int], bool] = lambda _: True,
+) -> Plan:
     """`given` holds for the whole document; each comes with the name of the option or file that gave it."""
     parts = sentences(elements)
     said = [part for part in parts if isinstance(part, Sentence)]
@@ -89,7 +99,8 @@ def plan(elements: Sequence[Element], given: Sequence[tuple[Syntax, str]], *, pr
         for side in statement.sides:
             if side.tree is not None:
                 side.tree, side.conventions = local.respelled(side.tree)
-    planner = _Planner(Plan(Indexing.of(tree for each in passages for tree in each.trees), discussed=_discussed(said)))
+    indexing = Indexing.of(tree for each in passages for tree in each.trees)
+    planner = _Planner(Plan(indexing, focus, discussed=_discussed(said)))
     for tree, label in given:
         planner.scope.add(given_fact(conventions.respelled(tree)[0]), Origin(label=label))
     for part in parts:
@@ -381,7 +392,8 @@ class _Planner:
                 passage, statement, index, role, caveats=caveats, section=len(self.plan.sections) - 1, chain=numbers
             )
             trees = [side.tree for side in step.sides if side.tree is not None]
-            if len(trees) == 2 and role not in (Role.SKIPPED, Role.CASE, Role.DISOWNED, Role.UPDATE):
+            is_wanted = len(trees) == 2 and self.plan.focus(len(self.plan.steps))
+            if is_wanted and role not in (Role.SKIPPED, Role.CASE, Role.DISOWNED, Role.UPDATE):
                 step.recent = recent if role is not Role.LINK else tuple(cited)
                 step.entries = (
                     self.scope.reached(trees, step.recent) if role.is_claim or passage.formula.display else []

@@ -19,6 +19,7 @@ from symsml.syntax.tree import Unread
 from symsml.terms import Assumption
 
 Judged = Mapping[Obligation, Judgement]
+_OUT_OF_FOCUS = Judgement(Status.UNKNOWN, "internal-error", "this step was not planned")
 
 
 class Document:
@@ -26,7 +27,9 @@ class Document:
 
     def __init__(self, plan: Plan) -> None:
         self.plan, self.table = plan, SymbolTable(plan.sections, plan.indexing, plan.discussed)
-        self.work = [self._work(step) for step in plan.steps]
+        self.work = [
+            self._work(step) if plan.focus(number) else _OUT_OF_FOCUS for number, step in enumerate(plan.steps)
+        ]
         self.excerpts = list(map(_excerpt, plan.steps))
 
     def _work(self, step: Step) -> Obligation | Judgement:
