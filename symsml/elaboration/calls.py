@@ -268,7 +268,9 @@ def call_with(context: Context, head: Reference, bracket: Bracket, values: tuple
 
 def _unspecified(context: Context, head: Reference, key: str, bracket: Bracket, values: tuple[Term, ...]) -> Term:
     scope = context.scope
-    tag = rf"\vphantom{{{_argument_names(context, bracket.content)}}}" if head.base in _DENSITIES else ""
+    tag = (
+        rf"\vphantom{{{_argument_names(context, bracket.content)}}}" if _may_be_density(context, head, bracket) else ""
+    )
     parameters = tuple(map(context.value, scope.parameters.get(key, ())))
     name = f"{key}{tag}({_slots(bracket.content)}{'; #' * len(parameters)})"
     if key not in scope.maps and not all(value.shape.is_scalar for value in values):
@@ -290,6 +292,14 @@ def _unspecified(context: Context, head: Reference, key: str, bracket: Bracket, 
     if is_tied or parameters or not (is_generic or key in scope.maps) or (head.upper and not head.lower):
         context.found.opaque.add(name)
     return Call(name, values + parameters, shape_of(context, key))
+
+
+def _may_be_density(context: Context, head: Reference, bracket: Bracket) -> bool:
+    """The Q(s, a) of a claim with a maximum is one function, whatever its arguments are called."""
+    if head.base != "Q" or joined(bracket.content, r"\mid") or not joined(bracket.content, ","):
+        return head.base in _DENSITIES
+    parts = (node for clause in context.scope.clauses for part in clause.parts for node in part.walk())
+    return not any(isinstance(node, Operator) and node.name in known.OPTIMA for node in parts)
 
 
 def _slots(content: Syntax) -> str:

@@ -8,10 +8,12 @@ from dataclasses import dataclass, field
 from typing import NamedTuple, cast
 
 from symsml.budget import Budget
+from symsml.elaboration.series.state import SetFindings
 from symsml.errors import Ambiguous, Code, ReadError, ShapeError, Undecided
 from symsml.names.approaches import Tendency
 from symsml.names.choices import Choices
 from symsml.names.clauses import Clause
+from symsml.names.sets import NamedSets
 from symsml.names.table import Scope
 from symsml.syntax.tree import Name, Numeral, Syntax
 from symsml.terms import Assumption, Node, Shape, Statement, Symbol, Term
@@ -59,6 +61,7 @@ class Findings:
     presumed: list[Statement] = field(default_factory=list)
     assumptions: list[Assumption] = field(default_factory=list)
     has_differentials: bool = False
+    sets: SetFindings = field(default_factory=SetFindings)
     reread: bool = False
 
 
@@ -83,6 +86,7 @@ class Context:
         self.letters: dict[str, Symbol] = {}
         self.shapes: dict[str, Shape] = {}
         self.tendencies: Sequence[Tendency] = ()
+        self.sets = NamedSets(scope)
         self.found = Findings()
         self.budget = Budget(_STEPS, "reading")
         self.depth = 0

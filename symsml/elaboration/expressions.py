@@ -21,6 +21,7 @@ from symsml.elaboration.networks.functions import mask_term
 from symsml.elaboration.networks.slices import slice_term
 from symsml.elaboration.numerals import check_numerals, without_label
 from symsml.elaboration.probability.moments import moment_term
+from symsml.elaboration.series.sets import is_set, size_of
 from symsml.elaboration.symbols import IDENTITIES, ONES, check_alike, need_declared
 from symsml.errors import Ambiguous, Undecided
 from symsml.names.references import Reference, bare, reference
@@ -140,6 +141,8 @@ def _sum(context: Context, node: Infix, hint: Hint) -> Term:
 def _bracket(context: Context, node: Bracket, hint: Hint) -> Term:
     parts = items(node.content)
     match node.opening:
+        case "|" if is_set(context, node.content):
+            return size_of(context, node.content)
         case "|":
             return bars_term(context, context.value(node.content))
         case r"\|":

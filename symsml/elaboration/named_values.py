@@ -9,7 +9,7 @@ from symsml.names.references import Reference
 from symsml.names.spelling import is_capital
 from symsml.names.uses import is_index_pair
 from symsml.syntax.tree import Bracket, Name, Numeral, Syntax, is_name, joined
-from symsml.terms import INFINITY, ONE, PI, Apply, Entry, Named, Shape, Term
+from symsml.terms import INFINITY, ONE, PI, Apply, Entry, Named, Optimum, Shape, Term
 from symsml.terms.abbreviations import array, delta
 
 _UNREADABLE = {
@@ -66,7 +66,8 @@ def index_term(context: Context, node: Syntax) -> Term:
     value = context.value(node)
     if value.random:
         raise Undecided("a random index is not supported")
-    context.need_integer(value, context.scope.indices)
+    if Optimum not in value.kinds:
+        context.need_integer(value, context.scope.indices)
     return value
 
 

@@ -13,6 +13,8 @@ from symsml.elaboration.givens.hypotheses import read_hypotheses
 from symsml.elaboration.givens.unusable import frozen_variable, refuse_bare_families, refuse_frozen_variables
 from symsml.elaboration.networks.differentials import differential_hypotheses
 from symsml.elaboration.probability.laws import law_of
+from symsml.elaboration.series.members import with_members
+from symsml.elaboration.series.sets import finish_ranges
 from symsml.elaboration.statements import read_statement
 from symsml.elaboration.undeclared import check_conventions
 from symsml.errors import Ambiguous, ReadError, Undecided, attempt
@@ -27,6 +29,7 @@ from symsml.names.networks.differentials import with_differentials
 from symsml.names.networks.functions import with_activations
 from symsml.names.networks.steps import unrolled
 from symsml.names.open_properties import settled_scope
+from symsml.names.sets import with_optimisers_named
 from symsml.syntax.parser import parse
 from symsml.syntax.tree import Syntax
 from symsml.terms import (
@@ -51,6 +54,7 @@ def read(claim: Formula, given: Sequence[Formula] = (), choices: Choices | None 
     """
     choices = choices or Choices()
     (statement,), hypotheses, context = _read([claim], given, Context.statement, choices)
+    statement, hypotheses = with_members(context, statement, hypotheses)
     statement, found = with_general_premise(context, statement, hypotheses), context.found
     check_conventions(context, statement, hypotheses)
     chosen = [
@@ -91,7 +95,7 @@ def _read(
         [claim for claim, _ in parsed],
         list(dict.fromkeys(givens + [c for _, more in parsed for c in more])),
     )
-    claims, givens, tendencies = without_tendencies(claims, givens)
+    claims, givens, tendencies = without_tendencies(claims, with_optimisers_named(givens))
     for place, claim in enumerate(claims):
         claims[place], laws = with_laws_as_givens(claim, [*givens, *claims[:place], *claims[place + 1 :]])
         givens += laws
@@ -105,15 +109,17 @@ def _read(
         if clause.detail and LAWS[law_of(clause.detail)[0]].integer:
             scope.integers.add(key)
     # Reading may show that a symbol is an integer; then it starts again. There are only so many symbols.
+    ranges: dict[str, tuple[Term, Term]] = {}
     while True:
         context = Context(scope, choices, term_rules, read_statement, read_hypotheses)
-        context.tendencies = tendencies
+        context.tendencies, context.found.sets.ranges = tendencies, ranges
         hypotheses = _givens(context)
         nodes = []
         for claim in scope.claims:
             assert claim.detail is not None
             with context.within(claim.source, {}, is_given=False):
                 nodes.append(rule(context, claim.detail))
+        finish_ranges(context)
         if not context.found.reread:
             break
     if context.found.transposed & context.found.powered:
@@ -122,7 +128,11 @@ def _read(
     hypotheses += differential_hypotheses(context, nodes, hypotheses)
     refuse_frozen_variables(hypotheses)
     refuse_bare_families(nodes, hypotheses)
-    return tuple(nodes), tuple(dict.fromkeys(implied(context, nodes, hypotheses) + hypotheses)), context
+    return (
+        tuple(nodes),
+        tuple(dict.fromkeys(implied(context, nodes, hypotheses) + hypotheses + context.found.sets.facts)),
+        context,
+    )
 
 
 def _givens(context: Context) -> list[Statement]:
@@ -138,7 +148,7 @@ def _givens(context: Context) -> list[Statement]:
     choices, context.choices = context.choices, Choices()
     for definition in context.scope.definitions.values():
         # An ill-shaped definition is an error even if nothing uses it; an unsupported one is not.
-        if definition.parameters is None:
+        if definition.parameters is None and definition.head.base not in context.sets:
             slots = index_slots(context, definition)[: definition.key.count("#")]
             value = attempt(defined_value, context, definition, slots)
             if value and value.free and not value.random and definition.key in context.scope.random:

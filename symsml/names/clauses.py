@@ -6,7 +6,7 @@ from typing import Literal, TypeVar, cast
 
 from symsml.errors import Ambiguous, ReadError, Undecided
 from symsml.names.choices import Choices
-from symsml.names.ellipses import find_run, without_dots
+from symsml.names.ellipses import as_expansion, find_run, without_dots
 from symsml.names.operator_reach import extended
 from symsml.names.properties import Property, properties
 from symsml.names.ranges import Index, is_dots, listed
@@ -166,7 +166,7 @@ def _remembered(node: Syntax, slot: str, split: Callable[[Syntax, Choices], T], 
 
 def _claim_clauses(node: Syntax, choices: Choices) -> tuple[Clause, tuple[Clause, ...]]:
     text = node.source
-    body, qualifiers = _qualified(_prepared(node, choices))
+    body, qualifiers = _qualified(_prepared(as_expansion(node, node.names), choices))
     first, *others = items(body)
     if others and _is_relation(first) and not _is_bound(first) and all(map(_is_bound, others)):
         raise Ambiguous(r"what follows the comma may be a claim or a condition: write \text{ and } or \text{ for }")

@@ -25,12 +25,17 @@ _ASCENDING, _DESCENDING = ("<", r"\le"), (">", r"\ge")
 
 
 class Index(NamedTuple):
-    """An absent limit is to be inferred. With `values`, the index takes just those."""
+    """An absent limit is to be inferred. With `values`, the index takes just those.
+
+    It may instead be `within` a named set. The y of (x, y) ∈ D `is_partner` of the index before it.
+    """
 
     name: str
     lower: Syntax | None = None
     upper: Syntax | None = None
     values: tuple[Syntax, ...] = ()
+    within: Syntax | None = None
+    is_partner: bool = False
 
 
 class Ranges(NamedTuple):
@@ -132,9 +137,18 @@ def _indices(part: Syntax, unlimited: frozenset[str], taken: set[str]) -> list[I
         return [Index(first.text, part.operands[1])]
     if signs == [r"\in"] and isinstance(first, Name):
         values = part.operands[1]
-        if isinstance(values, Bracket) and values.opening == r"\{" and r"\dots" not in values.names:
+        is_listed = isinstance(values, Bracket) and values.opening == r"\{" and not joined(values.content, ":", r"\mid")
+        if isinstance(values, Bracket) and is_listed and r"\dots" not in values.names:
             return [Index(first.text, values=items(values.content))]
-        raise Undecided("a sum over a set needs the set's members listed")
+        if is_listed or any(name.startswith(r"\mathbb") for name in values.names):
+            raise Undecided("a sum over a set needs the set's name, or its members listed")
+        return [] if first.text in taken else [Index(first.text, within=values)]
+    if signs == [r"\in"] and isinstance(first, Bracket) and first.opening == "(":
+        letters = [letter.text for letter in items(first.content) if isinstance(letter, Name)]
+        if len(letters) == len(items(first.content)):
+            return [Index(letter, within=part.operands[1], is_partner=bool(n)) for n, letter in enumerate(letters)]
+    if signs == [r"\notin"] and isinstance(first, Name) and first.text not in taken:
+        return [Index(first.text, within=Script(part.operands[1], None, Name("c", span=part.span), span=part.span))]
     if set(signs) == {r"\ne"}:
         return [Index(o.text) for o in part.operands if isinstance(o, Name) and o.text in unlimited - taken]
     if set(signs) <= set(_ASCENDING) or set(signs) <= set(_DESCENDING):

@@ -73,12 +73,20 @@ def runs_over_index(operator: Operator) -> bool:
     if not isinstance(variable, Name) or operator.sub is None:
         return False
     counted = joined(operator.sub, r"\in") and _is_braced(operator.sub.children[1])
+    counted |= (
+        joined(operator.sub, r"\in") and variable.text.rstrip("'") in "acijks" and _is_named(operator.sub.children[1])
+    )
     # A counting letter between two limits counts, unless they make the unit interval.
     limits = [getattr(part, "text", "") for part in items(operator.sub, r"\le")]
     counted |= (
         variable.text in "ijkmn" and len(limits) == 3 and limits[::2] != ["0", "1"] and "." not in "".join(limits)
     )
     return counted or bool(operator.sup) or r"\dots" in operator.sub.names or variable.text in subscripts(operator.body)
+
+
+def _is_named(node: Syntax) -> bool:
+    named = bare(node)
+    return named is not None and not named.base.startswith(r"\mathbb")
 
 
 def _is_braced(node: Syntax) -> bool:
@@ -173,7 +181,7 @@ class _Surveyor:
         for index in found.indices:
             self.visit(index.lower, "integer", bound)
             self.visit(index.upper, "upper", bound)
-            for value in index.values:
+            for value in (*index.values, index.within):
                 self.visit(value, "value", bound)
             bound = bound | {index.name: index}
         for part in (*found.conditions, node.body):

@@ -14,6 +14,7 @@ from symsml.provers.order import (
 )
 from symsml.provers.permutations import by_permutations
 from symsml.provers.prover import Method, Prover
+from symsml.provers.reindexing import by_reindexing
 from symsml.provers.rounding import by_rounding
 from symsml.provers.substituting import by_substituting
 from symsml.terms import Statement
@@ -40,6 +41,7 @@ METHODS: list[tuple[str, Method, int]] = [
     ("rounding", by_rounding, 50_000),
     ("real arithmetic", by_real_arithmetic, 10_000),
     ("cases", by_branches, 60_000),
+    ("reindexing", by_reindexing, 20_000),
     ("induction", by_induction, 60_000),
 ]
 

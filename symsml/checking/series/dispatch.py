@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from symsml.checking.result import Result, Verdict
 from symsml.checking.series.reduction import Reduction
-from symsml.terms import And, Problem
+from symsml.terms import INFINITY, And, Compare, Constant, Fold, Node, Optimum, Problem
 from symsml.terms.orders import Asymptotic
 
 
@@ -16,7 +16,23 @@ def reduced(problem: Problem, decide: Callable[[Problem, bool], Result], search:
         from symsml.checking.series.orders import order_verdict
 
         return order_verdict(reduction, claim) if isinstance(claim, Asymptotic) else _link_by_link(reduction)
-    return None
+    is_optimised = Optimum in claim.kinds and any(isinstance(node, Optimum) and node.is_point for node in claim.walk())
+    is_endless = Fold in claim.kinds and Constant in claim.kinds and any(map(_is_series, claim.walk()))
+    if not (is_optimised or is_endless):
+        return None
+    if isinstance(claim, And) and claim.parts:
+        return _link_by_link(reduction)
+    if is_optimised:
+        from symsml.checking.series.optimisers import optimiser_verdict
+
+        return optimiser_verdict(reduction)
+    from symsml.checking.series.infinite_sums import series_verdict
+
+    return series_verdict(reduction, claim) if isinstance(claim, Compare) else None
+
+
+def _is_series(node: Node) -> bool:
+    return isinstance(node, Fold) and node.operation == "sum" and node.upper == INFINITY
 
 
 def _link_by_link(reduction: Reduction) -> Result:

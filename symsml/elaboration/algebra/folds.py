@@ -1,25 +1,33 @@
 """Sums, products and extremes over an index."""
 
 from collections.abc import Callable
+from itertools import takewhile
 from typing import Literal
 
 from symsml.elaboration.algebra.extents import Extent, declared_extents, extent_of, family_places, summed_extents
 from symsml.elaboration.context import Context, Hint
+from symsml.elaboration.series.sets import contains, implicit_listing, is_listed, listing, settle_range, stated_range
 from symsml.errors import Ambiguous, Code, Undecided
 from symsml.names.choices import Doubt
-from symsml.names.ranges import Index, Ranges
+from symsml.names.ranges import Index, Ranges, subscripts
+from symsml.names.sets import sets_in
 from symsml.syntax.tree import Name, Operator, Row, Syntax, is_name
 from symsml.terms import (
     INFINITY,
     ONE,
+    SCALAR,
     TRUE,
     ZERO,
     Add,
     And,
+    Array,
+    Call,
     Cases,
+    Entry,
     Fold,
     Node,
     Number,
+    Optimum,
     Shape,
     Statement,
     Symbol,
@@ -39,6 +47,7 @@ _OPERATIONS: dict[str, Literal["sum", "product", "max", "min"]] = {
     "inf": "min",
 }
 _OPERATIONS |= {"bigcup": "sum", "bigcap": "product"}
+_OPTIMISERS: dict[str, Literal["argmax", "argmin"]] = {"argmax": "argmax", "argmin": "argmin"}
 _OF_TERMS: dict[str, Callable[..., Term]] = {"sum": add, "product": mul, "max": short.maximum, "min": short.minimum}
 _COUNTS = frozenset("nNmMKdT")
 _WHOLE = (r"\mathbb{N}", r"\mathbb{Z}")
@@ -69,7 +78,7 @@ def check_not_hidden(context: Context, name: str, index: Symbol, body: Node) -> 
 
 
 def fold_term(context: Context, node: Operator, hint: Hint) -> Term:
-    if node.name not in _OPERATIONS and node.name != "list":
+    if node.name not in _OPERATIONS and node.name not in ("list", *_OPTIMISERS):
         raise Undecided(f"{node.name} over an index is not supported")
     return _nested(context, node, context.scope.folds[id(node)], 0, hint)
 
@@ -82,6 +91,8 @@ def _nested(context: Context, node: Operator, ranges: Ranges, depth: int, hint: 
     if depth == len(ranges.indices):
         return _innermost(context, node, ranges.conditions, hint)
     index = ranges.indices[depth]
+    if index.within and is_listed(context, index.within):
+        return _over_listed_set(context, node, ranges, depth, hint)
     if index.values:
         return _listed(context, node, ranges, depth, hint)
     symbol = index_symbol(context, index.name)
@@ -93,6 +104,15 @@ def _nested(context: Context, node: Operator, ranges: Ranges, depth: int, hint: 
     with context.binding({index.name: symbol}):
         body = _nested(context, node, ranges, depth + 1, hint)
     check_not_hidden(context, index.name, symbol, body)
+    if index.within:
+        if index.is_partner or node.name not in ("sum", "prod") or any(o.is_partner for o in ranges.indices):
+            raise Undecided(f"a {node.name} over this set is not supported")
+        lower, upper = _range_of_set(context, index, symbol, body)
+        neutral = short.zeros(body.shape) if node.name == "sum" else ONE
+        body = Cases(((contains(context, index.within, symbol), body), (TRUE, neutral)))
+    elif upper is None and lower is None and _is_only_an_argument(context, index, symbol, body):
+        values = implicit_listing(context, index.name, SCALAR)
+        return _folded(node, symbol, ONE, values.size, substitute(body, {symbol: values.at(symbol)}))
     if upper is None:
         extent = _inferred(context, index, symbol, body, lower)
         lower, upper = lower or extent.lower, extent.upper
@@ -102,18 +122,77 @@ def _nested(context: Context, node: Operator, ranges: Ranges, depth: int, hint: 
         raise Ambiguous("a range that counts down would be empty: write the lower limit below")
     if lower.random or upper.random:
         raise Undecided("a random limit of a sum is not supported")
+    if node.name == "list" and lower == ONE and isinstance(body, Array) and getattr(node.body, "name", "") == "list":
+        cell, shape = body.body, Shape(size(upper), body.shape.rows)
+        return short.array(shape, lambda i, j: substitute(cell, {symbol: i, body.row: j}), body, symbol)
     if node.name == "list":
         if lower != ONE or not body.shape.is_scalar:
             raise Undecided("a vector written with dots needs scalar entries, counted from 1")
         return short.array(
             Shape(size(upper), ONE), lambda i, _: substitute(body, {symbol: i}), substitute(body, {symbol: ONE})
         )
-    operation = _OPERATIONS[node.name]
+    is_extreme = _OPERATIONS.get(node.name) not in ("sum", "product")
+    if is_extreme and (upper == INFINITY or (depth and (lower.free or node.name in _OPTIMISERS))):
+        raise Undecided(f"a {node.name} over this range is not supported")
+    return _folded(node, symbol, lower, upper, body)
+
+
+def _folded(node: Operator, symbol: Symbol, lower: Term, upper: Term, body: Term) -> Term:
+    operation = _OPERATIONS.get(node.name)
     if operation != "sum" and not body.shape.is_scalar:
-        raise Undecided(f"a {operation} of arrays over an index is not supported")
-    if operation in ("max", "min") and (upper == INFINITY or (depth and lower.free)):
-        raise Undecided(f"a {operation} over this range is not supported")
+        raise Undecided(f"a {operation or node.name} of arrays over an index is not supported")
+    if operation is None:
+        inside = And((compare(lower, "≤", symbol), compare(symbol, "≤", upper)))
+        return Optimum(_OPTIMISERS[node.name], symbol, inside, body)
     return Fold(operation, symbol, lower, upper, body)
+
+
+def _over_listed_set(context: Context, node: Operator, ranges: Ranges, depth: int, hint: Hint) -> Term:
+    """The variable, or each part of a tuple, stands for the k-th member."""
+    first = ranges.indices[depth]
+    assert first.within is not None
+    group = [first, *takewhile(lambda other: other.is_partner, ranges.indices[depth + 1 :])]
+    place = Symbol(context.unused_name("k"), integer=True)
+    indices = subscripts(node.body)
+    sets = [listing(context, first.within, each.name, part, each.name in indices) for part, each in enumerate(group)]
+    with context.binding({each.name: found.at(place) for each, found in zip(group, sets, strict=True)}):
+        body = _nested(context, node, ranges, depth + len(group), hint)
+    if any(each.name in body.free and not any(each.name in v.free for v in context.bound.values()) for each in group):
+        raise Ambiguous(f"{first.name} runs over a set here and is a symbol in a definition: rename one of them")
+    if node.name in _OPTIMISERS and ranges.indices[1:]:
+        raise Undecided(f"an {node.name} over several variables is not supported")
+    value = _folded(node, place, ONE, sets[0].size, body)
+    return sets[0].at(value) if node.name in _OPTIMISERS else value
+
+
+def _range_of_set(context: Context, index: Index, symbol: Symbol, body: Term) -> tuple[Term, Term]:
+    """That of all the indices of which the set holds some."""
+    assert index.within is not None
+    shown = stated_range(context, index.within)
+    if shown is None and (family_places(symbol, body) or declared_extents(context, symbol, body)):
+        is_own = declared_extents(context, symbol, body) or summed_extents(context, symbol, body)
+        is_known = any(name in context.found.sets.ranges for name in sets_in(index.within))
+        shown = (
+            _inferred(context, index, symbol, body, None) if is_own or not is_known or _has_unlimited(context) else None
+        )
+    lower, upper = settle_range(context, index.within, shown and (shown[0], shown[1]))
+    context.found.inferred_limits += [(key, place, lower, upper) for key, place, _ in family_places(symbol, body)]
+    return lower, upper
+
+
+def _has_unlimited(context: Context) -> bool:
+    indices = [index for found in context.scope.folds.values() for index in found.indices]
+    return any(not (index.upper or index.within or index.values) for index in indices)
+
+
+def _is_only_an_argument(context: Context, index: Index, symbol: Symbol, body: Term) -> bool:
+    """Whether it is the a of Σ_a Q(s, a), for which neither a subscript nor another sum gives a range."""
+    others = [other for found in context.scope.folds.values() for other in found.indices if other.name == index.name]
+    parts = [part for part in body.walk() if symbol.name in part.free and part != symbol]
+    is_subscript = any(isinstance(part, Entry) or (isinstance(part, Symbol) and part.indices) for part in parts)
+    return (
+        not is_subscript and any(isinstance(part, Call) for part in parts) and not any(other.upper for other in others)
+    )
 
 
 def _innermost(context: Context, node: Operator, conditions: tuple[Syntax, ...], hint: Hint) -> Term:
@@ -132,6 +211,8 @@ def _innermost(context: Context, node: Operator, conditions: tuple[Syntax, ...],
 def _listed(context: Context, node: Operator, ranges: Ranges, depth: int, hint: Hint) -> Term:
     index = ranges.indices[depth]
     values = [context.value(value) for value in index.values]
+    if node.name in _OPTIMISERS:
+        raise Undecided(f"an {node.name} over listed values is not supported")
     if not all(isinstance(value, Number) for value in values) or len(set(values)) < len(values):
         raise Undecided("a sum over a set needs distinct numbers as its members")
     terms = []

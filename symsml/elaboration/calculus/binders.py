@@ -17,6 +17,7 @@ from symsml.syntax.vocabulary import OPTIMA
 from symsml.terms import (
     INFINITY,
     TRUE,
+    Call,
     Fold,
     Integral,
     Limit,
@@ -27,7 +28,7 @@ from symsml.terms import (
     Term,
     substitute,
 )
-from symsml.terms.build import conjunction, negate, subtract
+from symsml.terms.build import compare, conjunction, negate, subtract
 
 N = TypeVar("N", Integral, Limit, Optimum)
 _SIDES = {r"\to": 0, r"\downarrow": 1, r"\uparrow": -1, "+": 1, "-": -1}
@@ -145,11 +146,26 @@ def optimum_term(context: Context, node: Operator) -> Term:
     def build(variable: Symbol) -> Optimum:
         if variable.integer and named.plain not in context.scope.sizes and not spaces:
             raise Undecided(rf"write an optimum over integers with limits, as in 1 \le {named.plain} \le 9")
-        constraints = [context.statement(part) for part in parts] + _given_constraints(context, named.plain)
+        constraints = [_constraint(context, part) for part in parts] + _given_constraints(context, named.plain)
         constraint = conjunction([each for each in constraints if each != TRUE])
         return Optimum(node.name, variable, constraint, context.value(node.body))  # type: ignore[arg-type]
 
     return _under(context, subject, build, shape)
+
+
+def _constraint(context: Context, node: Syntax) -> Statement:
+    """A set that no given describes, such as the Θ of θ ∈ Θ, may be any set."""
+    named = bare(node.children[1]) if joined(node, r"\in") else None
+    if (
+        not named
+        or named.indices
+        or named.base.startswith(r"\mathbb")
+        or any(named.base in c.names for c in context.scope.givens)
+    ):
+        return context.statement(node)
+    inside = Call(rf"\mathbf{{1}}_{{{named.plain}}}(#)", (context.value(node.children[0]),))
+    context.found.opaque.add(inside.name)
+    return compare(inside, ">", 0)
 
 
 def _given_constraints(context: Context, name: str) -> list[Statement]:

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from itertools import combinations
 
 from symsml.elaboration.context import Context
+from symsml.elaboration.series.sets import contains, is_set
 from symsml.elaboration.symbols import need_declared, space
 from symsml.errors import Ambiguous, Code, ShapeError, Undecided
 from symsml.names.properties import OF_FUNCTIONS, Property
@@ -50,6 +51,8 @@ def _each_entry(value: Term, holds: Callable[[Term, Term], Statement]) -> Statem
 
 
 def membership(context: Context, value: Term, node: Syntax) -> list[Statement]:
+    if is_set(context, node):
+        return [contains(context, node, value)]
     named = reference(node)
     if named is not None:
         if space(context, node) != value.shape:

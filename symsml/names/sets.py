@@ -1,0 +1,92 @@
+"""The names that stand for sets, because a sum or a maximum runs over them, and how each is used."""
+
+from dataclasses import replace
+
+from symsml.names.clauses import Clause
+from symsml.names.ranges import set_limits, subscripts
+from symsml.names.references import Reference, reference
+from symsml.names.table import Scope
+from symsml.names.uses import runs_over_index
+from symsml.syntax.tree import Bracket, Infix, Operator, Row, Syntax, infix, items, joined, unwrapped
+
+OPERATIONS = (r"\cup", r"\cap", r"\setminus")
+SUBSET = (r"\subseteq", r"\supseteq")
+
+
+def set_name(node: Syntax) -> tuple[Reference, tuple[Syntax, ...]] | None:
+    """The name in S, C_k or N(i), and what picks one set of that name."""
+    arguments: tuple[Syntax, ...] = ()
+    if isinstance(node, Row) and len(node.factors) == 2 and isinstance(bracket := node.factors[1], Bracket):
+        node, arguments = node.factors[0], items(bracket.content)
+    named = reference(node)
+    if named is None or named.base.startswith(r"\mathbb") or named.base == r"\emptyset":
+        return None
+    return named, arguments
+
+
+def sets_in(node: Syntax) -> list[str]:
+    """The letters of the sets that the expression combines."""
+    if isinstance(node, Bracket) and node.opening == "(":
+        return sets_in(node.content)
+    if isinstance(node, Infix) and joined(node, *OPERATIONS):
+        return [name for operand in node.operands for name in sets_in(operand)]
+    found = set_name(node)
+    return [found[0].base] if found else []
+
+
+class NamedSets:
+    """A set of `indices` is a part of a range. Any other is `listed`: its members are unknowns, one after another."""
+
+    def __init__(self, scope: Scope) -> None:
+        self.indices: set[str] = set()
+        self.listed: set[str] = set()
+        # The range of which a given makes the set a part, and the sets that a given says something of.
+        self.supersets: dict[str, tuple[Syntax, Syntax]] = {}
+        self.declared: set[str] = set()
+        if any(index.within for found in scope.folds.values() for index in found.indices):
+            self._sort(scope)
+
+    def __contains__(self, name: str) -> bool:
+        return name in self.indices or name in self.listed
+
+    def _sort(self, scope: Scope) -> None:
+        parts = [node for clause in scope.clauses for part in clause.parts for node in part.walk()]
+        extremes: set[str] = set()
+        for node in (node for node in parts if isinstance(node, Operator) and id(node) in scope.folds):
+            for index in scope.folds[id(node)].indices:
+                names = sets_in(index.within) if index.within else []
+                is_index = index.name in subscripts(node.body) or (index.name in "ij" and not index.is_partner)
+                (self.indices if is_index else self.listed).update(names)
+                extremes.update(names if node.name not in ("sum", "prod") else ())
+        for clause in scope.givens:
+            self._learn(clause)
+        self.indices -= extremes
+        self.listed = (self.listed | extremes) - self.indices
+
+    def _learn(self, clause: Clause) -> None:
+        if clause.kind == "properties":
+            self.declared.update(name for subject in clause.subjects for name in sets_in(subject))
+        node = clause.detail
+        if clause.kind == "statement" and isinstance(node, Infix) and joined(node, *SUBSET, "=", ":="):
+            part, whole = node.operands[:2][:: -1 if joined(node, r"\supseteq") else 1]
+            names = sets_in(part) + (sets_in(whole) if joined(node, *SUBSET) else [])
+            if any(name in self for name in names):
+                limits = set_limits(whole)
+                self.declared.update(names)
+                if limits or len(names) > 1 or isinstance(whole, Bracket):
+                    self.indices.update(names)
+                self.supersets |= dict.fromkeys(names, limits) if limits else {}
+
+
+def with_optimisers_named(givens: list[Clause]) -> list[Clause]:
+    """`j ∈ argmax_k q_k` defines j as one of the maximisers."""
+
+    def named(clause: Clause) -> Clause:
+        node = clause.detail and unwrapped(clause.detail)
+        if clause.kind != "set" or len(clause.subjects) != 1 or not isinstance(node, Operator):
+            return clause
+        if node.name not in ("argmax", "argmin") or not runs_over_index(node):
+            return clause
+        return replace(clause, kind="statement", subjects=(), detail=infix(":=", clause.subjects[0], node))
+
+    return list(map(named, givens))
