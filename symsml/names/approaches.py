@@ -9,25 +9,41 @@ from symsml.names.references import bare
 from symsml.syntax.tree import Bracket, Command, Infix, Name, Numeral, Row, Script, Syntax, Words, is_name, joined
 
 ORDER_SIGNS = frozenset(["O", "o", r"\mathcal{O}", r"\mathrm{O}", r"\mathcal{o}", r"\mathrm{o}"])
+# These are orders only around a count, since Θ(x + b) may be a product.
+GROWTH_SIGNS = frozenset([r"\Theta", r"\Omega"])
+SOFT_SIGNS = frozenset(
+    [r"\tilde{O}", r"\tilde{\mathcal{O}}", r"\mathcal{\tilde{O}}", r"\tilde{\Theta}", r"\tilde{\Omega}"]
+)
+_SIGNS = ORDER_SIGNS | GROWTH_SIGNS | SOFT_SIGNS
 _DEGREES: dict[Property, int] = {"first order": 1, "second order": 2, "third order": 3}
+_DERIVATIVES: dict[Property, int | None] = {
+    "differentiable": 1,
+    "twice differentiable": 2,
+    "thrice differentiable": 3,
+    "infinitely differentiable": None,
+}
 _SIDES: dict[str, Literal[-1, 0, 1]] = {r"\to": 0, r"\downarrow": 1, r"\uparrow": -1, "+": 1, "-": -1}
 
 
 class Tendency(NamedTuple):
-    """`subject` tends to `point`, and to 0 if there is none. With no subject, only the `degree` is stated."""
+    """`subject` tends to `point`, and to 0 if there is none.
+
+    With no subject, only the `degree` of an expansion is stated, or how many `derivatives` a function has.
+    """
 
     subject: Syntax | None
     point: Syntax | None = None
     side: Literal[-1, 0, 1] = 0
     degree: int | None = None
+    derivatives: int | None = None
 
 
 def may_be_asymptotic(node: Syntax) -> bool:
     """Whether it is a chain with ≈, or with what looks like O(...)."""
     if joined(node, r"\approx"):
         return True
-    rows = [part.factors for part in node.walk() if isinstance(part, Row)] if node.names & ORDER_SIGNS else []
-    return any(is_name(parts[-2], *ORDER_SIGNS) and isinstance(parts[-1], Bracket) for parts in rows)
+    rows = [part.factors for part in node.walk() if isinstance(part, Row)] if node.names & _SIGNS else []
+    return any(is_name(parts[-2], *_SIGNS) and isinstance(parts[-1], Bracket) for parts in rows)
 
 
 def without_tendencies(claims: list[Clause], givens: list[Clause]) -> tuple[list[Clause], list[Clause], list[Tendency]]:
@@ -59,6 +75,8 @@ def _of_properties(clause: Clause) -> list[Tendency]:
     if len(clause.properties) != 1:
         return []
     (said,) = clause.properties
+    if said in _DERIVATIVES:
+        return [Tendency(None, derivatives=_DERIVATIVES[said])]
     if said == "large":
         return [Tendency(subject, Name(r"\infty", span=subject.span)) for subject in clause.subjects]
     if said == "small" or said in _DEGREES:

@@ -143,6 +143,11 @@ def _indices(part: Syntax, unlimited: frozenset[str], taken: set[str]) -> list[I
         if is_listed or any(name.startswith(r"\mathbb") for name in values.names):
             raise Undecided("a sum over a set needs the set's name, or its members listed")
         return [] if first.text in taken else [Index(first.text, within=values)]
+    if signs == [r"\in"] and isinstance(first, Script) and len(letters := sorted(subscripts(first))) == 1:
+        # x_i ∈ C picks the indices of the points in C.
+        return (
+            [Index(letters[0], within=part.operands[1])] if letters[0] in unlimited and bare(part.operands[1]) else []
+        )
     if signs == [r"\in"] and isinstance(first, Bracket) and first.opening == "(":
         letters = [letter.text for letter in items(first.content) if isinstance(letter, Name)]
         if len(letters) == len(items(first.content)):

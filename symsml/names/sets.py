@@ -2,12 +2,13 @@
 
 from dataclasses import replace
 
-from symsml.names.clauses import Clause
+from symsml.errors import Undecided
+from symsml.names.clauses import Clause, arguments
 from symsml.names.ranges import set_limits, subscripts
 from symsml.names.references import Reference, reference
 from symsml.names.table import Scope
 from symsml.names.uses import runs_over_index
-from symsml.syntax.tree import Bracket, Infix, Operator, Row, Syntax, infix, items, joined, unwrapped
+from symsml.syntax.tree import Bracket, Infix, Name, Operator, Row, Syntax, infix, items, joined, unwrapped
 
 OPERATIONS = (r"\cup", r"\cap", r"\setminus")
 SUBSET = (r"\subseteq", r"\supseteq")
@@ -43,6 +44,8 @@ class NamedSets:
         # The range of which a given makes the set a part, and the sets that a given says something of.
         self.supersets: dict[str, tuple[Syntax, Syntax]] = {}
         self.declared: set[str] = set()
+        # Whether the claim has a j beside a sum over i ∈ S, and no given says if j is in S.
+        self.has_outsiders = False
         if any(index.within for found in scope.folds.values() for index in found.indices):
             self._sort(scope)
 
@@ -55,11 +58,12 @@ class NamedSets:
         for node in (node for node in parts if isinstance(node, Operator) and id(node) in scope.folds):
             for index in scope.folds[id(node)].indices:
                 names = sets_in(index.within) if index.within else []
-                is_index = index.name in subscripts(node.body) or (index.name in "ij" and not index.is_partner)
+                is_index = index.name in subscripts(node.body)
                 (self.indices if is_index else self.listed).update(names)
-                extremes.update(names if node.name not in ("sum", "prod") else ())
+                extremes.update(names if node.name not in ("sum", "prod") or index.is_partner else ())
         for clause in scope.givens:
             self._learn(clause)
+        self.has_outsiders = _has_outsiders(scope)
         self.indices -= extremes
         self.listed = (self.listed | extremes) - self.indices
 
@@ -78,6 +82,25 @@ class NamedSets:
                 self.supersets |= dict.fromkeys(names, limits) if limits else {}
 
 
+def _has_outsiders(scope: Scope) -> bool:
+    placed = {
+        name
+        for clause in scope.givens
+        if clause.kind == "set"
+        for part in clause.subjects
+        if isinstance(part, Name)
+        for name in part.names
+    }
+    inside, outside = set(), set()
+    for use in (use for claim in scope.claims for use in claim.survey.uses):
+        for place, index in enumerate(use.reference.indices):
+            if any((bound := use.bound.get(name)) and bound.within for name in index.names):
+                inside.add((use.reference.base, place))
+            elif index.names.isdisjoint(use.bound) and index.names.isdisjoint(placed):
+                outside.add((use.reference.base, place))
+    return not inside.isdisjoint(outside)
+
+
 def with_optimisers_named(givens: list[Clause]) -> list[Clause]:
     """`j ∈ argmax_k q_k` defines j as one of the maximisers."""
 
@@ -90,3 +113,26 @@ def with_optimisers_named(givens: list[Clause]) -> list[Clause]:
         return replace(clause, kind="statement", subjects=(), detail=infix(":=", clause.subjects[0], node))
 
     return list(map(named, givens))
+
+
+def with_bounds_named(claims: list[Clause], givens: list[Clause]) -> list[Clause]:
+    """The givens `r_t is bounded` and `V is bounded` as |r_t| ≤ B and |V(s)| ≤ B, each with a constant of its own."""
+
+    def bound(clause: Clause, subject: Syntax) -> Clause:
+        subject, span = unwrapped(subject), subject.span
+        named = reference(subject)
+        uses = [use for each in (*claims, *givens) for use in each.survey.uses if use.reference == named]
+        for bracket in [use.argument for use in uses if use.argument][:1]:
+            states = [state for part in arguments(bracket.content) if (state := reference(part)) and state.indices]
+            if len(states) < len(arguments(bracket.content)):
+                raise Undecided("a function is called bounded: give its bound")
+            slots = infix(",", *[Name(state.base, span=span) for state in states])
+            subject = Row((subject, replace(bracket, content=slots)), span=span)
+        limit = Name(rf"B_{{{named.base if named else len(bounds)}}}", span=span)
+        detail = infix(r"\le", Bracket("|", subject, "|", span=span), limit)
+        return replace(clause, kind="statement", subjects=(), properties=(), detail=detail)
+
+    bounds: list[Clause] = []
+    for clause in givens:
+        bounds += [bound(clause, each) for each in clause.subjects] if clause.properties == ("bounded",) else [clause]
+    return bounds

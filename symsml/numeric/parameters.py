@@ -69,7 +69,7 @@ def declared(given: Sequence[str]) -> list[Term]:
     for clause in (clause for text in given for clause in given_clauses(parse(text))):
         sums = "".join(
             rf"\sum_{{{name}={spelled(lower)}}}^{{{spelled(upper)}}} "
-            for name, lower, upper, _ in clause.over
+            for name, lower, upper, *_ in clause.over
             if lower and upper
         )
         for subject in clause.subjects if clause.kind in ("set", "law", "properties") else ():

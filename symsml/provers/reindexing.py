@@ -1,4 +1,4 @@
-"""A finite product of scalars is the same wherever its index starts, and whichever way it runs."""
+"""A finite sum, or a product of scalars, is the same wherever its index starts, and whichever way it runs."""
 
 from dataclasses import replace
 
@@ -19,7 +19,7 @@ def by_reindexing(prover: Prover, statement: Statement) -> bool:
 
     def standard(node: Node) -> Node:
         inner = node.map(standard) if Fold in node.kinds else node
-        if not isinstance(inner, Fold) or inner.operation != "product" or inner.upper == INFINITY:
+        if not isinstance(inner, Fold) or inner.operation not in ("sum", "product") or inner.upper == INFINITY:
             return inner
         if inner.index.name in inner.lower.free | inner.upper.free or (inner.lower == ONE and not falls(inner)):
             return inner

@@ -57,6 +57,10 @@ class Parser(Integrals):
 
     def formula(self) -> Syntax:
         node = self.expression()
+        if self.sign == "(" and self.ahead(2).text == r"\to":
+            # `(h \to 0)` after a wide space.
+            limit = unwrapped(self.primary())
+            node = Infix((node, limit), (Sign("for", span=limit.span),), span=cover(node, limit))
         if self.sign != "":
             raise self.error("expected an operator or the end of the formula")
         return node

@@ -36,7 +36,8 @@ class Asymptotic(Statement):
     """left + `dropped` stands in `relation` to right + `allowed`, in the limit, with all other symbols fixed.
 
     With ≈ there are no remainders: the sides agree up to `degree`, or else as far as the expanded side goes. If the
-    limit `is_guessed` from too little, a failure in it shows nothing.
+    limit `is_guessed` from too little, a failure in it shows nothing. Unspecified functions have all their
+    derivatives, unless a given says that they have so many `derivatives`.
     """
 
     relation: Literal["=", "≈", "≤", "≥"]
@@ -47,6 +48,7 @@ class Asymptotic(Statement):
     approaches: tuple[Approach, ...]
     degree: int | None = None
     is_guessed: bool = False
+    derivatives: int | None = None
 
     def _shape(self) -> Shape:
         return common_shape("compare", (self.left, self.right))

@@ -35,6 +35,8 @@ def by_growth(reduction: Reduction, claim: Asymptotic, hypotheses: list[Statemen
     first = claim.approaches[0]
     if claim.approaches[1:] or not (claim.shape.is_scalar and first.variable.shape.is_scalar) or first.variable.indices:
         return None
+    if claim.derivatives:
+        return None
     if claim.relation == "≈":
         return _approximation_by_growth(reduction, claim, hypotheses)
     if not all(each.gauge.shape.is_scalar for each in (*claim.allowed, *claim.dropped)):

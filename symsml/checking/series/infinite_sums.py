@@ -19,6 +19,7 @@ from symsml.terms import (
     ONE,
     TRUE,
     ZERO,
+    Add,
     Cases,
     Compare,
     Expectation,
@@ -26,6 +27,7 @@ from symsml.terms import (
     ForAll,
     Implies,
     MatPow,
+    Mul,
     Named,
     Node,
     Number,
@@ -36,9 +38,9 @@ from symsml.terms import (
     substitute,
 )
 from symsml.terms.abbreviations import zeros
-from symsml.terms.build import add, compare, fresh_name, mul, number, subtract
+from symsml.terms.build import add, compare, fresh_name, is_equation, meaning, mul, number, subtract
 from symsml.terms.operators import passes_to_a_limit
-from symsml.terms.orders import polynomial_degree
+from symsml.terms.orders import polynomial_degree, summands
 
 _FREE_MEMBERS = 4
 _MOST_SHIFTED = 3
@@ -46,13 +48,7 @@ _CONVERGES = r"\text{each series converges}"
 
 
 def series_verdict(reduction: Reduction, claim: Compare) -> Result | None:
-    sums: list[Fold] = []
-
-    def noted(_: int, node: Fold) -> Term:
-        sums.append(node)
-        return node
-
-    _rebuilt(claim, noted)
+    sums = _sums(claim)
     if not any(
         is_unspecified(each.body, each.index) or MatPow in each.kinds or not each.shape.is_scalar for each in sums
     ):
@@ -60,10 +56,50 @@ def series_verdict(reduction: Reduction, claim: Compare) -> Result | None:
     if any(passes_to_a_limit(each.body) for each in sums) or any(map(passes_to_a_limit, reduction.problem.hypotheses)):
         return None
     series = _Series(reduction, claim, sums)
-    for method in (series.by_shifting, series.by_bounds, series.by_geometric_sums, series.counterexample):
+    for method in (
+        series.by_shifting,
+        series.by_bounds,
+        series.by_unrolling,
+        series.by_geometric_sums,
+        series.counterexample,
+    ):
         if (result := attempt(method)) is not None:
             return result
     return reduction.unknown("no rule settles this infinite sum")
+
+
+def _sums(claim: Compare) -> list[Fold]:
+    sums: list[Fold] = []
+
+    def noted(_: int, node: Fold) -> Term:
+        sums.append(node)
+        return node
+
+    _rebuilt(claim, noted)
+    return sums
+
+
+def _with_differences_joined(claim: Compare) -> Compare:
+    """Σ w a - Σ w b as Σ w (a - b), since the givens may bound only the difference."""
+
+    def visit(node: Node) -> Node:
+        inner = node.map(visit) if Fold in node.kinds else node
+        match inner:
+            case Add((Term() as left, Mul((Number(ratio=(-1, 1)), right)))):
+                first, second = meaning(left), meaning(right)
+                if not (isinstance(first, Fold) and isinstance(second, Fold)) or first.index.name in second.free:
+                    return inner
+                if (first.lower, first.upper) == (
+                    second.lower,
+                    second.upper,
+                ) and first.operation == second.operation == "sum":
+                    bodies = factors_of(first.body), factors_of(substitute(second.body, {second.index: first.index}))
+                    shared = [part for part in bodies[0] if all(each.count(part) == 1 for each in bodies)]
+                    own = [mul(*[part for part in each if part not in shared]) for each in bodies]
+                    return replace(first, body=mul(*shared, subtract(*own)))
+        return inner
+
+    return claim.map(visit)
 
 
 def _rebuilt(claim: Compare, change: Callable[[int, Fold], Term]) -> Compare:
@@ -160,8 +196,33 @@ class _Series:
                 return self.reduction.proved("shifting the index of a series", [found], [_CONVERGES])
         return None
 
+    def by_unrolling(self) -> Result | None:
+        """A recurrence G_t = r_t + γ G_{t+1} gives r_t, and with that the sum telescopes."""
+        summed_over = {member.name for each in self.sums for member in _members(each)}
+        for fact in self.hypotheses:
+            if not (isinstance(fact, ForAll) and fact.lower is None is fact.upper and is_equation(fact.body)):
+                continue
+            for member in summands(fact.body.right):
+                if isinstance(member, Symbol) and member.name in summed_over and len(member.indices) == 1:
+                    others = add(*[part for part in summands(fact.body.right) if part is not member])
+                    lead = self.case.term(self.case.poly(subtract(member.indices[0], fact.index)))
+                    if isinstance(lead, Number):
+                        value = substitute(subtract(fact.body.left, others), {fact.index: subtract(fact.index, lead)})
+                        claim = substitute(self.claim, {replace(member, indices=(fact.index,)): value})
+                        # Without the recurrence, nothing rewrites the terms back.
+                        rest = replace(
+                            self.reduction.problem, hypotheses=tuple(h for h in self.hypotheses if h != fact)
+                        )
+                        found = _Series(replace(self.reduction, problem=rest), claim, _sums(claim)).by_shifting()
+                        if found and self.reduction.ask(compare(member, "=", member), self.hypotheses):
+                            return found
+        return None
+
     def by_bounds(self) -> Result | None:
         """Each tail is an unknown between the sums of the bounds on its terms."""
+        claim = _with_differences_joined(self.claim)
+        if claim != self.claim and (found := _Series(self.reduction, claim, _sums(claim)).by_bounds()):
+            return found
         if not all(each.shape.is_scalar and each.free <= self.claim.free and not each.random for each in self.sums):
             return None
         ends = [part.upper for part in self.claim.walk() if isinstance(part, Fold) and part.upper != INFINITY]
@@ -214,6 +275,9 @@ class _Series:
             or Expectation in self.claim.kinds
             or not all(_is_pointwise(h, names) for h in self.hypotheses)
         ):
+            return None
+        # Of a sequence that stands on one side alone, more may be meant: that it sums to 1, say.
+        if not names <= (self.claim.left.free & self.claim.right.free).union(*[h.free for h in self.hypotheses]):
             return None
         facts: list[Statement] = []
         for each, member in members:

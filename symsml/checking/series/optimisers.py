@@ -9,7 +9,9 @@ from dataclasses import replace
 
 from symsml.checking.result import Result, Verdict
 from symsml.checking.series.reduction import Reduction
+from symsml.elaboration.series.optimisers import PART
 from symsml.errors import Undecided, attempt
+from symsml.names.spelling import letter
 from symsml.provers.analysis.cases import Case
 from symsml.provers.analysis.intervals import parts_by
 from symsml.terms import (
@@ -40,6 +42,8 @@ from symsml.terms.latex import latex
 from symsml.terms.orders import replaced
 
 _DENSITIES = tuple(letter + mark for letter in ("p", "q", "P", r"\pi") for mark in ("\\", "_", "^", "("))
+# An undefined symbol with such a name may well depend on the variable.
+_LOSSES = (*"LJRH", r"\ell", r"\Omega", "KL", "ELBO", "MSE", "RSS")
 _Form = tuple[Term, int]  # An objective, and 1 if it is to be maximised or -1.
 
 
@@ -82,6 +86,9 @@ def _same_optimisers(reduction: Reduction, first: Optimum, second: Optimum) -> R
     feasible, other = [conjuncts(substitute(each.constraint, {each.variable: x})) for each in (first, second)]
     if set(feasible) != set(other) or not all(x.name in each.free for each in objectives):
         return None
+    described = frozenset().union(*[fact.free for fact in reduction.problem.hypotheses])
+    if any(letter(name) in _LOSSES for name in (objectives[0].free ^ objectives[1].free) - described):
+        return None
     case = Case(
         reduction.prover([*reduction.problem.hypotheses, *feasible]), And(tuple(compare(o, "=", o) for o in objectives))
     )
@@ -90,7 +97,7 @@ def _same_optimisers(reduction: Reduction, first: Optimum, second: Optimum) -> R
     for need in dict.fromkeys(needs):
         if not (case.algebra.is_evident(need) or case.proves(need)):
             # Where a formula for one objective has no value, the other may have its optimum.
-            if x.name in need.free and Call not in need.kinds and not x.integer:
+            if x.name in need.free and not _is_unspecified(need) and not x.integer:
                 return None
             assumed.append(need)
             case = case.assuming(need)
@@ -118,8 +125,17 @@ def _same_optimisers(reduction: Reduction, first: Optimum, second: Optimum) -> R
     return None
 
 
+def _is_unspecified(node: Node) -> bool:
+    return any(isinstance(part, Call) and not part.name.endswith(PART) for part in node.walk())
+
+
 def _positive_densities(node: Node) -> Iterator[Statement]:
-    if isinstance(node, Call) and node.name.startswith(_DENSITIES) and node.shape.is_scalar:
+    if (
+        isinstance(node, Call)
+        and node.name.startswith(_DENSITIES)
+        and not node.name.endswith(PART)
+        and node.shape.is_scalar
+    ):
         yield compare(node, ">", 0)
     elif isinstance(node, Fold):
         inside = _positive_densities(node.body)

@@ -98,10 +98,18 @@ class Taylor:
                 return reduction.undecided(result)
         if reach.enough is None or not self._gauge_is_usable(facts, sides[1], count):
             return reduction.unknown("the sides agree at first, but the remainder may be smaller than they allow")
+        if self.claim.derivatives and self._derivatives_needed(count) > self.claim.derivatives:
+            return reduction.unknown("it holds for smooth functions, but the givens promise fewer derivatives")
         if kinks:
             reason = f"it holds if {latex(kinks[0])}, where both sides are smooth: add that as a given"
             return reduction.unknown(reason, Code.MAY_NOT_EXIST)
         return replace(reduction.proved("Taylor's theorem", results), conditions=tuple(map(latex, shown)))
+
+    def _derivatives_needed(self, count: int) -> int:
+        """With k derivatives at the point, the polynomial of degree k leaves o(tᵏ), and that of degree k - 1 O(tᵏ)."""
+        moving = [part for part in self.claim.walk() if isinstance(part, At) and part.free & self.names]
+        is_little = all(each.is_little for each in self.claim.allowed)
+        return count - is_little + max(map(derivative_order, moving), default=0)
 
     def _reach(self) -> _Reach:
         claim, names = self.claim, self.names

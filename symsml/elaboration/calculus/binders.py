@@ -6,6 +6,7 @@ from typing import TypeVar
 
 from symsml.elaboration.calculus.dependence import check_members, holding
 from symsml.elaboration.context import Context
+from symsml.elaboration.series.optimisers import as_one_point, by_bayes, in_any_set, nested
 from symsml.elaboration.symbols import shape_of, space
 from symsml.errors import Ambiguous, Undecided
 from symsml.names.occurrences import has_operator
@@ -17,7 +18,6 @@ from symsml.syntax.vocabulary import OPTIMA
 from symsml.terms import (
     INFINITY,
     TRUE,
-    Call,
     Fold,
     Integral,
     Limit,
@@ -28,7 +28,7 @@ from symsml.terms import (
     Term,
     substitute,
 )
-from symsml.terms.build import compare, conjunction, negate, subtract
+from symsml.terms.build import conjunction, negate, subtract
 
 N = TypeVar("N", Integral, Limit, Optimum)
 _SIDES = {r"\to": 0, r"\downarrow": 1, r"\uparrow": -1, "+": 1, "-": -1}
@@ -134,6 +134,13 @@ def optimum_term(context: Context, node: Operator) -> Term:
     subject = variable_under(node)
     if node.sub is None or subject is None or node.sup is not None:
         raise Undecided(f"{node.name} needs its variable beneath it")
+    variables = items(node.sub)
+    if variables[1:] and all(map(bare, variables)):
+        whole = optimum_term(context, nested(node, variables))
+        return as_one_point(context, whole, len(variables)) if isinstance(whole, Optimum) and whole.is_point else whole
+    if node.name.startswith("arg") and not node.body.names.isdisjoint("pP"):
+        node = replace(node, body=by_bayes(context, node.body, subject))
+    assert node.sub is not None
     head, *tail = items(node.sub, ":", r"\mid", ";")
     parts = [part for group in (head, *tail) for part in listed(group) if part != subject]
     if any(bare(part) for part in parts) or (len(items(head)) > 1 and bare(items(head)[0]) and not tail):
@@ -146,26 +153,13 @@ def optimum_term(context: Context, node: Operator) -> Term:
     def build(variable: Symbol) -> Optimum:
         if variable.integer and named.plain not in context.scope.sizes and not spaces:
             raise Undecided(rf"write an optimum over integers with limits, as in 1 \le {named.plain} \le 9")
-        constraints = [_constraint(context, part) for part in parts] + _given_constraints(context, named.plain)
+        constraints = [in_any_set(context, part) or context.statement(part) for part in parts] + _given_constraints(
+            context, named.plain
+        )
         constraint = conjunction([each for each in constraints if each != TRUE])
         return Optimum(node.name, variable, constraint, context.value(node.body))  # type: ignore[arg-type]
 
     return _under(context, subject, build, shape)
-
-
-def _constraint(context: Context, node: Syntax) -> Statement:
-    """A set that no given describes, such as the Θ of θ ∈ Θ, may be any set."""
-    named = bare(node.children[1]) if joined(node, r"\in") else None
-    if (
-        not named
-        or named.indices
-        or named.base.startswith(r"\mathbb")
-        or any(named.base in c.names for c in context.scope.givens)
-    ):
-        return context.statement(node)
-    inside = Call(rf"\mathbf{{1}}_{{{named.plain}}}(#)", (context.value(node.children[0]),))
-    context.found.opaque.add(inside.name)
-    return compare(inside, ">", 0)
 
 
 def _given_constraints(context: Context, name: str) -> list[Statement]:
@@ -175,6 +169,8 @@ def _given_constraints(context: Context, name: str) -> list[Statement]:
         return []
     constraints = []
     for clause in scope.hypotheses:
+        if any(index.name == name for index in clause.over):
+            continue
         is_about_optimum = clause.detail is not None and has_operator(clause.detail, *OPTIMA)
         uses = () if is_about_optimum else clause.survey.uses
         if any(name in (use.reference.plain, scope.owner(use.reference)) for use in uses):

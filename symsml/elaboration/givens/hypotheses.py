@@ -5,7 +5,7 @@ from symsml.elaboration.algebra.folds import index_symbol
 from symsml.elaboration.context import Context
 from symsml.elaboration.givens.sets_and_properties import DECLARATIONS, OF_PAIRS, described, membership, symbols
 from symsml.elaboration.probability.laws import distributed, law_of
-from symsml.elaboration.series.bounds import bound_along_sequences
+from symsml.elaboration.series.bounds import bound_along_sequences, for_all_members
 from symsml.elaboration.series.sets import set_facts
 from symsml.errors import Ambiguous, Code, Undecided
 from symsml.names.clauses import Clause
@@ -38,7 +38,7 @@ _MATCHED_MOMENTS = 4
 def read_hypotheses(context: Context, clause: Clause) -> list[Statement]:
     if clause.kind == "map" or _only_declares(context, clause):
         return []
-    for rule in (set_facts, bound_along_sequences):
+    for rule in (set_facts, bound_along_sequences, for_all_members):
         if (found := rule(context, clause)) is not None:
             return found
     if clause.kind == "statement" and not (clause.over or clause.conditions or clause.survey.has_indices):

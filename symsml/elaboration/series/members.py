@@ -8,7 +8,8 @@ from collections import defaultdict
 from collections.abc import Iterator
 
 from symsml.elaboration.context import Context
-from symsml.elaboration.series.sets import implicit_listing
+from symsml.elaboration.series.optimisers import INSIDE, PART
+from symsml.elaboration.series.sets import implicit_listing, new_listing
 from symsml.elaboration.series.state import Listing
 from symsml.names.spelling import letter
 from symsml.terms import (
@@ -40,6 +41,8 @@ def with_members(
 ) -> tuple[Statement, tuple[Statement, ...]]:
     state = context.found.sets
     context.found.opaque -= state.bounded
+    if Optimum in claim.kinds:
+        context.found.opaque.update(n.name for n in claim.walk() if isinstance(n, Call) and n.name.endswith(PART))
     sizes = set(context.found.invented_sizes.values())
     whole = And((claim, *hypotheses))
     if Optimum in claim.kinds and Call in claim.kinds and Derivative not in claim.kinds:
@@ -75,7 +78,8 @@ def _listing_of(context: Context, value: Term) -> Listing | None:
 def _with_finite_optima(context: Context, whole: And) -> And:
     """Unconstrained optima of functions that no given describes. Two optimisers are compared as they stand."""
     claim = whole.parts[0]
-    described = {part.name for fact in whole.parts[1:] for part in fact.walk() if isinstance(part, Call)}
+    others = [fact for fact in whole.parts[1:] if fact.free.isdisjoint(context.found.sets.listings)]
+    described = {part.name for fact in others for part in fact.walk() if isinstance(part, Call)}
     compared = [[meaning(part.left), meaning(part.right)] for part in conjuncts(claim) if isinstance(part, Compare)]
     kept = {side for sides in compared for side in sides if isinstance(side, Optimum) and side.is_point}
     slots = _slots(claim)
@@ -85,7 +89,11 @@ def _with_finite_optima(context: Context, whole: And) -> And:
         is_plain = all(
             isinstance(v, Optimum) or (isinstance(v, Symbol) and not v.indices) for slot in own for v in slots[slot]
         )
-        is_free = node.constraint == TRUE and node.operation not in ("inf", "sup") and not node.variable.integer
+        is_free = (
+            (node.constraint == TRUE or bool(_set_of(node)))
+            and node.operation not in ("inf", "sup")
+            and not node.variable.integer
+        )
         return bool(own) and is_plain and is_free and described.isdisjoint(name for name, _ in own) and node not in kept
 
     def visit(node: Node) -> Node:
@@ -94,7 +102,10 @@ def _with_finite_optima(context: Context, whole: And) -> And:
         inner = node.map(visit)
         if not (isinstance(node, Optimum) and isinstance(inner, Optimum) and is_abstract(node)):
             return inner
-        found = implicit_listing(context, node.variable.name, node.variable.shape)
+        name, shape = _set_of(node), node.variable.shape
+        found = new_listing(context, name, shape) if name else implicit_listing(context, node.variable.name, shape)
+        if name and name not in context.sets.declared:
+            context.found.opaque.add(found.size.name)
         place = Symbol(rf"k_{{{node.variable.name}}}", integer=True)
         body = substitute(inner.body, {node.variable: found.at(place)})
         if node.is_point:
@@ -105,6 +116,14 @@ def _with_finite_optima(context: Context, whole: And) -> And:
     changed = visit(claim)
     assert isinstance(changed, Statement)
     return And((changed, *whole.parts[1:]))
+
+
+def _set_of(node: Optimum) -> str:
+    """The name of the set, if being in it is the only constraint."""
+    match node.constraint:
+        case Compare(">", Call(name, (inner,)), _) if name.startswith(INSIDE) and inner == node.variable:
+            return name.removeprefix(INSIDE + "{").removesuffix("}(#)")
+    return ""
 
 
 def _merged(context: Context, whole: And) -> And:

@@ -1,18 +1,28 @@
 """Chains with O, o or the ≈ of an expansion, as `Asymptotic` statements."""
 
+from dataclasses import replace
 from itertools import pairwise
 from typing import Literal, NamedTuple
 
 from symsml.elaboration.context import GUESS, Context
 from symsml.elaboration.series.small_variables import limit_of_expansion, limit_of_remainders
 from symsml.errors import Ambiguous, Code, Undecided
-from symsml.names.approaches import ORDER_SIGNS, Tendency
+from symsml.names.approaches import GROWTH_SIGNS, ORDER_SIGNS, SOFT_SIGNS, Tendency
 from symsml.names.increments import DELTA
 from symsml.syntax.tree import Bracket, Command, Infix, Name, Numeral, Syntax, factors, joined, row
 from symsml.terms import INFINITY, ZERO, Call, Compare, Number, Statement, Symbol
+from symsml.terms.abbreviations import zeros
 from symsml.terms.build import conjunction, mul
 from symsml.terms.latex import latex
-from symsml.terms.orders import Approach, Asymptotic, Remainder, differentiated_calls, unknowns
+from symsml.terms.orders import (
+    Approach,
+    Asymptotic,
+    Remainder,
+    derivative_order,
+    differentiated_calls,
+    summands,
+    unknowns,
+)
 
 _RELATIONS: dict[str, Literal["=", "≈", "≤", "≥"]] = {"=": "=", r"\in": "=", r"\approx": "≈", r"\le": "≤", r"\ge": "≥"}
 # Nobody means one particular function by these letters when expanding them by their own derivatives.
@@ -30,6 +40,10 @@ def asymptotic_chain(context: Context, node: Infix) -> Statement | None:
         return None
     if not any(claim.detail is node for claim in context.scope.claims):
         return None
+    if any(not context.scope.is_known(name) for name in node.names & SOFT_SIGNS):
+        raise Undecided("an order that hides logarithms is not supported")
+    if (growth := _growth(context, node)) is not None:
+        return growth
     sides = [_split(context, operand) for operand in node.operands]
     if not any(side.remainders for side in sides) and not joined(node, r"\approx"):
         return None
@@ -53,6 +67,23 @@ def asymptotic_chain(context: Context, node: Infix) -> Statement | None:
         else:
             links.append(Compare(relation, left, right))
     return conjunction(links) if any(isinstance(link, Asymptotic) for link in links) else None
+
+
+def _growth(context: Context, node: Infix) -> Statement | None:
+    """f = Ω(g) says that g = O(f), and f = Θ(g) that also f = O(g)."""
+    match factors(node.operands[-1]):
+        case (Name(sign), Bracket("(", content)) if sign in GROWTH_SIGNS and not context.scope.is_known(sign):
+            if sign in context.scope.values or (content.names.isdisjoint("nNmkdT") and not context.tendencies):
+                return None
+            if len(node.operands) != 2 or not joined(node, "=", r"\in"):
+                raise Undecided(f"{sign}(...) is supported only as the right side of one equation")
+            value, gauge = context.value(node.operands[0]), context.value(content)
+            stated = tuple(_approach(context, each) for each in context.tendencies if each.subject)
+            upper = Asymptotic("=", value, zeros(value.shape), (), (Remainder(gauge),), stated)
+            upper = _settled(context, upper if stated else limit_of_remainders(context, upper))
+            lower = replace(upper, left=gauge, right=zeros(gauge.shape), allowed=(Remainder(value),))
+            return lower if sign == r"\Omega" else conjunction([upper, lower])
+    return None
 
 
 def _split(context: Context, side: Syntax) -> _Side:
@@ -120,6 +151,9 @@ def _settled(context: Context, link: Asymptotic) -> Asymptotic:
             problem = f"{lone[0]} may change with {latex(link.approaches[0].variable)}: define it"
             raise Ambiguous(problem, Code.UNSTATED_DEPENDENCE)
     context.found.opaque |= {symbol.name for symbol in sides[1] - sides[0] - moving - fixed}
+    if not any(derivative_order(part) == 1 for part in summands(link.right)):
+        # The gradient may be left out because it is 0 at w^*.
+        context.found.opaque |= {s.name for s in sides[1] if any(mark in s.name for mark in ("*", r"\star", r"\hat"))}
     calls = [part for side in (link.left, link.right) for part in side.walk() if isinstance(part, Call)]
     for call in calls:
         if any(each in call.walk() for each in moving) and sum(other.name == call.name for other in calls) == 1:
@@ -131,4 +165,4 @@ def _settled(context: Context, link: Asymptotic) -> Asymptotic:
     stated = frozenset().union(*[clause.names for clause in context.scope.hypotheses])
     context.found.opaque -= {name for name in generic if name.partition("(")[0] not in stated}
     context.found.opaque -= {each.name for each in moving if each.name.startswith(DELTA)}
-    return link
+    return replace(link, derivatives=min(filter(None, [each.derivatives for each in context.tendencies]), default=None))

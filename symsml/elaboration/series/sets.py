@@ -38,6 +38,8 @@ def listing(context: Context, node: Syntax, letter: str = "", part: int = 0, is_
         raise Undecided("a set that varies is supported only as a set of indices")
     name = found[0].plain
     _note_doubts(context, found[0].base, f"|{name}|")
+    if is_index:
+        context.found.opaque.add(f"|{name}|")  # Edges may come in both directions.
     context.assume(f"{name} is finite and not empty", "set-is-finite")
     return new_listing(
         context, name, shape_of(context, letter) if letter else SCALAR, part, is_index, keep=bool(letter)
@@ -73,7 +75,7 @@ def _note_doubts(context: Context, letter: str, name: str) -> None:
     scope, sets = context.scope, context.sets
     is_alone = len(sets.indices | sets.listed) == 1 and _COUNTS.isdisjoint(scope.values - {letter})
     is_alone &= all(index.within for found in scope.folds.values() for index in found.indices)
-    if letter not in sets.declared and not is_alone:
+    if sets.has_outsiders or (letter not in sets.declared and not is_alone):
         context.found.opaque.add(name)
 
 
@@ -190,6 +192,8 @@ def set_facts(context: Context, clause: Clause) -> list[Statement] | None:
     """What a given says of the named sets, or None if it is about none."""
     if clause.kind == "properties" and all(is_set(context, subject) for subject in clause.subjects):
         return _described(context, clause)
+    if "set" in clause.properties and set(clause.properties) <= {"set", "nonempty"}:
+        return []
     node = clause.detail
     if node is None or clause.over or clause.conditions:
         return None
