@@ -11,6 +11,7 @@ from symsml.errors import Ambiguous, Code, Undecided
 from symsml.names.choices import Doubt
 from symsml.names.ranges import Index, Ranges, subscripts
 from symsml.names.sets import sets_in
+from symsml.names.spelling import shown
 from symsml.syntax.tree import Name, Operator, Row, Syntax, is_name
 from symsml.terms import (
     INFINITY,
@@ -111,6 +112,7 @@ def _nested(context: Context, node: Operator, ranges: Ranges, depth: int, hint: 
         neutral = short.zeros(body.shape) if node.name == "sum" else ONE
         body = Cases(((contains(context, index.within, symbol), body), (TRUE, neutral)))
     elif upper is None and lower is None and _is_only_an_argument(context, index, symbol, body):
+        _check_no_parts(index.name, body)
         values = implicit_listing(context, index.name, SCALAR)
         return _folded(node, symbol, ONE, values.size, substitute(body, {symbol: values.at(symbol)}))
     if upper is None:
@@ -159,10 +161,18 @@ def _over_listed_set(context: Context, node: Operator, ranges: Ranges, depth: in
         body = _nested(context, node, ranges, depth + len(group), hint)
     if any(each.name in body.free and not any(each.name in v.free for v in context.bound.values()) for each in group):
         raise Ambiguous(f"{first.name} runs over a set here and is a symbol in a definition: rename one of them")
+    for each in group:
+        _check_no_parts(each.name, body)
     if node.name in _OPTIMISERS and ranges.indices[1:]:
         raise Undecided(f"an {node.name} over several variables is not supported")
     value = _folded(node, place, ONE, sets[0].size, body)
     return sets[0].at(value) if node.name in _OPTIMISERS else value
+
+
+def _check_no_parts(variable: str, body: Term) -> None:
+    """The z_1 under a sum over z may be an entry of z."""
+    if parts := sorted(name for name in body.free if name.startswith((f"{variable}_", f"{variable}^"))):
+        raise Ambiguous(f"{shown(parts[0])} may be a part of {variable}: declare both", Code.UNSTATED_DEPENDENCE)
 
 
 def _range_of_set(context: Context, index: Index, symbol: Symbol, body: Term) -> tuple[Term, Term]:
