@@ -10,16 +10,22 @@ from collections.abc import Iterator
 from symsml.names.choices import Choices, Doubt
 from symsml.names.clauses import Clause
 from symsml.names.networks.differentials import differentials_in
-from symsml.names.networks.indexed import as_arrays, as_labels
+from symsml.names.networks.indexed import Restated, as_arrays, as_labels, is_inferred
 from symsml.names.networks.peers import are_peers
 from symsml.names.networks.slopes import Slope, reach, slope_at, slopes_in
 from symsml.names.references import Reference, bare
 from symsml.names.spelling import letter
 from symsml.names.table import Scope
 from symsml.syntax import building as build
-from symsml.syntax.tree import Bracket, Command, Infix, Operator, Row, Script, Syntax, is_name, joined, unwrapped
+from symsml.syntax.tree import Bracket, Command, Infix, Operator, Row, Script, Syntax, is_name, items, joined, unwrapped
 
 _TARGETS = ("y", "t")  # data that stay fixed beside a prediction
+_DIRECT = Doubt(
+    "chain-of-dependence",
+    "usual",
+    ("each variable acts directly", "one variable acts only through another"),
+    "define what is differentiated with :=",
+)
 
 
 def with_chains(claims: list[Clause], givens: list[Clause], choices: Choices) -> tuple[list[Clause], list[Clause]]:
@@ -28,27 +34,40 @@ def with_chains(claims: list[Clause], givens: list[Clause], choices: Choices) ->
         return claims, givens
     slopes = slopes_in([*claims, *_used_definitions(claims, givens)])
     defined = {clause.defines[0].plain for clause in givens if clause.defines}
-    if len(slopes) < 2 or any(s.quantity.power or s.variable.power for s in slopes):
+    if any(s.quantity.power or s.variable.power for s in slopes):
         return claims, givens
+    if len(slopes) == 1:
+        return _with_whole_family(claims, givens, slopes[0], choices)
     if all(slope.quantity.plain in defined for slope in slopes):
         return claims, givens
     graph = _Graph(claims, givens, slopes)
-    if not graph.links:
+    if graph.links and graph.families and (restated := as_labels(graph.scope, slopes) or as_arrays(graph.scope)):
+        graph = _Graph(*restated, slopes_in([*restated[0], *_used_definitions(*restated)]))
+    if graph.families or not graph.links:
+        if any(len(variables) > 1 for variables in graph.said.values()):
+            choices.unless(_DIRECT)
         return claims, givens
-    if graph.families:
-        restated = as_labels(graph.scope, slopes) or as_arrays(graph.scope)
-        if restated is None:
-            return claims, givens
-        slopes = slopes_in([*restated[0], *_used_definitions(*restated)])
-        graph = _Graph(*restated, slopes)
-        if graph.families or not graph.links:
-            return claims, givens
     _assume(graph, choices)
     kept = [clause for clause in graph.scope.givens if not graph.is_replaced(clause)]
     return graph.scope.claims, kept + [
         Clause("", "dependence", (build.name(quantity),), build.listed(",", map(build.name, variables)))
         for quantity, variables in graph.links.items()
     ]
+
+
+def _with_whole_family(claims: list[Clause], givens: list[Clause], slope: Slope, choices: Choices) -> Restated:
+    """Beside ∂E/∂w_ij, a reader's "E depends on w" is about the array of the w_ij."""
+    family = slope.variable.base
+    said = [clause for clause in givens if is_inferred(clause) and slope.quantity in clause.named]
+    if not (slope.variable.lower and any(is_name(each, family) for c in said for each in items(c.parts[-1]))):
+        return claims, givens
+    scope = Scope(claims, givens)
+    restated = as_arrays(scope) if "#" in scope.owner(slope.variable) else None
+    if restated:
+        name = slope.quantity.plain
+        ways = f"{name} is any function of {family}", f"more is known of {name}"
+        choices.unless(Doubt("chain-of-dependence", "usual", ways, f"define {name} with :="))
+    return restated or (claims, givens)
 
 
 def _used_definitions(claims: list[Clause], givens: list[Clause]) -> list[Clause]:
@@ -86,11 +105,8 @@ class _Graph:
         self.said: dict[str, set[str]] = {}
         for definition in scope.definitions.values():
             used = {self.name(use.reference) for use in scope.uses(definition.clause) if use.role != "index"}
-            name, is_inferred = (
-                self.name(definition.head),
-                definition.clause.kind == "dependence" and not definition.clause.source,
-            )
-            (self.said if is_inferred and name in self.varied else self.needs)[name] = used - {name}
+            name = self.name(definition.head)
+            (self.said if is_inferred(definition.clause) and name in self.varied else self.needs)[name] = used - {name}
         stated = {*scope.constants, *scope.random, *scope.maps, *[key for key, _ in scope.ties]}
         self.defined = set(self.needs)
         unknown = {self.name(s.quantity) for s in slopes if scope.owner(s.quantity) not in stated} - self.defined

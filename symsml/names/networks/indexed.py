@@ -3,7 +3,7 @@
 from collections.abc import Hashable
 
 from symsml.names.clauses import Clause
-from symsml.names.networks.slopes import Slope
+from symsml.names.networks.slopes import Slope, with_members
 from symsml.names.references import Reference, reference
 from symsml.names.table import Scope, dimensions
 from symsml.names.uses import SIZED, Use
@@ -21,7 +21,7 @@ def as_labels(scope: Scope, slopes: list[Slope]) -> Restated | None:
     members = [named for slope in slopes for named in slope[:2] if scope.key(named) != named.plain]
     keys = set(map(scope.key, members))
     uses = [(use, clause) for key in keys for use, clause in scope.families.uses[key]]
-    if any(use.bound or not (clause in scope.claims or _is_inferred(clause)) for use, clause in uses):
+    if any(use.bound or not (clause in scope.claims or is_inferred(clause)) for use, clause in uses):
         return None
     variables = {slope.variable.plain for slope in slopes}
     inner = [slope for slope in slopes if slope.quantity.plain in variables]
@@ -35,10 +35,13 @@ def as_labels(scope: Scope, slopes: list[Slope]) -> Restated | None:
         name = Name(named.plain, span=node.span)
         return build.power(name, named.power, node.span) if named.power else name
 
-    return [claim.rewritten(labelled) for claim in scope.claims], [given.rewritten(labelled) for given in scope.givens]
+    names = {named.base: [other.plain for other in members if other.base == named.base] for named in members}
+    givens = [with_members(given.rewritten(labelled), names) for given in scope.givens]
+    return [claim.rewritten(labelled) for claim in scope.claims], givens
 
 
-def _is_inferred(clause: Clause) -> bool:
+def is_inferred(clause: Clause) -> bool:
+    """Whether it is a dependence that a document's reader made, and no author wrote."""
     return clause.kind == "dependence" and not clause.source
 
 
@@ -106,4 +109,4 @@ def as_arrays(scope: Scope) -> Restated | None:
 
 def _only_inferred(scope: Scope, name: str) -> bool:
     """Whether the author never writes the letter without its subscripts."""
-    return not any(use.reference.plain == name for c in scope.clauses if not _is_inferred(c) for use in c.survey.uses)
+    return not any(use.reference.plain == name for c in scope.clauses if not is_inferred(c) for use in c.survey.uses)

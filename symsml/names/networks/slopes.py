@@ -1,13 +1,15 @@
 """The first derivatives of one named quantity by another, such as ∂L/∂w and ∇_w L."""
 
 from collections.abc import Iterable, Mapping
+from dataclasses import replace
 from typing import NamedTuple
 
 from symsml.names.clauses import Clause
 from symsml.names.references import Reference, reference
 from symsml.names.spelling import letter
 from symsml.names.uses import bracket_of
-from symsml.syntax.tree import Bracket, Infix, Operator, Syntax, factors, unwrapped
+from symsml.syntax import building as build
+from symsml.syntax.tree import Bracket, Infix, Name, Operator, Syntax, factors, items, unwrapped
 
 _LOSSES = ("L", "J", r"\ell")
 
@@ -50,3 +52,20 @@ def reach(names: Iterable[str], needs: Mapping[str, set[str]]) -> set[str]:
         reached |= new
         pending += new
     return reached
+
+
+def with_members(clause: Clause, members: Mapping[str, Iterable[str]]) -> Clause:
+    """A dependence of or on a whole family, as one of or on its members, once these have names of their own."""
+
+    def listed(nodes: Iterable[Syntax]) -> tuple[Syntax, ...]:
+        found: list[Syntax] = []
+        for node in nodes:
+            found += map(build.name, members[node.text]) if isinstance(node, Name) and node.text in members else [node]
+        return tuple(dict.fromkeys(found))
+
+    if clause.kind != "dependence" or clause.detail is None:
+        return clause
+    variables = listed(items(clause.detail))
+    # Nobody said by which way each member acts, so the clause no longer counts as the author's.
+    source = clause.source if variables == items(clause.detail) else ""
+    return replace(clause, source=source, subjects=listed(clause.subjects), detail=build.listed(",", variables))

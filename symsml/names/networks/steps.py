@@ -11,7 +11,7 @@ from typing import Literal, NamedTuple
 
 from symsml.names.choices import Choices, Doubt
 from symsml.names.clauses import Clause
-from symsml.names.networks.slopes import Slope, reach, slopes_in
+from symsml.names.networks.slopes import Slope, reach, slopes_in, with_members
 from symsml.names.references import Reference, reference
 from symsml.names.table import dimensions
 from symsml.syntax import building as build
@@ -129,7 +129,8 @@ def _stems(slopes: list[Slope], claims: list[Clause], givens: list[Clause]) -> s
         for head in members([_head(clause)]):
             steps = {m.step for m in members(_references(clause)) if m.step.letter == head.step.letter != ""}
             letters |= {head.step.letter} if len(steps) > 1 else set()
-    counted = {m.step for m in ends if m.step.letter} if slopes[1:] else set()
+    is_within_family = any(slope.quantity.base == slope.variable.base for slope in slopes)
+    counted = {m.step for m in ends if m.step.letter} if slopes[1:] or is_within_family else set()
     letters |= {step.letter for step in counted if step.offset}
     used = members(named for clause in (*claims, *givens) for named in _references(clause))
     # A superscript is a power, unless it is a layer's letter or the symbol is varied, declared or defined with it.
@@ -240,7 +241,23 @@ class _Window:
             members = subjects or self.members(clause)
             shifts = {offset - member.step.offset for member in members for offset in self._offsets(member)}
             found += [self._add(clause, shift) for shift in sorted(shifts)]
-        return found
+        names: dict[str, list[str]] = {}
+        for member in sorted(self.mentioned):
+            names.setdefault(member.stem.base, []).append(member.name)
+        varied = {slope.variable.base for slope in slopes_in([*map(self.stated, self.claims), *found])}
+        names = {base: [name for name in each if name in varied] or each for base, each in names.items()}
+        return [*[with_members(clause, names) for clause in found], *self._unstated_steps(choices)]
+
+    def _unstated_steps(self, choices: Choices) -> Iterator[Clause]:
+        """With no recurrence, a lone ∂h_t/∂h_{t-1} is the slope of an unspecified function."""
+        first, *others = slopes_in(self.claims) or [None]
+        later, earlier = (self.member(first.quantity), self.member(first.variable)) if first else (None, None)
+        if later and earlier and not others and later.stem == earlier.stem and later not in self.defined:
+            if later.step.offset <= earlier.step.offset:
+                raise _Unsuited
+            ways = f"{later.name} is any function of {earlier.name}", "a recurrence ties them"
+            choices.unless(Doubt("unstated-recurrence", "usual", ways, "give the recurrence"))
+            yield Clause("", "dependence", (build.name(later.name),), build.name(earlier.name))
 
     def _offsets(self, like: Member | None) -> list[int]:
         """Of the members mentioned so far, or of those with the stem of `like`."""
