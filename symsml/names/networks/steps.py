@@ -250,9 +250,11 @@ class _Window:
 
     def _unstated_steps(self, choices: Choices) -> Iterator[Clause]:
         """With no recurrence, a lone ∂h_t/∂h_{t-1} is the slope of an unspecified function."""
-        first, *others = slopes_in(self.claims) or [None]
-        later, earlier = (self.member(first.quantity), self.member(first.variable)) if first else (None, None)
-        if later and earlier and not others and later.stem == earlier.stem and later not in self.defined:
+        slopes = slopes_in(self.claims)
+        if len(slopes) != 1:
+            return
+        later, earlier = self.member(slopes[0].quantity), self.member(slopes[0].variable)
+        if later and earlier and later.stem == earlier.stem and later not in self.defined:
             if later.step.offset <= earlier.step.offset:
                 raise _Unsuited
             ways = f"{later.name} is any function of {earlier.name}", "a recurrence ties them"
