@@ -64,6 +64,12 @@ class Workspace:
         # Each symbol whose square is a variable, as σ is in ∂/∂σ², with that square's root.
         self._roots: dict[Symbol, Term] = {}
 
+    def with_problem(self, text: str, more: Sequence[str]) -> "Workspace":
+        """Another problem, under these givens and some more."""
+        other = Workspace([text], [*self.given, *more])
+        other.symbols = self.symbols
+        return other
+
     def term(self, text: str) -> Term:
         """As it is written. The first term that is read says what the later ones' letters mean."""
         terms, hypotheses = read_terms([*self._context, text], self.given)

@@ -3,9 +3,11 @@
 from collections.abc import Iterable
 
 from symsml.deriving.derivation import Derivation
+from symsml.deriving.forms.likeness import are_alike
 from symsml.deriving.forms.parts import is_defined, parts, shows, subterms, tidy
 from symsml.deriving.forms.printing import length, printed
 from symsml.deriving.forms.products import apart
+from symsml.deriving.problems.divergences import as_mean
 from symsml.deriving.problems.routes import route
 from symsml.deriving.rules.facts import Facts
 from symsml.deriving.rules.finishing import finishing
@@ -14,8 +16,8 @@ from symsml.deriving.rules.rewriting import last
 from symsml.deriving.rules.working import MOST_LINES, abridged, is_pending
 from symsml.deriving.sheet import Link, Sheet, links
 from symsml.deriving.workspace import Workspace, explaining
-from symsml.errors import attempt
-from symsml.terms import Derivative, Entry, Expectation, Fold, Integral, Limit, Optimum, Symbol, Term
+from symsml.errors import Undecided, attempt
+from symsml.terms import Call, Derivative, Entry, Expectation, Fold, Integral, Limit, Optimum, Symbol, Term
 
 _REASONS = {
     Optimum: "optimise",
@@ -38,21 +40,35 @@ def derive(expression: object, given: Iterable[object] = ()) -> Derivation:
     """
     with explaining("work this out"):
         space = Workspace([expression], given)
-        written, sheet = space.term(space.texts[0]), Sheet(space)
-        term, start = space.prepared(written), printed(written)
-        facts = space.facts().without_name(term) if is_defined(term) else space.facts()
-        sheet.keep_sizes()
-        lines = route(sheet, term, facts)
-        kept = sheet.proved(start, links(abridged(lines, max(MOST_LINES - len(sheet.steps), _FEWEST_LINES))))
-        value = last(term, lines)
-        if not kept or kept[-1][0] != printed(value) or shows(value, Derivative):
-            kept = _ending_in(space.closed_form(written), sheet, start, kept, _reason(value if kept else term), facts)
-        elif is_pending(value) or shows(value, Fold):
-            closed = attempt(space.closed_form, written)
-            if closed is not None and _is_better(closed, value):
-                kept = _ending_in(closed, sheet, start, kept, _reason(value), facts)
-        sheet.write_chain(start, kept)
-        return sheet.derivation()
+        mean = as_mean(space)
+        if mean is None:
+            return _worked_out(Sheet(space))
+        sheet = Sheet(space.with_problem(mean.text, mean.given))
+        link = f"{space.texts[0]} = {mean.text}"
+        sheet.write(link, "the definition of the divergence", is_checked=bool(sheet.verdict(link)))
+        return _worked_out(sheet)
+
+
+def _worked_out(sheet: Sheet) -> Derivation:
+    space = sheet.space
+    written = space.term(space.texts[0])
+    term, start = space.prepared(written), printed(written)
+    facts = space.facts().without_name(term) if is_defined(term) else space.facts()
+    sheet.keep_sizes()
+    lines = route(sheet, term, facts)
+    kept = sheet.proved(start, links(abridged(lines, max(MOST_LINES - len(sheet.steps), _FEWEST_LINES))))
+    value = last(term, lines)
+    if not kept or kept[-1][0] != printed(value) or shows(value, Derivative):
+        closed = space.closed_form(written)
+        if not kept and are_alike(closed, term) and (is_pending(term) or Call in term.kinds):
+            raise Undecided(f"no rule applies to {start}")
+        kept = _ending_in(closed, sheet, start, kept, _reason(value if kept else term), facts)
+    elif is_pending(value) or shows(value, Fold):
+        better = attempt(space.closed_form, written)
+        if better is not None and _is_better(better, value):
+            kept = _ending_in(better, sheet, start, kept, _reason(value), facts)
+    sheet.write_chain(start, kept)
+    return sheet.derivation()
 
 
 def _reason(term: Term) -> str:

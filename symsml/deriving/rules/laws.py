@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
-from symsml.deriving.forms.arithmetic import minus, negative, over, plus, raised, times
+from symsml.deriving.forms.arithmetic import chain, inverted, minus, negative, over, plus, raised, times, transposed
 from symsml.deriving.forms.parts import DENSITY, subterms, swapped, tidy
 from symsml.deriving.forms.printing import printed
 from symsml.deriving.rules.facts import Facts
@@ -17,6 +17,8 @@ from symsml.terms import (
     PI,
     ZERO,
     Apply,
+    Det,
+    Distributed,
     Fold,
     Integral,
     Named,
@@ -35,8 +37,10 @@ class _Density(NamedTuple):
 
 
 def normal_density(x: Term, mean: Term, spread: Term) -> Term:
-    bell = exp(times(-HALF, over(raised(minus(x, mean), 2), spread)))
-    return Named(DENSITY, (x, mean, spread), over(bell, raised(times(2, PI, spread), HALF)))
+    offset = minus(x, mean)
+    bell = exp(chain(times(-HALF), transposed(offset), inverted(spread), offset))
+    scale = times(2, PI, spread) if x.shape.is_scalar else times(raised(times(2, PI), x.shape.rows), Det(spread))
+    return Named(DENSITY, (x, mean, spread), over(bell, raised(scale, HALF)))
 
 
 def _gamma(x: Term, shape: Term, rate: Term) -> Term:
@@ -72,9 +76,14 @@ DENSITIES = {
     "chi_squared": _Density(lambda x, k: _gamma(x, times(HALF, k), times(HALF)), _half_line),
     "beta": _Density(_beta, lambda *_: (ZERO, ONE)),
     "laplace": _Density(_laplace, _line),
+    "bernoulli": _Density(lambda k, p: times(raised(p, k), raised(minus(1, p), minus(1, k))), lambda _: (ZERO, ONE)),
     "binomial": _Density(_binomial, lambda n, p: (ZERO, n)),
     "poisson": _Density(lambda k, rate: over(times(raised(rate, k), exp(negative(rate))), factorial(k)), _half_line),
 }
+
+
+def density(law: Distributed, point: Term) -> Term:
+    return DENSITIES[law.law].at(point, *map(tidy, law.parameters))
 
 
 def against_density(term: Term, facts: Facts) -> Iterator[Move]:
@@ -92,13 +101,13 @@ def against_density(term: Term, facts: Facts) -> Iterator[Move]:
         (chance,) = law.parameters
         yield Move(plus(times(chance, at(ONE)), times(minus(1, chance), at(ZERO))), "weigh the two outcomes")
         return
-    is_discrete, density = LAWS[law.law].integer, DENSITIES[law.law]
+    is_discrete = LAWS[law.law].integer
     taken = term.free.union(*[hypothesis.free for hypothesis in facts.hypotheses])
     name = next((name for name in ("kjm" if is_discrete else "xuvsz") if name not in taken), None)
     if name is None:
         return
     point = Symbol(name, integer=is_discrete)
-    weighted, limits = times(at(point), density.at(point, *law.parameters)), density.limits(*law.parameters)
+    weighted, limits = times(at(point), density(law, point)), DENSITIES[law.law].limits(*law.parameters)
     if is_discrete:
         yield Move(Fold("sum", point, *limits, weighted), "sum over the outcomes, each with its probability")
     else:
@@ -113,8 +122,8 @@ def summed_up(total: Fold, mean: Term, value: Term, facts: Facts) -> list[Move]:
         is_poisson = total.upper == INFINITY
         return [Move(value, "the series of the exponential" if is_poisson else "the binomial theorem")]
     parameters = (minus(law.parameters[0], 1), law.parameters[1]) if law.law == "binomial" else law.parameters
-    density = DENSITIES[law.law]
-    shifted = Fold("sum", total.index, *density.limits(*parameters), density.at(total.index, *parameters))
+    row = DENSITIES[law.law]
+    shifted = Fold("sum", total.index, *row.limits(*parameters), row.at(total.index, *parameters))
     name = printed(total.index)
     reason = f"cancel ${name}$ against ${name}!$, and shift the index by one"
     return [Move(times(value, shifted), reason), Move(value, "the probabilities sum to 1")]
