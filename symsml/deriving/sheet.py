@@ -134,6 +134,6 @@ class Sheet:
         stated = tuple(conditions)
         premise = r" \text{ and } ".join(solution)
         needed = [need for need in derivation.conditions if not (stated and follows(need, (*self.given, *stated)))]
-        needed = [need for need in needed if not (solution and self.verdict(premise, r"\implies", need))]
+        needed = [need for need in needed if not (solution and follows(rf"{premise} \implies {need}", self.given))]
         derivation.conditions = tuple(dict.fromkeys([*stated, *needed]))
         return derivation

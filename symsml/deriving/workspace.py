@@ -24,6 +24,7 @@ from symsml.terms import (
     Cases,
     Compare,
     Derivative,
+    Distributed,
     Entry,
     Named,
     Node,
@@ -75,6 +76,7 @@ class Workspace:
         terms, hypotheses = read_terms([*self._context, text], self.given)
         self._context = self._context or [text]
         self._note(terms[-1], hypotheses)
+        self._keep_laws(hypotheses)
         return terms[-1]
 
     def statement(self, text: str) -> Statement:
@@ -108,6 +110,12 @@ class Workspace:
         problem = read(text, self.given)
         self.written.append(problem.claim)
         return problem
+
+    def _keep_laws(self, hypotheses: Iterable[Statement]) -> None:
+        """A law that is written under a mean is not printed there, and so becomes a given."""
+        for law in hypotheses:
+            if isinstance(law, Distributed) and not self.alone(printed(law.variable)).random:
+                self.given += (printed(law),)
 
     def _note(self, node: Node, hypotheses: tuple[Statement, ...]) -> None:
         self.written.append(node)

@@ -261,7 +261,7 @@ def _one_factor(left: Term, right: Term, unknown: Variable, facts: Facts) -> Ite
     above = [base for base in above if not facts.is_invertible(base)]
     if whole is not None and len(above) == 1 and length(above[0]) < length(minus(left, right)):
         yield [
-            Rewritten(whole, ZERO, "write it as one product"),
+            Rewritten(whole, ZERO, "write it as one product" if factors_of(whole)[1:] else EXPAND),
             Rewritten(above[0], ZERO, "only one factor can vanish"),
         ]
 

@@ -53,7 +53,7 @@ def eliminated(
                             start,
                             used,
                             unknown,
-                            solved(start, unknown, facts.where_defined(start) if used else facts),
+                            solved(start, unknown, _after(stages, start, facts) if used else facts),
                         )
                     )
                 except Stuck as stop:
@@ -62,6 +62,13 @@ def eliminated(
             raise Stuck(obstacles[0] if obstacles else "the equations do not fix every unknown")
         stages.append(min(options, key=lambda stage: _difficulty(stage.solution, open_unknowns)))
     return stages
+
+
+def _after(stages: Sequence[Stage], equation: Compare, facts: Facts) -> Facts:
+    """With the values put into the inequalities too, which may then pick a root."""
+    bounds = [h for h in facts.hypotheses if isinstance(h, Compare) and h.relation in "<≤>≥" and h.shape.is_scalar]
+    moved = [bound.map(lambda side: with_values(side, stages)) for bound in bounds]
+    return facts.assuming(*moved).where_defined(equation)
 
 
 def _enters(stage: Stage, equation: Compare, before: Sequence[Stage]) -> bool:

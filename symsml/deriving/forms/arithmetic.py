@@ -157,9 +157,16 @@ def _merged(factors: Iterable[tuple[Term, Fraction]]) -> tuple[int, Powers]:
         is_new_bracket = isinstance(base, Add) and exponent.denominator == 1 and key(base) not in found
         if is_new_bracket and (all(map(is_negative, terms_of(base))) or (found and key(negative(base)) in found)):
             base, sign = negative(base), -sign if exponent % 2 else sign
-        first, before = found.get(key(base), (base, Fraction(0)))
+        first, before = found.get(key(base), (_positive_first(base), Fraction(0)))
         found[key(base)] = first, before + exponent
     return sign, tuple(factor for factor in found.values() if factor[1])
+
+
+def _positive_first(base: Term) -> Term:
+    """A bracket starts with a positive term, if it has one."""
+    if isinstance(base, Add) and is_negative(base.terms[0]):
+        return Add(tuple(sorted(base.terms, key=is_negative)))
+    return base
 
 
 def raised(base: Term, exponent: Operand) -> Term:

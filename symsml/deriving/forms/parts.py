@@ -24,6 +24,7 @@ from symsml.deriving.forms.arithmetic import (
 from symsml.deriving.forms.products import NORMS, SQUARED_NORMS, apart, factor_term, is_zero
 from symsml.terms import (
     MINUS_ONE,
+    ONE,
     TRUE,
     ZERO,
     Add,
@@ -43,6 +44,7 @@ from symsml.terms import (
     Node,
     Number,
     Pow,
+    Shape,
     Symbol,
     Term,
     Trace,
@@ -205,3 +207,17 @@ def avoiding(fold: Fold, taken: frozenset[str]) -> Fold:
     inside = {part.index.name for part in subterms(fold) if isinstance(part, Fold)}
     index = fresh_index(taken | fold.body.free | inside)
     return replace(fold, index=index, body=substitute(fold.body, {fold.index: index}))
+
+
+def vectorised(cell: Term, index: Symbol, size: Term) -> Term | None:
+    """The vector whose entry at `index` is the cell, if that is made of entries by entrywise operations."""
+    if index.name not in cell.free:
+        return times(cell, abbreviations.ones(Shape(size, ONE)))
+    if isinstance(cell, Entry) and cell.row == index and cell.array.shape == (size, ONE):
+        return cell.array if index.name not in cell.array.free else None
+    if not isinstance(cell, Add | Mul | Apply) and not (isinstance(cell, Pow) and isinstance(cell.exponent, Number)):
+        return None
+    keeps = not isinstance(cell, Add)
+    inside = [p if keeps and index.name not in p.free else vectorised(p, index, size) for p in parts(cell)]
+    found = [part for part in inside if part is not None]
+    return with_parts(cell, found) if len(found) == len(inside) else None

@@ -32,7 +32,7 @@ from symsml.terms.build import power
 from symsml.terms.latex import latex
 
 # What a pair of brackets counts for, and what it counts for besides if there are brackets in it.
-_BRACKETS, _NESTED = 0.4, 1.5
+_BRACKETS, _NESTED = 0.4, 1.0
 
 
 def printed(node: Node) -> str:

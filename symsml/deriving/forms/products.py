@@ -71,6 +71,8 @@ def raised_apart(term: Term, exponent: Fraction) -> Product:
     match term:
         case Number(value) if (exact := _exact_power(value, exponent)) is not None:
             return Product(exact, (), ())
+        case Number(value) if exponent.denominator == 2 and (root := _square_part(value)) > 1:
+            return Product(Fraction(root) ** exponent.numerator, ((number(value / root**2), exponent),), ())
         case Mul(factors) if is_whole:
             total, scalars, arrays = UNIT, list[tuple[Term, Fraction]](), list[tuple[Term, Fraction]]()
             for factor in factors:
@@ -96,6 +98,12 @@ def _exact_power(value: Fraction, exponent: Fraction) -> Fraction | None:
         return None
     root = Fraction(*[round(part ** (1 / exponent.denominator)) for part in value.as_integer_ratio()])
     return root**exponent.numerator if root**exponent.denominator == value else None
+
+
+def _square_part(value: Fraction) -> int:
+    """The largest small number whose square divides a whole number: 2, for √12 = 2√3."""
+    whole = value.numerator if value.denominator == 1 and value > 0 else 1
+    return max(root for root in range(1, _HIGHEST_NUMERIC_POWER) if whole % root**2 == 0)
 
 
 def factor_term(base: Term, exponent: Fraction) -> Term:

@@ -99,14 +99,14 @@ def unmet(program: Program, point: Point, bounds: Sequence[Compare], sheet: Shee
     for bound in dict.fromkeys([*point.assumed, *bounds, *domain(program, facts)]):
         there = bound.map(lambda side: finished(point.at(side), facts) if point.at(side) != side else side)
         if facts.holds(there):
-            shown += [printed(there)] if bound in (*point.assumed, *bounds) or there.free else []
+            shown += [printed(there)] if bound in (*point.assumed, *bounds) else []
         elif there.shape.is_scalar and there.relation in OPPOSITE and facts.holds(negation(there)):
             raise DerivationError(
                 f"the stationary point does not meet {printed(bound)}, since {printed(negation(there))}"
             )
         else:
             needs.append(there)
-    if shown and (bounds or point.assumed):
+    if shown:
         reason = "the multiplier has the sign that was assumed" if point.assumed else "the point meets the inequalities"
         sheet.state(r" \text{ and } ".join(dict.fromkeys(shown)), reason)
     return list(dict.fromkeys(needs))

@@ -1,13 +1,13 @@
 """A vector that the objective holds only through its entries is found entry by entry."""
 
 from symsml.deriving.forms.arithmetic import summed, times, transposed
-from symsml.deriving.forms.parts import fresh_index, mapped, parts, subterms
+from symsml.deriving.forms.parts import fresh_index, mapped, parts, subterms, vectorised
 from symsml.deriving.forms.products import is_ones
 from symsml.deriving.optima.programs import Program
 from symsml.deriving.rules.facts import Facts
+from symsml.deriving.rules.finishing import finished
 from symsml.deriving.rules.slopes import Variable
 from symsml.terms import ONE, Array, Entry, Fold, MatMul, Symbol, Term
-from symsml.terms.abbreviations import ones
 
 
 def by_entries(program: Program) -> None:
@@ -44,7 +44,6 @@ def whole(asked: Term, variable: Variable, value: Term, facts: Facts) -> Term:
     if asked == variable or not isinstance(variable, Entry):
         return value
     assert isinstance(variable.row, Symbol)
-    if variable.row.name not in value.free:
-        return times(value, ones(asked.shape))
     cells = Array(variable.row, fresh_index(value.free), asked.shape, value)
-    return facts.normal(cells) or cells
+    vector = vectorised(value, variable.row, asked.shape.rows)
+    return finished(vector, facts) if vector is not None else facts.normal(cells) or cells

@@ -2,12 +2,13 @@
 
 from symsml.deriving.derivation import Derivation
 from symsml.deriving.equations.isolating import Stuck, solved
-from symsml.deriving.forms.arithmetic import minus, negative, plus, times
+from symsml.deriving.forms.arithmetic import minus, negative, over, plus, times
 from symsml.deriving.forms.parts import shows, subterms, swapped, tidy
 from symsml.deriving.forms.printing import length, printed
 from symsml.deriving.forms.products import has_form
 from symsml.deriving.optima.objectives import objective
 from symsml.deriving.optima.programs import Program
+from symsml.deriving.rules.brackets import common_scalar
 from symsml.deriving.rules.facts import Facts
 from symsml.deriving.rules.finishing import finished
 from symsml.deriving.rules.functions import HALF
@@ -16,7 +17,7 @@ from symsml.deriving.rules.slopes import varies
 from symsml.deriving.rules.working import carried_out
 from symsml.deriving.sheet import Sheet
 from symsml.errors import attempt
-from symsml.terms import TRUE, ZERO, Apply, Cases, Compare, Derivative, Optimum, Symbol, Term
+from symsml.terms import ONE, TRUE, ZERO, Apply, Cases, Compare, Derivative, Optimum, Symbol, Term
 from symsml.terms.abbreviations import MAX, MIN, maximum
 from symsml.terms.build import conjunction
 
@@ -86,7 +87,10 @@ def _on_both_sides(named: Term, function: Term, kink: Term, variable: Symbol, sh
     for above, below in (points, points[::-1]):
         centre, reach = (finished(times(HALF, side), facts) for side in (plus(above, below), minus(below, above)))
         offset = finished(minus(centre, corner), facts)
-        shrunk = times(Apply("sign", offset), maximum(minus(Apply("abs", offset), reach), ZERO))
+        scale = common_scalar([offset, reach], with_divisors=True)
+        scale = scale if facts.has_sign(scale, ">") else ONE
+        offset, reach = (finished(over(part, scale), facts) for part in (offset, reach))
+        shrunk = times(scale, Apply("sign", offset), maximum(minus(Apply("abs", offset), reach), ZERO))
         tests = Compare(">", above, corner), Compare("<", below, corner)
         options += [
             finished(plus(corner, shrunk), facts),

@@ -5,10 +5,12 @@ from dataclasses import replace
 
 from symsml.deriving.derivation import Derivation
 from symsml.deriving.equations.isolating import Stuck
+from symsml.deriving.equations.linear import affine, coefficients
 from symsml.deriving.equations.systems import Stage, eliminated, with_values
 from symsml.deriving.equations.unknowns import put_in
-from symsml.deriving.forms.arithmetic import inner, is_negative, negative, plus, terms_of, times
-from symsml.deriving.forms.printing import printed
+from symsml.deriving.forms.arithmetic import chain, inner, is_negative, minus, plus, terms_of, times
+from symsml.deriving.forms.printing import length, printed
+from symsml.deriving.forms.products import is_zero
 from symsml.deriving.optima.domains import for_all_members
 from symsml.deriving.optima.objectives import Objective
 from symsml.deriving.optima.programs import Constraint, Program, declaration
@@ -20,13 +22,14 @@ from symsml.deriving.rules.finishing import finished, finishing
 from symsml.deriving.rules.functions import HALF
 from symsml.deriving.rules.rewriting import Move, exhausted, last
 from symsml.deriving.rules.slopes import Variable
+from symsml.deriving.rules.sums import pulled_out
 from symsml.deriving.rules.working import abridged, in_brief
 from symsml.deriving.sheet import Sheet, links
 from symsml.deriving.steps import DerivationError
 from symsml.deriving.workspace import explaining, several
-from symsml.errors import Undecided, attempt
-from symsml.terms import Compare, Symbol, Term
-from symsml.terms.abbreviations import zeros
+from symsml.errors import Undecided
+from symsml.terms import Compare, Fold, Symbol, Term
+from symsml.terms.abbreviations import squared_norm, zeros
 
 _MOST_LINES = 3
 _NAMES = ("g", "D", "q", "h", "W", "G")
@@ -81,7 +84,10 @@ def dual(
 
 
 def _vanishing(slope: Term) -> Compare:
-    return Compare("=", negative(slope) if all(map(is_negative, terms_of(slope))) else slope, zeros(slope.shape))
+    """With its positive and its negative terms on different sides, the longer one first."""
+    positive = plus(zeros(slope.shape), *[part for part in terms_of(slope) if not is_negative(part)])
+    left, right = sorted((positive, minus(positive, slope)), key=lambda side: (is_zero(side), -length(side)))
+    return Compare("=", left, right)
 
 
 def _multipliers(program: Program, sheet: Sheet) -> list[Symbol]:
@@ -124,11 +130,27 @@ def _minimised(goal: Objective, slopes: dict[Variable, Term], sheet: Sheet, fact
     return stages
 
 
-def _at_vertex(function: Term, stages: list[Stage], facts: Facts) -> Term:
-    """A quadratic's least value is its value at zero, plus half of its slope there times the minimiser."""
-    zero = [stage._replace(solution=stage.solution._replace(value=zeros(stage.unknown.shape))) for stage in stages]
-    halves = [times(HALF, inner(with_values(s.start.left, zero), s.solution.value)) for s in stages]
-    return plus(*halves, with_values(function, zero))
+def _at_vertex(function: Term, stages: list[Stage], facts: Facts) -> Term | None:
+    """A quadratic's least value is its value at zero, less half of its Hessian's form at the minimiser."""
+    forms = []
+    for stage in stages:
+        unknown, point = stage.unknown, stage.solution.value
+        slope = affine(stage.start.left, unknown, unknown)
+        found = slope and coefficients(slope, unknown)
+        if not found or stage.used:
+            return None
+        form = (
+            times(found[0], squared_norm(point))
+            if found[0].shape.is_scalar and not point.shape.is_scalar
+            else inner(point, chain(found[0], point, found[1]))
+        )
+        for index in unknown.indices if isinstance(unknown, Symbol) else ():
+            if not isinstance(index, Symbol) or index.name not in facts.ranges:
+                return None
+            form = pulled_out(Fold("sum", index, *facts.ranges[index.name], form))
+        forms.append(times(-HALF, form))
+        function = put_in(function, unknown, zeros(unknown.shape))
+    return plus(function, *forms)
 
 
 def _dual_function(
@@ -138,9 +160,9 @@ def _dual_function(
     raw, used = with_values(function, stages), listed([f"${printed(stage.unknown)}$" for stage in stages])
     reasons = [f"put in {used}" if stages else "", "the linear terms vanish" if has_linear else ""]
     name = printed(sheet.define(sheet.fresh(_NAMES), raw, "the dual function: " + joined(reasons)))
-    vertex = attempt(_at_vertex, function, stages, facts) if stages else None
-    if vertex is not None and facts.holds(Compare("=", raw, vertex)):
-        lines = [Move(vertex, "at the minimum, the quadratic terms cancel half of the linear ones")]
+    vertex = _at_vertex(function, stages, facts) if stages else None
+    if vertex is not None and sheet.verdict(printed(raw), "=", printed(vertex)):
+        lines = [Move(vertex, "at the minimum, the linear terms are minus twice the quadratic ones")]
         lines += in_brief(finishing(vertex, facts))
     else:
         lines = abridged(finishing(raw, facts), _MOST_LINES)

@@ -17,7 +17,8 @@ from symsml.deriving.rules.working import MOST_LINES, abridged, is_pending
 from symsml.deriving.sheet import Link, Sheet, links
 from symsml.deriving.workspace import Workspace, explaining
 from symsml.errors import Undecided, attempt
-from symsml.terms import Call, Derivative, Entry, Expectation, Fold, Integral, Limit, Optimum, Symbol, Term
+from symsml.terms import Derivative, Entry, Expectation, Fold, Integral, Limit, Optimum, Symbol, Term
+from symsml.terms.operators import passes_to_a_limit
 
 _REASONS = {
     Optimum: "optimise",
@@ -60,19 +61,25 @@ def _worked_out(sheet: Sheet) -> Derivation:
     value = last(term, lines)
     if not kept or kept[-1][0] != printed(value) or shows(value, Derivative):
         closed = space.closed_form(written)
-        if not kept and are_alike(closed, term) and (is_pending(term) or Call in term.kinds):
+        if not kept and are_alike(tidy(closed), term) and _is_a_problem(term, facts):
             raise Undecided(f"no rule applies to {start}")
-        kept = _ending_in(closed, sheet, start, kept, _reason(value if kept else term), facts)
+        kept = _ending_in(closed, sheet, start, kept, _reason(value if kept else term, closed), facts)
     elif is_pending(value) or shows(value, Fold):
         better = attempt(space.closed_form, written)
         if better is not None and _is_better(better, value):
-            kept = _ending_in(better, sheet, start, kept, _reason(value), facts)
+            kept = _ending_in(better, sheet, start, kept, _reason(value, better), facts)
     sheet.write_chain(start, kept)
     return sheet.derivation()
 
 
-def _reason(term: Term) -> str:
-    return next((text for kind, text in _REASONS.items() if shows(term, kind)), "simplify")
+def _is_a_problem(term: Term, facts: Facts) -> bool:
+    """Unlike the variance of a variable that nothing is known of, which is as finished as it can be."""
+    sources = [part for part in subterms(term) if isinstance(part, Symbol) and part.random]
+    return passes_to_a_limit(term) or (is_pending(term) and any(map(facts.law_of, sources)))
+
+
+def _reason(term: Term, closed: Term) -> str:
+    return next((text for kind, text in _REASONS.items() if shows(term, kind) and not shows(closed, kind)), "simplify")
 
 
 def _is_better(closed: Term, value: Term) -> bool:

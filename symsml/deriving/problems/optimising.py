@@ -1,23 +1,25 @@
 """`minimize` and `maximize`: from the derivatives to the optimum, and why it is one."""
 
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from itertools import combinations
 
 from symsml.deriving.derivation import Derivation
 from symsml.deriving.equations.isolating import Stuck
 from symsml.deriving.forms.printing import printed
-from symsml.deriving.optima import domains, kinks, quadratics
+from symsml.deriving.optima import domains, kinks, quadratics, shortcuts
 from symsml.deriving.optima.entries import by_entries, whole
 from symsml.deriving.optima.objectives import objective
-from symsml.deriving.optima.programs import Constraint, Program
+from symsml.deriving.optima.programs import Program
 from symsml.deriving.optima.stationary import Point, stationary_point
 from symsml.deriving.rules.facts import Facts
+from symsml.deriving.rules.finishing import finished
+from symsml.deriving.rules.slopes import Variable
 from symsml.deriving.sheet import Sheet
 from symsml.deriving.steps import DerivationError
 from symsml.deriving.workspace import explaining
 from symsml.errors import Undecided
-from symsml.terms import TRUE, Cases, Compare, Implies, Term
-from symsml.terms.abbreviations import maximum, minimum
+from symsml.terms import TRUE, And, Cases, Compare, Implies, Term
 from symsml.terms.build import conjunction
 
 _MOST_INEQUALITIES = 3
@@ -44,11 +46,31 @@ def _optimum(program: Program, sign: int) -> Derivation:
     try:
         return _by_stationarity(program, sign)
     except (Stuck, DerivationError) as stop:
-        if (found := quadratics.optimum(program, sign)) is not None:
+        if (found := _by_elimination(program, sign) or quadratics.optimum(program, sign)) is not None:
             return found
         if isinstance(stop, Stuck):
             raise Undecided(str(stop)) from None
         raise
+
+
+def _by_elimination(program: Program, sign: int) -> Derivation | None:
+    """Where the Lagrangian has only a saddle, the objective may still be convex along the constraint."""
+    sheet = Sheet(program.space)
+    with suppress(Stuck, DerivationError):
+        if (found := shortcuts.without_last_variable(program, sheet)) is not None:
+            (reduced, value), removed = found, program.variables[-1]
+            facts = domains.interior(reduced, sheet)
+            point = stationary_point(
+                reduced, objective(reduced, sheet, facts, needs_name=False), [], sign, sheet, facts
+            )
+            there = finished(point.at(value), facts)
+            known = [Compare("=", *pair) for pair in [(removed, value), *point.values.items()]]
+            if sheet.state(printed(Implies(And(tuple(known)), Compare("=", removed, there))), "put in the point"):
+                point = Point({**point.values, removed: there}, [])
+                return _answered(
+                    program, program.variables, point, sheet, domains.unmet(program, point, [], sheet, facts), facts
+                )
+    return None
 
 
 def _by_stationarity(program: Program, sign: int) -> Derivation:
@@ -71,8 +93,10 @@ def _by_stationarity(program: Program, sign: int) -> Derivation:
         except (Stuck, DerivationError) as stop:
             obstacles.append(stop)
             continue
+        if needs and not active and (best := shortcuts.clipped(program, point, sign, attempt)) is not None:
+            return _answered(program, wanted, best, attempt, domains.unmet(program, best, [], attempt, facts), facts)
         if doubtful and len(bounds) == len(active) == len(doubtful[0][2]) == 1:
-            both = _either(program, doubtful[0][1], point, active[0], doubtful[0][2][0], needs, facts)
+            both = _either(program, doubtful[0][1], point, doubtful[0][2][0], needs, facts)
             if both is not None:
                 where = Implies(domains.negation(doubtful[0][2][0]), conjunction(needs or point.assumed))
                 attempt.state(
@@ -86,23 +110,21 @@ def _by_stationarity(program: Program, sign: int) -> Derivation:
     if doubtful:
         attempt, point, needs = doubtful[0]
         return _answered(program, wanted, point, attempt, needs, facts)
-    raise obstacles[-1] if single else obstacles[0]
+    # That a point is no optimum says more than that another choice of equations has no solution.
+    raise next((stop for stop in reversed(obstacles) if isinstance(stop, DerivationError)), obstacles[-1])
 
 
 def _either(
-    program: Program, free: Point, held: Point, bound: Constraint, is_free: Compare, needs: list[Compare], facts: Facts
+    program: Program, free: Point, held: Point, is_free: Compare, needs: list[Compare], facts: Facts
 ) -> Point | None:
     """The point without the bound where it meets the bound, and else the point on the bound."""
     otherwise = facts.assuming(domains.negation(is_free))
     if not all(map(otherwise.holds, needs)):
         return None
-    values = {}
-    for variable in program.variables:
-        first, second = free.values[variable], held.values[variable]
-        if variable in bound.sides:
-            values[variable] = (minimum if variable == bound.sides[0] else maximum)(first, second)
-        else:
-            values[variable] = Cases(((is_free, first), (TRUE, second)))
+    values: dict[Variable, Term] = {
+        variable: Cases(((is_free, free.values[variable]), (TRUE, held.values[variable])))
+        for variable in program.variables
+    }
     return Point(values, [])
 
 

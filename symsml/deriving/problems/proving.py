@@ -36,6 +36,7 @@ _BACKWARDS = {
     polynomials.COMMON_DENOMINATOR: "split the fraction",
     polynomials.FACTORISE: brackets.EXPAND,
     FACTOR: brackets.EXPAND,
+    brackets.FACTOR_SOME: brackets.EXPAND,
     sums.SPLIT_SUM: sums.MERGE_SUMS,
     sums.MERGE_SUMS: sums.SPLIT_SUM,
     sums.PULL_OUT: "take the factors into the sum",
@@ -163,8 +164,8 @@ def _compound_variance(term: Term, facts: Facts) -> Iterator[Move]:
 
 
 def _unfold_under_derivative(term: Term, facts: Facts) -> Iterator[Move]:
-    if isinstance(term, Derivative) and (move := everywhere(names.unfold, term, facts)):
-        yield move
+    if isinstance(term, Derivative) and not shows(term.body, Derivative):
+        yield from filter(None, [everywhere(rule, term, facts) for rule in (names.unfold, names.function_definition)])
 
 
 def _rules(goal: Term, is_basic: bool, is_goal: bool = False) -> tuple[Rule, ...]:
@@ -174,7 +175,7 @@ def _rules(goal: Term, is_basic: bool, is_goal: bool = False) -> tuple[Rule, ...
         *((_unfold_under_derivative, _compound_variance) if is_basic else ()),
         *derivatives.RULES,
         *((moments.variance_from_moments,) if any(has_form(p, CONDITIONAL_VARIANCE) for p in subterms(goal)) else ()),
-        *(() if is_goal else (groups.as_variance,)),
+        *(() if is_goal else (groups.as_variance, groups.cross_term)),
         moments.linearity,
         *_SURE,
         moments.plain_moment,
@@ -191,6 +192,11 @@ def _rules(goal: Term, is_basic: bool, is_goal: bool = False) -> tuple[Rule, ...
         sums.pull_out,
         matrices.determinant,
         matrices.cycle,
+        *(
+            (functions.power_as_exponential,)
+            if any(functions.argument_of("exp", part) for part in subterms(goal))
+            else ()
+        ),
         functions.split_exp,
         functions.split_log,
         moments.trace_trick,
@@ -202,6 +208,7 @@ def _rules(goal: Term, is_basic: bool, is_goal: bool = False) -> tuple[Rule, ...
         names.function_definition,
         moments.known_moment,
         moments.by_definition,
+        derivatives.by_entries,
         polynomials.factorise,
     )
 

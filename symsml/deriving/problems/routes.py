@@ -1,19 +1,21 @@
 """The route that `derive` takes. Where the rules alone would leap to the result, a route goes by what they rest on."""
 
 from symsml.deriving.forms.arithmetic import chain, identity, links_of, transposed
-from symsml.deriving.forms.parts import is_defined, shows, subterms, swapped, tidy
+from symsml.deriving.forms.parts import fresh_index, is_defined, shows, subterms, swapped, tidy, vectorised
 from symsml.deriving.forms.printing import length, printed
 from symsml.deriving.forms.products import has_form
 from symsml.deriving.rules import derivatives, integrals, laws, moments, names
 from symsml.deriving.rules.facts import Facts
 from symsml.deriving.rules.finishing import finished, finishing
+from symsml.deriving.rules.polynomials import FACTORISE, factorised
 from symsml.deriving.rules.rewriting import Move, condensed, last
 from symsml.deriving.rules.slopes import by_arrays, varies
-from symsml.deriving.rules.working import carried_out, in_brief, is_pending, working
+from symsml.deriving.rules.working import MOST_LINES, abridged, carried_out, in_brief, is_pending, working
 from symsml.deriving.sheet import Sheet, links
 from symsml.errors import attempt
-from symsml.terms import Add, Derivative, Expectation, Fold, Integral, Named, Pow, Symbol, Term, Trace, Transpose
+from symsml.terms import Add, Derivative, Entry, Expectation, Fold, Integral, Named, Pow, Symbol, Term, Trace, Transpose
 from symsml.terms.abbreviations import VARIANCE
+from symsml.terms.build import compare
 
 _MOST_SIDE_LINES = 4
 # A derivative that is worked on further is only tidied if it gets this much shorter.
@@ -34,6 +36,8 @@ def route(sheet: Sheet, term: Term, facts: Facts) -> list[Move]:
         return lines + _integrated(sheet, term, facts)
     if by_law := _by_density(sheet, term, facts):
         return lines + by_law
+    if isinstance(term, Derivative) and (stacked := _by_general_entry(sheet, term, facts)):
+        return lines + stacked
     main = working(term, facts)
     if isinstance(term, Derivative) and main and not lines:
         if _backpropagate(sheet, term, facts):
@@ -81,12 +85,14 @@ def _by_density(sheet: Sheet, term: Term, facts: Facts) -> list[Move]:
         return []
     quoted, body = condensed(carried_out(term, facts)), moments.averaged(term)
     law = facts.law_of(body.base) if isinstance(body, Pow) else None
-    if not quoted or is_pending(quoted[-1].term) or (quoted[1:] and (law is None or law.law == "normal")):
+    is_quoted = bool(quoted) and not is_pending(quoted[-1].term)
+    known = quoted[-1].term if is_quoted else facts.closed(term)
+    if known is None or is_pending(known) or (is_quoted and quoted[1:] and (law is None or law.law == "normal")):
         return []
     if has_form(term, VARIANCE) and facts.law_of(term.arguments[0]):
         return _from_two_moments(sheet, term, facts)
     for move in laws.against_density(term, facts):
-        value = finished(quoted[-1].term, facts)
+        value = finished(known, facts)
         if isinstance(move.term, Integral):
             return [
                 move,
@@ -107,12 +113,33 @@ def _from_two_moments(sheet: Sheet, variance: Term, facts: Facts) -> list[Move]:
             return []
         value = tidy(swapped(value, mean, side[-1].term))
     sheet.steps = trial.steps
-    return [*lines, Move(value, "the moments above"), *finishing(value, facts)] if lines else []
+    product = factorised(value, facts)
+    ending = [Move(product, FACTORISE)] if product is not None and product != value else []
+    return [*lines, Move(value, "the moments above"), *ending] if lines else []
+
+
+def _by_general_entry(sheet: Sheet, term: Derivative, facts: Facts) -> list[Move]:
+    """The gradient of what is written in a vector's entries is worked out for one entry."""
+    vector = term.variable
+    is_vector = isinstance(vector, Symbol) and vector.shape.is_column and not vector.shape.is_scalar
+    entries = [part for part in subterms(term.body) if isinstance(part, Entry) and varies(part, vector)]
+    if not (is_vector and term.body.shape.is_scalar and entries) or not isinstance(vector.shape.rows, Symbol):
+        return []
+    index = fresh_index({node.name for node in term.walk() if isinstance(node, Symbol)})
+    slope = Derivative(term.body, Entry(vector, index))
+    facts = facts.assuming(compare(1, "≤", index), compare(index, "≤", vector.shape.rows))
+    lines = abridged(working(slope, facts), MOST_LINES - 2)
+    if not lines or shows(lines[-1].term, Derivative):
+        return []
+    whole = vectorised(lines[-1].term, index, vector.shape.rows) or facts.normal(term)
+    if whole is None or not sheet.verdict(printed(term), "=", printed(whole)):
+        return []
+    return [Move(whole, "stack the entries")] if sheet.chain(printed(slope), links(lines)) else []
 
 
 def _backpropagate(sheet: Sheet, term: Derivative, facts: Facts) -> bool:
     """For a gradient by a matrix, write the gradients by the named vectors between it and the loss."""
-    if term.variable.shape.is_column or not is_defined(term.body):
+    if term.variable.shape.is_column:
         return False
     layers = [node for node in term.body.walk() if isinstance(node, Named) and is_defined(node) and not node.arguments]
     count = len(sheet.steps)
@@ -147,7 +174,7 @@ def _in_detail(sheet: Sheet, term: Derivative, main: list[Move], facts: Facts) -
             )
             return [Move(opened, f"the chain rule, for {kind}"), Move(result, "the derivative of a linear map")]
         trial = sheet.copy()
-        name = trial.define(trial.fresh(("M", "U", "Z", "R")), array)
+        name = trial.define(trial.fresh("ruzv" if array.shape.is_column else "MUZR"), array)
         if _by_layer(trial, swapped(term.body, array, name), name, "", facts):
             sheet.given, sheet.steps = trial.given, trial.steps
             return [Move(result, "the chain rule, from the gradient above")]

@@ -26,15 +26,15 @@ from symsml.deriving.forms.arithmetic import (
     under,
 )
 from symsml.deriving.forms.likeness import are_alike, key
-from symsml.deriving.forms.parts import mapped
+from symsml.deriving.forms.parts import mapped, subterms
 from symsml.deriving.forms.products import NORMS, SQUARED_NORMS, apart, has_form
 from symsml.deriving.rules.facts import Facts
 from symsml.deriving.rules.rewriting import FACTOR, Move
-from symsml.terms import ONE, Add, Entry, Fold, MatMul, Mul, Named, Number, Pow, Term, Trace, Transpose
+from symsml.terms import ONE, Add, Entry, Fold, MatMul, Mul, Named, Number, Pow, Symbol, Term, Trace, Transpose
 from symsml.terms.abbreviations import DIAG, diag, squared_norm
 
 EXPAND, COLLECT = "multiply out", "collect like terms"
-EXPAND_SQUARE = "expand the square"
+EXPAND_SQUARE, FACTOR_SOME = "expand the square", "take out a factor that some terms share"
 _MOST_TERMS, _HIGHEST_POWER, _MOST_SUBSETS = 40, 4, 6
 
 
@@ -112,7 +112,16 @@ def collect(term: Term, facts: Facts) -> Iterator[Move]:
 
 def absorb_sign(term: Term, facts: Facts) -> Iterator[Move]:
     """−(a − b) is b − a."""
-    yield from (Move(turned, "") for turned in (with_sign_absorbed(term) if is_negative(term) else ()))
+    for turned in with_sign_absorbed(term) if is_negative(term) else ():
+        if _deviations(term, facts) <= _deviations(turned, facts):
+            yield Move(turned, "")
+
+
+def _deviations(term: Term, facts: Facts) -> set[str]:
+    """Its differences of two symbols that the author wrote, such as x − μ, which are not turned round."""
+    written = {key(node) for whole in facts.written for node in whole.walk() if isinstance(node, Add)}
+    pairs = [part for part in subterms(term) if isinstance(part, Add) and len(part.terms) == 2]
+    return {key(pair) for pair in pairs if all(isinstance(number_and_rest(p)[1], Symbol) for p in pair.terms)} & written
 
 
 def with_sign_absorbed(term: Term) -> Iterator[Term]:
@@ -141,7 +150,7 @@ def factor(term: Term, facts: Facts) -> Iterator[Move]:
         groups += list(dict.fromkeys(group for group in shared if 1 < len(group) < len(term.terms)))[:_MOST_SUBSETS]
     for group in groups:
         for form in dict.fromkeys(factored_forms(group)):
-            yield Move(_replacing(term, group, form), FACTOR)
+            yield Move(_replacing(term, group, form), FACTOR if group is term.terms else FACTOR_SOME)
 
 
 def _replacing(total: Term, old: Sequence[Term], new: Term) -> Term:

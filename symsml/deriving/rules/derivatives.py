@@ -22,9 +22,19 @@ from symsml.deriving.reasons import joined
 from symsml.deriving.rules.facts import Facts, name_of
 from symsml.deriving.rules.functions import argument_of, exp, log, log_density, split_likelihood, split_log, undo
 from symsml.deriving.rules.matrices import inverse_of
-from symsml.deriving.rules.names import as_function, is_logistic, unfolded
+from symsml.deriving.rules.names import unfolded
 from symsml.deriving.rules.rewriting import Move, Rule
-from symsml.deriving.rules.slopes import Variable, by_arrays, derivative, entrywise, pulled_back, symbol_of, varies
+from symsml.deriving.rules.slopes import (
+    Variable,
+    by_arrays,
+    derivative,
+    entrywise,
+    logistic_argument,
+    outermost,
+    pulled_back,
+    symbol_of,
+    varies,
+)
 from symsml.deriving.rules.sums import as_sum, summand, where
 from symsml.terms import (
     INFINITY,
@@ -36,7 +46,6 @@ from symsml.terms import (
     Fold,
     MatMul,
     Mul,
-    Named,
     Pow,
     Symbol,
     Term,
@@ -45,7 +54,7 @@ from symsml.terms import (
 )
 from symsml.terms.abbreviations import diag
 
-CHAIN_RULE, LINEARITY = "the chain rule", "differentiate term by term"
+CHAIN_RULE, LINEARITY, LINEAR = "the chain rule", "differentiate term by term", "the slope of a linear function"
 
 
 def _on_derivatives(rule: Callable[[Term, Variable, Facts], Iterator[Move]]) -> Rule:
@@ -112,7 +121,7 @@ def own_term(body: Term, variable: Variable, facts: Facts) -> Iterator[Move]:
 def linearity(body: Term, variable: Variable, facts: Facts) -> Iterator[Move]:
     result = distributed(body, variable)
     is_worth_a_line = any(isinstance(part, Add | Fold) for part in (body, *factors_of(body)) if varies(part, variable))
-    yield Move(result, LINEARITY if is_worth_a_line or not shows(result, Derivative) else "")
+    yield Move(result, LINEARITY if is_worth_a_line else "" if shows(result, Derivative) else LINEAR)
 
 
 @_on_derivatives
@@ -175,7 +184,7 @@ def chain_rule(body: Term, variable: Variable, facts: Facts) -> Iterator[Move]:
         is_scalar = slope.shape.is_scalar or variable.shape.is_scalar
         yield Move(
             times(slope, inner) if is_scalar else chain(diag(slope), inner),
-            _chain_reason(body, argument == variable, facts),
+            _chain_reason(body, variable, argument == variable, facts),
         )
     elif (matrix := inverse_of(body)) is not None and variable.shape.is_scalar:
         yield Move(chain(times(-1), body, distributed(matrix, variable), body), "the derivative of an inverse")
@@ -183,13 +192,11 @@ def chain_rule(body: Term, variable: Variable, facts: Facts) -> Iterator[Move]:
         yield Move(derivative(exp(times(body.exponent, log(body.base))), variable), "write the power as an exponential")
 
 
-def _chain_reason(body: Term, is_direct: bool, facts: Facts) -> str:
-    core = body
-    while is_defined(core) and isinstance(core, Named) and not as_function(core, facts):
-        core = tidy(core.meaning)
-    if (found := as_function(core, facts)) and is_logistic(found[1], facts):
-        name = name_of(core)
-        known = f"${name}' = {name} (1 - {name})$"
+def _chain_reason(body: Term, variable: Variable, is_direct: bool, facts: Facts) -> str:
+    core = outermost(body, variable, facts)
+    if is_defined(body) and logistic_argument(core, facts) is not None:
+        name = name_of(core) if is_defined(core) else r"\sigma"
+        known = f"${name}' = {name} (1 - {name})$" + " for the logistic function" * (not is_defined(core))
     elif isinstance(core, Apply) and core.function == "tanh":
         known = r"$\tanh' = 1 - \tanh^2$"
     elif not is_direct:
@@ -235,5 +242,4 @@ RULES: tuple[Rule, ...] = (
     product_rule,
     chain_rule,
     standard_form,
-    by_entries,
 )

@@ -15,6 +15,8 @@ from symsml.deriving.forms.parts import is_defined, subterms, tidy
 from symsml.deriving.forms.printing import length, printed
 from symsml.deriving.forms.products import apart
 from symsml.errors import ShapeError, Undecided
+from symsml.provers import METHODS, Prover
+from symsml.provers.analysis import closed_forms
 from symsml.terms import (
     INFINITY,
     ONE,
@@ -66,7 +68,8 @@ class Equation(NamedTuple):
 
 def name_of(named: Term) -> str:
     """A defined name without its arguments."""
-    assert isinstance(named, Named)
+    if not isinstance(named, Named):
+        return printed(named)
     return (
         named.form.partition("(")[0]
         if "(#" in named.form and "#" not in named.form.partition("(")[0]
@@ -171,6 +174,16 @@ class Facts:
 
         return self.remembered(("normal", value), answer)  # type: ignore[no-any-return]
 
+    def closed(self, value: Term) -> Term | None:
+        """With the provers' closed forms for its sums, integrals and means."""
+
+        def answer() -> Term:
+            prover = Prover(self.about(value), METHODS, self.budget.share(_ALGEBRA_STEPS, "closed forms"))
+            prover.assume_defined(Compare("=", value, value))
+            return tidy(closed_forms(prover, value))
+
+        return self.remembered(("closed", value), answer)  # type: ignore[no-any-return]
+
     def law_of(self, variable: Term) -> Distributed | None:
         for _, _, statement in _unquantified(self.hypotheses):
             if isinstance(statement, Distributed) and isinstance(variable, Symbol):
@@ -234,7 +247,10 @@ def _candidates(slot: Symbol, site: Term) -> list[Term]:
 
 
 def _as_equation(named: Named) -> Equation | None:
-    if isinstance(named.meaning, Array) or not named.kinds.isdisjoint((Derivative, Integral, Limit, Optimum)):
+    cells = named.meaning
+    if isinstance(cells, Array) and cells.shape.is_column and not named.arguments:
+        return Equation(tidy(cells.body), Entry(named, cells.row), (cells.row,), is_definition=True)
+    if isinstance(cells, Array) or not named.kinds.isdisjoint((Derivative, Integral, Limit, Optimum)):
         return None
     slots = tuple(a for a in named.arguments if isinstance(a, Symbol) and not a.indices and a.shape.is_scalar)
     if len(slots) > 1 or len(named.arguments) > 1:

@@ -46,6 +46,7 @@ OPTIONAL: tuple[Rule, ...] = (
     sums.as_matrices,
     sums.as_outer_products,
     sums.last_term,
+    sums.geometric,
     functions.merge_logs,
     functions.split_likelihood,
     functions.log_of_power,

@@ -15,6 +15,7 @@ from symsml.deriving.forms.arithmetic import (
     over,
     plus,
     raised,
+    scalar_and_array,
     terms_of,
     times,
     transposed,
@@ -27,7 +28,8 @@ from symsml.deriving.forms.products import apart, has_form
 from symsml.deriving.rules.brackets import expanded
 from symsml.deriving.rules.facts import Facts, name_of
 from symsml.deriving.rules.rewriting import Move
-from symsml.terms import ONE, PI, Add, Apply, Compare, Det, Fold, Mul, Named, Number, Pow, Symbol, Term
+from symsml.terms import ONE, PI, Add, Apply, Compare, Det, Fold, Identity, Mul, Named, Number, Pow, Symbol, Term
+from symsml.terms.abbreviations import squared_norm
 
 HALF = Fraction(1, 2)
 SPLIT_LOG, MERGE_LOGS = "the rules for logarithms", "combine the logarithms"
@@ -72,6 +74,9 @@ def log_density(term: Term, facts: Facts) -> Iterator[Move]:
         offset = minus(point, mean)
         if point.shape.is_scalar:
             pieces = [log(times(2, PI, spread)), over(raised(offset, 2), spread)]
+        elif isinstance(scalar_and_array(spread)[1], Identity):
+            variance = scalar_and_array(spread)[0]
+            pieces = [times(point.shape.rows, log(times(2, PI, variance))), over(squared_norm(offset), variance)]
         else:
             form = chain(transposed(offset), inverted(spread), offset)
             pieces = [times(point.shape.rows, log(times(2, PI))), log(Det(spread)), form]
@@ -144,8 +149,8 @@ def log_of_power(term: Term, facts: Facts) -> Iterator[Move]:
 
 
 def split_exp(term: Term, facts: Facts) -> Iterator[Move]:
-    if (exponent := argument_of("exp", term)) is not None and isinstance(total := expanded(exponent), Add):
-        yield Move(times(*map(exp, total.terms)), SPLIT_EXP)
+    if (exponent := argument_of("exp", term)) is not None and isinstance(exponent, Add):
+        yield Move(times(*map(exp, exponent.terms)), SPLIT_EXP)
 
 
 def merge_powers(term: Term, facts: Facts) -> Iterator[Move]:
@@ -202,3 +207,8 @@ def finite_values(term: Term, facts: Facts) -> Iterator[Move]:
         for value in (ONE, term.base):
             if facts.are_equal(term, value):
                 yield Move(value, f"${printed(Compare('=', term, value))}$")
+
+
+def power_as_exponential(term: Term, facts: Facts) -> Iterator[Move]:
+    if isinstance(term, Pow) and not isinstance(term.exponent, Number) and facts.has_sign(term.base, ">"):
+        yield Move(exp(times(term.exponent, log(term.base))), "write the power as an exponential")

@@ -1,18 +1,19 @@
 """Adding and subtracting, so that a sum is made of the brackets that the goal has."""
 
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
 from typing import cast
 
-from symsml.deriving.forms.arithmetic import chain, links_of, minus, over, plus, scalar_and_array, terms_of
+from symsml.deriving.forms.arithmetic import chain, links_of, minus, over, plus, scalar_and_array, terms_of, trace
 from symsml.deriving.forms.likeness import are_alike, key
 from symsml.deriving.forms.parts import GROUP, grouped, subterms, tidy, ungrouped
 from symsml.deriving.forms.printing import printed
-from symsml.deriving.forms.products import apart, has_form
+from symsml.deriving.forms.products import SQUARED_NORMS, apart, has_form
 from symsml.deriving.rules.facts import Facts
 from symsml.deriving.rules.moments import COVARIANCE_DEFINITION, VARIANCE_DEFINITION, averaged
 from symsml.deriving.rules.rewriting import Move, Rule
-from symsml.terms import Add, Expectation, Symbol, Term, Transpose, substitute
-from symsml.terms.abbreviations import COVARIANCE, VARIANCE, covariance, variance
+from symsml.terms import Add, Compare, Expectation, Symbol, Term, Transpose, substitute
+from symsml.terms.abbreviations import COVARIANCE, VARIANCE, covariance, variance, zeros
 
 
 def brackets_of(goal: Term) -> list[Add]:
@@ -90,6 +91,11 @@ def _centred(value: Term) -> Term | None:
 def as_variance(term: Term, facts: Facts) -> Iterator[Move]:
     if (body := averaged(term)) is None:
         return
+    if has_form(body, SQUARED_NORMS[0]) and (vector := _centred(body.arguments[0])) is not None:
+        yield Move(
+            trace(variance(vector)), "a squared norm is the trace of the outer product; " + COVARIANCE_DEFINITION
+        )
+        return
     if body.shape.is_scalar:
         sides = [base for base, exponent in apart(body).scalars for _ in range(int(exponent))]
     else:
@@ -100,6 +106,16 @@ def as_variance(term: Term, facts: Facts) -> Iterator[Move]:
         yield Move(
             value, VARIANCE_DEFINITION if value.shape.is_scalar and are_alike(*centred) else COVARIANCE_DEFINITION
         )
+
+
+def cross_term(term: Term, facts: Facts) -> Iterator[Move]:
+    """A bracket that is orthogonal to its neighbour, as residuals are to the data."""
+    links = links_of(term)
+    for pair in pairwise(links if not term.random and links[2:] else ()):
+        product = chain(*pair)
+        orthogonal = Compare("=", product, zeros(product.shape))
+        if any(has_form(part, GROUP) for part in subterms(product)) and facts.holds(orthogonal):
+            yield Move(zeros(term.shape), f"${printed(orthogonal)}$")
 
 
 def drop_groups(term: Term, facts: Facts) -> Iterator[Move]:

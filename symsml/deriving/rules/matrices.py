@@ -111,6 +111,16 @@ def plain_matrices(term: Term, facts: Facts) -> Iterator[Move]:
         case MatMul(links):
             for place in range(len(links) - 1):
                 left, right = links[place : place + 2]
+                if (
+                    has_form(right, DIAG)
+                    and right.shape.is_square
+                    and isinstance(left, Transpose)
+                    and left.shape.rows == ONE
+                ):
+                    yield Move(
+                        chain(*links[:place], transposed(times(left.matrix, right.arguments[0])), *links[place + 2 :]),
+                        "",
+                    )
                 if has_form(left, DIAG) and left.shape.is_square and (right.shape.is_column or has_form(right, DIAG)):
                     both = times(left.arguments[0], right if right.shape.is_column else right.arguments[0])  # type: ignore[attr-defined]
                     yield Move(

@@ -9,6 +9,7 @@ from symsml.deriving.forms.arithmetic import (
     factors_of,
     links_of,
     minus,
+    over,
     plus,
     raised,
     scalar_and_array,
@@ -19,7 +20,7 @@ from symsml.deriving.forms.arithmetic import (
     under,
 )
 from symsml.deriving.forms.likeness import are_alike
-from symsml.deriving.forms.parts import GROUP, avoiding, grouped, parts, subterms
+from symsml.deriving.forms.parts import GROUP, avoiding, grouped, parts, shows, subterms
 from symsml.deriving.forms.printing import printed
 from symsml.deriving.forms.products import SQUARED_NORMS, apart, has_form
 from symsml.deriving.rules.brackets import expand, factored_forms
@@ -33,7 +34,9 @@ from symsml.terms import (
     INFINITY,
     ONE,
     Add,
+    Apply,
     Compare,
+    Derivative,
     Entry,
     Expectation,
     Fold,
@@ -50,6 +53,8 @@ from symsml.terms import (
 from symsml.terms.abbreviations import (
     CONDITIONAL_VARIANCE,
     COVARIANCE,
+    MAX,
+    MIN,
     VARIANCE,
     covariance,
     squared_norm,
@@ -59,8 +64,14 @@ from symsml.terms.abbreviations import (
 
 LINEARITY, INDEPENDENCE = "linearity of expectation", "independence"
 VARIANCE_DEFINITION, COVARIANCE_DEFINITION = "the definition of variance", "the definition of covariance"
+NO_SPREAD = "a constant adds no {}"
 FROM_MOMENTS = r"$\operatorname{Var}[Z] = \mathbb{E}[Z^2] - \mathbb{E}[Z]^2$"
-SECOND_MOMENT = r"$\mathbb{E}[Z^2] = \operatorname{Var}[Z] + \mathbb{E}[Z]^2$"
+# Of a scalar, of a norm and of an outer product.
+SECOND_MOMENTS = (
+    r"$\mathbb{E}[Z^2] = \operatorname{Var}[Z] + \mathbb{E}[Z]^2$",
+    r"$\mathbb{E}\|z\|^2 = \operatorname{tr}(\operatorname{Cov}[z]) + \|\mathbb{E}[z]\|^2$",
+    r"$\mathbb{E}[z z^\top] = \operatorname{Cov}[z] + \mathbb{E}[z] \mathbb{E}[z]^\top$",
+)
 
 
 def averaged(term: Term) -> Term | None:
@@ -96,6 +107,25 @@ def _fixed_and_random(term: Term) -> tuple[Term, Term, Term]:
     return fixed, rest, ONE
 
 
+def _linear_forms(body: Term) -> tuple[Term, Term, Term] | None:
+    """y (aᵀx) is aᵀ (y x), and (aᵀx)² is aᵀ (x xᵀ) a, for a constant a."""
+    for base, exponent in apart(body).scalars:
+        row, vector, _ = _fixed_and_random(base) if isinstance(base, MatMul) else (ONE, base, ONE)
+        if (
+            not row.shape.is_scalar
+            and vector.shape.is_column
+            and row.shape.columns == vector.shape.rows
+            and exponent in (1, 2)
+        ):
+            rest = over(body, raised(base, exponent))
+            return (
+                (row, times(rest, vector), ONE)
+                if exponent == 1
+                else (row, chain(rest, vector, transposed(vector)), transposed(row))
+            )
+    return None
+
+
 def mean(body: Term, given: tuple[Term, ...] = ()) -> Term:
     """The mean, taken inside sums and past constants."""
     if not body.random:
@@ -116,6 +146,8 @@ def mean(body: Term, given: tuple[Term, ...] = ()) -> Term:
             left, middle, right = _fixed_and_random(body)
             if (left, right) != (ONE, ONE):
                 return chain(left, mean(middle, given), right)
+    if body.shape.is_scalar and (ends := _linear_forms(body)):
+        return chain(ends[0], Expectation(ends[1], given), ends[2])
     return Expectation(body, given)
 
 
@@ -181,22 +213,25 @@ def second_moment(term: Term, facts: Facts) -> Iterator[Move]:
     if has_form(body, SQUARED_NORMS[0]):
         vector = body.arguments[0]
         result = plus(trace(variance(vector)), squared_norm(Expectation(vector)))
-        reason = r"$\mathbb{E}\|z\|^2 = \operatorname{tr}(\operatorname{Cov}[z]) + \|\mathbb{E}[z]\|^2$"
+        reason = SECOND_MOMENTS[1]
     elif body.shape.is_scalar and [exponent for _, exponent in apart(body).scalars] == [2]:
         vector = apart(body).scalars[0][0]
-        result, reason = plus(variance(vector), raised(Expectation(vector), 2)), SECOND_MOMENT
+        result, reason = plus(variance(vector), raised(Expectation(vector), 2)), SECOND_MOMENTS[0]
     elif len(links) == 2 and not body.shape.is_scalar and links[0].shape.is_column and links[0] == transposed(links[1]):
         vector = links[0]
         result = plus(variance(vector), chain(Expectation(vector), transposed(Expectation(vector))))
-        reason = r"$\mathbb{E}[z z^\top] = \operatorname{Cov}[z] + \mathbb{E}[z] \mathbb{E}[z]^\top$"
+        reason = SECOND_MOMENTS[2]
     else:
         return
-    if not isinstance(vector, Symbol | Entry) or _is_known(variance(vector), facts):
+    is_raw = any(isinstance(given.pattern, Expectation) and parts(given.pattern.body) for given in facts.equations)
+    if isinstance(vector, Apply) or has_form(vector, MAX, MIN):
+        return
+    if not (is_raw or isinstance(vector, Symbol | Entry)) or _is_known(variance(vector), facts):
         yield Move(result, reason)
 
 
 def _is_known(moment: Term, facts: Facts) -> bool:
-    value = facts.normal(moment)
+    value = None if shows(moment, Derivative) else facts.normal(moment)
     return value is not None and not has_moments(value)
 
 
@@ -267,7 +302,7 @@ def variance_rules(term: Term, facts: Facts) -> Iterator[Move]:
     if len(random) < len(terms_of(body)):
         rest = variance(plus(*random)) if random else zeros(term.shape)
         scaling = next(variance_rules(rest, facts), None) if len(random) == 1 and not as_sum(random[0]) else None
-        yield scaling or Move(rest, f"a constant adds no {word}")
+        yield scaling or Move(rest, NO_SPREAD.format(word))
     elif random[1:]:
         yield from _variance_of_terms(random, facts)
     elif (fold := as_sum(body)) and fold.upper != INFINITY and summand(fold)[0] is None:
@@ -284,10 +319,15 @@ def variance_rules(term: Term, facts: Facts) -> Iterator[Move]:
 
 def _variance_of_terms(random: list[Term], facts: Facts) -> Iterator[Move]:
     pairs = [(a, b) for a, b in combinations(random, 2) if not _are_uncorrelated(a, b, facts)]
-    crossed = [covariance(*pair) for a, b in pairs for pair in ((a, b), (b, a))]
+    signs = {part: -1 if apart(part).number == -1 else 1 for part in random}
+    crossed = [
+        times(signs[a] * signs[b], covariance(times(signs[a], a), times(signs[b], b)))
+        for pair in pairs
+        for a, b in (pair, pair[::-1])
+    ]
     word = _variance_word(random[0])
     yield Move(
-        plus(*map(variance, random), *crossed),
+        plus(*[variance(times(signs[part], part)) for part in random], *crossed),
         f"the {word} of a sum" if pairs else f"{word}s of uncorrelated terms add",
     )
 

@@ -20,7 +20,7 @@ from symsml.deriving.forms.arithmetic import (
 )
 from symsml.deriving.forms.likeness import are_alike, key
 from symsml.deriving.forms.parts import DENSITY, is_defined, swapped, tidy
-from symsml.deriving.forms.printing import length
+from symsml.deriving.forms.printing import length, printed
 from symsml.deriving.forms.products import apart, has_form, is_zero
 from symsml.deriving.reasons import joined
 from symsml.deriving.rules.facts import Equation, Facts, name_of
@@ -41,6 +41,7 @@ from symsml.terms import (
     Transpose,
     substitute,
 )
+from symsml.terms.build import meaning
 
 _MOST_TERMS = 4
 # Stands for the argument of a function of one scalar.
@@ -51,6 +52,9 @@ def unfolded(term: Term) -> Move | None:
     """A definition in place of its name, unless it is given entry by entry."""
     if has_form(term, DENSITY):
         return Move(tidy(term.meaning), "the normal density")
+    if isinstance(term, Entry) and is_defined(term.array) and isinstance(cells := meaning(term.array), Array):
+        cell = substitute(cells.body, {cells.row: term.row, cells.column: term.column})
+        return Move(tidy(cell), f"the definition of ${printed(term)}$")
     if is_defined(term) and isinstance(term, Named) and not isinstance(term.meaning, Array):
         return Move(tidy(term.meaning), f"the definition of ${name_of(term)}$")
     return None
@@ -196,4 +200,4 @@ def recognise(term: Term, facts: Facts) -> Iterator[Move]:
 def function_definition(term: Term, facts: Facts) -> Iterator[Move]:
     """Of a function such as tanh."""
     if isinstance(term, Apply) and term.shape.is_scalar and (definition := FUNCTIONS[term.function].definition):
-        yield Move(tidy(definition(term.argument)), f"write {term.function} out")
+        yield Move(tidy(definition(term.argument)), f"the definition of {term.function}")

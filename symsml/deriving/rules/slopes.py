@@ -10,6 +10,7 @@ from symsml.deriving.forms.arithmetic import (
     inverted,
     links_of,
     minus,
+    negative,
     over,
     plus,
     raised,
@@ -19,7 +20,7 @@ from symsml.deriving.forms.arithmetic import (
     under,
 )
 from symsml.deriving.forms.likeness import are_alike, key
-from symsml.deriving.forms.parts import GROUP, avoiding, is_defined, mapped, tidy
+from symsml.deriving.forms.parts import GROUP, avoiding, grouped, is_defined, mapped, tidy, ungrouped
 from symsml.deriving.forms.products import NORMS, SQUARED_NORMS, has_form
 from symsml.deriving.rules.facts import Facts
 from symsml.deriving.rules.functions import argument_of, log
@@ -31,6 +32,7 @@ from symsml.terms import (
     ONE,
     Add,
     Apply,
+    Array,
     Derivative,
     Det,
     Entry,
@@ -105,24 +107,36 @@ def _filled(value: Term, like: Term) -> Term:
     return times(value, ones(like.shape)) if value.shape != like.shape else value
 
 
+def outermost(value: Term, variable: Variable, facts: Facts) -> Term:
+    """What a name stands for, as far as a function of one scalar whose definition does not hold the variable."""
+    while is_defined(value) and isinstance(value, Named) and not isinstance(value.meaning, Array):
+        if (found := as_function(value, facts)) and not varies(found[1], variable):
+            break
+        value = tidy(value.meaning)
+    return value
+
+
+def logistic_argument(value: Term, facts: Facts) -> Term | None:
+    """u, for 1/(1 + e⁻ᵘ) or a function that is defined so."""
+    if found := as_function(value, facts):
+        return found[0] if is_logistic(found[1], facts) else None
+    below = raised(value, -1)
+    exponent = argument_of("exp", minus(below, ones(value.shape)))
+    return None if exponent is None else negative(exponent)
+
+
 def entrywise(value: Term, variable: Variable, facts: Facts) -> tuple[Term, Term] | None:
     """For a function of one argument that acts on each entry: the argument, and the function's slope there.
 
     The slope keeps the value's name where it can, as in p(1 − p) for a logistic p.
     """
-    core = value
-    while is_defined(core) and isinstance(core, Named) and not as_function(core, facts):
-        core = tidy(core.meaning)
-    if found := as_function(core, facts):
-        if varies(found[1], variable) or not is_logistic(found[1], facts):
-            if (
-                value.shape.is_scalar
-                or varies(found[1], variable)
-                or not (slope := facts.normal(Derivative(found[1], SLOT)))
-            ):
-                return None
-            return found[0], _filled(_spread(slope, found[0]), value)
-        return found[0], times(value, minus(ones(value.shape), value))
+    core = outermost(value, variable, facts)
+    found = as_function(core, facts)
+    if (argument := logistic_argument(core, facts)) is not None and (found or core is not value):
+        return argument, times(value, minus(ones(value.shape), value))
+    if found:
+        slope = None if value.shape.is_scalar else facts.normal(Derivative(found[1], SLOT))
+        return (found[0], _filled(_spread(slope, found[0]), value)) if slope else None
     match core:
         case Apply("exp", argument):
             return argument, value
@@ -174,7 +188,7 @@ def _by_links(links: tuple[Term, ...], weight: Term, variable: Variable) -> list
             if isinstance(link, Transpose):
                 link, slope = link.matrix, transposed(slope)
             found.setdefault(key(link), (link, []))[1].insert(0, slope)
-    return [(link, plus(*slopes)) for link, slopes in found.values()]
+    return [(link, ungrouped(plus(*map(grouped, slopes)))) for link, slopes in found.values()]
 
 
 def pulled_back(weight: Term, array: Term, variable: Variable, facts: Facts) -> Term:

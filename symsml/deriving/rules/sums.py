@@ -7,6 +7,7 @@ from itertools import combinations
 from symsml.deriving.forms.arithmetic import (
     chain,
     factors_of,
+    inner,
     links_of,
     minus,
     over,
@@ -19,7 +20,7 @@ from symsml.deriving.forms.arithmetic import (
     transposed,
     under,
 )
-from symsml.deriving.forms.parts import avoiding, is_defined, subterms, tidy
+from symsml.deriving.forms.parts import avoiding, is_defined, subterms, tidy, vectorised
 from symsml.deriving.forms.printing import length, printed
 from symsml.deriving.forms.products import SQUARED_NORMS, apart, has_form, is_zero
 from symsml.deriving.rules.brackets import opened
@@ -30,18 +31,20 @@ from symsml.terms import (
     ONE,
     TRUE,
     Add,
+    Apply,
     Cases,
     Compare,
     Entry,
     Fold,
     MatMul,
+    Pow,
     Statement,
     Term,
     Trace,
     Transpose,
     substitute,
 )
-from symsml.terms.abbreviations import DELTA, squared_norm, zeros
+from symsml.terms.abbreviations import DELTA, ONES, ones, squared_norm, zeros
 
 PULL_OUT, SPLIT_SUM, MERGE_SUMS = "take constant factors out of the sum", "split the sum", "combine the sums"
 EQUAL_TERMS = "a sum of equal terms"
@@ -166,9 +169,9 @@ def pick_term(term: Term, facts: Facts) -> Iterator[Move]:
 
 def swap_sums(term: Term, facts: Facts) -> Iterator[Move]:
     outer = as_sum(term)
-    inner = outer and as_sum(outer.body)
-    if outer and inner and outer.index.name not in count(inner).free and INFINITY not in (outer.upper, inner.upper):
-        yield Move(under(inner, pulled_out(replace(outer, body=inner.body))), "swap the sums")
+    second = outer and as_sum(outer.body)
+    if outer and second and outer.index.name not in count(second).free and INFINITY not in (outer.upper, second.upper):
+        yield Move(under(second, pulled_out(replace(outer, body=second.body))), "swap the sums")
 
 
 def vanishing_sum(term: Term, facts: Facts) -> Iterator[Move]:
@@ -183,6 +186,10 @@ def as_matrices(term: Term, facts: Facts) -> Iterator[Move]:
     """Σ_j a_j b_j is aᵀb, for vectors a and b."""
     if not (fold := as_sum(term)) or fold.lower != ONE or not fold.shape.is_scalar:
         return
+    has_ones = any(has_form(node, ONES) for written in facts.written for node in written.walk())
+    whole = vectorised(fold.body, fold.index, fold.upper) if isinstance(fold.body, Apply) and has_ones else None
+    if whole is not None:
+        yield Move(inner(ones(whole.shape), whole), "write the sum as a product of vectors")
     vectors = []
     for base, exponent in apart(fold.body).scalars:
         if not (isinstance(base, Entry) and base.row == fold.index and base.array.shape == (fold.upper, ONE)):
@@ -243,3 +250,12 @@ def as_outer_products(term: Term, facts: Facts) -> Iterator[Move]:
             fixed, vector = (links[0], links[1]) if moving[1] else (transposed(links[1]), transposed(links[0]))
             outer = under(fold, chain(weight, vector, transposed(vector)))
             yield Move(chain(fixed, outer, transposed(fixed)), "write the square as a quadratic form")
+
+
+def geometric(term: Term, facts: Facts) -> Iterator[Move]:
+    fold = as_sum(term)
+    powers = factors_of(fold.body) if fold else []
+    if fold and all(isinstance(f, Pow) and fold.index.name in f.exponent.free - f.base.free for f in powers):
+        value = facts.closed(fold)
+        if value is not None and value.kinds.isdisjoint((Fold, Cases)):
+            yield Move(value, "a geometric sum")

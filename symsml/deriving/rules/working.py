@@ -10,10 +10,13 @@ from symsml.deriving.rules.finishing import SURE, finishing
 from symsml.deriving.rules.rewriting import FACTOR, Move, Rule, condensed, exhausted, last
 from symsml.terms import Derivative, Expectation, Integral, Limit, Optimum, Term
 
-MOST_LINES = 10
+MOST_LINES, _UNABRIDGED = 10, 6
+# In a long sheet, these go without saying in the line that splits a mean square.
+_AFTERTHOUGHTS = (moments.LINEARITY, *map(moments.NO_SPREAD.format, ("variance", "covariance")))
 _ROUTINE = (
     brackets.EXPAND,
     FACTOR,
+    brackets.FACTOR_SOME,
     brackets.COLLECT,
     derivatives.LINEARITY,
     matrices.CANCEL_INVERSE,
@@ -33,9 +36,10 @@ def _unfold_operators(term: Term, facts: Facts) -> Iterator[Move]:
 
 
 RULES: tuple[Rule, ...] = (
-    *derivatives.RULES,
     *moments.RULES,
+    *derivatives.RULES,
     _unfold_operators,
+    derivatives.by_entries,
     *SURE,
 )
 
@@ -57,13 +61,19 @@ def working(term: Term, facts: Facts) -> list[Move]:
 def in_brief(lines: list[Move], opening: str = "") -> list[Move]:
     """The lines as one, for a step that is only a means to an end. Its reason names the first few rules."""
     reasons = split(joined(move.reason for move in lines))
-    reasons = [reason for reason in reasons if reason != derivatives.LINEARITY] or reasons
+    reasons = [reason for reason in reasons if reason not in (derivatives.LINEARITY, derivatives.LINEAR)] or reasons
     return [Move(lines[-1].term, joined([opening, *reasons[:2]]))] if lines else []
 
 
 def abridged(lines: list[Move], most: int = MOST_LINES) -> list[Move]:
     """While there are too many lines, two that follow each other become one. Routine lines go first."""
     lines = condensed(lines)
+    place = 1
+    while len(lines) > _UNABRIDGED and place < len(lines):
+        if lines[place].reason in _AFTERTHOUGHTS and lines[place - 1].reason in moments.SECOND_MOMENTS:
+            lines[place - 1 : place + 1] = [lines[place]._replace(reason=lines[place - 1].reason)]
+        else:
+            place += 1
     while len(lines) > most:
         place = min(
             range(len(lines) - 1), key=lambda k: sum(map(_weight, split(joined(m.reason for m in lines[k : k + 2]))))
