@@ -8,6 +8,7 @@ from symsml.terms import (
     Add,
     Fold,
     Identity,
+    Integral,
     MatMul,
     MatPow,
     Mul,
@@ -54,6 +55,9 @@ def key(node: Node) -> str:
         case Fold(operation, index, lower, upper, body):
             slot = replace(index, name=f"%{_depth(body)}")
             return operation + _listing((lower, upper, substitute(body, {index: slot})))
+        case Integral(variable, lower, upper, body):
+            slot = replace(variable, name=f"%{_depth(body)}")
+            return "integral" + _listing((lower, upper, substitute(body, {variable: slot})))
     plain = [str(value) for value in node.fields if isinstance(value, str | int)]
     return type(node).__name__ + "".join(plain) + _listing(node.children)
 
@@ -100,8 +104,8 @@ def _transposed(factor: Term) -> Term:
 
 @lru_cache(maxsize=4096)
 def _depth(node: Node) -> int:
-    """How many sums are nested in it."""
-    if Fold not in node.kinds:
+    """How many sums and integrals are nested in it."""
+    if node.kinds.isdisjoint((Fold, Integral)):
         return 0
     parts = node.arguments if isinstance(node, Named) else node.children
-    return isinstance(node, Fold) + max(map(_depth, parts), default=0)
+    return isinstance(node, Fold | Integral) + max(map(_depth, parts), default=0)

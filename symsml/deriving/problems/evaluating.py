@@ -42,17 +42,17 @@ def derive(expression: object, given: Iterable[object] = ()) -> Derivation:
     with explaining("work this out"):
         space = Workspace([expression], given)
         mean = as_mean(space)
-        if mean is None:
-            return _worked_out(Sheet(space))
-        sheet = Sheet(space.with_problem(mean.text, mean.given))
-        link = f"{space.texts[0]} = {mean.text}"
-        sheet.write(link, "the definition of the divergence", is_checked=bool(sheet.verdict(link)))
-        return _worked_out(sheet)
+        problem = space if mean is None else space.with_problem(mean.text, mean.given)
+        written = problem.term(problem.texts[0])
+        sheet = Sheet(problem)
+        if mean is not None:
+            link = f"{space.texts[0]} = {mean.text}"
+            sheet.write(link, "the definition of the divergence", is_checked=bool(sheet.verdict(link)))
+        return _worked_out(sheet, written)
 
 
-def _worked_out(sheet: Sheet) -> Derivation:
+def _worked_out(sheet: Sheet, written: Term) -> Derivation:
     space = sheet.space
-    written = space.term(space.texts[0])
     term, start = space.prepared(written), printed(written)
     facts = space.facts().without_name(term) if is_defined(term) else space.facts()
     sheet.keep_sizes()

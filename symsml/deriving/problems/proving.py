@@ -21,7 +21,7 @@ from symsml.deriving.steps import DerivationError
 from symsml.deriving.workspace import Workspace, explaining
 from symsml.terms import Add, Compare, Derivative, Fold, MatMul, Symbol, Term
 from symsml.terms.abbreviations import CONDITIONAL_VARIANCE, COVARIANCE, VARIANCE, zeros
-from symsml.terms.build import conjuncts
+from symsml.terms.build import conjuncts, matmul
 
 _MOST_LINES, _LONGEST = 24, 300
 # A proof of up to this many lines is not worth a search for a shorter one.
@@ -117,7 +117,13 @@ def _show_inverse(sheet: Sheet, claim: Compare, left: Term, right: Term, facts: 
 
 
 def _through_inverse(left: Term, right: Term, facts: Facts) -> list[Move]:
-    """M⁻¹B = CN⁻¹ because BN = MC."""
+    """M⁻¹B = CN⁻¹ because BN = MC. Factors that both sides start or end with are carried along."""
+    ours, theirs = links_of(left), links_of(right)
+    for end, rest in ((0, slice(1, None)), (-1, slice(-1))) if ours[2:] and theirs[2:] else ():
+        if are_alike(ours[end], theirs[end]):
+            inside = _through_inverse(chain(*ours[rest]), chain(*theirs[rest]), facts)
+            pairs = [(move.term, ours[end]) if end else (ours[end], move.term) for move in inside]
+            return [Move(matmul(*pair), move.reason) for pair, move in zip(pairs, inside, strict=True)]
     for is_turned, (one, other) in enumerate(((left, right), (right, left))):
         (first, *after), (*before, final) = links_of(one), links_of(other)
         m, n = matrices.inverse_of(first), matrices.inverse_of(final)
