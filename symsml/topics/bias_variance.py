@@ -4,9 +4,8 @@ from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
-import sympy as sp
 
-from symsml import Derivation, DerivationError, derive
+from symsml import Derivation, DerivationError, prove
 from symsml.topics import ridge
 from symsml.topics.arrays import floats
 from symsml.topics.sections import Plot, Section
@@ -18,38 +17,22 @@ if TYPE_CHECKING:
 def decomposition() -> Derivation:
     """For any random prediction f with a finite variance, and a fixed target y."""
     given = [r"f \text{ random}", r"y \in \mathbb{R}"]
-    error, deviation, bias = r"\mathbb{E}[(f - y)^2]", r"(f - \mathbb{E}[f])", r"(\mathbb{E}[f] - y)"
-    spread, cross = rf"\mathbb{{E}}[{deviation}^2]", rf"\mathbb{{E}}[{deviation} {bias}]"
-    return Derivation(
-        [
-            (rf"{cross} = {bias} \, \mathbb{{E}}[{deviation[1:-1]}]", "the bias is a constant"),
-            (derive(cross, given).result, "deviations have mean zero"),
-            (rf"{error} = \mathbb{{E}}[({deviation} + {bias})^2]", "add and subtract the mean"),
-            (rf"= {spread} + 2 {cross} + {bias}^2", "expand the square"),
-            (rf"= {spread} + {bias}^2", "the cross term vanishes"),
-            (rf"= \operatorname{{Var}}[f] + {bias}^2", "the definition of variance"),
-        ],
-        given,
-    )
+    cross = prove(r"\mathbb{E}[(f - \mathbb{E}[f]) (\mathbb{E}[f] - y)] = 0", given)
+    split = prove(r"\mathbb{E}[(f - y)^2] = \operatorname{Var}[f] + (\mathbb{E}[f] - y)^2", given)
+    return Derivation([*cross.steps, *split.steps], given)
 
 
 def with_noise() -> Derivation:
     """For a target y = t + ε, whose noise has mean zero and variance σ², and is independent of f."""
-    error, noise = r"\mathbb{E}[(f - t)^2]", r"\mathbb{E}[\epsilon^2]"
-    return Derivation(
-        [
-            (rf"\mathbb{{E}}[(f - y)^2] = {error} - 2 \mathbb{{E}}[(f - t) \epsilon] + {noise}", "expand the square"),
-            (rf"= {error} - 2 \mathbb{{E}}[f - t] \, \mathbb{{E}}[\epsilon] + {noise}", "independence"),
-            (rf"= {error} + \sigma^2", "the noise has mean zero"),
-            (r"= \operatorname{Var}[f] + (\mathbb{E}[f] - t)^2 + \sigma^2", "variance plus squared bias"),
-        ],
-        [
-            r"f, \epsilon \text{ independent}",
-            r"\mathbb{E}[\epsilon] = 0",
-            r"\operatorname{Var}[\epsilon] = \sigma^2",
-            r"y := t + \epsilon",
-        ],
-    )
+    given = [
+        r"f, \epsilon \text{ independent}",
+        r"\mathbb{E}[\epsilon] = 0",
+        r"\operatorname{Var}[\epsilon] = \sigma^2",
+        r"y := t + \epsilon",
+    ]
+    noise = prove(r"\mathbb{E}[(f - y)^2] = \mathbb{E}[(f - t)^2] + \sigma^2", given)
+    split = r"= \operatorname{Var}[f] + (\mathbb{E}[f] - t)^2 + \sigma^2"
+    return Derivation([*noise.steps, (split, "variance plus squared bias")], given)
 
 
 def plot(points: Sequence[Any] | None = None, weights: Sequence[Any] | None = None, noise: float = 1) -> "Figure":
@@ -67,19 +50,16 @@ def plot(points: Sequence[Any] | None = None, weights: Sequence[Any] | None = No
     deviation = floats(noise, "noise")
     if deviation.size != 1 or deviation.item() < 0:
         raise DerivationError("the noise is a standard deviation: one number, not negative")
-    arguments = [
-        sp.MatrixSymbol("X", count, features),
-        sp.MatrixSymbol("beta", features, 1),
-        *sp.symbols("sigma lambda"),
-    ]
-    sized = [topic().result.subs({"n": count, "d": features}) for topic in (ridge.bias, ridge.covariance)]
-    formulas = sp.lambdify(arguments, sized, "numpy")
+    sigma = deviation.item()
+    bias, covariance = ridge.bias().to_numpy(), ridge.covariance().to_numpy()
     strengths = np.logspace(-3, 2, 101) * (np.sum(design**2) / features or 1)
-    moments = [formulas(design, truth.reshape(-1, 1), deviation.item(), strength) for strength in strengths]
     terms = {
-        "squared bias": np.array([np.sum((design @ bias) ** 2) for bias, _ in moments]) / count,
-        "variance": np.array([np.sum(design @ covariance * design) for _, covariance in moments]) / count,
-        "noise": np.full_like(strengths, deviation.item() ** 2),
+        "squared bias": np.array(
+            [np.mean((design @ bias(X=design, beta=truth.ravel(), lam=s)) ** 2) for s in strengths]
+        ),
+        "variance": np.array([np.sum(design @ covariance(X=design, sigma=sigma, lam=s) * design) for s in strengths])
+        / count,
+        "noise": np.full_like(strengths, sigma**2),
     }
     figure = Figure(figsize=(6, 3.6), layout="constrained")
     axes = figure.subplots()

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from symsml import Derivation, minimize
+from symsml import Derivation, derive, minimize, prove
 from symsml.topics.sections import Section
 
 _DESIGN = r"X \in \mathbb{R}^{n \times d}"
@@ -38,42 +38,21 @@ def least_squares() -> Derivation:
 
 def dual_form() -> Derivation:
     """The estimator with an n×n inverse in place of the d×d one."""
-    gram = r"(X X^\top + \lambda I)"
+    given, pushed = [*_DATA[:2], r"\lambda > 0"], r"X^\top (X X^\top + \lambda I)^{-1}"
+    identity = prove(rf"{_INVERSE} X^\top = {pushed}", given)
     return Derivation(
-        [
-            (rf"{gram[1:-1]} \succ 0", "so it has an inverse"),
-            (rf"{_INVERSE} X^\top y = {_INVERSE} X^\top {gram} {gram}^{{-1}} y", "insert the identity"),
-            (rf"= {_INVERSE} (X^\top X + \lambda I) X^\top {gram}^{{-1}} y", "regroup"),
-            (rf"= X^\top {gram}^{{-1}} y", "cancel"),
-        ],
-        [*_DATA[:2], r"\lambda > 0"],
+        [*identity.steps, (rf"{_INVERSE} X^\top y = {pushed} y", "apply both sides to the targets")], given
     )
 
 
 def bias() -> Derivation:
     """Under y = Xβ + ε, for any noise with mean zero."""
-    return Derivation(
-        [
-            (rf"\mathbb{{E}}[\hat{{w}}] - \beta = {_INVERSE} X^\top X \beta - \beta", "the noise has mean zero"),
-            (rf"= {_INVERSE} (X^\top X - (X^\top X + \lambda I)) \beta", "factor out the inverse"),
-            (rf"= -\lambda {_INVERSE} \beta", "cancel"),
-        ],
-        _MODEL,
-    )
+    return derive(r"\mathbb{E}[\hat{w}] - \beta", _MODEL)
 
 
 def covariance() -> Derivation:
     """Under y = Xβ + ε, for any noise with mean zero and covariance σ²I."""
-    return Derivation(
-        [
-            (
-                rf"\operatorname{{Cov}}[\hat{{w}}] = {_INVERSE} X^\top \operatorname{{Cov}}[\epsilon] X {_INVERSE}",
-                "a linear map of the noise",
-            ),
-            (rf"= \sigma^2 {_INVERSE} X^\top X {_INVERSE}", "the noise is white"),
-        ],
-        [*_MODEL, r"\mathbb{E}[\epsilon \epsilon^\top] = \sigma^2 I"],
-    )
+    return derive(r"\operatorname{Cov}[\hat{w}]", [*_MODEL, r"\operatorname{Cov}[\epsilon] = \sigma^2 I"])
 
 
 def example() -> Iterator[Section]:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from symsml import Derivation, derive
+from symsml import Derivation, derive, prove
 from symsml.topics.sections import Section
 
 _ONE_VARIABLE = (r"Z \text{ random}",)
@@ -10,33 +10,19 @@ _ONE_VARIABLE = (r"Z \text{ random}",)
 
 def affine() -> Derivation:
     """The variance of aZ + b."""
-    variance, given = r"\operatorname{Var}[aZ + b]", [*_ONE_VARIABLE, r"a, b \text{ constant}"]
-    return Derivation(
-        [
-            (rf"{variance} = \mathbb{{E}}[(aZ + b - \mathbb{{E}}[aZ + b])^2]", "the definition of variance"),
-            (r"= \mathbb{E}[(aZ - a \mathbb{E}[Z])^2]", "the shift cancels"),
-            (r"= a^2 \mathbb{E}[(Z - \mathbb{E}[Z])^2]", "linearity"),
-            (derive(variance, given).result, "the definition of variance"),
-        ],
-        given,
-    )
+    return prove(r"\operatorname{Var}[aZ + b] = a^2 \operatorname{Var}[Z]", [*_ONE_VARIABLE, r"a, b \text{ constant}"])
 
 
 def from_moments() -> Derivation:
     """The variance from the first two moments."""
-    return Derivation(
-        [
-            (r"\operatorname{Var}[Z] = \mathbb{E}[(Z - \mathbb{E}[Z])^2]", "the definition of variance"),
-            (r"= \mathbb{E}[Z^2 - 2 Z \mathbb{E}[Z] + \mathbb{E}[Z]^2]", "expand the square"),
-            (r"= \mathbb{E}[Z^2] - 2 \mathbb{E}[Z] \mathbb{E}[Z] + \mathbb{E}[Z]^2", "linearity"),
-            (r"= \mathbb{E}[Z^2] - \mathbb{E}[Z]^2", "collect terms"),
-        ],
-        _ONE_VARIABLE,
-    )
+    return prove(r"\operatorname{Var}[Z] = \mathbb{E}[Z^2] - \mathbb{E}[Z]^2", _ONE_VARIABLE)
 
 
 def independent_sum() -> Derivation:
-    """The variance of a sum of n independent variables, for symbolic n."""
+    """The variance of a sum of n independent variables, for symbolic n.
+
+    The route is written out, because `prove` has this very rule and would only cite it.
+    """
     given = [r"Z_1, \dots, Z_n \text{ independent}"]
     variance, pair = r"\operatorname{Var}\left[\sum_{i=1}^n Z_i\right]", r"\operatorname{Cov}[Z_i, Z_j]"
     deviations = r"\left(\sum_{i=1}^n (Z_i - \mathbb{E}[Z_i])\right)"

@@ -1,5 +1,8 @@
+import symsml
 from symsml.cli import main
 from symsml.topics import TOPICS
+from symsml.topics.pages import page
+from symsml.topics.sections import Section
 
 
 def test_without_a_topic_they_are_listed(capsys):
@@ -16,3 +19,9 @@ def test_the_text_shows_both_boundaries_and_the_rounded_form(capsys):
 def test_latex_output_has_the_steps(capsys):
     assert main(["derive", "ridge", "--format", "latex"]) == 0
     assert r"&\iff w = (X^\top X + \lambda I)^{-1} X^\top y" in capsys.readouterr().out
+
+
+def test_a_typeset_page_gathers_several_answers():
+    gaussian = symsml.complete_square("-(v - 3)^2", wrt="v")
+    for style in ("latex", "markdown"):
+        assert "So $A = 2$ and $m = 3$." in page("Title", [Section("Part", [gaussian])], style)

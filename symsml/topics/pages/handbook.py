@@ -10,9 +10,9 @@ from symsml.topics.sections import Plot, Section
 
 _TITLE = "Derivations for a first course in machine learning"
 _PREFACE = (
-    "symsml computed each result here from the statement of its problem, and then checked each step as it would an "
-    "author's. A proved step holds for all sizes, values and laws that satisfy its givens, wherever its sides are "
-    "defined. An argument that symsml can't check is marked as not machine-checked."
+    "symsml worked out most of these derivations from the statement of their problem, and checked every step as it "
+    "would an author's. A proved step holds for all sizes, values and laws that satisfy its givens, wherever its "
+    "sides are defined. An argument that symsml can't check is marked as not machine-checked."
 )
 _DOCUMENT = Template(r"""\documentclass[a4paper,fleqn]{article}
 \usepackage[T1]{fontenc}

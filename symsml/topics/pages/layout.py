@@ -24,7 +24,7 @@ class Format(NamedTuple):
 
 
 def blocks(derivation: Derivation, stated: Sequence[str]) -> Iterator[str | list[Row]]:
-    """Prose and displays: the givens, the steps, and what the steps need besides."""
+    """Prose and displays: the givens, the steps, the answers, and what the steps need besides."""
     given = worth_showing(derivation._stated())
     builds_on = bool(worth_showing(stated)) and set(stated) <= set(derivation.given)
     new = [text for text in given if not (builds_on and text in stated)]
@@ -36,12 +36,17 @@ def blocks(derivation: Derivation, stated: Sequence[str]) -> Iterator[str | list
         yield _packed(displayed)
     elif inline:
         yield f"{opening} {_listed(inline)}:"
-    for place, display in enumerate(derivation._displays()):
-        if display.solves and (place or displayed):
+    before = None
+    for display in derivation._displays():
+        if display.solves and (not before.solves if before else displayed):
             yield "Now solve:"
-        elif displayed and not place:
+        elif displayed and not before:
             yield "we have"
         yield display.rows
+        before = display
+    # One answer is the last line. Several are spread over the steps, or are only parts of that line.
+    if derivation and derivation._outcome[1:]:
+        yield f"So {_listed([f'${line.claim}$' for line in derivation._outcome])}."
     if derivation.conditions:
         yield f"This holds where {_listed([f'${text}$' for text in derivation.conditions])}."
 

@@ -1,6 +1,6 @@
 """What holds of the mean of n i.i.d. losses, for symbolic n."""
 
-from symsml import Derivation
+from symsml import Derivation, derive
 
 TEST_ERROR = r"\hat{R} := \frac{1}{n} \sum_{i=1}^n \ell_i"
 _SAMPLE = (r"\ell_1, \dots, \ell_n \text{ i.i.d.}", r"\mathbb{E}[\ell_i] = R", TEST_ERROR)
@@ -12,13 +12,7 @@ _VARIANCE = (
 
 
 def unbiasedness() -> Derivation:
-    return Derivation(
-        [
-            (r"\mathbb{E}[\hat{R}] = \frac{1}{n} \sum_{i=1}^n \mathbb{E}[\ell_i]", "linearity"),
-            ("= R", "each loss has the risk as its mean"),
-        ],
-        _SAMPLE,
-    )
+    return derive(r"\mathbb{E}[\hat{R}]", _SAMPLE)
 
 
 def variance_bound() -> Derivation:
