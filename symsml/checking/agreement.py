@@ -57,7 +57,11 @@ def _with_densities(
         if problems or any(map(speaks_of_laws, parsed_together(given))):
             return result
         raise
-    if ordinary or (early is None and ordinary.verdict is Verdict.REFUTED):
+    # The ordinary reading refutes nothing that rests on p or q, but it takes f(x | y) for any function.
+    is_sure = early is None or (
+        early.verdict is Verdict.UNKNOWN and not notation.has_generic_law(parsed_together([claim])[0])
+    )
+    if ordinary or (is_sure and ordinary.counterexample is not None):
         return ordinary
     result = _agreed(claim, given, noted, read_densities) if early is None else early
     is_telling = is_first or result.verdict in (Verdict.PROVED, Verdict.REFUTED)

@@ -7,16 +7,16 @@ from itertools import combinations
 from symsml.budget import Budget
 from symsml.checking.result import Result, Verdict
 from symsml.errors import Code, Undecided, attempt
-from symsml.instances.densities import examine
+from symsml.instances.densities import examine, is_defined
 from symsml.provers.densities import methods_of_proof
-from symsml.terms import MINUS_ONE, Compare, ForAll, Pow, Problem, Statement, Symbol
+from symsml.terms import MINUS_ONE, Compare, Pow, Problem, Statement
 from symsml.terms.build import conjuncts
-from symsml.terms.densities.nodes import Density, JointLaw, Process, Separated, Variable, nodes_of
+from symsml.terms.densities.nodes import Density, JointLaw, Process, Separated, Variable, nodes_of, unnamed
 from symsml.terms.densities.sequences import stretched
 from symsml.terms.latex import latex
 
 _INSTANCE_STEPS, _STEPS_PER_GUESS, _GUESSING_STEPS = 150_000, 20_000, 120_000
-_FIRST_ROUNDS, _ROUNDS, _MOST_VARIABLES = 2, 36, 5
+_FEWEST_INSTANCES, _MOST_VARIABLES = 12, 5
 
 
 def check_densities(problem: Problem, search: bool, steps: int) -> Result:
@@ -24,24 +24,24 @@ def check_densities(problem: Problem, search: bool, steps: int) -> Result:
         return Result(verdict, reason, problem.claim, _conditions(problem), instances=instances, code=code)
 
     budget = Budget(_INSTANCE_STEPS)
-    counterexample, instances = examine(problem, _FIRST_ROUNDS, budget)
+    counterexample, instances, is_faithful = examine(problem, False, budget)
     obstacle = Undecided("no proof was found", Code.NO_PROOF)
-    if counterexample is None or problem.opaque:
+    if counterexample is None:
         try:
             methods = methods_of_proof(problem, Budget(steps, "the search for a proof"))
         except Undecided as stop:
             methods, obstacle = None, stop
         if methods is not None:
-            if not instances and not _is_defined(problem):
+            if not instances and not is_defined(problem, Budget(_INSTANCE_STEPS)):
                 reason = "it holds wherever it is defined, but no instance was found in which it is"
                 return result(Verdict.UNKNOWN, Code.NO_INSTANCE, reason)
             *first, last = methods or ["the limits of its indices"]
             return result(Verdict.PROVED, Code.PROVED, f"by {', '.join(first)}{' and ' * bool(first)}{last}", instances)
     if counterexample is None and search:
-        counterexample, instances = examine(problem, _ROUNDS, budget)
+        counterexample, instances, _ = examine(problem, True, budget)
     if counterexample is None:
         is_equation = all(not isinstance(each, Compare) or each.relation == "=" for each in conjuncts(problem.claim))
-        if search and instances >= _ROUNDS // 3 and is_equation:
+        if search and instances >= _FEWEST_INSTANCES and is_equation and is_faithful:
             reason = f"no proof was found, and no failure in {instances} instances"
             return result(Verdict.TESTED, Code.TESTED, reason, instances)
         return result(
@@ -57,18 +57,6 @@ def check_densities(problem: Problem, search: bool, steps: int) -> Result:
     return replace(refuted, counterexample=counterexample, given=given)
 
 
-def _is_defined(problem: Problem) -> bool:
-    """Whether both sides have a value in some instance. Equations that tables can't be built to meet are set aside."""
-    kept = [
-        each
-        for each in problem.hypotheses
-        if not isinstance(each, Compare | ForAll)
-        or (isinstance(each.children[0], Symbol) and not isinstance(each, ForAll))
-    ]
-    counterexample, instances = examine(replace(problem, hypotheses=tuple(kept)), _ROUNDS // 3, Budget(_INSTANCE_STEPS))
-    return bool(counterexample or instances)
-
-
 def _conditions(problem: Problem) -> tuple[str, ...]:
     divisors = [each.base for each in nodes_of(Pow, problem.claim) if each.exponent == MINUS_ONE]
     return tuple(f"{latex(density)} > 0" for density in divisors if isinstance(density, Density))
@@ -82,7 +70,7 @@ def missing_independence(problem: Problem) -> tuple[Statement, ...]:
         stronger = replace(problem, hypotheses=problem.hypotheses + guess)
         return attempt(methods_of_proof, stronger, budget.share(_STEPS_PER_GUESS, "a guess")) is not None
 
-    densities = nodes_of(Density, problem.claim)
+    densities = nodes_of(Density, unnamed(problem.claim))
     for law in dict.fromkeys(density.law for density in densities):
         variables = list(dict.fromkeys(v for each in densities if each.law == law for v in each.variables))
         sequences = stretched(variables)

@@ -41,6 +41,8 @@ class Mistake(Enum):
     WRONG_DECORATION = "wrong accent, font or prime", "edit", 3
     EXCHANGED_SYMBOLS = "{0} and {1} exchanged", "edit", 3
     SWAPPED_ARGUMENTS = "swapped arguments", "edit", 2
+    MISSING_CONDITION = "missing condition {0}", "edit", 3
+    EXTRA_CONDITION = "extra condition {0}", "edit", 3
     WRONG_ORDER = "factors in the wrong order", "edit", 2
     UPSIDE_DOWN = "fraction upside down", "edit", 1
     STRAY_SIGN = "stray {0} inside a product", "edit", 1

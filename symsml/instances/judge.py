@@ -28,6 +28,7 @@ from symsml.instances.setting import Setting, setting_of
 from symsml.instances.shrinking import Shrinker
 from symsml.instances.styles import search_style, witness_styles
 from symsml.terms import Call, Expectation, Number, Problem, Statement, Symbol
+from symsml.terms.densities.nodes import is_about_densities
 from symsml.terms.latex import latex
 
 _WITNESS_STEPS, _SEARCH_STEPS, _SHRINK_STEPS, _FILTER_STEPS = 60_000, 150_000, 15_000, 3_000
@@ -86,6 +87,8 @@ class Judge:
 
     def first(self) -> Finding:
         """Evaluate the claim at one generic instance."""
+        if is_about_densities(self.problem.claim):
+            return self._on_tables(is_thorough=False)
         if not self._asked:
             self._asked = True
             self._within(_WITNESS_STEPS, "the search for an instance", self._find_witness)
@@ -93,10 +96,19 @@ class Judge:
 
     def search(self, degree: int = 0) -> Finding:
         """Look hard for a counterexample. `degree` is that of what a failed proof left over."""
+        if is_about_densities(self.problem.claim):
+            return self._on_tables(is_thorough=True)
         self.first()
         if not self._is_over():
             self._within(_SEARCH_STEPS, "the search for a counterexample", partial(self._search, degree))
         return self._finding(lambda judge: judge.search(degree))
+
+    def _on_tables(self, is_thorough: bool) -> Finding:
+        from symsml.instances.densities import examine, is_defined  # Most claims need none of it.
+
+        found = examine(self.problem, is_thorough, self.budget)
+        instances = found.instances or int(not found.counterexample and is_defined(self.problem, self.budget))
+        return Finding(found.counterexample, instances if found.is_faithful else min(instances, 1))
 
     def witness_meets(self, conditions: tuple[Statement, ...]) -> bool:
         """Whether the first instance that was found meets these conditions as well as the hypotheses."""
@@ -123,6 +135,8 @@ class Judge:
     def survives(self, other: Problem) -> bool:
         """False if `other` surely fails at the counterexample or at one of a few other instances."""
         budget = self.budget.share(_FILTER_STEPS, "testing a repair")
+        if is_about_densities(other.claim):
+            return Judge(other, budget).first().counterexample is None
         same = other.hypotheses == self.problem.hypotheses
         setting = self._setting if same else Setting(other.hypotheses)
         with suppress(BudgetSpent, NoValue):

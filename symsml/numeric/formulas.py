@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from contextlib import suppress
 
-from symsml.elaboration import read, read_term
+from symsml.elaboration.reading import read, read_term
 from symsml.errors import ReadError, ShapeError, Undecided
 from symsml.syntax.parser import parse
 from symsml.syntax.tree import Infix

@@ -8,7 +8,7 @@ import sympy as sp
 from sympy.core.function import UndefinedFunction
 from sympy.stats.rv import RandomSymbol
 
-from symsml.elaboration import read, read_term
+from symsml.elaboration.reading import read, read_term
 from symsml.errors import ReadError, ShapeError, Undecided
 from symsml.symbolic.names import Owner, latex_names, law_of, owners
 from symsml.symbolic.printing import Printer, refusal

@@ -12,7 +12,7 @@ from itertools import combinations, islice
 
 from symsml import elaboration
 from symsml.budget import Budget
-from symsml.checking.diagnosis import edits, rearrangements
+from symsml.checking.diagnosis import densities, edits, rearrangements
 from symsml.checking.diagnosis.hypotheses import Guess, free_symbols, missing_hypotheses, squareness
 from symsml.checking.diagnosis.remainders import Remainders
 from symsml.checking.diagnosis.sites import Edit, Sites, summands
@@ -29,6 +29,7 @@ from symsml.syntax.printing import printed, reparsed
 from symsml.syntax.tree import Syntax, unwrapped
 from symsml.terms import Compare, Problem
 from symsml.terms.build import is_equation
+from symsml.terms.densities.nodes import is_about_densities
 
 Reader = Callable[[Syntax, Sequence[Syntax]], Problem]
 Maker = Callable[[Syntax], Iterator[Edit]]
@@ -119,6 +120,12 @@ class _Search:
             *guessed(rearrangements.lost_signs, edits.symbols_of_the_context),
             *([computed.ratio] if self.mistakes & _OF_FACTORS else []),
         ]
+        if self.problem is not None and is_about_densities(self.problem.claim):
+            first = guessed(edits.signs, edits.missing_minus, densities.reversals, densities.conditions, edits.limits)
+            second = guessed(rearrangements.order, edits.numbers, edits.indices, densities.laws, edits.functions)
+            third = guessed(
+                rearrangements.extra_parts, rearrangements.extra_functions, rearrangements.missing_functions
+            )
         return [(first, False), (second, False), (first, True), (third, False), (second, True), (third, True)]
 
     def by_edit(self) -> list[Hint]:
@@ -309,6 +316,8 @@ class _Search:
         return not finding.counterexample and bool(finding.instances or finding.unsupported)
 
     def _guesses(self) -> Iterator[Guess]:
+        if self.problem is not None and is_about_densities(self.problem.claim):
+            return densities.independences(self.problem)
         if self.problem is not None:
             return missing_hypotheses(self.problem.claim)
         alone = (self._read(build.listed("=", [symbol, symbol])) for symbol in self.sites.symbols)

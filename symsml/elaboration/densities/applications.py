@@ -27,7 +27,8 @@ class Applications(Symbols, ABC):
         is_label = len(scripts) > 2 and all(isinstance(each, Name) and each.text.isalpha() for each in scripts)
         labels = [each for each in scripts if is_label or isinstance(each, Numeral) or is_word(each)]
         parameters = [self.term(each) for each in (*[each for each in scripts if each not in labels], *more)]
-        parameters += [self._own(each) for each in self.known.hidden.get(key, ())]
+        parameters += [self.current(each) for each in self.known.hidden.get(key, ())]
+        parameters += [each for each in self.dependences(head) if each not in parameters]
         parts = ["".join(map(spelled, labels)), *head.words, *"#" * len(parameters)]
         script = ",".join(filter(None, parts))
         mark = head.mark + (spelled(head.power) if head.power else "")
@@ -219,7 +220,7 @@ class Applications(Symbols, ABC):
             law,
             outcomes,
             tuple(
-                Outcome(c.variable, self._own(c.value) if isinstance(c.value, Variable) else c.value)
+                Outcome(c.variable, self.current(c.value) if isinstance(c.value, Variable) else c.value)
                 for c in conditions
             ),
         )

@@ -11,7 +11,7 @@ from symsml.names.references import Reference, bare, reference, spelled
 from symsml.names.spelling import font, letter
 from symsml.syntax import building as build
 from symsml.syntax import vocabulary as known
-from symsml.syntax.tree import Command, Infix, Script, Syntax, Words, factors, is_name, items, joined
+from symsml.syntax.tree import Command, Infix, Script, Syntax, Words, factors, is_name, items, joined, unwrapped
 
 # What words can say, by the phrases that say it.
 _PHRASES = {
@@ -22,7 +22,7 @@ _PHRASES = {
     "iid": r"iid|independent and identically distributed",
     "independent": r"independent",
     "partition": r"partition( of the sample space)?",
-    "invertible": r"diffeomorphism|bijection|bijective|invertible",
+    "invertible": r"diffeomorphism|bijection|bijective|invertible|one to one|monotonic|monotone|increasing|decreasing",
     "varying": r"the variables?",
     "discrete": r"discrete|finite",
     "continuous": r"continuous",
@@ -64,7 +64,9 @@ def said(node: Syntax) -> Said | None:
 def speaks_of_laws(given: Syntax) -> bool:
     """Whether the given has words that only a claim about densities can use."""
     sentence = said(given)
-    return bool(sentence and sentence.words and sentence.words & {*_LAW_WORDS, "markov", "discrete", "continuous"})
+    return bool(
+        sentence and sentence.words and sentence.words & {*_LAW_WORDS, "markov", "discrete", "continuous", "partition"}
+    )
 
 
 def separate(node: Syntax) -> Iterator[Syntax]:
@@ -72,6 +74,9 @@ def separate(node: Syntax) -> Iterator[Syntax]:
     parts = items(node, "and", ",")
     if parts[1:] and all(_is_statement(part) for part in parts):
         yield from (inner for part in parts for inner in separate(part))
+    elif isinstance(node, Infix) and [sign.text for sign in node.signs] == ["=", r"\sim"]:
+        yield build.listed("=", node.operands[:2])
+        yield build.listed(r"\sim", node.operands[::2])
     else:
         yield node
 
@@ -111,6 +116,9 @@ class Declarations:
     words: dict[str, set[str]] = field(default_factory=dict)
     varying: list[Syntax] = field(default_factory=list)
     definitions: dict[str, Definition] = field(default_factory=dict)
+    # Equations for the variables of laws, such as X = f(Z), and what a name is said to depend on.
+    transforms: dict[str, Syntax] = field(default_factory=dict)
+    dependences: dict[str, tuple[Syntax, ...]] = field(default_factory=dict)
     defining: set[Syntax] = field(default_factory=set)
 
     def has(self, name: str, *words: str) -> bool:
@@ -136,6 +144,7 @@ def declarations(claim: Syntax, givens: Sequence[Syntax]) -> Declarations:
         for argument in Application(each.head, build.bracketed(part)).arguments
         if (named := bare(items(argument, "=")[0]))
     }
+    variables |= {spelled(name) for each in calls for name in notation.named_variables(each.head, each.arguments)}
     for given in found.givens:
         _define(found, given, variables)
     return found
@@ -168,6 +177,14 @@ def _declare(found: Declarations, given: Syntax) -> None:
         found.values |= names
         is_array = isinstance(member[1], Script) and member[1].sup and not is_name(member[1].sup, "+")
         found.arrays |= names if is_array or any(joined(n, r"\succ", r"\succeq") for n in given.walk()) else set()
+    elif any(joined(part, "depends") for part in items(given)):
+        parts = items(given)
+        place = next(place for place, part in enumerate(parts) if joined(part, "depends"))
+        subject, first = parts[place].children[:2]
+        for head, written in (head for each in (*parts[:place], subject) for head in law_heads(each)):
+            key = law_key(head, written)
+            found.dependences[key] = (*found.dependences.get(key, ()), *items(unwrapped(first)), *parts[place + 1 :])
+            found.defining.add(given)
     elif drawn := distributed(given, r"\sim"):
         for head, written in law_heads(drawn[1]):
             if not font(head.base) and (letter(head.base) in (*notation.USUAL_LAWS, "Q", "f", r"\pi")):
@@ -186,7 +203,18 @@ def _define(found: Declarations, given: Syntax, variables: set[str]) -> None:
     call = next(notation.applications(left), None) if brackets else None
     key, parameters = spelled(name), call.arguments if call else None
     is_law = law_key(head, parameters) in found.laws
-    if call is None and (head.power or family_of(head) in variables or head.base in body.names or is_law):
+    is_variable = family_of(head) in variables or (
+        bool(body.names & {name.upper() for name in variables}) and key.lower() in variables
+    )
+    if call is None and is_variable and not (head.power or head.base in body.names or key in found.transforms):
+        found.transforms[key] = body
+    if call is None and (
+        head.power
+        or head.plain in found.transforms
+        or family_of(head) in variables
+        or head.base in body.names
+        or is_law
+    ):
         return
     if call and (law_key(head, parameters) in found.evident or notation.measure(call) or notation.is_mean(head)):
         return

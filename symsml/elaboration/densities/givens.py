@@ -4,8 +4,8 @@ from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
 from symsml.elaboration.densities.declarations import Said, distributed, said
-from symsml.elaboration.densities.expressions import Reader
 from symsml.elaboration.densities.notation import law_heads, law_key
+from symsml.elaboration.densities.transforms import Reader
 from symsml.errors import Undecided
 from symsml.names.references import bare, spelled
 from symsml.names.spelling import font, letter
@@ -35,7 +35,9 @@ _RUNNING_LETTERS = "ijkt"
 def hypotheses(reader: Reader, given: Syntax) -> list[Statement]:
     """What one given says. It raises `Undecided` if that is not understood."""
     given = _without_range(given)
-    if sentence := said(given):
+    if reader.uses_equation(given):
+        found: list[Statement] = []
+    elif sentence := said(given):
         found = list(_worded(reader, sentence))
     elif parts := independence(reader, given):
         found = [Separated(law, *parts) for law in _model(reader)]
@@ -102,7 +104,7 @@ def _worded(reader: Reader, sentence: Said) -> Iterator[Statement]:
     subjects, words, conditions = sentence
     if words is None:
         raise Undecided("these words are not understood among densities")
-    if "iid" in words or "invertible" in words:
+    if "iid" in words or ("invertible" in words and not reader.is_invertible):
         reader.opaque.update(spelled(subject) for subject in subjects)
     if "markov" in words and joined(subjects[0], r"\to"):
         yield from _chain(reader, items(subjects[0], r"\to"))

@@ -8,9 +8,9 @@ from symsml.elaboration.densities.notation import applications, law_heads, law_k
 from symsml.errors import Undecided
 from symsml.names.references import bare, spelled
 from symsml.names.spelling import font, is_capital, letter
-from symsml.syntax.tree import Operator, Syntax, factors, is_name, items, unwrapped
+from symsml.syntax.tree import Bracket, Operator, Syntax, factors, is_name, items, unwrapped
 from symsml.syntax.vocabulary import GREEK
-from symsml.terms import Fold, Mul, Named, Term
+from symsml.terms import Call, Fold, Mul, Named, Term
 from symsml.terms.build import mul, power, subtract
 from symsml.terms.densities.nodes import (
     Density,
@@ -215,7 +215,7 @@ class Means(Applications, ABC):
             drawn = self.variables([*pending, *[name for each in subjects for name in items(unwrapped(each))]])
             found = self.weights(law, drawn) if subjects or not pending else None
             if found is None and subjects:
-                raise Undecided("a mean under a named law is not one under an unspecified density")
+                found = [Density(self.named_law(law), own(tuple(drawn)))]
             pending = [*pending, part] if found is None else []
             if found and subjects and {each.value for weight in found for each in weight.outcomes} != set(drawn):
                 found = self._renamed(found, drawn)
@@ -232,6 +232,17 @@ class Means(Applications, ABC):
         if not weights[0].outcomes:
             return [self.of_everything(weights[0].law)]
         return weights
+
+    def named_law(self, node: Syntax) -> JointLaw:
+        """A law such as N(0, I), of which only what holds for every law is used."""
+        if not any(isinstance(part, Bracket) for part in factors(node)):
+            raise Undecided("a mean over a set or a sample is not one under a density")
+        law = self.lump([node])
+        self.opaque.add(spelled(node))
+        return JointLaw(spelled(node), law.arguments)
+
+    @abstractmethod
+    def lump(self, parts: Sequence[Syntax]) -> Call: ...
 
     def _renamed(self, weights: list[Density], drawn: list[Variable]) -> list[Density]:
         """In z' ~ q(z), the value is called z'."""

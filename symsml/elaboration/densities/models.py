@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from itertools import combinations
 
-from symsml.elaboration.densities.expressions import Reader
+from symsml.elaboration.densities.transforms import Reader
 from symsml.names.choices import Doubt
 from symsml.names.spelling import font, is_capital, letter
 from symsml.terms import ONE, ZERO, Call, Compare, Fold, Named, Node, Number, Statement
@@ -12,16 +12,16 @@ from symsml.terms.densities.nodes import (
     JointLaw,
     N,
     Outcome,
-    Slope,
     Support,
     Total,
     Variable,
     free_values,
     nodes_of,
+    numbers_in,
     unnamed,
     variables_of,
 )
-from symsml.terms.densities.sequences import is_of_family, stretched
+from symsml.terms.densities.sequences import stretched
 from symsml.terms.latex import latex
 
 # The letters of a likelihood, a prior, a policy and a probability, which one model mixes freely.
@@ -132,18 +132,7 @@ def supports(reader: Reader, statements: Sequence[Statement]) -> Iterator[Suppor
 def unfair(reader: Reader, claim: Statement, hypotheses: Sequence[Statement]) -> Iterator[str]:
     """The names that a reader may know more of than the problem says, so that a table for them refutes nothing."""
     yield from _unexplained(reader, unnamed(claim), hypotheses)
-    yield from _unrelated(reader, claim, hypotheses)
-    totals = nodes_of(Total, claim)
-    summed = {total.bound for total in totals}
-    # A table has no derivative in what it sums over, and its cells do not have the moments of its values.
-    yield from (each.variable.name for each in nodes_of(Slope, claim) if each.variable in summed)
-    is_equation = all(each.relation == "=" for each in nodes_of(Compare, claim))
-    continuous = [each.name for each in nodes_of(Support, *hypotheses) if not each.is_discrete]
-    for total in totals if not is_equation else ():
-        if total.bound in _outside_functions(total.body) and any(
-            is_of_family(total.domain.name, n) for n in continuous
-        ):
-            yield total.bound.name
+    yield from _unrelated(reader, unnamed(claim), hypotheses)
     if Fold in claim.kinds or claim.free:
         yield from (variable.name for variable in reader.usage.ranges if reader.known.numbering)
     laws = {latex(density.law) for density in nodes_of(Density, claim)}
@@ -151,16 +140,6 @@ def unfair(reader: Reader, claim: Statement, hypotheses: Sequence[Statement]) ->
     # H(q, p) may be a Hamiltonian.
     if not (reader.usage.densities or reader.declared.stated or reader.usage.explicit or has_other_notation):
         yield from laws
-
-
-def _outside_functions(node: Node) -> set[Variable]:
-    """The values that are used as numbers."""
-    if isinstance(node, Variable):
-        return {node}
-    parts = (
-        () if isinstance(node, Density | Call) else (node.body,) if isinstance(node, Total | Slope) else node.children
-    )
-    return set().union(*map(_outside_functions, parts))
 
 
 def _unexplained(reader: Reader, claim: Statement, hypotheses: Sequence[Statement]) -> Iterator[str]:
@@ -180,9 +159,13 @@ def _unexplained(reader: Reader, claim: Statement, hypotheses: Sequence[Statemen
             or name in declared.words
             or any(call.name == each.name for each in nodes_of(Call, *hypotheses))
         )
-        if not (is_everywhere or is_generic or is_stated):
+        is_volume = (
+            reader.bijection is not None
+            and call in reader.bijection.volume(call.arguments[-1] if call.arguments else call).walk()
+        )
+        if not (is_everywhere or is_generic or is_stated or is_volume):
             yield name
-    for variable in _outside_functions(claim) - variables - bound:
+    for variable in numbers_in(claim) - variables - bound:
         is_everywhere = all(variable in free_values(side) for side in sides)
         if not is_everywhere and variable.name not in declared.values:
             yield variable.name

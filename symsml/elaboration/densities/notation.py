@@ -152,6 +152,11 @@ def laws_by_position(root: Syntax) -> Iterator[str]:
                     yield law_key(head, written)
 
 
+def has_generic_law(root: Syntax) -> bool:
+    """Whether a density has a letter that elsewhere stands for an arbitrary function."""
+    return any(is_usual_law(each) and letter(each.head.base) in ("f", "g") for each in applications(root))
+
+
 def turn(trees: Sequence[Syntax]) -> Literal["first", "last"] | None:
     """Whether to read the claim as one about densities before or after reading it in the ordinary way, if at all.
 

@@ -10,8 +10,8 @@ from itertools import pairwise
 
 from symsml.elaboration.densities import givens, models
 from symsml.elaboration.densities.declarations import Declarations, declarations
-from symsml.elaboration.densities.expressions import Reader
 from symsml.elaboration.densities.notation import law_heads, law_key
+from symsml.elaboration.densities.transforms import Reader
 from symsml.elaboration.densities.usage import Usage
 from symsml.elaboration.reading import Formula, parsed_together
 from symsml.errors import Ambiguous, Code, Undecided
@@ -175,7 +175,7 @@ def _check_evidence(reader: Reader, claim: Statement) -> None:
     declared, densities = reader.declared, reader.known.densities
     arities = [{len(each.variables) for each in written} for written in densities.values()]
     is_evident = declared.evident or "P" in densities or Total in claim.kinds or any(len(each) > 1 for each in arities)
-    if Density not in claim.kinds or not (is_evident or reader.usage.explicit):
+    if Density not in claim.kinds or not (is_evident or reader.usage.explicit or reader.bijection):
         raise Undecided("nothing shows that the claim is about densities")
 
 

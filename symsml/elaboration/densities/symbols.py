@@ -124,6 +124,14 @@ class Symbols(ABC):
                 found += laws[0].law.parameters
         return tuple(dict.fromkeys(found))
 
+    def dependences(self, named: Reference) -> tuple[Term, ...]:
+        """The values that a given says the name depends on."""
+        stated = self.declared.dependences.get(named.plain) or self.declared.dependences.get(named.base, ())
+        if stated and named.plain in self.unfolding:
+            raise Undecided(f"{named.plain} is said to depend on itself")
+        with self.changed(unfolding=(*self.unfolding, named.plain)):
+            return tuple(map(self.term, stated))
+
     def decorated(self, law: str) -> list[Density]:
         """The densities of the only law that `law` abbreviates, as q does q_φ."""
         longer = [key for key in self.known.densities if key.startswith(f"{law}_")]
@@ -160,6 +168,8 @@ class Symbols(ABC):
         variable = self.variable(named)
         if variable in self.replaced:
             return self.replaced[variable]
+        if variable not in self.bound and (stated := self.dependences(named)):
+            return Call(latex(variable), variable.places + stated)
         if not variable.places and (carried := self.carried(named)):
             is_indexed = len(carried) == len(named.indices) and all(map(bare, named.indices))
             return Call(named.family if is_indexed else named.plain, carried + tuple(self.wholes(variable)))
@@ -171,7 +181,6 @@ class Symbols(ABC):
 
     def _plain(self, variable: Variable) -> Term:
         known = self.known
-        self.usage.values.add(variable)
         is_normaliser = variable in known.normalisers - known.explicit - known.arguments
         if is_capital(variable.name) and not is_normaliser and (drawn := self.drawn.get(self.slot(variable))):
             return drawn
@@ -179,7 +188,7 @@ class Symbols(ABC):
             return variable
         if wholes := self.wholes(variable):
             self.opaque.add(variable.name)
-            return Call(latex(variable), (*variable.places, *map(self._own, wholes)))
+            return Call(latex(variable), (*variable.places, *map(self.current, wholes)))
         is_exempt = variable in known.normalisers or variable in known.domains or variable in known.arguments
         is_constant = (
             letter(variable.name) in CONSTANTS or variable.name in self.declared.values or variable in known.active
@@ -195,10 +204,11 @@ class Symbols(ABC):
                 "constant-under-mean", "property", options, "write its arguments", rf"{name} \text{{ is constant}}"
             )
             if not self.choices.choose(doubt):
-                return Call(name, (*variable.places, *map(self._own, averaged)))
+                return Call(name, (*variable.places, *map(self.current, averaged)))
         return variable
 
-    def _own(self, variable: Variable) -> Term:
+    def current(self, variable: Variable) -> Term:
+        """Its value, which inside a definition may be an argument."""
         return self.replaced.get(variable, variable)
 
     def slot(self, variable: Variable) -> Variable:

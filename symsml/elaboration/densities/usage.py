@@ -20,8 +20,7 @@ class Usage:
     # The values that are summed over or averaged, and those that are differentiated by or said to vary.
     bound: set[Variable] = field(default_factory=set)
     moving: set[Variable] = field(default_factory=set)
-    # Every name that is read as a value, and those among them that are arguments of functions.
-    values: set[Variable] = field(default_factory=set)
+    # The names that are arguments of functions.
     arguments: set[Variable] = field(default_factory=set)
     # The names that stand in each position of each function.
     slots: dict[tuple[str, int], set[Variable]] = field(default_factory=dict)
@@ -39,6 +38,10 @@ class Usage:
     continuous: set[str] = field(default_factory=set)
     # What a law depends on by its formula, although its name does not show it.
     hidden: dict[str, tuple[Variable, ...]] = field(default_factory=dict)
+    # The densities that means are taken under, those that stand as values, and the lone names that are read.
+    averaging: set[Density] = field(default_factory=set)
+    remaining: set[Density] = field(default_factory=set)
+    mentioned: set[Variable] = field(default_factory=set)
     log_bases: set[str] = field(default_factory=set)
     ranges: dict[Variable, set[str]] = field(default_factory=dict)
 

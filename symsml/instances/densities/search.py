@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import suppress
+from dataclasses import replace
 from fractions import Fraction
 from itertools import islice, product
 from random import Random
@@ -22,9 +23,13 @@ from symsml.terms.densities.nodes import (
     Density,
     ProportionalIn,
     Separated,
+    Slope,
+    Support,
+    Total,
     Variable,
     free_values,
     nodes_of,
+    numbers_in,
     own,
     unnamed,
 )
@@ -32,6 +37,7 @@ from symsml.terms.densities.sequences import Blocks, Place, gaps_in, place_of, w
 from symsml.terms.latex import latex
 
 _BITS, _LENGTHS, _MOST_SIZINGS, _MOST_CELLS = 128, 4, 8, 300
+_FIRST_ROUNDS, _ROUNDS = 3, 36
 # Tables are built to meet the givens exactly, so this only tells rounding from a given that they do not meet.
 _ROUNDING = fmpq(1, 10**25)
 _STYLES = (
@@ -45,10 +51,14 @@ _STYLES = (
 
 
 class Examination(NamedTuple):
-    """`instances` counts those that met the givens and showed no failure."""
+    """`instances` counts those that met the givens and showed no failure.
+
+    Unless tables are faithful to the claim, they show only that its sides are defined.
+    """
 
     counterexample: Counterexample | None
     instances: int
+    is_faithful: bool = True
 
 
 class _Sized(NamedTuple):
@@ -59,12 +69,30 @@ class _Sized(NamedTuple):
     facts: list[Statement]
 
 
-def examine(problem: Problem, rounds: int, budget: Budget) -> Examination:
+def is_defined(problem: Problem, budget: Budget) -> bool:
+    """Whether both sides have a value in some instance. Givens that tables are not built to meet are set aside."""
+    kept = [
+        each
+        for each in problem.hypotheses
+        if Compare not in each.kinds or (isinstance(each.children[0], Symbol) and isinstance(each, Compare))
+    ]
+    found = _examine(replace(problem, hypotheses=tuple(kept)), 2 * len(_STYLES), budget, enough=1)
+    return bool(found.counterexample or found.instances)
+
+
+def examine(problem: Problem, is_thorough: bool, budget: Budget) -> Examination:
+    rounds = _ROUNDS if is_thorough else _FIRST_ROUNDS
+    return _examine(problem, rounds, budget, enough=rounds * _MOST_SIZINGS)
+
+
+def _examine(problem: Problem, rounds: int, budget: Budget, enough: int) -> Examination:
     """Try `rounds` instances at each of a few lengths of the sequences, or as many as the budget allows."""
-    random, instances = Random(0), 0
+    random, instances, is_faithful = Random(0), 0, _is_faithful(problem)
     with precision(_BITS), suppress(BudgetSpent):
         versions = list(islice(_sized(problem), _MOST_SIZINGS))
         for turn, sized in product(range(rounds), versions):
+            if instances >= enough:
+                break
             style = _STYLES[turn % len(_STYLES)]
             try:
                 tables = Tables(sized.claim, sized.facts, style, random, budget)
@@ -72,14 +100,25 @@ def examine(problem: Problem, rounds: int, budget: Budget) -> Examination:
                 if not is_small or not all(_meets(tables, fact) for fact in sized.facts):
                     continue
                 for claim in conjuncts(sized.claim):
-                    if failure := _failure(tables, claim):
+                    if (failure := _failure(tables, claim)) and is_faithful:
                         return Examination(_counterexample(tables, sized, *failure), instances)
                 instances += 1
             except BudgetSpent:
                 raise
             except Undecided:
                 continue
-    return Examination(None, instances)
+    return Examination(None, instances, is_faithful)
+
+
+def _is_faithful(problem: Problem) -> bool:
+    """A table has no derivative in what it sums over, and a cell does not have the moments of its one value."""
+    claim = unnamed(problem.claim)
+    totals = nodes_of(Total, claim)
+    if any(slope.variable == total.bound for slope in nodes_of(Slope, claim) for total in totals):
+        return False
+    continuous = {each.name for each in nodes_of(Support, *problem.hypotheses) if not each.is_discrete}
+    has_moments = any(total.bound in numbers_in(total.body) and total.domain.name in continuous for total in totals)
+    return not has_moments or all(each.relation == "=" for each in nodes_of(Compare, claim))
 
 
 def _sized(problem: Problem) -> Iterator[_Sized]:

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from typing import Literal, TypeVar
 
 from symsml.terms.base import Node, Statement, Term
-from symsml.terms.scalars import Named, Number
+from symsml.terms.scalars import Call, Named, Number
 
 N = TypeVar("N", bound=Node)
 Form = tuple[str, tuple[Node, ...]]
@@ -186,3 +186,13 @@ def free_values(node: Node) -> Iterator[Variable]:
         case _:
             for child in node.children:
                 yield from free_values(child)
+
+
+def numbers_in(node: Node) -> set[Variable]:
+    """The values that are used as numbers, and not only as arguments."""
+    if isinstance(node, Variable):
+        return {node}
+    parts = (
+        () if isinstance(node, Density | Call) else (node.body,) if isinstance(node, Total | Slope) else node.children
+    )
+    return set().union(*map(numbers_in, parts))
