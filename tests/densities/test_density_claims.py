@@ -40,3 +40,8 @@ def test_the_prover_alone_refuses_the_slip(claim, given):
 @pytest.mark.parametrize(("claim", "given"), marked("N", 1))
 def test_what_a_reader_cannot_settle_gets_no_verdict(claim, given):
     assert check(claim, given).verdict in ("unknown", "tested")
+
+
+@pytest.mark.parametrize(("claim", "given"), marked("T", 1))
+def test_loose_notation_is_not_refuted(claim, given):
+    assert check(claim, given).verdict != "refuted"

@@ -9,11 +9,11 @@ from symsml.elaboration.densities.symbols import Symbols, with_dots_joined
 from symsml.errors import Undecided
 from symsml.names.references import Reference, bare, is_word, reference, spelled
 from symsml.names.spelling import accents, is_capital, letter, unaccented
-from symsml.syntax.tree import Infix, Name, Numeral, Script, Syntax, is_name, items, joined, unwrapped
-from symsml.syntax.vocabulary import GREEK
+from symsml.syntax.tree import Command, Infix, Name, Numeral, Script, Syntax, is_name, items, joined, unwrapped
+from symsml.syntax.vocabulary import GREEK, MARKS
 from symsml.terms import ONE, ZERO, Term
 from symsml.terms.build import subtract
-from symsml.terms.densities.nodes import Density, JointLaw, Outcome, Variable, free_values, own
+from symsml.terms.densities.nodes import Density, JointLaw, Outcome, Variable, free_values
 
 # The variable of a law that is never written with one.
 UNNAMED = Variable(r"\omega")
@@ -46,7 +46,11 @@ class Applications(Symbols, ABC):
         if joined(groups[0], r"\cup"):
             rest = [self._event(each, happens=False) for each in items(groups[0], r"\cup")]
             return subtract(ONE, self._density(found, rest, groups, signs))
-        outcomes = list(own(tuple(drawn))) if is_name(groups[0], r"\cdot") else self.outcomes(groups[0], found)
+        if is_name(groups[0], r"\cdot"):
+            written = [replace(each, conditions=()) for each in self.written_densities(found.head)]
+            outcomes = [Outcome(self._drawn_variable(law_key(found.head), value, written), value) for value in drawn]
+        else:
+            outcomes = self.outcomes(groups[0], found)
         return self._density(found, outcomes, groups, signs)
 
     def _density(
@@ -64,7 +68,7 @@ class Applications(Symbols, ABC):
                 self.usage.domains.setdefault(value, outcome.variable)
             if not outcome.value.children and outcome.value.free:
                 self.usage.domains.setdefault(Variable(min(outcome.value.free)), outcome.variable)
-        if outcomes:
+        if outcomes and outcomes[0].variable != UNNAMED:
             self.usage.densities.setdefault(law_key(head, found.arguments), []).append(density)
         if head.base == "P":
             self.usage.discrete.update(
@@ -113,6 +117,8 @@ class Applications(Symbols, ABC):
 
     def _event(self, node: Syntax, happens: bool) -> Outcome:
         named = reference(node)
+        if isinstance(node, Command) and node.name == "not":
+            return self._event(node.arguments[0], not happens)
         if isinstance(node, Script) and is_name(node.sup, "c", r"\mathrm{c}", r"\complement"):
             return self._event(node.base if node.sub is None else replace(node, sup=None), not happens)
         if named and accents(named.base) == (r"\bar",) and Variable(unaccented(named.base)) in self.known.implicit:
@@ -128,7 +134,9 @@ class Applications(Symbols, ABC):
         named = bare(node)
         if named is None or self._is_event(named):
             return self._event(node, happens=True)
-        if named.base in (r"\cdot", r"\dots") or named.plain in self.declared.laws:
+        if named.primes and is_capital(named.base):
+            self.opaque.add(named.plain)  # it may be a complement
+        if named.base in (*MARKS, r"\cdot", r"\Omega") or named.plain in self.declared.laws:
             raise Undecided(f"{named.plain} is not the name of a variable")
         variable = self.variable(named)
         if named.family in self.known.numbering.values():
@@ -146,7 +154,7 @@ class Applications(Symbols, ABC):
     def _is_event(self, named: Reference) -> bool:
         is_complement = accents(named.base) == (r"\bar",) and Variable(unaccented(named.base)) in self.known.implicit
         return is_capital(named.base) and (
-            (is_complement and named.base[5] in "ABCDE") or self.variable(named) in self.known.events
+            (is_complement and named.base[5] in "ABCDEH") or self.variable(named) in self.known.events
         )
 
     def _is_setting(self, named: Reference, variable: Variable) -> bool:
@@ -182,9 +190,41 @@ class Applications(Symbols, ABC):
             settled(each, outcomes, "") for each in conditions
         )
 
+    def entry(self, named: Reference) -> Density | None:
+        """p_i is the mass of the value i, if the law p is never written with arguments."""
+        law = Reference(named.base)
+        is_entry = len(named.lower) == 1 and not (named.upper or named.words or named.mark)
+        if not is_entry or named.base not in self.declared.evident or self.written_densities(law):
+            return None
+        if not (isinstance(named.lower[0], Name) and named.lower[0].text.isalpha()):
+            return None
+        value = Variable(named.lower[0].text)
+        self.usage.domains.setdefault(value, UNNAMED)
+        self.usage.has_entries = True
+        return Density(self.law(law), (Outcome(UNNAMED, self.current(value)),))
+
     def written_densities(self, head: Reference) -> list[Density]:
         key = law_key(head)
-        return list(dict.fromkeys(self.known.densities.get(key) or self.decorated(key)))
+        small = key[0].lower() + key[1:]  # the measure P has the density p
+        found = self.known.densities.get(key) or self.decorated(key) or self.known.densities.get(small, [])
+        return list(dict.fromkeys(found))
+
+    def _drawn_variable(self, law: str, value: Variable, written: list[Density]) -> Variable:
+        """The variable of which x' is a value in x' ~ p. A law of one variable has no other to offer."""
+        variables = {each for density in written for each in density.variables}
+        names = [value, self.slot(value), replace(value, name=value.name.replace("'", ""))]
+        usual = self.known.domains.get(value)
+        found = next((each for each in (usual, *names) if each in variables), None)
+        variables = variables or {names[0] for names in self.known.draws.get(law, ()) if not names[1:]}
+        are_names = not any(each.places for each in (*variables, value)) and not self.known.draws_several(law)
+        is_new = value not in self.known.implicit and len(variables & self.known.implicit) <= 1
+        if found is None and variables and are_names and is_new and (len(variables) == 1 or not written):
+            return min(variables & self.known.implicit or variables, key=repr)
+        if found is None and len(variables) > 1:
+            self.opaque.add(value.name)
+        if found is None and written:
+            self.opaque.add(value.name)
+        return found or usual or names[1]
 
     def bare_density(self, head: Reference, drawn: Sequence[Variable] = ()) -> Density | None:
         """The density that a law stands for with no arguments: the one written elsewhere, of `drawn` if they are known.
@@ -199,7 +239,11 @@ class Applications(Symbols, ABC):
                 raise Undecided("a conditional law needs its arguments")
             return Density(law, tuple(Outcome(a, b) for a, b in zip(slots, drawn or slots, strict=True)))
         if drawn:
-            wanted = [self.known.domains.get(each, self.slot(each)) for each in drawn]
+            wanted = [self._drawn_variable(law_key(head), each, written) for each in drawn]
+            self.usage.draws.setdefault(law_key(head), set()).add(tuple(drawn))
+            if drawn[1:] and not any(set(wanted) <= set(each.variables) for each in written):
+                wanted = list(drawn)
+                self.opaque.add(head.plain)  # they may be independent draws of one variable
             written = [each for each in written if set(wanted) & {outcome.variable for outcome in each.outcomes}]
             outcomes = tuple(Outcome(*pair) for pair in zip(wanted, drawn, strict=True))
         else:

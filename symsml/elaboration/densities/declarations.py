@@ -11,7 +11,19 @@ from symsml.names.references import Reference, bare, reference, spelled
 from symsml.names.spelling import font, letter
 from symsml.syntax import building as build
 from symsml.syntax import vocabulary as known
-from symsml.syntax.tree import Command, Infix, Script, Syntax, Words, factors, is_name, items, joined, unwrapped
+from symsml.syntax.tree import (
+    Command,
+    Infix,
+    Numeral,
+    Script,
+    Syntax,
+    Words,
+    factors,
+    is_name,
+    items,
+    joined,
+    unwrapped,
+)
 
 # What words can say, by the phrases that say it.
 _PHRASES = {
@@ -64,9 +76,8 @@ def said(node: Syntax) -> Said | None:
 def speaks_of_laws(given: Syntax) -> bool:
     """Whether the given has words that only a claim about densities can use."""
     sentence = said(given)
-    return bool(
-        sentence and sentence.words and sentence.words & {*_LAW_WORDS, "markov", "discrete", "continuous", "partition"}
-    )
+    words = (sentence.words if sentence else None) or frozenset()
+    return not words.isdisjoint({*_LAW_WORDS, "markov", "discrete", "continuous", "partition"})
 
 
 def separate(node: Syntax) -> Iterator[Syntax]:
@@ -110,6 +121,7 @@ class Declarations:
     evident: set[str] = field(default_factory=set)
     positioned: set[str] = field(default_factory=set)
     stated: dict[str, frozenset[str]] = field(default_factory=dict)
+    sampled: set[str] = field(default_factory=set)  # the laws from which a given draws a variable
     values: set[str] = field(default_factory=set)
     arrays: set[str] = field(default_factory=set)
     maps: set[str] = field(default_factory=set)
@@ -119,6 +131,7 @@ class Declarations:
     # Equations for the variables of laws, such as X = f(Z), and what a name is said to depend on.
     transforms: dict[str, Syntax] = field(default_factory=dict)
     dependences: dict[str, tuple[Syntax, ...]] = field(default_factory=dict)
+    families: set[str] = field(default_factory=set)  # those whose members a definition gives by their index
     defining: set[Syntax] = field(default_factory=set)
 
     def has(self, name: str, *words: str) -> bool:
@@ -132,7 +145,10 @@ def declarations(claim: Syntax, givens: Sequence[Syntax]) -> Declarations:
     trees = [claim, *found.givens]
     calls = [each for tree in trees for each in notation.applications(tree)]
     usual = [(law_key(each.head, each.arguments), each) for each in calls if notation.is_usual_law(each)]
-    found.positioned = {law for tree in trees for law in notation.laws_by_position(tree)} - found.values
+    found.positioned = {law for tree in trees for law in notation.laws_by_position(tree)}
+    found.values -= found.arrays & (found.positioned | found.stated.keys())  # a law may be given as a vector
+    found.positioned -= found.values
+    found.arrays -= found.positioned
     found.evident = {law for law, each in usual if _is_evident(each)} | found.positioned | found.stated.keys()
     found.evident -= found.values
     found.laws = found.evident | ({law for law, _ in usual} - found.values - found.maps)
@@ -189,6 +205,7 @@ def _declare(found: Declarations, given: Syntax) -> None:
         for head, written in law_heads(drawn[1]):
             if not font(head.base) and (letter(head.base) in (*notation.USUAL_LAWS, "Q", "f", r"\pi")):
                 found.stated.setdefault(law_key(head, written), frozenset())
+                found.sampled.add(law_key(head, written))
 
 
 def _define(found: Declarations, given: Syntax, variables: set[str]) -> None:
@@ -222,5 +239,7 @@ def _define(found: Declarations, given: Syntax, variables: set[str]) -> None:
         return
     if all(map(bare, parameters or ())) and key not in found.definitions:
         found.definitions[key] = Definition(parameters, body)
+        if not all(isinstance(each, Numeral) for each in head.indices) and parameters is None:
+            found.families.add(head.family)
         found.defining.add(given)
         found.laws.discard(key)

@@ -83,6 +83,8 @@ class Expressions(Gradients):
             if density is None:
                 raise Undecided(f"{named.plain} is both a law and a number")
             return density
+        if mass := self.entry(named):
+            return mass
         if named.base in known.MARKS or named.base == r"\cdot":
             raise Undecided(f"{named.base} has no value")
         is_free = Variable(named.plain) not in self.known.domains and named.plain not in self.declared.values
@@ -109,7 +111,7 @@ class Expressions(Gradients):
         name = spelled(content)
         if isinstance(content, Name) and font(name) == r"\mathcal":
             variable = self.slot(Variable(letter(name)))
-            if variable.name in self.known.discrete:
+            if variable.name in self.known.discrete | self.known.in_entropy:
                 self.assume(f"{name} is the set of the values of {variable.name}", "whole-range")
                 return Named(f"|{name}|", (), Total(variable, variable, ONE))
         if self.is_array(content) or (isinstance(content, Name) and name not in self.declared.values):
@@ -150,7 +152,8 @@ class Expressions(Gradients):
             return self._defined(spelled(name), definition.parameters, definition.body, found)
         if law_key(head, found.arguments) in self.declared.laws:
             return self.density(found)
-        if notation.is_mean(head) and (head.lower or bracket.opening == "["):
+        is_energy = bracket.opening == "(" and all(self._is_parameter(each) for each in head.lower)
+        if notation.is_mean(head) and not is_energy:
             return self.mean(
                 Operator("E", name.sub if isinstance(name, Script) else None, None, bracket, span=bracket.span)
             )
@@ -170,11 +173,18 @@ class Expressions(Gradients):
             if isinstance(value, Variable):
                 self.usage.slots.setdefault((head.plain, place), set()).add(value)
         carried = self.carried(head) + self.dependences(head)
+        if (own := self.variable(head)) in self.known.domains or own in self.known.active:
+            self.opaque.add(head.plain)
+            carried += (self.value(head),) if own in self.bound or own in self.sloping else ()
         is_indexed = len(carried) == len(head.indices) > 0 and all(map(bare, head.indices)) and not head.power
         slots = ", ".join("#" * len(values))
         if is_indexed:
             return Call(f"{head.family}({slots})", carried + values)
         return Call(f"{spelled(name)}({slots})", values + carried)
+
+    def _is_parameter(self, script: Syntax) -> bool:
+        named = bare(script)
+        return named is not None and letter(named.base) in known.PARAMETERS
 
     def _argument(self, node: Syntax) -> Term:
         """A law as an argument, as in L(q), stands for its parameters."""

@@ -7,6 +7,7 @@ from symsml.elaboration.densities.declarations import Said, distributed, said
 from symsml.elaboration.densities.notation import law_heads, law_key
 from symsml.elaboration.densities.transforms import Reader
 from symsml.errors import Undecided
+from symsml.names.choices import Doubt
 from symsml.names.references import bare, spelled
 from symsml.names.spelling import font, letter
 from symsml.syntax import vocabulary as known
@@ -30,6 +31,12 @@ from symsml.terms.densities.sequences import Blocks, Place, index, place_of, str
 
 _ORDERS = {">": ">", r"\ge": "≥", "<": ">", r"\le": "≥"}
 _RUNNING_LETTERS = "ijkt"
+_OF_ALL = Doubt(
+    "law-of-independence",
+    "usual",
+    ("the independence is of the model and not of q", "the independence holds under q too"),
+    "state it as an equation between densities",
+)
 
 
 def hypotheses(reader: Reader, given: Syntax) -> list[Statement]:
@@ -48,6 +55,8 @@ def hypotheses(reader: Reader, given: Syntax) -> list[Statement]:
     elif drawn := distributed(given, r"\sim"):
         if not reader.weights(drawn[1], reader.variables(drawn[0])):
             raise Undecided("a named law is not used among unspecified densities")
+        if len(drawn[0]) > 1 or (reader.known.in_entropy and not reader.bijection):
+            reader.opaque.update(map(spelled, drawn[0]))
         found = []
     elif joined(given, ":") and joined(given.children[1], r"\to"):
         if not _is_space(items(given.children[1], r"\to")[-1]):
@@ -71,8 +80,8 @@ def _model(reader: Reader) -> list[JointLaw]:
     """The laws that an independence is about: all but the approximations q, if there are others."""
     laws = list(dict.fromkeys(each.law for written in reader.known.densities.values() for each in written))
     model = [law for law in laws if letter(law.name).lower() != "q"]
-    if model and len(model) < len(laws):
-        reader.opaque.update(law.name for law in laws if law not in model and _has_several(reader, law))
+    if model and any(_has_several(reader, law) for law in laws if law not in model) and reader.choices.choose(_OF_ALL):
+        return laws
     return model or laws or [JointLaw("p")]
 
 
@@ -109,6 +118,8 @@ def _worded(reader: Reader, sentence: Said) -> Iterator[Statement]:
     if "markov" in words and joined(subjects[0], r"\to"):
         yield from _chain(reader, items(subjects[0], r"\to"))
     elif words & {"markov", "independent", "iid"}:
+        if not all(bare(each) for each in subjects):
+            raise Undecided("the independence of tuples is not supported among densities")
         yield from _dependence(reader, _slots(reader, subjects), _slots(reader, conditions), "markov" in words)
     elif conditions or not all(law_heads(each) or is_name(each, r"\dots") for each in subjects):
         raise Undecided("these words are not understood among densities")
@@ -135,6 +146,7 @@ def _dependence(
 ) -> Iterator[Statement]:
     reader.usage.together.add(frozenset(variables + given))
     first = variables[0]
+    reader.opaque.update(each.name for each in variables if each.free and variables[1:])
     for law in _model(reader):
         if first.places and not variables[1:]:
             yield Process(
@@ -180,7 +192,9 @@ def _membership(reader: Reader, subject: Syntax, region: Syntax) -> Iterator[Sta
         if not is_name(ends[1], r"\infty"):
             yield Compare(">" if region.closing == ")" else "≥", reader.term(ends[1]), value)
         yield Compare(">" if region.opening == "(" else "≥", value, reader.term(ends[0]))
-    elif not _is_space(region):
+    elif not (
+        _is_space(region) or (spelled(subject) in reader.declared.laws and spelled(region).startswith(r"\Delta"))
+    ):
         raise Undecided("this set is not used among densities")
 
 
@@ -203,7 +217,12 @@ def _relations(reader: Reader, given: Syntax) -> Iterator[Statement]:
     if not isinstance(last, Infix) or known.LEVELS[last.signs[0].text] != known.RELATION:
         raise Undecided("this given is not understood among densities")
     for first in (*others, last.operands[0]):
-        sides = [reader.term(each) for each in (first, *last.operands[1:])]
+        # An equation between bare laws, as in m = (p + q) / 2, holds at each value of their variable.
+        named = bare(first)
+        is_law = named is not None and law_key(named) in reader.declared.laws
+        drawn = _variables_of_law(reader, first) if is_law else ()
+        with reader.changed(bound=drawn):
+            sides = [reader.term(each) for each in (first, *last.operands[1:])]
         for sign, (left, right) in zip(last.signs, pairwise(sides), strict=True):
             if sign.text in _ORDERS:
                 yield _order(
@@ -215,6 +234,27 @@ def _relations(reader: Reader, given: Syntax) -> Iterator[Statement]:
                 yield from _equation(reader, first, left, right)
             else:
                 raise Undecided("this relation is not used among densities")
+
+
+def _variables_of_law(reader: Reader, law: Syntax) -> tuple[Variable, ...]:
+    (density,) = reader.weights(law) or [Density(JointLaw(""), ())]
+    variables = variables_of((density if density.outcomes else reader.of_everything(density.law)).outcomes)
+    if len(variables) != 1:
+        raise Undecided("an equation between laws of several variables needs their arguments")
+    return variables
+
+
+def functions_of_variables(reader: Reader) -> Iterator[Statement]:
+    """Given X, the variable f(X) is independent of all others, and has no entropy if it is discrete."""
+    for variable, parents in reader.usage.functions.items():
+        law = reader.joint_law()
+        reader.opaque.add(variable.name)
+        others = sorted({*map(reader.slot, reader.usage.explicit)} - {variable, *parents}, key=repr)
+        yield Separated(law, (variable,), tuple(others), parents)
+        if variable.name in reader.usage.in_entropy and not any(
+            reader.declared.has(each.name, "continuous") or each.name in reader.declared.values for each in parents
+        ):
+            yield Compare("=", reader.conditional_entropy([variable], list(parents), []), ZERO)
 
 
 def _order(greater: Term, lesser: Term, is_strict: bool) -> Statement:

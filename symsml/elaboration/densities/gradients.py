@@ -12,6 +12,7 @@ from symsml.syntax import vocabulary as known
 from symsml.syntax.tree import (
     Bracket,
     Infix,
+    Numeral,
     Operator,
     Script,
     Syntax,
@@ -38,7 +39,8 @@ _TRANSPOSES = (r"\top", "T")
 
 class Gradients(Products, ABC):
     def gradient(self, node: Operator) -> Term:
-        variables = self.variables(node.variables or (items(node.sub) if node.sub else ())) or [self._only_parameter()]
+        written = [_without_order(each) for each in node.variables] or (items(node.sub) if node.sub else ())
+        variables = self.variables(written) or [self._only_parameter()]
         order = spelled(node.sup) if node.sup else str(len(variables))
         if order not in ("1", "2") or len(variables) > int(order) or any(each in self.replaced for each in variables):
             raise Undecided("this derivative is not supported among densities")
@@ -58,7 +60,8 @@ class Gradients(Products, ABC):
         others_vary = not is_transposed and not set(variables).isdisjoint(free_values(self._product_or_nothing(rest)))
         if others_vary and self.choices.choose(_SCORE if is_score else _GRADIENT_REACH):
             first, rest = row([first, *rest]), []
-        value = self.term(first)
+        with self.changed(sloping=(*self.sloping, *variables)):
+            value = self.term(first)
         self._check_dependence(value, variables)
         is_matrix = order == "2" and node.name == "nabla"
         for axis, variable in enumerate(variables * (int(order) // len(variables))):
@@ -94,6 +97,13 @@ class Gradients(Products, ABC):
         self.assume(f"the gradient is by {variable.name}", "gradient-variable")
         self.opaque.add(r"\nabla")
         return variable
+
+
+def _without_order(variable: Syntax) -> Syntax:
+    """The θ of ∂θ²."""
+    if isinstance(variable, Script) and isinstance(variable.sup, Numeral):
+        return variable.base if variable.sub is None else replace(variable, sup=None)
+    return variable
 
 
 def _without_transpose(node: Syntax) -> tuple[Syntax, bool]:

@@ -1,15 +1,15 @@
 """Divergences, entropies and mutual information, as means of logarithms of densities."""
 
-from abc import ABC
+from abc import ABC, abstractmethod
 from collections.abc import Sequence
 
 from symsml.elaboration.densities.means import Means
-from symsml.elaboration.densities.notation import Application, law_key, measure
+from symsml.elaboration.densities.notation import Application, applications, law_key, measure
 from symsml.errors import Undecided
 from symsml.names.choices import Doubt, Kind
 from symsml.names.references import Reference, bare, spelled
 from symsml.names.spelling import is_capital, letter
-from symsml.syntax.tree import Infix, Syntax, items, joined, unwrapped
+from symsml.syntax.tree import Infix, Name, Syntax, items, joined, unwrapped
 from symsml.terms import Apply, Named, Term
 from symsml.terms.build import add, divide, mul, negate, number, subtract
 from symsml.terms.densities.nodes import (
@@ -116,7 +116,9 @@ class Information(Means, ABC):
             shown = (mul(*first), second)[: len(parts)]
             return Named(f"H({', '.join('#' * len(parts))})", shown, self._in_units(value))
         subject, *conditions = items(found.bracket.content, r"\mid")
-        value = self._entropy(self._random(items(unwrapped(subject)), found), *self._given(subject, conditions, found))
+        value = self.conditional_entropy(
+            self._random(items(unwrapped(subject)), found), *self._given(subject, conditions, found)
+        )
         return Named(spelled_call(found), (), self._in_units(value))
 
     def information(self, found: Application) -> Term:
@@ -129,15 +131,24 @@ class Information(Means, ABC):
         first, second = (self._random(items(unwrapped(group)), found) for group in groups)
         averaged, fixed = self._given(groups[0], conditions, found)
         self.usage.together.add(frozenset(first + second + averaged))
-        value = subtract(self._entropy(first, averaged, fixed), self._entropy(first, second + averaged, fixed))
+        value = subtract(
+            self.conditional_entropy(first, averaged, fixed), self.conditional_entropy(first, second + averaged, fixed)
+        )
         return Named(spelled_call(found), (), self._in_units(value))
 
     def _random(self, names: Sequence[Syntax], found: Application) -> list[Variable]:
         """The variables of an entropy. A small letter must be known as one."""
-        variables = self.variables(names)
+        variables = self.variables(names) if all(map(bare, names)) else [self._function_of(each) for each in names]
+        for variable in variables:
+            if definition := self.declared.definitions.get(variable.name):
+                self._function_of(definition.body, variable)
         self.usage.explicit.update(variables)
         for variable in variables:
-            is_known = variable in self.known.implicit or variable.name in self.declared.words
+            is_known = (
+                variable in self.usage.functions
+                or variable in self.known.implicit
+                or variable.name in self.declared.words
+            )
             is_information = measure(found) == "information" or found.has_bar
             if variable.name in self.declared.arrays and is_capital(variable.name) and not is_known:
                 raise Undecided(f"{found.head.base} of a matrix is no entropy")
@@ -152,10 +163,35 @@ class Information(Means, ABC):
         if letter(found.head.base) == "h":
             self.usage.continuous.update(slot.name for slot in slots)
         elif letter(found.head.base) == "H":
-            self.usage.discrete.update(
-                slot.name for slot, v in zip(slots, variables, strict=True) if is_capital(v.name)
+            self.usage.in_entropy.update(
+                slot.name
+                for slot, v in zip(slots, variables, strict=True)
+                if is_capital(v.name) or v in self.usage.functions
             )
         return slots
+
+    def _function_of(self, node: Syntax, name: Variable | None = None) -> Variable:
+        """A random variable such as f(X) or X + Y. Its capitals are variables, and its other letters are not random."""
+        if bare(node) and name is None:
+            return self.variables([node])[0]
+        heads = {each.head.base for each in applications(node)}
+        parents = [
+            each for each in node.walk() if bare(each) and is_capital(spelled(each)) and each.names.isdisjoint(heads)
+        ]
+        is_plain = all(isinstance(each, Name) for each in parents) and not self.has_laws(node)
+        if (
+            not (parents and is_plain)
+            or any(is_capital(head) for head in heads)
+            or not node.names.isdisjoint(each.name for each in self.known.implicit)
+        ):
+            raise Undecided(f"{spelled(node)} is not a function of random variables with plain names")
+        variable = name or Variable(f"{{{spelled(node)}}}")
+        self.usage.explicit.update(self.variables(parents))
+        self.usage.functions[variable] = tuple(dict.fromkeys(map(self.slot, self.variables(parents))))
+        return variable
+
+    @abstractmethod
+    def has_laws(self, node: Syntax) -> bool: ...
 
     def _given(
         self, subject: Syntax, conditions: Sequence[Syntax], found: Application
@@ -176,7 +212,7 @@ class Information(Means, ABC):
                 averaged.append(part)
         return self._random(averaged, found), fixed
 
-    def _entropy(self, variables: list[Variable], averaged: list[Variable], fixed: list[Outcome]) -> Term:
+    def conditional_entropy(self, variables: list[Variable], averaged: list[Variable], fixed: list[Outcome]) -> Term:
         """H(variables, averaged) − H(averaged), all given the fixed outcomes."""
         law = self.joint_law()
         self.usage.together.add(frozenset([*variables, *averaged, *[each.variable for each in fixed]]))

@@ -9,7 +9,7 @@ from symsml.errors import Undecided
 from symsml.names.references import bare, spelled
 from symsml.names.spelling import font, is_capital, letter
 from symsml.syntax.tree import Bracket, Operator, Syntax, factors, is_name, items, unwrapped
-from symsml.syntax.vocabulary import GREEK
+from symsml.syntax.vocabulary import GREEK, PARAMETERS
 from symsml.terms import Call, Fold, Mul, Named, Term
 from symsml.terms.build import mul, power, subtract
 from symsml.terms.densities.nodes import (
@@ -105,15 +105,11 @@ class Means(Applications, ABC):
         """A sum over the values of a variable. Limits are taken to span them all if nothing says otherwise."""
         if start or node.sup:
             limits = [spelled(each) for each in (*start, node.sup) if each]
-            is_full = limits in (["0", r"\infty"], [r"-\infty", r"\infty"]) or (
-                len(limits) == 2
-                and limits[0] == "1"
-                and limits[1].isalpha()
-                and (limits[1].isupper() or "_" in variable.name)
-            )
-            if not is_full:
-                raise Undecided("these limits may not span all values of the variable")
             domain = self.known.domains.get(variable, variable)
+            is_count = limits[-1].isalpha() and (limits[-1].isupper() or "_" in variable.name or domain == UNNAMED)
+            is_endless = limits in (["0", r"\infty"], [r"-\infty", r"\infty"])
+            if not (is_endless or (limits[:-1] == ["1"] and is_count)):
+                raise Undecided("these limits may not span all values of the variable")
             self.usage.ranges.setdefault(domain, set()).add(" to ".join(limits))
             self.assume(f"the values of {domain.name} run from {' to '.join(limits)}", "whole-range")
         return self._over_all([variable], node)
@@ -161,9 +157,11 @@ class Means(Applications, ABC):
         laws = list(dict.fromkeys(each.law for written in self.known.densities.values() for each in written))
         usual = [law for law in laws if letter(law.name) in ("p", "P")]
         plain = [law for law in usual if law.name in ("p", "P")]
-        if len(laws) > 1 and not plain and len(usual) != 1:
+        chosen = (plain or usual or laws or [JointLaw("p")])[0]
+        is_contradicted = any(letter(key).lower() != letter(chosen.name).lower() for key in self.declared.sampled)
+        if is_contradicted or (len(laws) > 1 and not plain and len(usual) != 1):
             self.doubt("there are several laws: say which one is meant")
-        return (plain or usual or laws or [JointLaw("p")])[0]
+        return chosen
 
     def mean(self, node: Operator) -> Term:
         content, *conditions = items(unwrapped(node.body), r"\mid")
@@ -185,6 +183,8 @@ class Means(Applications, ABC):
             return bodies[-1]
 
         value = self.averaged(weights, read)
+        if node.sub and bare(node.sub) and letter(weights[0].law.name) not in ("q", "Q"):
+            self._check_policy(weights[0], value)
         if node.name == "Var":
             if self.is_array(content):
                 raise Undecided("the variance of an array under a density is not supported")
@@ -194,6 +194,14 @@ class Means(Applications, ABC):
 
     @abstractmethod
     def is_array(self, node: Syntax) -> bool: ...
+
+    def _check_policy(self, weight: Density, mean: Term) -> None:
+        """A mean under a bare conditional law, such as a policy π, may average whole paths."""
+        if any(letter(each.variable.name) not in GREEK for each in weight.conditions):
+            self.opaque.add(weight.law.name)
+            others = set(free_values(mean)) - set(free_values(weight))
+            if any(letter(each.name) not in GREEK and letter(each.name) not in "bcC" for each in others):
+                self.doubt("it is not clear what this mean averages: write its variables")
 
     def _conditions(self, node: Syntax) -> list[Outcome]:
         """After the bar of a mean, a capital is the variable at its own random value."""
@@ -220,6 +228,12 @@ class Means(Applications, ABC):
             if found and subjects and {each.value for weight in found for each in weight.outcomes} != set(drawn):
                 found = self._renamed(found, drawn)
             weights += found or ()
+        are_parameters = all(letter(spelled(each)) in PARAMETERS for each in pending) and not (weights or conditions)
+        if are_parameters and self.known.outcomes.isdisjoint(self.variables(pending)):
+            usual = self._usual_law(script)
+            if not set(self.variables(pending)) <= set(free_values(usual[0])):
+                self.doubt("no law is written with the parameter under the sign of this mean")
+            return usual
         if pending and not weights:
             slots = [self.slot(each) for each in self.variables(pending)]
             if not self.known.outcomes.issuperset(slots):
@@ -256,6 +270,8 @@ class Means(Applications, ABC):
         """A law that is never written with arguments is one of all the variables in the problem."""
         names = self.known.implicit | self.known.explicit | self.known.arguments
         variables = sorted({self.slot(each) for each in names if each not in self.known.moving}, key=repr)
+        if self.known.has_entries and variables:
+            self.doubt("it is not clear which variable the entries of a law belong to")
         if len(variables) > 1:
             self.opaque.add(law.name)
         return Density(law, own(tuple(variables) or (UNNAMED,)))

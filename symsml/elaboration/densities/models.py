@@ -1,21 +1,23 @@
 """What a whole problem leaves open: whether two letters name one model, and whether a counterexample would be fair."""
 
 from collections.abc import Iterator, Sequence
-from itertools import combinations
+from itertools import combinations, permutations
 
 from symsml.elaboration.densities.transforms import Reader
 from symsml.names.choices import Doubt
-from symsml.names.spelling import font, is_capital, letter
-from symsml.terms import ONE, ZERO, Call, Compare, Fold, Named, Node, Number, Statement
+from symsml.names.spelling import accents, font, is_capital, letter
+from symsml.terms import ONE, ZERO, Call, Compare, Fold, Named, Node, Number, Statement, Term
 from symsml.terms.densities.nodes import (
     Density,
     JointLaw,
     N,
     Outcome,
+    ProportionalIn,
     Support,
     Total,
     Variable,
     free_values,
+    is_about_densities,
     nodes_of,
     numbers_in,
     unnamed,
@@ -27,6 +29,8 @@ from symsml.terms.latex import latex
 # The letters of a likelihood, a prior, a policy and a probability, which one model mixes freely.
 _OF_ONE_MODEL = ("p", "P", "f", r"\pi")
 _GENERIC_FUNCTIONS = ("f", "g", "h", "b", "c", r"\phi", r"\varphi", r"\psi")
+_STANDARD_FUNCTIONS = ("B", "N", "Z", r"\sigma", r"\Gamma", r"\Phi", r"\delta")
+_LETTERS = (*_OF_ONE_MODEL, "q", "Q")
 _BINARY = ({0, 1}, {-1, 1}, {1, 2})
 
 
@@ -35,11 +39,15 @@ def _signature(density: Density) -> tuple[frozenset[Variable], frozenset[Variabl
 
 
 def _differ(first: JointLaw, second: JointLaw, nodes: Sequence[Node]) -> bool:
-    """Whether they are surely two laws: both have a density of the same variables, or they are compared."""
+    """Whether they can't be parts of one model: both have a density of the same variables, or they are compared."""
     densities = nodes_of(Density, *nodes)
     one, other = ({_signature(each) for each in densities if each.law == law} for law in (first, second))
+    return bool(one & other) or _are_compared(first, second, nodes)
+
+
+def _are_compared(first: JointLaw, second: JointLaw, nodes: Sequence[Node]) -> bool:
     compared = [each for each in nodes_of(Named, *nodes) if each.form.startswith((r"\mathrm{KL}", "H("))]
-    return bool(one & other) or any({first, second} <= set(nodes_of(JointLaw, *each.arguments)) for each in compared)
+    return any({first, second} <= set(nodes_of(JointLaw, *each.arguments)) for each in compared)
 
 
 def _is_unlabelled(law: JointLaw) -> bool:
@@ -65,9 +73,15 @@ def as_one_model(reader: Reader, statements: list[Statement]) -> list[Statement]
         is_alike = (
             letter(first.name).lower() == letter(second.name).lower() and "mathrm" not in first.name + second.name
         )
-        are_stated = {latex(first), latex(second)} <= reader.declared.stated.keys()
-        if is_alike and not (are_stated or {first, second} <= set(group) or _differ(first, second, statements)):
+        are_related = any({first, second} <= set(nodes_of(JointLaw, each)) for each in statements[1:])
+        are_stated = are_related or {latex(first), latex(second)} <= reader.declared.stated.keys()
+        # q may abbreviate q_φ, and Q may be the measure of q.
+        is_short = first.name.lower() == second.name.lower() or not {first.name, second.name}.isdisjoint(_LETTERS)
+        are_two = _are_compared if is_short and first.name != second.name else _differ
+        if is_alike and not (are_stated or {first, second} <= set(group) or are_two(first, second, statements)):
             reader.opaque.add(latex(second))
+    if {"p", "P"} <= {law.name for law in laws} and not group:
+        reader.opaque.add("P")  # it may be the distribution function of p
     if main is None or not group:
         return statements
     names = " and ".join(map(latex, group))
@@ -97,10 +111,12 @@ def _with_law(node: N, replaced: set[JointLaw], main: JointLaw) -> N:
     return node.map(lambda child: _with_law(child, replaced, main)) if JointLaw in node.kinds else node
 
 
-def supports(reader: Reader, statements: Sequence[Statement]) -> Iterator[Support]:
-    """What the notation and the declarations show of each variable's values."""
+def supports(reader: Reader, statements: Sequence[Statement], described: set[str]) -> Iterator[Support]:
+    """What is shown of each variable's values. Givens that are left out speak of the letters `described`."""
     usage, stated = reader.usage, nodes_of(Support, *statements)
     discrete, continuous = set(usage.discrete), set(usage.continuous)
+    # H(X) is of a discrete variable unless the givens say more of it.
+    discrete |= {n for n in usage.in_entropy if letter(n).lower() not in described and n not in reader.declared.values}
     for key, densities in usage.densities.items():
         names = {each.variable.name for density in densities for each in density.outcomes}
         words = reader.declared.stated.get(key, frozenset())
@@ -133,6 +149,13 @@ def unfair(reader: Reader, claim: Statement, hypotheses: Sequence[Statement]) ->
     """The names that a reader may know more of than the problem says, so that a table for them refutes nothing."""
     yield from _unexplained(reader, unnamed(claim), hypotheses)
     yield from _unrelated(reader, unnamed(claim), hypotheses)
+    yield from _specified(unnamed(claim), hypotheses)
+    # A definition is put in only where its name stands for a value.
+    defined = {letter(key).lower() for key, each in reader.declared.definitions.items() if each.parameters is None}
+    written = {each.name for density in nodes_of(Density, claim) for each in density.variables}
+    yield from (
+        name for name in written if letter(name).lower() in defined - {"z"} or name in reader.declared.definitions
+    )
     if Fold in claim.kinds or claim.free:
         yield from (variable.name for variable in reader.usage.ranges if reader.known.numbering)
     laws = {latex(density.law) for density in nodes_of(Density, claim)}
@@ -142,22 +165,34 @@ def unfair(reader: Reader, claim: Statement, hypotheses: Sequence[Statement]) ->
         yield from laws
 
 
+def _specified(claim: Statement, hypotheses: Sequence[Statement]) -> Iterator[str]:
+    """An equation between a law's densities and a formula or a number says which law is meant."""
+    known = {each.left.law for each in nodes_of(Compare, *hypotheses) if isinstance(each.left, Density)}
+    for part in nodes_of(Statement, claim):
+        is_equation = isinstance(part, ProportionalIn) or (isinstance(part, Compare) and part.relation == "=")
+        for one, other in permutations(part.children[:2]) if is_equation else ():
+            if not is_about_densities(other) and (Total not in one.kinds or other not in (ZERO, ONE)):
+                yield from (latex(each.law) for each in nodes_of(Density, one) if each.law not in known)
+
+
 def _unexplained(reader: Reader, claim: Statement, hypotheses: Sequence[Statement]) -> Iterator[str]:
     """A name on one side alone, such as Z or V(s), is likely to stand for what the other side spells out."""
-    declared, sides = (
-        reader.declared,
-        [each for part in nodes_of(Statement, claim) for each in part.children[:2] if not isinstance(each, Statement)],
-    )
+    declared = reader.declared
+    sides = [each for part in nodes_of(Statement, claim) for each in part.children[:2] if isinstance(each, Term)]
     variables = {value for density in nodes_of(Density, claim, *hypotheses) for value in nodes_of(Variable, density)}
     bound = {total.bound for total in nodes_of(Total, claim)}
     for call in nodes_of(Call, claim):
         name = call.name.partition("(")[0]
         is_everywhere = all(any(each.name == call.name for each in nodes_of(Call, side)) for side in sides)
+        is_standard = (
+            letter(name) in _STANDARD_FUNCTIONS or font(name) in (r"\mathrm", r"\mathcal") or bool(accents(name))
+        )
+        is_everywhere = is_everywhere and not is_standard
         is_generic = name in _GENERIC_FUNCTIONS and not bound.isdisjoint(free_values(call))
         is_stated = (
             name in declared.maps
             or name in declared.words
-            or any(call.name == each.name for each in nodes_of(Call, *hypotheses))
+            or (not is_standard and any(call.name == each.name for each in nodes_of(Call, *hypotheses)))
         )
         is_volume = (
             reader.bijection is not None
@@ -166,7 +201,9 @@ def _unexplained(reader: Reader, claim: Statement, hypotheses: Sequence[Statemen
         if not (is_everywhere or is_generic or is_stated or is_volume):
             yield name
     for variable in numbers_in(claim) - variables - bound:
-        is_everywhere = all(variable in free_values(side) for side in sides)
+        is_everywhere = (
+            all(variable in free_values(side) for side in sides) and variable not in reader.usage.normalisers
+        )
         if not is_everywhere and variable.name not in declared.values:
             yield variable.name
 

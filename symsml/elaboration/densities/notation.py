@@ -14,6 +14,7 @@ USUAL_LAWS = ("p", "q", "P")
 _LAWS_WITH_A_BAR = ("Q", "f", "g", "r", r"\pi", r"\mu", r"\rho")
 _RANDOM_VARIABLES = "UVWXYZ"
 _TELLING = {*USUAL_LAWS, *_LAWS_WITH_A_BAR, "H", "I", "KL", "D", "L"}
+_TELLING_WORDS = ("densit", "mass function", "distribution", "pmf", "pdf", "markov", "continuous random")
 _MEANS = ("E", r"\mathbf{E}", r"\mathrm{E}")
 
 
@@ -174,7 +175,7 @@ def turn(trees: Sequence[Syntax]) -> Literal["first", "last"] | None:
         for node in tree.walk()
         if isinstance(node, Command) and node.name == "is"
     ]
-    if any(word in spelled(each) for each in words for word in ("densit", "mass function", "markov")):
+    if any(word in spelled(each) for each in words for word in _TELLING_WORDS):
         return "first"
     separations = [tree for tree in trees if any(joined(node, r"\perp") for node in tree.walk())]
     if separations and separations[0] is trees[0] and any(joined(tree, r"\mid") for tree in separations):

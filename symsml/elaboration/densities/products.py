@@ -71,14 +71,11 @@ class Products(Information, ABC):
             return definition.parameters is not None
         if law_key(head, found.arguments) in self.declared.laws or found.arguments[1:] or notation.is_mean(head):
             return True
-        variable = Variable(head.plain)
-        if (
-            family_of(head) in self.declared.values
-            or head.plain in self.known.indices
-            or variable in self.known.domains
-        ):
-            return False
         is_simple = bare(bracket.content) is not None
+        if family_of(head) in self.declared.values or head.plain in self.known.indices:
+            return False
+        if Variable(head.plain) in self.known.domains:
+            return is_simple
         return is_simple or not (
             letter(head.base) in CONSTANTS
             and head.base

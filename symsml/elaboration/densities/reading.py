@@ -35,7 +35,7 @@ from symsml.terms.densities.nodes import (
 from symsml.terms.densities.sequences import Place, cuts_of, gaps_in, index, stretched
 from symsml.terms.latex import latex
 
-_DRAFTS = 3
+_DRAFTS = 5
 _RELATIONS: dict[str, Relation] = {"=": "=", r"\equiv": "=", r"\le": "≤", r"\ge": "≥", "<": "<", ">": ">"}
 _CONSTANT = (r"\mathrm{const}", r"\mathrm{const.}", r"\mathrm{constant}", r"\mathrm{Const}", r"\mathrm{cst}")
 
@@ -60,13 +60,17 @@ def read_densities(claim: Formula, given: Sequence[Formula] = (), choices: Choic
     statement = _claim(reader, tree)
     _check_evidence(reader, statement)
     hypotheses, left_out = _hypotheses(reader)
+    if not (reader.usage.active <= known.active and reader.usage.domains.keys() <= known.domains.keys()):
+        raise Undecided("the claim's names could not be settled")
     _check_ranges(reader, statement, left_out)
+    hypotheses += givens.functions_of_variables(reader)
     names = _names(tree, declared)
     for each in left_out:
         _check_ties(reader, each, names, statement)
     reader.opaque.update(printed(each) for each in left_out if not names.isdisjoint(_linked(each, declared)))
     statement, *hypotheses = models.as_one_model(reader, [statement, *hypotheses])
-    hypotheses += models.supports(reader, [statement, *hypotheses])
+    described = {letter(name).lower() for each in left_out for name in each.names}
+    hypotheses += models.supports(reader, [statement, *hypotheses], described)
     hypotheses += _index_bounds(reader, statement, hypotheses)
     opaque = frozenset({*reader.opaque, *models.unfair(reader, statement, hypotheses)})
     for law in sorted(reader.usage.densities.keys() - declared.stated.keys() - {"P"}):

@@ -11,7 +11,7 @@ from symsml.elaboration.densities.usage import Usage
 from symsml.errors import Ambiguous, Undecided
 from symsml.names.choices import Choices, Doubt
 from symsml.names.references import Reference, bare, reference, spelled
-from symsml.names.spelling import is_capital, letter
+from symsml.names.spelling import accents, is_bold, is_capital, letter
 from symsml.syntax.tree import Command, Infix, Name, Numeral, Syntax, is_name, items, joined
 from symsml.syntax.vocabulary import PARAMETERS
 from symsml.terms import Assumption, Call, Term
@@ -42,6 +42,7 @@ class Symbols(ABC):
         # For each variable that a mean around this place averages, the name of its value.
         self.drawn: dict[Variable, Variable] = {}
         self.unfolding: tuple[str, ...] = ()
+        self.sloping: tuple[Variable, ...] = ()  # the variables of the derivatives whose bodies hold this place
         self.in_gradient = False
 
     @abstractmethod
@@ -69,13 +70,18 @@ class Symbols(ABC):
         if isinstance(node, Numeral) and node.text.isdigit():
             return Place("", int(node.text))
         if isinstance(node, Name) and node.text.rstrip("'").isalpha() and len(node.text.rstrip("'")) == 1:
-            is_value = Variable(node.text) in self.known.domains or node.text in self.known.numbering
-            return None if is_value or node.text in self.declared.definitions else Place(node.text, 0)
+            return None if self._is_value(node.text) else Place(node.text, 0)
         if isinstance(node, Infix) and joined(node, "+", "-") and len(node.operands) == 2:
             base, offset = map(self.place, node.operands)
             if base and offset and not offset.base:
                 return base.shifted(offset.offset if joined(node, "+") else -offset.offset)
         return None
+
+    def _is_value(self, name: str) -> bool:
+        """Whether the letter is more than an index."""
+        variable, known = Variable(name), self.known
+        is_varying = variable in known.domains or variable in known.active or variable in self.replaced
+        return is_varying or name in known.numbering or name in self.declared.definitions
 
     def places(self, family: str, script: Syntax) -> tuple[Place, ...] | None:
         """The index of a member, or the ends of a stretch."""
@@ -139,31 +145,24 @@ class Symbols(ABC):
 
     def wholes(self, variable: Variable) -> list[Variable]:
         """What varies here, and of which the name is a component, or the other way round: z for z_1."""
-        stem = _stem(variable)
-        found = [
-            other
-            for other in self.known.active
-            if _stem(other) == stem and ("_" in other.name) != ("_" in variable.name)
-            if not (variable.name in self.known.numbering.values() or other.name in self.known.numbering.values())
-        ]
-        return sorted(found, key=repr)
+        numbered = self.known.numbering.values()
+        found = [other for other in self.known.active if _overlap(variable, other) and other.name not in numbered]
+        return [] if variable.name in numbered else sorted(found, key=repr)
 
     def value(self, named: Reference) -> Term:
         """The value of a name, apart from its power."""
         named = replace(named, power=None) if named.power else named
         if (definition := self.declared.definitions.get(named.plain)) and definition.parameters is None:
-            if named.indices and not all(isinstance(each, Numeral) for each in named.indices):
-                self.opaque.add(named.plain)  # it may be meant for other indices too
             return self.unfolded(named.plain, definition.body, {})
+        if named.indices and named.family in self.declared.families:
+            raise Undecided(f"{named.plain} is defined with another index")
         if self.known.numbering.get(spelled(named.indices[0]) if named.indices else "") == named.family:
             return self.numbered(spelled(named.indices[0]))
         if named.plain in self.known.numbering:
             return Call(r"\operatorname{index}(#)", (self.numbered(named.plain),))
         if Variable(named.plain) in self.replaced:
             return self.replaced[Variable(named.plain)]
-        if named.plain in self.running or (
-            named.plain in self.known.indices and Variable(named.plain) not in self.known.domains
-        ):
+        if named.plain in self.running or (named.plain in self.known.indices and not self._is_value(named.plain)):
             return index(named.plain)
         variable = self.variable(named)
         if variable in self.replaced:
@@ -189,19 +188,18 @@ class Symbols(ABC):
         if wholes := self.wholes(variable):
             self.opaque.add(variable.name)
             return Call(latex(variable), (*variable.places, *map(self.current, wholes)))
-        is_exempt = variable in known.normalisers or variable in known.domains or variable in known.arguments
-        is_constant = (
-            letter(variable.name) in CONSTANTS or variable.name in self.declared.values or variable in known.active
-        )
-        if is_exempt or is_constant:
+        is_exempt = variable in known.domains or variable in known.arguments or variable in known.active
+        if is_exempt or letter(variable.name) in CONSTANTS or variable.name in self.declared.values:
             return variable
-        if self.drawn:
-            self.usage.averaged[variable] = (*self.usage.averaged.get(variable, ()), *self.drawn.values())
+        # A normaliser depends on no outcome, but may on any parameter.
+        around = [each for each in self.sloping if not is_normaliser or letter(each.name) in PARAMETERS]
+        if around := around + ([] if is_normaliser else list(self.drawn.values())):
+            self.usage.averaged[variable] = (*self.usage.averaged.get(variable, ()), *around)
         if averaged := tuple(dict.fromkeys(known.averaged.get(variable, ()))):
             name = latex(variable)
-            options = f"{name} may depend on what is averaged", f"{name} is a constant"
+            options = f"{name} may depend on {', '.join(map(latex, averaged))}", f"{name} is a constant"
             doubt = Doubt(
-                "constant-under-mean", "property", options, "write its arguments", rf"{name} \text{{ is constant}}"
+                "unstated-constant", "property", options, "write its arguments", rf"{name} \text{{ is constant}}"
             )
             if not self.choices.choose(doubt):
                 return Call(name, (*variable.places, *map(self.current, averaged)))
@@ -253,7 +251,17 @@ def _are_first_two(first: Syntax, second: Syntax) -> bool:
     return len(numbers) == 2 and numbers[1] == numbers[0] + 1
 
 
-def _stem(variable: Variable) -> str:
-    """The name without its font and subscript."""
-    name = variable.name.split("_")[0]
-    return letter(name) if name.count("{") == 1 and name.startswith((r"\mathbf", r"\boldsymbol")) else name
+def _overlap(one: Variable, other: Variable) -> bool:
+    """Whether the names have one letter, and one may be a part of the other: z, z_1, z_{nk}, bold z and bold Z."""
+    if one.name == other.name or letter(one.name).lower() != letter(other.name).lower():
+        return False
+    stems = [each.name.split("_")[0] for each in (one, other)]
+    is_marked = any(accents(stem) or set(stem) & set("^'") for stem in stems)
+    if r"\mathrm" in one.name + other.name or (is_marked and stems[0] != stems[1]):
+        return False  # θ_old, θ' and z^{(i)} are other values
+    scripts = ["_" in each.name for each in (one, other)]
+    if stems[0] == stems[1]:
+        return scripts[0] != scripts[1] or bool(one.places) != bool(other.places)
+    is_normaliser = any(stem == "Z" and not each.places for stem, each in zip(stems, (one, other), strict=True))
+    is_plain = not any(map(is_bold, stems))
+    return not (is_plain and (is_normaliser or scripts[0] == scripts[1] or letter(one.name)[0] == "\\"))

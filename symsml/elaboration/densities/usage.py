@@ -30,11 +30,14 @@ class Usage:
     numbering: dict[str, str] = field(default_factory=dict)
     # The first index of each sequence that is written with a number.
     starts: dict[str, int] = field(default_factory=dict)
-    # The lone symbols under a mean, and the values that it averages.
+    # The lone symbols under a mean or a derivative, and the values that vary there.
     averaged: dict[Variable, tuple[Variable, ...]] = field(default_factory=dict)
     normalisers: set[Variable] = field(default_factory=set)
     events: set[Variable] = field(default_factory=set)
     discrete: set[str] = field(default_factory=set)
+    in_entropy: set[str] = field(default_factory=set)
+    # Random variables such as f(X), with the variables that they are functions of.
+    functions: dict[Variable, tuple[Variable, ...]] = field(default_factory=dict)
     continuous: set[str] = field(default_factory=set)
     # What a law depends on by its formula, although its name does not show it.
     hidden: dict[str, tuple[Variable, ...]] = field(default_factory=dict)
@@ -42,12 +45,18 @@ class Usage:
     averaging: set[Density] = field(default_factory=set)
     remaining: set[Density] = field(default_factory=set)
     mentioned: set[Variable] = field(default_factory=set)
+    # For each law without arguments, the lists of names that are drawn from it.
+    draws: dict[str, set[tuple[Variable, ...]]] = field(default_factory=dict)
+    has_entries: bool = False  # whether a law is written as a vector, with p_i for its masses
     log_bases: set[str] = field(default_factory=set)
     ranges: dict[Variable, set[str]] = field(default_factory=dict)
 
     @property
     def active(self) -> set[Variable]:
         return self.bound | self.moving
+
+    def draws_several(self, law: str) -> bool:
+        return any(names[1:] for names in self.draws.get(law, ()))
 
     def are_together(self, first: Variable, second: Variable) -> bool:
         return any(first in group and second in group for group in self.together)

@@ -41,19 +41,19 @@ _FIRST_ROUNDS, _ROUNDS = 3, 36
 # Tables are built to meet the givens exactly, so this only tells rounding from a given that they do not meet.
 _ROUNDING = fmpq(1, 10**25)
 _STYLES = (
-    Style(2, (1, 2, 3), (1, 2, 3), fmpq(1)),
-    Style(2, (1, 2, 3, 5), (-2, -1, 1, 2, 3), fmpq(1)),
-    Style(2, (1, 9), (1, 2, 5), fmpq(1, 10)),
-    Style(3, (1, 2, 3, 7), (1, 2, 3, 4), fmpq(1)),
-    Style(2, (1, 4, 30), (-3, 1, 9), fmpq(10)),
-    Style(2, (1, 99), (1, 2, 9), fmpq(1)),
+    Style((0, 1), (1, 2, 3), (1, 2, 3)),
+    Style((1, 2), (1, 2, 3, 5), (-2, -1, 1, 2, 3)),
+    Style((fmpq(1, 3), fmpq(2, 3)), (1, 9), (1, 2, 5), fmpq(1, 10)),
+    Style((0, 1, 2), (1, 2, 3, 7), (1, 2, 3, 4)),
+    Style((-20, 10), (1, 4, 30), (-3, 1, 9), fmpq(10)),
+    Style((0, 1), (1, 99), (1, 2, 9)),
 )
 
 
 class Examination(NamedTuple):
     """`instances` counts those that met the givens and showed no failure.
 
-    Unless tables are faithful to the claim, they show only that its sides are defined.
+    Unless tables are faithful to the claim, and were found for its longest sequences, they show only that its sides are defined.
     """
 
     counterexample: Counterexample | None
@@ -88,6 +88,7 @@ def examine(problem: Problem, is_thorough: bool, budget: Budget) -> Examination:
 def _examine(problem: Problem, rounds: int, budget: Budget, enough: int) -> Examination:
     """Try `rounds` instances at each of a few lengths of the sequences, or as many as the budget allows."""
     random, instances, is_faithful = Random(0), 0, _is_faithful(problem)
+    is_longest_met = False
     with precision(_BITS), suppress(BudgetSpent):
         versions = list(islice(_sized(problem), _MOST_SIZINGS))
         for turn, sized in product(range(rounds), versions):
@@ -96,18 +97,19 @@ def _examine(problem: Problem, rounds: int, budget: Budget, enough: int) -> Exam
             style = _STYLES[turn % len(_STYLES)]
             try:
                 tables = Tables(sized.claim, sized.facts, style, random, budget)
-                is_small = all(style.size ** len(each) <= _MOST_CELLS for each in tables.networks.values())
+                is_small = all(len(style.grid) ** len(each) <= _MOST_CELLS for each in tables.networks.values())
                 if not is_small or not all(_meets(tables, fact) for fact in sized.facts):
                     continue
                 for claim in conjuncts(sized.claim):
                     if (failure := _failure(tables, claim)) and is_faithful:
                         return Examination(_counterexample(tables, sized, *failure), instances)
                 instances += 1
+                is_longest_met = is_longest_met or sized is versions[-1]
             except BudgetSpent:
                 raise
             except Undecided:
                 continue
-    return Examination(None, instances, is_faithful)
+    return Examination(None, instances, is_faithful and is_longest_met)
 
 
 def _is_faithful(problem: Problem) -> bool:

@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from itertools import product
 from random import Random
+from typing import NamedTuple
 
 from flint import arb, fmpq
 
@@ -12,7 +13,7 @@ from symsml.instances.densities import jets
 from symsml.instances.densities.jets import Jet, Value
 from symsml.instances.densities.networks import Network, draw_network
 from symsml.terms import Add, Apply, Call, Compare, Constant, Mul, Node, Number, Pow, Statement, Symbol, Term
-from symsml.terms.densities.factorisations import consequences
+from symsml.terms.densities.factorisations import consequences, factorisation
 from symsml.terms.densities.nodes import (
     Density,
     JointLaw,
@@ -31,14 +32,16 @@ Values = Mapping[Variable, Value]
 _FUNCTIONS = {"log": jets.log, "exp": jets.exp, "abs": jets.magnitude}
 
 
-class Style:
-    """Masses are drawn from `weights`, and function values from `levels`.
+class Style(NamedTuple):
+    """Variables take the values `grid`. Masses are drawn from `weights`, and function values from `levels`.
 
-    A continuous variable is uniform within each of `size` cells, which have the length `width`.
+    A continuous variable is uniform within a cell of the length `width` at each value.
     """
 
-    def __init__(self, size: int, weights: Sequence[int], levels: Sequence[int], width: fmpq) -> None:
-        self.size, self.weights, self.levels, self.width = size, weights, levels, width
+    grid: tuple[int | fmpq, ...]
+    weights: tuple[int, ...]
+    levels: tuple[int, ...]
+    width: fmpq = fmpq(1)
 
 
 class Tables:
@@ -50,7 +53,8 @@ class Tables:
             (fact.left, fact.right)
             for fact in facts
             if isinstance(fact, Compare) and fact.relation == "=" and isinstance(fact.left, Density)
-            if Density not in fact.right.kinds and fact.left.outcomes + fact.left.conditions == own(fact.left.variables)
+            if not factorisation(fact) and fact.left.law not in nodes_of(JointLaw, fact.right)
+            if fact.left.outcomes + fact.left.conditions == own(fact.left.variables)
         ]
         variables: dict[str, dict[Variable, None]] = {}
         for density in nodes_of(Density, claim, *facts):
@@ -80,7 +84,7 @@ class Tables:
         for support in self.supports:
             if support.listed and is_of_family(variable.name, support.name):
                 return [fmpq(*value.ratio) for value in support.listed]
-        return [fmpq(value) for value in range(self.style.size)]
+        return [fmpq(value) for value in self.style.grid]
 
     def width(self, variable: Variable) -> fmpq:
         is_continuous = any(not each.is_discrete and is_of_family(variable.name, each.name) for each in self.supports)

@@ -70,13 +70,22 @@ def jensen(calculus: Calculus, form: Form) -> Iterator[Form]:
         if len(body.terms) < 4:
             with suppress(Undecided):
                 yield mean(calculus.exp(body)) - calculus.exp(mean(body))
+                yield mean(calculus.exp(body)) - UNIT - mean(body)
             yield mean(calculus.times(body, body)) - calculus.times(mean(body), mean(body))
 
 
-def shannon(calculus: Calculus, goal: Form, is_discrete: Callable[[str], bool]) -> Iterator[Form]:
+def averaged(calculus: Calculus, goal: Form, stated: Sequence[Form]) -> Iterator[Form]:
+    """The means of what is not negative at all values of the variables that the goal sums over."""
+    means = Means(calculus)
+    for mean, _ in means.of(goal) if stated else ():
+        values = {name: alone(dummy) for name, dummy in means.dummies.items() if not goal.mentions(name)}
+        yield from (mean(calculus.substituted(form, values)) for form in stated)
+
+
+def shannon(calculus: Calculus, forms: Sequence[Form], is_discrete: Callable[[str], bool]) -> Iterator[Form]:
     """Conditional mutual informations, and the conditional entropies of discrete variables."""
     variables: dict[Law, set[str]] = {}
-    for total in (atom for atom in goal.atoms() if atom.kind == "total"):
+    for total in (atom for form in forms for atom in form.atoms() if atom.kind == "total"):
         for joint in filter(is_marginal, total.parts[0].atoms()):
             variables.setdefault(law_of(joint), set()).update(joint.labels)
     means = Means(calculus)

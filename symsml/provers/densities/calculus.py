@@ -25,8 +25,11 @@ from symsml.terms.densities.nodes import Density, JointLaw, Outcome, Slope, Tota
 
 
 class Calculus(Arithmetic):
-    def __init__(self, budget: Budget) -> None:
+    """Each of `formulas` gives a density, and so a marginal in terms of a smaller one."""
+
+    def __init__(self, budget: Budget, formulas: Sequence[tuple[Density, Term]] = ()) -> None:
         super().__init__(budget)
+        self.formulas = formulas
         self._numbers = count()
 
     def form(self, term: Term, values: Values) -> Form:
@@ -64,6 +67,18 @@ class Calculus(Arithmetic):
                 slope = self.slope(self.form(body, {**values, variable.name: alone(moving)}), moving.name, axis)
                 return self.substituted(slope, {moving.name: point})
         raise Undecided(f"no rule takes a {type(term).__name__} among densities")
+
+    def joint(self, law: Law, values: Values) -> Form:
+        for density, formula in self.formulas:
+            outcomes = density.outcomes + density.conditions
+            if {each.variable.name for each in outcomes} == values.keys() and self.law(density.law, {}) == law:
+                self.budget.spend(200)  # formulas may be circular
+                named = {
+                    each.value.name: values[each.variable.name] for each in outcomes if isinstance(each.value, Variable)
+                }
+                given = {each.variable.name: values[each.variable.name] for each in density.conditions}
+                return self.times(self.form(formula, named), self.joint(law, given))
+        return super().joint(law, values)
 
     def law(self, law: JointLaw, values: Values) -> Law:
         return Law(law.name, tuple(self.form(parameter, values) for parameter in law.parameters))

@@ -1,19 +1,29 @@
 """Deciding a goal in plain variables: that a term is zero, is not negative, or does not depend on some values."""
 
 from collections.abc import Iterator
+from itertools import product
 from typing import Literal, NamedTuple
 
 from symsml.budget import Budget
-from symsml.provers.densities.bounds import is_combination, jensen, masses, shannon
+from symsml.provers.densities.bounds import averaged, is_combination, jensen, masses, shannon
 from symsml.provers.densities.calculus import Calculus
-from symsml.provers.densities.forms import Form, alone, single
+from symsml.provers.densities.forms import UNIT, Form, alone, single
 from symsml.provers.densities.relations import Law, Names, Relation, Relations, agreement, independences, subsets
 from symsml.terms import ZERO, Compare, Statement, Term
 from symsml.terms.densities.factorisations import consequences, factorisation
-from symsml.terms.densities.nodes import Support, Total, Variable, nodes_of, variables_of
+from symsml.terms.densities.nodes import (
+    Density,
+    JointLaw,
+    Support,
+    Total,
+    Variable,
+    free_values,
+    nodes_of,
+    variables_of,
+)
 from symsml.terms.densities.sequences import is_of_family
 
-RULES = "the sum and product rules of probability"
+RULES, FORMULAS = "the sum and product rules of probability", "the given formulas"
 
 
 class Goal(NamedTuple):
@@ -25,10 +35,16 @@ class Goal(NamedTuple):
 
 
 def plain_proof(goal: Goal, facts: list[Statement], budget: Budget) -> list[str] | None:
-    """The methods of a proof. Listing a variable's values hides its independences, so that is tried second."""
+    """The methods of a proof. Listed values and formulas hide independences and marginals, so they are tried later."""
     supports = [fact for fact in facts if isinstance(fact, Support)]
-    for is_listing in (False, True) if any(support.listed for support in supports) else (False,):
-        calculus = Calculus(budget)
+    formulas = [
+        (each.left, each.right)
+        for each in facts
+        if isinstance(each, Compare) and isinstance(each.left, Density) and _is_formula(each)
+    ]
+    listings = (False, True) if any(support.listed for support in supports) else (False,)
+    for is_listing, used in product(listings, ([], formulas) if formulas else ([],)):
+        calculus = Calculus(budget, used)
         relations = _relations(calculus, facts)
         calculus.relations = Relations(relations, budget) if relations else None
         if is_listing:
@@ -39,8 +55,23 @@ def plain_proof(goal: Goal, facts: list[Statement], budget: Budget) -> list[str]
                 if support.listed and is_of_family(variable.name, support.name)
             }
         if (methods := _methods(calculus, goal, facts, supports)) is not None:
-            return [RULES, *(["the stated independences"] if relations else []), *methods]
+            return [
+                RULES,
+                *(["the stated independences"] if relations else []),
+                *([FORMULAS] if used else []),
+                *methods,
+            ]
     return None
+
+
+def _is_formula(fact: Compare) -> bool:
+    """Whether it gives a density, at all values, in other terms than those of its own law."""
+    if not isinstance(fact.left, Density) or fact.relation != "=" or factorisation(fact):
+        return False
+    outcomes, used = fact.left.outcomes + fact.left.conditions, set(free_values(fact.right))
+    is_general = all(each.value == each.variable or each.value in used for each in outcomes)
+    is_distinct = len({each.value for each in outcomes}) == len(outcomes)
+    return is_general and is_distinct and fact.left.law.name not in {law.name for law in nodes_of(JointLaw, fact.right)}
 
 
 def _names(variables: tuple[Variable, ...]) -> Names:
@@ -73,29 +104,34 @@ def _methods(calculus: Calculus, goal: Goal, facts: list[Statement], supports: l
         names = [variable.name for variable in goal.variables]
         moved = calculus.substituted(form, {name: alone(calculus.dummy(name)) for name in names})
         return [] if calculus.is_zero(form - moved) else None
-    if goal.kind == "zero":
-        return (
-            ["the givens"]
-            if stated and all(is_combination(side, stated, calculus.budget) for side in (form, form.scaled(-1)))
-            else None
-        )
 
     def is_discrete(name: str) -> bool:
         return any(support.is_discrete and is_of_family(name, support.name) for support in supports)
 
+    stated += list(averaged(calculus, form, stated))
+    if goal.kind == "zero":
+        parts = [*stated, *shannon(calculus, [form, *stated], is_discrete)] if stated else []
+        is_zero = parts and all(is_combination(side, parts, calculus.budget) for side in (form, form.scaled(-1)))
+        return ["the givens"] if is_zero else None
+
     def is_made_of(parts: list[Form]) -> bool:
-        products = dict.fromkeys(product for each in (form, *parts) for product in each.terms)
-        evident = [single(product) for product in products if calculus.is_not_negative(product)]
+        terms = dict.fromkeys(term for each in (form, *parts) for term in each.terms)
+        evident = [single(term) for term in terms if calculus.is_not_negative(term)]
         return is_combination(form, parts + evident, calculus.budget)
 
     parts = [*stated, *masses(calculus, form, is_discrete)]
     if is_made_of(parts):
         return ["the signs of its terms"]
-    parts += [*jensen(calculus, form), *shannon(calculus, form, is_discrete)]
+    parts += [*jensen(calculus, form), *shannon(calculus, [form, *stated], is_discrete)]
     if not is_made_of(parts):
         for total in _outermost(goal.term):
             written = calculus.reduced(calculus.form(total, {}))
             parts += [*jensen(calculus, written), *jensen(calculus, written.scaled(-1))]
+        # A weight such as β ≥ 1 may multiply a gap, and the goal may be a gap at β = 1.
+        weights = [each for each in stated if all(atom.kind == "value" for atom in each.atoms())]
+        if scalars := {atom.name for each in weights for atom in each.atoms()}:
+            parts += jensen(calculus, calculus.substituted(form, dict.fromkeys(scalars, UNIT)))
+            parts += [calculus.times(weight, part) for weight in weights for part in parts]
         if not is_made_of(parts):
             return None
     return ["Jensen's inequality"]

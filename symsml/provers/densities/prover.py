@@ -6,7 +6,7 @@ from typing import cast
 from symsml.budget import Budget
 from symsml.errors import BudgetSpent, Undecided
 from symsml.provers.densities.induction import Induction, logarithm
-from symsml.provers.densities.plain import Goal
+from symsml.provers.densities.plain import FORMULAS, Goal
 from symsml.terms import ONE, Apply, Compare, Fold, ForAll, Mul, Node, Number, Pow, Problem, Statement, Symbol, Term
 from symsml.terms.build import conjuncts, divide, is_equation, negate, subtract
 from symsml.terms.densities.factorisations import factorisation
@@ -36,10 +36,10 @@ def methods_of_proof(problem: Problem, budget: Budget) -> list[str] | None:
     for claim in conjuncts(unnamed(problem.claim)):
         obstacle = None
         for version in _versions(claim, facts):
-            induction = Induction([fact for fact in facts if not _is_formula(fact) or version is not claim], budget)
+            induction = Induction(facts, budget)
             try:
                 if (goal := _goal(version)) and induction.proves(goal, gaps):
-                    methods += [*induction.methods, *(["the given formulas"] if version is not claim else [])]
+                    methods += [*induction.methods, *([FORMULAS] if version is not claim else [])]
                     break
             except BudgetSpent:
                 raise
