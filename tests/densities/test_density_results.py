@@ -44,7 +44,10 @@ def test_a_counterexample_meets_the_stated_independence():
     [
         (r"p(x, z) = p(x) p(z)", r"x \perp z"),
         (r"p(y \mid x) = \int p(y \mid z) p(z \mid x) \, dz", r"y \perp x \mid z"),
-        (r"p(a, b, c \mid k) = p(a \mid k) p(b \mid k) p(c \mid k)", r"a \perp b \mid k \text{ and } a, b \perp c \mid k"),
+        (
+            r"p(a, b, c \mid k) = p(a \mid k) p(b \mid k) p(c \mid k)",
+            r"a \perp b \mid k \text{ and } a, b \perp c \mid k",
+        ),
         (r"I(X; Z) \le I(X; Y)", r"X \perp Z"),
         (r"p(x_{1:T}) = p(x_1) \prod_{t=2}^T p(x_t \mid x_{t-1})", r"x_{t} \text{ is a Markov chain}"),
     ],

@@ -53,7 +53,7 @@ _STYLES = (
 class Examination(NamedTuple):
     """`instances` counts those that met the givens and showed no failure.
 
-    Unless tables are faithful to the claim, and were found for its longest sequences, they show only that its sides are defined.
+    Unless tables are faithful to the claim, up to its longest sequences, they show only that its sides are defined.
     """
 
     counterexample: Counterexample | None
