@@ -13,6 +13,7 @@ from symsml.names.references import reference
 from symsml.names.rewriting import rewritten
 from symsml.names.spelling import is_bold, is_capital, letter
 from symsml.syntax.building import bracketed, listed, name, numeral, power
+from symsml.syntax.remembering import remembered
 from symsml.syntax.tree import (
     Bracket,
     Command,
@@ -77,12 +78,17 @@ class Conventions:
 
     def respelled(self, tree: Syntax) -> tuple[Syntax, tuple[str, ...]]:
         """The tree in standard notation, and the names of the conventions that changed it."""
-        used = []
-        for rule_name, (_, applies, rule) in RULES.items():
-            if applies(self, tree) and (changed := rewritten(tree, partial(rule, self))) is not tree:
-                tree = changed
-                used.append(rule_name)
-        return tree, tuple(used)
+        return _respelled(tree, self)
+
+
+@remembered
+def _respelled(tree: Syntax, conventions: Conventions) -> tuple[Syntax, tuple[str, ...]]:
+    used = []
+    for rule_name, (_, applies, rule) in RULES.items():
+        if applies(conventions, tree) and (changed := rewritten(tree, partial(rule, conventions))) is not tree:
+            tree = changed
+            used.append(rule_name)
+    return tree, tuple(used)
 
 
 def with_real_space(tree: Syntax) -> Syntax:
@@ -143,15 +149,22 @@ def _is_stepped(left: Syntax, right: Syntax) -> bool:
 
 def _has_primed_transposes(trees: Sequence[Syntax]) -> bool:
     """Whether products such as X'X or (y - Xb)'(y - Xb) are common beside the other ways to write a transpose."""
+    counts = list(map(_transposes, trees))
+    return sum(primed for primed, _ in counts) > sum(others for _, others in counts) // 3
+
+
+@remembered
+def _transposes(tree: Syntax) -> tuple[int, int]:
+    """How many seem to be written with a prime, and how many are written otherwise."""
     primed = others = 0
-    for node in (node for tree in trees for node in tree.walk()):
+    for node in tree.walk():
         others += isinstance(node, Script) and is_transpose(node.sup)
         if isinstance(node, Command) and node.name == "'":
             primed += any(is_bold(text) or is_capital(text) for text in node.names) and not _has_call(node)
         for pair in pairwise(node.factors if isinstance(node, Row) else ()):
             first, second = sorted(found.text if (found := head(part)) else "" for part in pair)
             primed += second == f"{first}'" and bool(first) and (is_bold(first) or is_capital(first))
-    return primed > others // 3
+    return primed, others
 
 
 def _has_call(node: Syntax) -> bool:

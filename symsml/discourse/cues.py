@@ -2,6 +2,7 @@
 
 import re
 from enum import Enum, auto
+from functools import lru_cache
 
 from symsml.discourse.sentences import FORMULA, Sentence
 from symsml.formats.tokens import words as word_set
@@ -165,6 +166,7 @@ def is_case(sentence: Sentence) -> bool:
     return bool(_OPENS_CASE.search(sentence.text))
 
 
+@lru_cache(maxsize=4096)
 def caveats_in(words: str) -> frozenset[Caveat]:
     found = {caveat for caveat, pattern in _CAVEAT_PATTERNS.items() if pattern.search(words)}
     if not _NEUTRAL.issuperset(re.findall(r"[^\W\d]+", re.sub(FORMULA, "", words))):

@@ -30,8 +30,8 @@ from symsml.discourse.statements import declarations, definition, given_fact, re
 from symsml.errors import ReadError
 from symsml.formats.elements import EXERCISE, ITEM, BlockEdge, BlockKind, Boundary, Directive, Element, Label, Notice
 from symsml.formats.tokens import render
-from symsml.names.indexing import Indexing
-from symsml.names.occurrences import free_letters, head, is_symbol, is_zero, symbols_in
+from symsml.names.indexing import Indexing, symbol_names
+from symsml.names.occurrences import free_letters, head, is_symbol, is_zero
 from symsml.names.references import bare
 from symsml.names.spelling import unaccented
 from symsml.syntax.parser import parse
@@ -418,7 +418,7 @@ class _Planner:
         return LastEquation(fact.letters, step.role in (Role.EQUATION, Role.SOLUTION), step.passage is passage)
 
     def see(self, trees: Sequence[Syntax]) -> None:
-        self.seen.update(self.plan.indexing.name(symbol) for tree in trees for symbol in symbols_in(tree))
+        self.seen.update(*[symbol_names(tree, self.plan.indexing) for tree in trees])
 
     def remember(self, chain: _Chain, steps: list[Step], numbers: list[int], conditions: list[_Chain]) -> list[Entry]:
         """Add what the chain says to the scope."""

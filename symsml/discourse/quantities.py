@@ -19,6 +19,7 @@ from symsml.names.references import bare, reference
 from symsml.names.rewriting import substituted, with_children
 from symsml.names.spelling import letter
 from symsml.syntax.building import bracketed
+from symsml.syntax.remembering import remembered
 from symsml.syntax.tree import (
     Bracket,
     Infix,
@@ -61,6 +62,7 @@ class Rewrite:
         if not fact.particular:
             self._find_variables(indexing)
         self.needed = fact.left.names - letters_of(tuple(self.indices))
+        self.numerals = _numerals(fact.left)
 
     def _find_variables(self, indexing: Indexing) -> None:
         bound = bound_in(self.fact.left)
@@ -80,7 +82,7 @@ class Rewrite:
                 self.indices.add(value)  # the k of P(X = k)
 
     def occurs_in(self, tree: Syntax) -> bool:
-        return self.applied(tree) is not tree
+        return self.numerals <= _numerals(tree) and self.applied(tree) is not tree
 
     def applied(self, node: Syntax, varying: frozenset[str] = frozenset()) -> Syntax:
         """The tree with the right side wherever the left side stands. `varying` are the variables around the node."""
@@ -154,6 +156,11 @@ class Rewrite:
         elif _frame(pattern) != _frame(node):
             return False
         return all(self._matches(a, b, values) for a, b in zip(pattern.children, node.children, strict=True))
+
+
+@remembered
+def _numerals(tree: Syntax) -> frozenset[str]:
+    return frozenset(node.text for node in tree.walk() if isinstance(node, Numeral))
 
 
 def _frame(node: Syntax) -> Syntax:

@@ -29,7 +29,7 @@ from symsml.names.occurrences import (
 )
 from symsml.names.references import bare, reference
 from symsml.names.spelling import letter, unaccented
-from symsml.syntax.tree import Name, Numeral, Syntax, factors, joined
+from symsml.syntax.tree import Numeral, Syntax, factors, is_name, joined
 
 
 class Role(StrEnum):
@@ -134,10 +134,7 @@ def is_update(left: Syntax, right: Syntax) -> bool:
 
 def _is_closed(left: Syntax, right: Syntax) -> bool:
     """With no symbol in it, a relation can't suppose or define anything."""
-    return not any(
-        set(map(head, symbols_in(side))) - {Name(r"\pi", span=side.span), Name("e", span=side.span)}
-        for side in (left, right)
-    )
+    return all(is_name(head(symbol), r"\pi", "e") for side in (left, right) for symbol in symbols_in(side))
 
 
 def _opening_role(sign: str, left: Syntax, right: Syntax, statement: Statement, setting: Setting) -> Role:

@@ -25,6 +25,7 @@ from symsml.names.occurrences import (
 from symsml.names.references import bare, reference
 from symsml.names.spelling import is_bold, is_capital, letter
 from symsml.syntax.building import listed
+from symsml.syntax.remembering import remembered
 from symsml.syntax.tree import Bracket, Row, Script, Syntax, Table, factors, is_name, items, joined, unwrapped
 
 
@@ -109,6 +110,7 @@ def lists_entries(side: Syntax) -> bool:
     return is_list and not side.names.isdisjoint((r"\dots", r"\vdots"))
 
 
+@remembered
 def is_inexact(side: Syntax) -> bool:
     """Whether one of its terms is an unnamed constant or an order of growth."""
     firsts = [factors(term)[0] for _, term in signed_terms(side)]
@@ -120,6 +122,14 @@ def is_inexact(side: Syntax) -> bool:
     )
 
 
+def _hides(body: Syntax, parameters: tuple[Syntax, ...], scope: Scope) -> bool:
+    """Whether no parameter stands in the body, or in the facts that it reaches."""
+    names = frozenset().union(*[part.names for part in parameters if head(part)])
+    return names.isdisjoint(free_letters(body)) and all(
+        names.isdisjoint(entry.fact.statement.names) for entry in scope.reached([body])
+    )
+
+
 def definition(left: Syntax, right: Syntax, conditions: list[Syntax], scope: Scope) -> Fact | None:
     """What `left = right` says if `left` is being named. `conditions` limit its indices or its parameters."""
     name = defined_name(left, right)
@@ -128,7 +138,6 @@ def definition(left: Syntax, right: Syntax, conditions: list[Syntax], scope: Sco
         return None
     bracket = next((found for _, found in applications(left)), None)
     parameters = arguments_of(bracket) if bracket else ()
-    reached = free_letters(right).union(*[entry.fact.statement.names for entry in scope.reached([right]) if parameters])
     running = scope.indexing.running(named)
     is_quantified = any(running & condition.names for condition in conditions)
     is_one_member = (
@@ -136,9 +145,7 @@ def definition(left: Syntax, right: Syntax, conditions: list[Syntax], scope: Sco
     )
     is_one_point = any((each := reference(part)) and (each.mark or "0" in each.plain) for part in parameters)
     is_one_point |= bool(parameters) and not free_letters(right)
-    hides_parameter = bool(parameters) and all(
-        head(part) is None or part.names.isdisjoint(reached) for part in parameters
-    )
+    hides_parameter = bool(parameters) and _hides(right, parameters, scope)
     own = [each for each in conditions if any(not part.names.isdisjoint(each.names) for part in parameters)]
     if is_one_member or is_one_point or hides_parameter or (bracket and is_density(name, bracket)):
         if own:

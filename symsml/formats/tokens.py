@@ -37,6 +37,12 @@ class Token(NamedTuple):
 Tokens = tuple[Token, ...]
 
 
+def moved(tokens: Iterable[Token], distance: int) -> Tokens:
+    # This runs over every token of a document at each edit, and `Token(...)` takes twice as long.
+    new = tuple.__new__
+    return tuple([new(Token, (text, start + distance, end + distance, depth)) for text, start, end, depth in tokens])
+
+
 def token_at(text: str, start: int, end: int) -> Token:
     match = _TOKEN.match(text, start, end)
     assert match

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from enum import StrEnum, auto
 from functools import cached_property
+from typing import NamedTuple
 
 from symsml.discourse.facts import listed_symbols
 from symsml.discourse.passages import EQUALITIES, Statement
@@ -26,6 +27,7 @@ from symsml.names.occurrences import (
 )
 from symsml.names.references import bare, reference
 from symsml.names.spelling import is_bold, is_capital
+from symsml.syntax.remembering import remembered
 from symsml.syntax.tree import (
     Bracket,
     Command,
@@ -106,29 +108,28 @@ class SymbolTable:
                 self._note(section, statement)
 
     def _note(self, section: _Section, statement: Statement) -> None:
-        for symbol, use in _chain_uses(statement):
-            for table in (section.uses, self._whole):
-                table[self.indexing.name(symbol)].add(use)
+        uses = [(self.indexing.name(symbol), use) for symbol, use in _chain_uses(statement)]
         for tree in statement.trees:
-            for symbol, letters in _dependences(tree):
-                section.depends[self.indexing.name(symbol)] |= letters
-            for fold in operators(tree, "sum", "prod"):
-                if fold.sup is not None and joined(fold.sub, "=") and not free_letters(fold.sub.children[1]):  # type: ignore[union-attr]
-                    for index in letters_of(variables_of(fold)):
-                        section.counts[index].add(fold.sup)
+            shown = _shown_by(tree, self.indexing)
+            uses += shown.uses
+            for name, letters in shown.dependences:
+                section.depends[name] |= letters
+            for index, limit in shown.counts:
+                section.counts[index].add(limit)
+        for name, use in uses:
+            section.uses[name].add(use)
+            self._whole[name].add(use)
 
     def environment(self, section_number: int, trees: Iterable[Syntax]) -> Environment:
         section = self._sections[section_number]
-        symbols = [node for tree in trees for node in tree.walk() if is_symbol(node)]
-        names = {
-            name for node in symbols for name in (self.indexing.name(node), getattr(reference(node), "family", ""))
-        }
+        mentions = [_mentions(tree, self.indexing) for tree in trees]
+        names = {name for found, _ in mentions for name in found}
         uses: set[tuple[str, Use]] = set()
         for name in names:
             here = section.uses.get(name, set())
             borrowed = [self._whole.get(name, set()) & group for group in (_SHAPES, _CALLS) if not here & group]
             uses.update((name, use) for use in here.union(*borrowed))
-        uses.update((text, Use.DISCUSSED) for node in symbols for text in node.names & self.discussed)
+        uses.update((text, Use.DISCUSSED) for _, letters in mentions for text in letters & self.discussed)
         return Environment(
             self.indexing,
             frozenset(uses),
@@ -137,10 +138,40 @@ class SymbolTable:
         )
 
 
+class _Shown(NamedTuple):
+    """What one side shows, by the names of its symbols."""
+
+    uses: frozenset[tuple[str, Use]]
+    dependences: tuple[tuple[str, frozenset[str]], ...]
+    counts: tuple[tuple[str, Syntax], ...]
+
+
+@remembered
+def _shown_by(tree: Syntax, indexing: Indexing) -> _Shown:
+    counts = [
+        (index, fold.sup)
+        for fold in operators(tree, "sum", "prod")
+        if fold.sup is not None and joined(fold.sub, "=") and not free_letters(fold.sub.children[1])  # type: ignore[union-attr]
+        for index in letters_of(variables_of(fold))
+    ]
+    return _Shown(
+        frozenset((indexing.name(symbol), use) for symbol, use in uses_in(tree)),
+        tuple((indexing.name(symbol), letters) for symbol, letters in _dependences(tree)),
+        tuple(counts),
+    )
+
+
+@remembered
+def _mentions(tree: Syntax, indexing: Indexing) -> tuple[frozenset[str], frozenset[str]]:
+    """The names and families of all the symbols in a tree, and the letters that spell them."""
+    symbols = list(filter(is_symbol, tree.walk()))
+    names = (name for node in symbols for name in (indexing.name(node), getattr(reference(node), "family", "")))
+    return frozenset(names), frozenset().union(*[node.names for node in symbols])
+
+
 def _chain_uses(statement: Statement) -> Iterator[tuple[Syntax, Use]]:
+    """What the relations of a chain show, beyond what each side does."""
     trees = statement.trees
-    for tree in trees:
-        yield from uses_in(tree)
     if not statement.is_whole or not statement.signs:
         return
     if statement.signs[0] in EQUALITIES and is_symbol(trees[0]) and bare(trees[0]):
@@ -155,10 +186,17 @@ def _chain_uses(statement: Statement) -> Iterator[tuple[Syntax, Use]]:
             (tree, Use.SCALAR) for tree in trees if is_symbol(tree) and any(isinstance(t, Numeral) for t in trees)
         )
     means = [tree for tree in trees if isinstance(tree, Operator) and tree.name in MOMENTS]
-    if statement.is_equation and means and not any(joined(node, r"\mid") for tree in trees for node in tree.walk()):
-        averaged = frozenset().union(*[mean.names for tree in trees for mean in operators(tree, *MOMENTS)])
+    if statement.is_equation and means and not any(_means_in(tree)[1] for tree in trees):
+        averaged = frozenset().union(*[_means_in(tree)[0] for tree in trees])
         outside = [symbol for tree in trees if not has_moment(tree) for symbol in symbols_in(tree)]
         yield from ((symbol, Use.CONSTANT) for symbol in outside if averaged.isdisjoint(symbol.names))
+
+
+@remembered
+def _means_in(tree: Syntax) -> tuple[frozenset[str], bool]:
+    """The names under the tree's moments, and whether anything in it is conditional."""
+    averaged = frozenset().union(*[mean.names for mean in operators(tree, *MOMENTS)])
+    return averaged, any(joined(node, r"\mid") for node in tree.walk())
 
 
 def uses_in(tree: Syntax) -> Iterator[tuple[Syntax, Use]]:

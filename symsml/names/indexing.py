@@ -3,8 +3,9 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
-from symsml.names.occurrences import bound_in, head, is_symbol
+from symsml.names.occurrences import bound_in, head, is_symbol, symbols_in
 from symsml.names.references import Reference, reference
+from symsml.syntax.remembering import remembered
 from symsml.syntax.tree import Infix, Script, Syntax
 
 _USUAL_INDICES = frozenset("ijklt")
@@ -19,11 +20,7 @@ class Indexing:
     @classmethod
     def of(cls, trees: Iterable[Syntax]) -> "Indexing":
         """A small letter is an index if a sum runs over it as a subscript, or if a script steps it, as in x_{n+1}."""
-        found = set(_USUAL_INDICES)
-        for tree in trees:
-            bound = bound_in(tree)
-            for index in _scripts(tree):
-                found |= index.names if _is_stepped(index) else index.names & bound
+        found = _USUAL_INDICES.union(*map(_index_letters, trees))
         return cls(frozenset(name for name in found if name.lstrip("\\").islower() and "{" not in name))
 
     def running(self, named: Reference) -> frozenset[str]:
@@ -37,6 +34,18 @@ class Indexing:
             found = head(node)
             return found.text if found else ""
         return named.family if named.indices and self.running(named) else named.plain
+
+
+@remembered
+def _index_letters(tree: Syntax) -> frozenset[str]:
+    bound = bound_in(tree)
+    return frozenset().union(*[index.names if _is_stepped(index) else index.names & bound for index in _scripts(tree)])
+
+
+@remembered
+def symbol_names(tree: Syntax, indexing: Indexing) -> frozenset[str]:
+    """The name of each free symbol."""
+    return frozenset(map(indexing.name, symbols_in(tree)))
 
 
 def _is_stepped(index: Syntax) -> bool:

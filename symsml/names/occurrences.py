@@ -5,6 +5,7 @@ from itertools import pairwise
 
 from symsml.names.references import reference
 from symsml.names.spelling import letter
+from symsml.syntax.remembering import remembered
 from symsml.syntax.tree import (
     Bracket,
     Command,
@@ -124,6 +125,7 @@ def letters_of(symbols: tuple[Syntax, ...]) -> frozenset[str]:
     return frozenset(name.text for name in map(head, symbols) if name)
 
 
+@remembered
 def bound_in(node: Syntax) -> frozenset[str]:
     """The names that some operator in the tree binds."""
     return letters_of(tuple(variable for binder in operators(node, *BINDERS) for variable in variables_of(binder)))
@@ -134,28 +136,42 @@ def varied_in(node: Syntax) -> tuple[Syntax, ...]:
     return tuple(dict.fromkeys(each for found in operators(node, *DERIVATIVES) for each in variables_of(found)))
 
 
-def symbols_in(node: Syntax, bound: frozenset[str] = frozenset()) -> Iterator[Syntax]:
+def symbols_in(node: Syntax) -> Iterator[Syntax]:
     """Each free symbol with its scripts, functions and exponents included, but not the indices and labels."""
+    return iter(_symbols(node))
+
+
+@remembered
+def _symbols(node: Syntax) -> tuple[Syntax, ...]:
+    if isinstance(node, Infix):  # A fact is a new tree at each check, but its sides are not.
+        return tuple(symbol for operand in node.operands for symbol in _symbols(operand))
+    return tuple(_free_symbols(node, frozenset()))
+
+
+def _free_symbols(node: Syntax, bound: frozenset[str]) -> Iterator[Syntax]:
     if is_symbol(node):
         named = reference(node)
         assert named is not None
         if named.base not in bound:
             yield node
         if named.power is not None and not is_transpose(named.power):
-            yield from symbols_in(named.power, bound)
+            yield from _free_symbols(named.power, bound)
     elif isinstance(node, Script):
-        yield from symbols_in(node.base, bound)
+        yield from _free_symbols(node.base, bound)
         if node.sup is not None and not is_transpose(node.sup):
-            yield from symbols_in(node.sup, bound)
+            yield from _free_symbols(node.sup, bound)
     else:
         if isinstance(node, Operator) and node.name in BINDERS:
             bound |= letters_of(tuple(each for each in variables_of(node) if isinstance(each, Name)))
         for child in node.children:
-            yield from symbols_in(child, bound)
+            yield from _free_symbols(child, bound)
 
 
+@remembered
 def free_letters(node: Syntax) -> frozenset[str]:
     """The names of the free symbols, without their scripts and without the standard constants."""
+    if isinstance(node, Infix):
+        return frozenset().union(*map(free_letters, node.operands))
     return letters_of(tuple(symbols_in(node))) - STANDARD
 
 

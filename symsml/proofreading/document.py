@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
+from operator import attrgetter
 
 from symsml.discourse.conventions import RULES as CONVENTIONS
 from symsml.discourse.cues import Caveat
@@ -181,5 +182,5 @@ def _excerpt(step: Step) -> Excerpt:
         return Excerpt(formula.source, formula.start, formula.start, formula.start + 1, formula.display)
     (left, right), relation = step.sides, step.statement.chain.relations[step.index]
     tokens = (*(left.tokens if left.source is formula.source else ()), relation, *right.tokens)
-    start, end = min(token.start for token in tokens), max(token.end for token in tokens)
+    start, end = min(map(attrgetter("start"), tokens)), max(map(attrgetter("end"), tokens))
     return Excerpt(formula.source, start, relation.start, end, formula.display, left.text, relation.text, right.text)

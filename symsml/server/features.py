@@ -1,6 +1,7 @@
 """The requests that the server answers."""
 
 import logging
+import sys
 from collections.abc import Callable
 
 from lsprotocol import types
@@ -21,7 +22,9 @@ def serve(jobs: int) -> None:
     for method, handler in _HANDLERS.items():
         server.feature(method, _OPTIONS.get(method))(handler)
     try:
-        server.start_io()
+        # pygls closes its stream as it exits, and the command still flushes its own.
+        with open(sys.stdout.fileno(), "wb", closefd=False) as stream:
+            server.start_io(stdout=stream)
     finally:
         server.checker.stop()
 

@@ -45,7 +45,15 @@ class Syntax(Record):
         return self is other or (type(other) is type(self) and self.fields == other.fields)
 
     def __hash__(self) -> int:
+        return self._hash
+
+    @cached
+    def _hash(self) -> int:
         return hash(self.fields)
+
+    def __getstate__(self) -> dict[str, Any]:
+        # A hash is wrong in another process, and what is `remembered` is of no use there.
+        return {name: value for name, value in vars(self).items() if name[0] != "_"}
 
     def walk(self) -> Iterator[Syntax]:
         """Every node, parents first."""

@@ -4,7 +4,13 @@ import sys
 from importlib import import_module
 
 # Documents come first: a child's peak memory counts that of its parent, which SymPy would inflate.
-BENCHMARKS = {"start_up": "documents", "growth": "documents", "small_claims": "claims", "large_expansions": "claims"}
+BENCHMARKS = {
+    "start_up": "documents",
+    "growth": "documents",
+    "edits": "edits",
+    "small_claims": "claims",
+    "large_expansions": "claims",
+}
 
 for name in sys.argv[1:] or BENCHMARKS:
     if name not in BENCHMARKS:

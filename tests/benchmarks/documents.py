@@ -26,9 +26,13 @@ $$E[(Z - @)^2] = E[Z^2] - 2 \cdot @ E[Z] + @^2 = \operatorname{Var}[Z] + (E[Z] -
 """
 
 
+def notes(steps):
+    return HEAD + "".join(PASSAGE.replace("@", str(k + 2)) for k in range(steps // 5))
+
+
 def command_for(folder, steps):
     path = Path(folder) / f"notes{steps}.md"
-    path.write_text(HEAD + "".join(PASSAGE.replace("@", str(k + 2)) for k in range(steps // 5)), encoding="utf-8")
+    path.write_text(notes(steps), encoding="utf-8")
     return [sys.executable, "-m", "symsml", "check", "--strict", "--jobs", "1", str(path)]
 
 

@@ -113,3 +113,4 @@ async def editor(folder):
     finally:
         await client.shutdown_session()
         await client.stop()
+    assert client._server.returncode == 0

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import lru_cache
 from typing import NoReturn
 
 from symsml.formats.elements import MATH_ENVIRONMENTS
@@ -22,12 +23,13 @@ from symsml.formats.macros.meanings import (
 from symsml.formats.macros.reading import Reader
 from symsml.formats.macros.scopes import Macros
 from symsml.formats.macros.signatures import read_arguments
-from symsml.formats.tokens import Token, Tokens, words
+from symsml.formats.tokens import Token, Tokens, tokenize, words
 
 _EXPANDABLE = primitives.EXPANDABLE | conditionals.EXPANDABLE
 _COMMANDS = primitives.COMMANDS | definitions.DEFINERS | definitions.ASSIGNMENTS
 _UNDEFINED = words(r"\relax \undefined \@undefined")
 _LOOP_TOKENS = 5000
+_LONGEST_KEPT = 2000
 
 _FORMULA_ENVIRONMENT = re.compile(
     rf"\\(begin|end)\{{({MATH_ENVIRONMENTS}|math|aligned|alignedat|gathered|split|array|[dr]?cases|[pbBvV]?matrix)\*?\}}"
@@ -64,6 +66,14 @@ class Expander(Reader):
 
     def __iter__(self) -> Iterator[Token]:
         return iter(self.next, None)
+
+    def as_written(self) -> Tokens | None:
+        """All the tokens of a formula at once, if it has no macro, definition or comment. This is much quicker."""
+        plain = _plain_tokens(self.text) if len(self.text) <= _LONGEST_KEPT else None
+        if plain is None or any(map(self.own_macro, plain[1])):
+            return None
+        self.allowance.spend(len(plain[0]))
+        return plain[0]
 
     def next(self) -> Token | None:
         while token := self.raw():
@@ -277,6 +287,18 @@ class Expander(Reader):
         finally:
             self.pending, self.end, self.conditions = outer
         return tuple(result)
+
+
+@lru_cache(maxsize=2048)
+def _plain_tokens(text: str) -> tuple[Tokens, Tokens] | None:
+    """The tokens, and one of each command among them, unless the expander has a meaning of its own for one."""
+    tokens = tokenize(text)
+    commands = {token.text: token for token in tokens if token.text[0] in "\\%"}
+    for name in commands:
+        is_active = name in _EXPANDABLE or name in _COMMANDS or name.startswith(("%", "\\if", ENTER, LEAVE))
+        if is_active or built_in(name, in_math=True) is not None:
+            return None
+    return tokens, tuple(commands.values())
 
 
 def _is_undefined(macro: Macro) -> bool:

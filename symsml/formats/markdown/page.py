@@ -1,7 +1,7 @@
 """One Markdown file or notebook cell while it is read: searches in its text, and its formulas."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field, replace
 
 from symsml.formats.elements import MAX_FORMULA_TOKENS, Formula, Notice
@@ -10,6 +10,7 @@ from symsml.formats.macros import Expander, Macros
 from symsml.formats.markdown.escapes import Unescaper
 from symsml.formats.markdown.writer import Writer
 from symsml.formats.sources import Source
+from symsml.formats.tokens import Token, moved
 
 QUOTE, RAW = ">", "raw LaTeX"
 BLANK_LINE = r"\n[ \t>]*+\n"
@@ -67,8 +68,11 @@ class Page:
         tex, place = self.unescaper.unescaped(
             self.text[start:end], quotes=self.writer.inside[QUOTE], exposed=exposed, in_table=in_table
         )
-        tokens = (
-            t._replace(start=start + place(t.start), end=start + place(t.end)) for t in Expander(tex, self.macros)
-        )
+        expander = Expander(tex, self.macros)
+        tokens: Iterable[Token]
+        if tex == self.text[start:end] and (plain := expander.as_written()):
+            tokens = moved(plain, start)
+        else:
+            tokens = (Token(t.text, start + place(t.start), start + place(t.end), t.depth) for t in expander)
         for element in formula(self.source, start, tokens, self.macros, display=display):
             self.writer.add(replace(element, labels=(label,)) if label and isinstance(element, Formula) else element)

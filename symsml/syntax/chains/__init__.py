@@ -1,6 +1,9 @@
 """Cuts a formula into chains such as `a = b \\le c`, apart from its rows, columns, punctuation and remarks."""
 
-from symsml.formats.tokens import Tokens
+from dataclasses import replace
+from functools import lru_cache
+
+from symsml.formats.tokens import Tokens, moved
 from symsml.syntax.chains.case_rows import lists_cases
 from symsml.syntax.chains.chain import Chain
 from symsml.syntax.chains.conditions import attach_conditions
@@ -10,8 +13,30 @@ from symsml.syntax.markup import ROW, clean
 
 __all__ = ["Chain", "cut"]
 
+_LONGEST_KEPT = 1000
+
 
 def cut(tokens: Tokens) -> list[Chain]:
+    """A formula is cut once, wherever it stands, so that one which an edit has only moved costs little."""
+    if not 0 < len(tokens) <= _LONGEST_KEPT:
+        return _cut(tokens)
+    start = tokens[0].start
+    chains = _cut_once(moved(tokens, -start))
+    copies = {
+        id(chain): replace(
+            chain,
+            sides=[moved(side, start) for side in chain.sides],
+            relations=list(moved(chain.relations, start)),
+            head=moved(chain.head, start),
+        )
+        for chain in chains
+    }
+    for copy in copies.values():
+        copy.conditions = [copies[id(condition)] for condition in copy.conditions]
+    return list(copies.values())
+
+
+def _cut(tokens: Tokens) -> list[Chain]:
     cleaned = clean(tokens)
     rows = without_wrapper(cleaned.tokens)
     chains = [chain for block in blocks(items(rows)) for chain in Cutter(block, cleaned.notes).cut()]
@@ -20,3 +45,6 @@ def cut(tokens: Tokens) -> list[Chain]:
         for chain in chains:
             chain.is_case = True
     return chains
+
+
+_cut_once = lru_cache(maxsize=2048)(_cut)
