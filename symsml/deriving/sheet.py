@@ -27,11 +27,14 @@ class Sheet:
         self.space, self.given = space, space.given
         self.steps: list[Step] = []
         self.introduced: list[str] = []
+        # The conditions that the problem itself needs, and so every line may.
+        self.granted: tuple[str, ...] = ()
 
     def copy(self) -> "Sheet":
         """For an attempt that may be given up."""
         other = Sheet(self.space)
         other.given, other.steps, other.introduced = self.given, list(self.steps), list(self.introduced)
+        other.granted = self.granted
         return other
 
     def give(self, text: str, is_shown: bool = True) -> None:
@@ -91,7 +94,7 @@ class Sheet:
         A link of `=` may not narrow where the first formula is defined.
         """
         first = self.verdict(start, sign, start) if chain and sign == "=" else None
-        allowed = first.conditions if first else ()
+        allowed = self.granted + (first.conditions if first else ())
         kept: list[Link] = []
         before, skipped = start, ""
         for text, reason in chain:

@@ -10,16 +10,28 @@ from symsml.deriving.forms.likeness import are_alike, key
 from symsml.deriving.forms.parts import shows, subterms, ungrouped
 from symsml.deriving.forms.printing import length, printed
 from symsml.deriving.forms.products import has_form
+from symsml.deriving.problems.routes import route
 from symsml.deriving.reasons import joined, split
-from symsml.deriving.rules import brackets, derivatives, functions, groups, matrices, moments, names, polynomials, sums
+from symsml.deriving.rules import (
+    brackets,
+    derivatives,
+    entries,
+    functions,
+    groups,
+    matrices,
+    moments,
+    names,
+    polynomials,
+    sums,
+)
 from symsml.deriving.rules.facts import Facts
 from symsml.deriving.rules.finishing import OPTIONAL, SURE
 from symsml.deriving.rules.rewriting import FACTOR, Move, Rule, condensed, everywhere, last, shortest, successors
-from symsml.deriving.rules.working import abridged, carried_out, working
+from symsml.deriving.rules.working import abridged, carried_out, is_pending, working
 from symsml.deriving.sheet import Sheet, links
 from symsml.deriving.steps import DerivationError
 from symsml.deriving.workspace import Workspace, explaining
-from symsml.terms import Add, Compare, Derivative, Fold, MatMul, Symbol, Term
+from symsml.terms import Add, Compare, Derivative, Entry, Expectation, Fold, MatMul, Symbol, Term, Trace
 from symsml.terms.abbreviations import CONDITIONAL_VARIANCE, COVARIANCE, VARIANCE, zeros
 from symsml.terms.build import conjuncts, matmul
 
@@ -47,6 +59,8 @@ _BACKWARDS = {
     matrices.AS_NORM: matrices.NORM_AS_PRODUCT,
     "write the sum as a product of vectors": "write the product out as a sum",
     "write the product of sums as a double sum": "factorise the double sum",
+    entries.WRITE_OUT: entries.WRITE_UP,
+    sums.SPLIT_PRODUCT: "combine the products",
     "cancel": "extend the fraction",
 }
 # These would quote a result, and so are no part of a proof.
@@ -67,6 +81,7 @@ def prove(claim: object, given: Iterable[object] = ()) -> Derivation:
         statement, sheet = space.statement(space.texts[0]), Sheet(space)
         facts, parts = space.facts(), conjuncts(statement)
         sheet.keep_sizes()
+        sheet.granted = result.conditions
         for part in parts:
             if not (isinstance(part, Compare) and _show(sheet, part, facts)):
                 sheet.write(printed(part) if parts[1:] else space.texts[0], result.reason)
@@ -79,10 +94,17 @@ def _show(sheet: Sheet, claim: Compare, facts: Facts) -> bool:
         return _show_order(sheet, claim, left, right, facts)
     if _show_inverse(sheet, claim, left, right, facts):
         return True
-    found = links(abridged(_through_inverse(left, right, facts) or meeting(left, right, facts)))
-    start, end = printed(claim.left), printed(claim.right)
-    found = [*found[:-1], (end, found[-1][1] if found else "rearrange")]
-    return start != end and sheet.chain(start, found)
+    lines = _through_inverse(left, right, facts) or _by_entries(left, right, facts) or meeting(left, right, facts)
+    trial = sheet.copy()
+    if len(condensed(lines)) < 2 and is_pending(left):
+        # The rules only quote the claim, so it is worked out from what they rest on.
+        worked = route(trial, left, facts)
+        lines = worked + meeting(last(left, worked), right, facts) if worked else lines
+    found, start, end = links(abridged(lines)), printed(claim.left), printed(claim.right)
+    if start == end or not trial.chain(start, [*found[:-1], (end, found[-1][1] if found else "rearrange")]):
+        return False
+    sheet.given, sheet.steps = trial.given, trial.steps
+    return True
 
 
 def _show_order(sheet: Sheet, claim: Compare, left: Term, right: Term, facts: Facts) -> bool:
@@ -141,7 +163,7 @@ def meeting(left: Term, right: Term, facts: Facts) -> list[Move]:
     """The lines from left to right. A rule that merely quotes the claim gives way to first principles."""
     by_definition = (
         not any(has_form(p, CONDITIONAL_VARIANCE) for p in subterms(right))
-        and any(has_form(part, VARIANCE, COVARIANCE) for part in subterms(right))
+        and _has_variance(right)
         and not shows(left, Fold)
     )
     attempts = []
@@ -164,6 +186,18 @@ def _simplified(side: Term, facts: Facts) -> list[Move]:
     return [Move(side, ""), *lines, *shortest(last(side, lines), _BRIDGES, _SURE, facts)]
 
 
+def _has_variance(term: Term) -> bool:
+    return any(has_form(part, VARIANCE, COVARIANCE) for part in subterms(term))
+
+
+def _by_entries(left: Term, right: Term, facts: Facts) -> list[Move]:
+    """The rules take tr(AB) and tr(BA) for the same, so that is shown entry by entry."""
+    ours, theirs = (everywhere(entries.written_out, side, facts) for side in (left, right))
+    if not (are_alike(left, right) and shows(left, Trace) and ours and theirs):
+        return []
+    return [ours, Move(theirs.term, "swap the sums, and rename their indices"), Move(right, entries.WRITE_UP)]
+
+
 def _compound_variance(term: Term, facts: Facts) -> Iterator[Move]:
     if has_form(term, VARIANCE, COVARIANCE) and not all(isinstance(part, Symbol) for part in term.arguments):
         yield from moments.by_definition(term, facts)
@@ -181,7 +215,8 @@ def _rules(goal: Term, is_basic: bool, is_goal: bool = False) -> tuple[Rule, ...
         *((_unfold_under_derivative, _compound_variance) if is_basic else ()),
         *derivatives.RULES,
         *((moments.variance_from_moments,) if any(has_form(p, CONDITIONAL_VARIANCE) for p in subterms(goal)) else ()),
-        *(() if is_goal else (groups.as_variance, groups.cross_term)),
+        *(() if is_goal else (groups.cross_term,)),
+        *(() if is_goal or (shows(goal, Expectation) and not _has_variance(goal)) else (groups.as_variance,)),
         moments.linearity,
         *_SURE,
         moments.plain_moment,
@@ -194,6 +229,8 @@ def _rules(goal: Term, is_basic: bool, is_goal: bool = False) -> tuple[Rule, ...
         moments.independence,
         sums.last_term,
         functions.log_density,
+        *((entries.written_out,) if shows(goal, Entry) else ()),
+        sums.split_product,
         sums.split_sum,
         sums.pull_out,
         matrices.determinant,
@@ -258,18 +295,24 @@ def _advance(ends: tuple[list[Move], list[Move]], rules: Sequence[Sequence[Rule]
     shared = set.intersection(*[{_name(part) for part in terms_of(lines[-1].term)} for lines in ends])
     for rule in dict.fromkeys([*rules[0], *rules[1]]):
         for lines, own in zip(ends, rules, strict=True):
-            parts = terms_of(lines[-1].term)
-            found = [
-                None if _name(part) in shared or rule not in own else everywhere(rule, part, facts) for part in parts
-            ]
-            term = plus(*[move.term if move else part for move, part in zip(found, parts, strict=True)])
-            if not any(found) and rule in own and (whole := everywhere(rule, term, facts)) and not shared:
-                found, term = [whole], whole.term
-            if any(found) and length(term) < _LONGEST and all(term != move.term for move in lines):
-                lines.append(Move(term, joined(move.reason for move in found if move)))
-                facts.note_ranges(term)
+            move = _on_the_rest(rule, lines[-1].term, shared, facts) if rule in own else None
+            if move and length(move.term) < _LONGEST and all(move.term != earlier.term for earlier in lines):
+                lines.append(move)
+                facts.note_ranges(move.term)
                 return True
     return False
+
+
+def _on_the_rest(rule: Rule, term: Term, shared: set[str], facts: Facts) -> Move | None:
+    """The rule in each term that is not shared, or else on their sum."""
+    parts = terms_of(term)
+    found = [None if _name(part) in shared else everywhere(rule, part, facts) for part in parts]
+    if any(found):
+        new = plus(*[move.term if move else part for move, part in zip(found, parts, strict=True)])
+        return Move(new, joined(move.reason for move in found if move))
+    kept, rest = ([part for part in parts if (_name(part) in shared) is side] for side in (True, False))
+    move = everywhere(rule, plus(*rest), facts) if rest[1:] else None
+    return move and Move(plus(*kept[:1], move.term, *kept[1:]), move.reason)
 
 
 def _name(term: Term) -> str:

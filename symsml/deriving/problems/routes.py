@@ -1,6 +1,6 @@
 """The route that `derive` takes. Where the rules alone would leap to the result, a route goes by what they rest on."""
 
-from symsml.deriving.forms.arithmetic import chain, identity, links_of, transposed
+from symsml.deriving.forms.arithmetic import chain, identity, links_of, plus, transposed
 from symsml.deriving.forms.parts import fresh_index, is_defined, shows, subterms, swapped, tidy, vectorised
 from symsml.deriving.forms.printing import length, printed
 from symsml.deriving.forms.products import has_form
@@ -8,7 +8,7 @@ from symsml.deriving.rules import derivatives, integrals, laws, moments, names
 from symsml.deriving.rules.facts import Facts
 from symsml.deriving.rules.finishing import finished, finishing
 from symsml.deriving.rules.polynomials import FACTORISE, factorised
-from symsml.deriving.rules.rewriting import Move, condensed, last
+from symsml.deriving.rules.rewriting import FACTOR, Move, condensed, last
 from symsml.deriving.rules.slopes import by_arrays, varies
 from symsml.deriving.rules.working import MOST_LINES, abridged, carried_out, in_brief, is_pending, working
 from symsml.deriving.sheet import Sheet, links
@@ -178,6 +178,15 @@ def _in_detail(sheet: Sheet, term: Derivative, main: list[Move], facts: Facts) -
         if _by_layer(trial, swapped(term.body, array, name), name, "", facts):
             sheet.given, sheet.steps = trial.given, trial.steps
             return [Move(result, "the chain rule, from the gradient above")]
+    elif kind == "a quadratic form" and variable.shape.is_column and not variable.shape.is_scalar:
+        image = chain(*links_of(core)[1:])
+        pieces = plus(image, chain(transposed(Derivative(image, variable)), variable))
+        opened = tidy(swapped(outside, Derivative(core, variable), pieces))
+        return [
+            Move(opened, "the product rule"),
+            Move(last(opened, carried_out(opened, facts)), "the derivative of a linear map"),
+            Move(result, FACTOR),
+        ]
     elif isinstance(core, Trace) and not variable.shape.is_scalar and (terms := _by_each_place(core, variable)):
         opened = swapped(outside, Derivative(core, variable), terms)
         return [

@@ -47,6 +47,7 @@ OPTIONAL: tuple[Rule, ...] = (
     sums.as_outer_products,
     sums.last_term,
     sums.geometric,
+    sums.split_product,
     functions.merge_logs,
     functions.split_likelihood,
     functions.log_of_power,

@@ -47,7 +47,7 @@ from symsml.terms import (
 from symsml.terms.abbreviations import DELTA, ONES, ones, squared_norm, zeros
 
 PULL_OUT, SPLIT_SUM, MERGE_SUMS = "take constant factors out of the sum", "split the sum", "combine the sums"
-EQUAL_TERMS = "a sum of equal terms"
+EQUAL_TERMS, SPLIT_PRODUCT = "a sum of equal terms", "split the product, and add the exponents"
 _LONGEST_VANISHING = 25
 
 
@@ -259,3 +259,20 @@ def geometric(term: Term, facts: Facts) -> Iterator[Move]:
         value = facts.closed(fold)
         if value is not None and value.kinds.isdisjoint((Fold, Cases)):
             yield Move(value, "a geometric sum")
+
+
+def split_product(term: Term, facts: Facts) -> Iterator[Move]:
+    """Each factor gets a product of its own, and a product of powers of one base is a power."""
+    if not isinstance(term, Fold) or term.operation != "product" or term.upper == INFINITY or Cases in term.kinds:
+        return
+    pieces = []
+    for factor in [times(apart(term.body).number), *factors_of(term.body)]:
+        if term.index.name not in factor.free:
+            pieces.append(raised(factor, count(term)))
+        elif isinstance(factor, Pow) and term.index.name not in factor.base.free:
+            pieces.append(raised(factor.base, under(term, factor.exponent)))
+        elif isinstance(factor, Apply) and factor.function == "exp":
+            pieces.append(Apply("exp", under(term, factor.argument)))
+        else:
+            pieces.append(replace(term, body=factor))
+    yield Move(times(*pieces), SPLIT_PRODUCT)

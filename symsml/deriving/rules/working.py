@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from symsml.deriving.forms.parts import shows, subterms
+from symsml.deriving.forms.printing import length
 from symsml.deriving.reasons import joined, split
 from symsml.deriving.rules import brackets, derivatives, matrices, moments, names, polynomials, sums
 from symsml.deriving.rules.facts import Facts
@@ -10,7 +11,7 @@ from symsml.deriving.rules.finishing import SURE, finishing
 from symsml.deriving.rules.rewriting import FACTOR, Move, Rule, condensed, exhausted, last
 from symsml.terms import Derivative, Expectation, Integral, Limit, Optimum, Term
 
-MOST_LINES, _UNABRIDGED = 10, 6
+MOST_LINES, _UNABRIDGED, _LONGEST_LINE = 10, 6, 130
 # In a long sheet, these go without saying in the line that splits a mean square.
 _AFTERTHOUGHTS = (moments.LINEARITY, *map(moments.NO_SPREAD.format, ("variance", "covariance")))
 _ROUTINE = (
@@ -66,8 +67,11 @@ def in_brief(lines: list[Move], opening: str = "") -> list[Move]:
 
 
 def abridged(lines: list[Move], most: int = MOST_LINES) -> list[Move]:
-    """While there are too many lines, two that follow each other become one. Routine lines go first."""
+    """A line that is too long to read joins the next. So do routine lines first, while there are too many."""
     lines = condensed(lines)
+    for place in reversed(range(len(lines) - 1)):
+        if length(lines[place].term) > _LONGEST_LINE:
+            lines[place : place + 2] = [Move(lines[place + 1].term, joined(m.reason for m in lines[place : place + 2]))]
     place = 1
     while len(lines) > _UNABRIDGED and place < len(lines):
         if lines[place].reason in _AFTERTHOUGHTS and lines[place - 1].reason in moments.SECOND_MOMENTS:
