@@ -75,7 +75,8 @@ class NamedSets:
             part, whole = node.operands[:2][:: -1 if joined(node, r"\supseteq") else 1]
             names = sets_in(part) + (sets_in(whole) if joined(node, *SUBSET) else [])
             if any(name in self for name in names):
-                limits = set_limits(whole)
+                is_built = isinstance(whole, Bracket) and joined(whole.content, ":", r"\mid")
+                limits = set_limits(items(whole.children[0].children[0], r"\in")[-1] if is_built else whole)
                 self.declared.update(names)
                 if limits or len(names) > 1 or isinstance(whole, Bracket):
                     self.indices.update(names)

@@ -13,6 +13,7 @@ from symsml.terms.latex_statements import statement_piece
 from symsml.terms.matrices import Blocks, Det, Entry, Identity, Kronecker, MatMul, MatPow, Trace, Transpose, Vec
 from symsml.terms.operators import Array, At, Cases, Derivative, Expectation, Fold, Integral, Limit, Optimum
 from symsml.terms.scalars import MINUS_ONE, ONE, ZERO, Add, Apply, Call, Constant, Mul, Named, Number, Pow, Symbol
+from symsml.terms.sets import membership, over_members, with_set_as_condition
 from symsml.terms.statements import TRUE
 from symsml.terms.substitution import substitute
 from symsml.terms.typesetting import Level, Piece, enclosed, filled, is_tall, number, script, subscripts
@@ -195,6 +196,9 @@ class _Printer(Arithmetic):
         return Piece(f"{head} {piece.at(Level.ROW if may_end else Level.OPEN)}", Level.OPEN)
 
     def fold(self, node: Fold) -> Piece:
+        node = with_set_as_condition(node)
+        if listed := over_members(node):
+            return self.opened(_FOLDS.get(node.operation, "\\" + node.operation) + f"_{script(listed[0])}", listed[1])
         index, lower, upper, body = node.index.name, self.text(node.lower), self.text(node.upper), node.body
         if node.operation not in _FOLDS:
             return self.opened(rf"\{node.operation}_{{{lower} \le {index} \le {upper}}}", body)
@@ -203,6 +207,8 @@ class _Printer(Arithmetic):
             (TRUE, zeros(body.shape) if node.operation == "sum" else ONE),
         ):
             test, body = body.branches[0]
+            if (inside := membership(test)) and inside[0] == node.index:
+                return self.opened(f"{_FOLDS[node.operation]}_{{{self.text(test)}}}", body)
             under = r"\substack{" + r" \\ ".join([under, *map(self.text, conjuncts(test))]) + "}"
         return self.opened(f"{_FOLDS[node.operation]}_{{{under}}}^{script(subscripts([upper]))}", body)
 

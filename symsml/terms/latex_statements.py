@@ -9,6 +9,7 @@ from symsml.terms.latex_arithmetic import Arithmetic
 from symsml.terms.laws import LAWS
 from symsml.terms.orders import Asymptotic
 from symsml.terms.scalars import Number, Symbol
+from symsml.terms.sets import membership
 from symsml.terms.statements import (
     And,
     Compare,
@@ -33,6 +34,8 @@ def statement_piece(printer: Arithmetic, node: Statement) -> Piece:
         return [printer.piece(part).at(level) for part in parts]
 
     match node:
+        case Compare() if found := membership(node):
+            return Piece((r" \in " if found[2] else r" \notin ").join(at(Level.SUM, *found[:2])), Level.RELATION)
         case Compare():
             return _chain(printer, [node])
         case Proportional(left, right):

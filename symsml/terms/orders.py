@@ -49,6 +49,7 @@ class Asymptotic(Statement):
     degree: int | None = None
     is_guessed: bool = False
     derivatives: int | None = None
+    is_stated: bool = True  # whether a given states the limit
 
     def _shape(self) -> Shape:
         return common_shape("compare", (self.left, self.right))

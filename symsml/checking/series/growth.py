@@ -87,7 +87,7 @@ def _approximation_by_growth(reduction: Reduction, claim: Asymptotic, hypotheses
             is_exact = all(homogeneity(each, names) is not None for each in terms) and Fold not in claim.left.kinds
             is_rounded = any(isinstance(node, Number) and node.places for node in claim.walk())
             is_expanded = first.point == ZERO or (first.point == INFINITY and len(terms) > 1)
-            return found if is_exact and is_expanded and not is_rounded else None
+            return found if claim.is_stated and is_exact and is_expanded and not is_rounded else None
     return found
 
 

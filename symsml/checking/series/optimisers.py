@@ -40,6 +40,7 @@ from symsml.terms.build import compare, conjuncts, fresh_name, is_equation, mean
 from symsml.terms.conditions import conditions
 from symsml.terms.latex import latex
 from symsml.terms.orders import replaced
+from symsml.terms.sets import is_member
 
 _DENSITIES = tuple(letter + mark for letter in ("p", "q", "P", r"\pi") for mark in ("\\", "_", "^", "("))
 # An undefined symbol with such a name may well depend on the variable.
@@ -61,7 +62,7 @@ def optimiser_verdict(reduction: Reduction) -> Result | None:
 def _optimiser(value: Term) -> Optimum | None:
     """The argmax that the value is, or that picks it from a listed set."""
     value = meaning(value)
-    if isinstance(value, Symbol) and len(value.indices) == 1 and "[#]" in value.name:
+    if isinstance(value, Symbol) and is_member(value):
         value = value.indices[0]
     return value if isinstance(value, Optimum) and value.is_point else None
 

@@ -93,6 +93,15 @@ class Taylor:
             equal = Compare("=", pair[0], pair[-1])
             results.append(result := reduction.ask(equal, facts, search=True))
             if result.verdict is Verdict.REFUTED and order < reach.needed + pole:
+                # Sides that differ even at 0, as √(h² + 1) and h do, may be close somewhere else.
+                if (
+                    order <= pole
+                    and self.claim.relation == "≈"
+                    and not (self.claim.is_stated or Call in self.claim.kinds)
+                ):
+                    return reduction.unknown(
+                        r"the sides differ at 0: give the limit, as in h \to 0", Code.AMBIGUOUS_NOTATION
+                    )
                 return reduction.refuted(result, self._note(order - pole))
             if not result:
                 return reduction.undecided(result)

@@ -6,7 +6,15 @@ from typing import Literal
 
 from symsml.elaboration.algebra.extents import Extent, declared_extents, extent_of, family_places, summed_extents
 from symsml.elaboration.context import Context, Hint
-from symsml.elaboration.series.sets import contains, implicit_listing, is_listed, listing, settle_range, stated_range
+from symsml.elaboration.series.sets import (
+    contains,
+    implicit_listing,
+    is_listed,
+    listed_values,
+    listing,
+    settle_range,
+    stated_range,
+)
 from symsml.errors import Ambiguous, Code, Undecided
 from symsml.names.choices import Doubt
 from symsml.names.ranges import Index, Ranges, subscripts
@@ -92,6 +100,9 @@ def _nested(context: Context, node: Operator, ranges: Ranges, depth: int, hint: 
     if depth == len(ranges.indices):
         return _innermost(context, node, ranges.conditions, hint)
     index = ranges.indices[depth]
+    if index.within and (members := listed_values(context, index.within)):
+        indices = (*ranges.indices[:depth], Index(index.name, values=members), *ranges.indices[depth + 1 :])
+        return _listed(context, node, ranges._replace(indices=indices), depth, hint)
     if index.within and is_listed(context, index.within):
         return _over_listed_set(context, node, ranges, depth, hint)
     if index.values:

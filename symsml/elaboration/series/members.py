@@ -8,7 +8,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 
 from symsml.elaboration.context import Context
-from symsml.elaboration.series.optimisers import INSIDE, PART
+from symsml.elaboration.series.optimisers import PART
 from symsml.elaboration.series.sets import implicit_listing, new_listing
 from symsml.elaboration.series.state import Listing
 from symsml.names.spelling import letter
@@ -30,6 +30,7 @@ from symsml.terms import (
 )
 from symsml.terms.build import compare, conjuncts, meaning
 from symsml.terms.orders import unknowns
+from symsml.terms.sets import indicated
 
 _Slot = tuple[str, int]
 # These letters bring properties with them, such as a sum of 1.
@@ -43,6 +44,8 @@ def with_members(
     context.found.opaque -= state.bounded
     if Optimum in claim.kinds:
         context.found.opaque.update(n.name for n in claim.walk() if isinstance(n, Call) and n.name.endswith(PART))
+    if context.sets.indices or context.sets.listed:
+        context.found.opaque |= _on_one_side(claim, hypotheses)
     sizes = set(context.found.invented_sizes.values())
     whole = And((claim, *hypotheses))
     if Optimum in claim.kinds and Call in claim.kinds and Derivative not in claim.kinds:
@@ -57,10 +60,21 @@ def with_members(
         if symbol.name in whole.free and (found := state.listings.get(name)) and found.member.shape == symbol.shape:
             place = Symbol(rf"j_{{{symbol.name}}}", integer=True)
             whole = substitute(whole, {symbol: Named(symbol.name, (), found.at(place))})
+            if symbol not in state.members:
+                context.assume(
+                    f"{symbol.name} is one of the values that the sum or maximum covers", "argument-in-range"
+                )
             facts += [compare(1, "≤", place), compare(place, "≤", found.size)]
             context.found.opaque.update([found.size.name] if symbol.name in context.found.opaque else [])
     _settle_doubts(context, whole)
     return whole.parts[0], (*whole.parts[1:], *facts)
+
+
+def _on_one_side(claim: Statement, hypotheses: tuple[Statement, ...]) -> set[str]:
+    """The plain symbols that only one side has and no given describes. Each may be the size or the mean of a set."""
+    described = frozenset().union(*[fact.free for fact in hypotheses])
+    lone = [part.left.free ^ part.right.free for part in conjuncts(claim) if isinstance(part, Compare)]
+    return {name for names in lone for name in names - described if not name.endswith("[#]")}
 
 
 def _slots(node: Node) -> dict[_Slot, set[Term]]:
@@ -121,8 +135,8 @@ def _with_finite_optima(context: Context, whole: And) -> And:
 def _set_of(node: Optimum) -> str:
     """The name of the set, if being in it is the only constraint."""
     match node.constraint:
-        case Compare(">", Call(name, (inner,)), _) if name.startswith(INSIDE) and inner == node.variable:
-            return name.removeprefix(INSIDE + "{").removesuffix("}(#)")
+        case Compare(">", Call(name, (inner,)), _) if inner == node.variable:
+            return indicated(name)
     return ""
 
 
@@ -169,6 +183,11 @@ def _settle_doubts(context: Context, whole: And) -> None:
         )
         if member.is_implicit or is_strict or is_tested or (has_optimum and name not in context.sets.declared):
             opaque.add(member.size.name)
+    for total in (part for part in claim.walk() if isinstance(part, Fold) and part.operation == "sum"):
+        # An f that is summed over all its arguments may be a mass function.
+        is_open = isinstance(total.upper, Symbol) and total.upper.name[1:-1] not in context.sets.declared
+        if is_open and any(isinstance(part, Call) and _letter_of(part.name) == "f" for part in total.body.walk()):
+            opaque.update(each.size.name for each in context.found.sets.listings.values() if each.size == total.upper)
     if isinstance(claim, Compare):
         opaque -= _arbitrary_functions(context, claim, whole.parts[1:])
 

@@ -8,10 +8,10 @@ from symsml.names.references import bare
 from symsml.syntax.tree import Bracket, Command, Infix, Operator, Row, Syntax, infix, is_name, items, joined, row
 from symsml.terms import TRUE, Call, Optimum, Statement, Symbol, Term, substitute
 from symsml.terms.build import compare, conjunction
+from symsml.terms.sets import indicator_name
 
 # The end of the name of a function that gives one part of a point, as w is of (w, b).
 PART = r"\vphantom{#}"
-INSIDE = r"\mathbf{1}_"
 
 
 def in_any_set(context: Context, node: Syntax) -> Statement | None:
@@ -22,7 +22,7 @@ def in_any_set(context: Context, node: Syntax) -> Statement | None:
     said = [clause for clause in context.scope.givens if named.base in clause.names]
     if not all(clause.kind == "properties" and set(clause.properties) <= {"set", "nonempty"} for clause in said):
         return None
-    inside = Call(f"{INSIDE}{{{named.plain}}}(#)", (context.value(node.children[0]),))
+    inside = Call(indicator_name(named.plain), (context.value(node.children[0]),))
     context.found.opaque.add(inside.name)
     if said:
         context.sets.declared.add(named.plain)

@@ -159,6 +159,7 @@ def _settled(context: Context, link: Asymptotic) -> Asymptotic:
         if any(each in call.walk() for each in moving) and sum(other.name == call.name for other in calls) == 1:
             raise Ambiguous(f"nothing says how {latex(call)} grows: define it", Code.UNDEFINED_NAME)
     if not any(each.subject for each in context.tendencies):
+        link = replace(link, is_stated=False)
         for each in link.approaches:
             context.assume(rf"{latex(each.variable)} \to {latex(each.point)}", "limit-of-expansion")
     generic = {name for name in differentiated_calls(link.right) if name.partition("(")[0] in _ANY_FUNCTION}

@@ -1,6 +1,7 @@
 """Named sets. A set of indices is a family of zeros and ones, and any other set is a list of unknown members."""
 
 from dataclasses import replace
+from typing import TypeGuard
 
 from symsml.elaboration.context import Context
 from symsml.elaboration.series.state import Listing
@@ -11,10 +12,10 @@ from symsml.names.ranges import set_limits
 from symsml.names.references import bare
 from symsml.names.sets import OPERATIONS, SUBSET, set_name, sets_in
 from symsml.syntax.tree import Bracket, Infix, Name, Sign, Syntax, is_name, items, joined
-from symsml.terms import ONE, SCALAR, TRUE, And, Fold, ForAll, Not, Or, Shape, Statement, Symbol, Term
+from symsml.terms import ONE, SCALAR, TRUE, And, Fold, ForAll, Named, Not, Or, Shape, Statement, Symbol, Term
 from symsml.terms.abbreviations import indicator
 from symsml.terms.build import add, compare, conjunction, mul
-from symsml.terms.scalars import Named
+from symsml.terms.sets import indicator_name, member_name, size_name, values_of
 
 _PLACE = Symbol("%k", integer=True)
 _COUNTS = frozenset("nNmMKB")
@@ -37,9 +38,10 @@ def listing(context: Context, node: Syntax, letter: str = "", part: int = 0, is_
     if found[1] or any(name in context.bound for index in found[0].indices for name in index.names):
         raise Undecided("a set that varies is supported only as a set of indices")
     name = found[0].plain
-    _note_doubts(context, found[0].base, f"|{name}|")
-    if is_index:
-        context.found.opaque.add(f"|{name}|")  # Edges may come in both directions.
+    _note_doubts(context, found[0].base, size_name(name))
+    # Edges may come in both directions, a k may be an integer, and a given about the letter may be about each member.
+    if is_index or letter in context.scope.constrained or letter in tuple("ijkmn"):
+        context.found.opaque.add(size_name(name))
     context.assume(f"{name} is finite and not empty", "set-is-finite")
     return new_listing(
         context, name, shape_of(context, letter) if letter else SCALAR, part, is_index, keep=bool(letter)
@@ -50,8 +52,8 @@ def new_listing(
     context: Context, name: str, shape: Shape, part: int = 0, is_index: bool = False, keep: bool = True
 ) -> Listing:
     found = context.found
-    size = found.invented_sizes.setdefault(name, Symbol(f"|{name}|", integer=True))
-    member = Symbol(f"{name}[#]" + f"_{part + 1}" * bool(part), shape, (_PLACE,), is_index)
+    size = found.invented_sizes.setdefault(name, Symbol(size_name(name), integer=True))
+    member = Symbol(member_name(name, part), shape, (_PLACE,), is_index)
     if not keep:
         return Listing(size, member)
     known = found.sets.listings.setdefault(member.name, Listing(size, member))
@@ -64,8 +66,7 @@ def new_listing(
 
 def implicit_listing(context: Context, letter: str, shape: Shape) -> Listing:
     """The values of a variable whose sum or maximum names no set."""
-    name = rf"\mathcal{{V}}_{{{letter.rstrip(chr(39))}}}"
-    made = new_listing(context, name, shape)._replace(is_implicit=True)
+    made = new_listing(context, values_of(letter), shape)._replace(is_implicit=True)
     context.found.sets.listings[made.member.name] = made
     return made
 
@@ -95,6 +96,8 @@ def contains(context: Context, node: Syntax, index: Term) -> Statement:
             options = [compare(index, "=", context.value(part)) for part in items(content)]
             return Or(tuple(options)) if options[1:] else options[0]
         case Infix(operands, signs) if joined(node, *OPERATIONS) and len({sign.text for sign in signs}) == 1:
+            if joined(node, r"\cup"):
+                _check_inside_range(context, operands)
             first, *others = [contains(context, operand, index) for operand in operands]
             if joined(node, r"\cup"):
                 return Or((first, *others))
@@ -102,6 +105,26 @@ def contains(context: Context, node: Syntax, index: Term) -> Statement:
         case Name(r"\emptyset"):
             return Not(TRUE)
     return _in_named_set(context, node, index)
+
+
+def _check_inside_range(context: Context, parts: tuple[Syntax, ...]) -> None:
+    """The 0 of S ∪ {0} may lie outside the range of S. A j that is said not to be in S lies inside it."""
+    placed = [c.detail.children[0] for c in context.scope.givens if c.detail and joined(c.detail, r"\notin")]
+    for part in parts:
+        if isinstance(part, Bracket) and part.opening != "(" and part.content not in placed:
+            raise Undecided(r"a union with listed indices is supported only as S \cup \{j\}, given j \notin S")
+
+
+def listed_values(context: Context, node: Syntax) -> tuple[Syntax, ...]:
+    """The members of a set that is defined by listing them all."""
+    named = bare(node)
+    definition = named and not named.indices and context.scope.definitions.get(named.plain)
+    return items(definition.body.content) if definition and _is_written_out(definition.body) else ()
+
+
+def _is_written_out(node: Syntax) -> TypeGuard[Bracket]:
+    is_braced = isinstance(node, Bracket) and node.opening == r"\{" and not joined(node.content, ":", r"\mid")
+    return is_braced and r"\dots" not in node.names
 
 
 def _in_named_set(context: Context, node: Syntax, index: Term) -> Statement:
@@ -116,6 +139,8 @@ def _in_named_set(context: Context, node: Syntax, index: Term) -> Statement:
     places = tuple(map(context.value, (*(named.indices if "#" in key else ()), *arguments)))
     if definition := context.scope.definitions.get(key):
         slots = [*definition.indices, *[each.plain for each in definition.parameters or ()]]
+        if _is_written_out(definition.body):
+            raise Undecided(f"{named.plain} is defined by its members: write them in its place")
         if len(slots) != len(places):
             raise Undecided(f"{named.plain} is defined with another number of arguments")
         with context.within(definition.clause.source, dict(zip(slots, places, strict=True))):
@@ -124,7 +149,7 @@ def _in_named_set(context: Context, node: Syntax, index: Term) -> Statement:
     for place in places:
         context.need_integer(place, context.scope.indices)
     label = key + (f"({', '.join('#' * len(arguments))})" if arguments else "")
-    member = Symbol(rf"\mathbf{{1}}_{{{label}}}(#)", SCALAR, (*places, index), integer=True)
+    member = Symbol(indicator_name(label), SCALAR, (*places, index), integer=True)
     slots = [f"%{n}" for n in range(len(member.indices))]
     every = replace(member, indices=tuple(Symbol(slot, integer=True) for slot in slots))
     fact: Statement = Or((compare(every, "=", 0), compare(every, "=", 1)))

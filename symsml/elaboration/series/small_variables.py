@@ -60,8 +60,14 @@ def limit_of_remainders(context: Context, link: Asymptotic) -> Asymptotic:
         return replace(link, approaches=steps)
     if small and not counts:
         approaches = _not_multiplied(small, gauges)
+        if not approaches:
+            return replace(link, approaches=(Approach(small[0]),), is_guessed=True)
         # A step that the remainder lacks may be as small, and the h of h² + h = O(h²) may be a height.
-        is_alone = link.right == ZERO and Call not in link.kinds and small[0].name == "h"
+        is_alone = (
+            link.right == ZERO
+            and Call not in link.kinds
+            and (small[0].name == "h" or any(map(_is_count, _values(link.left))))
+        )
         return replace(link, approaches=approaches, is_guessed=is_alone or not set(steps) <= set(approaches))
     if counts and len(symbols) == 1 and all(other in symbols for other in _values(link.left) if _is_count(other)):
         return replace(link, approaches=(Approach(counts[0], INFINITY),))
