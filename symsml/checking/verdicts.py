@@ -39,6 +39,7 @@ from symsml.terms.conditions import conditions
 from symsml.terms.densities.nodes import is_about_densities
 from symsml.terms.latex import latex
 from symsml.terms.operators import passes_to_a_limit
+from symsml.terms.optimisation.nodes import ABSTRACT, is_about_noisy_steps
 
 PROOF_STEPS, INSTANCE_STEPS = 250_000, 250_000
 _GLANCE_STEPS = 12_000
@@ -62,6 +63,13 @@ def check_problem(
             from symsml.checking.densities import check_densities  # Most claims need none of it.
 
             return check_densities(problem, search, steps)
+        is_described = any(not ABSTRACT.isdisjoint(each.kinds) for each in problem.hypotheses)
+        if is_described or any(map(is_about_noisy_steps, problem.hypotheses)):
+            from symsml.checking.optimisation.verdicts import check_described
+
+            described = check_described(problem, search, steps, is_glance)
+            if is_described or described.verdict is not Verdict.UNKNOWN:
+                return described
         if (result := reduced(problem, partial(check_problem, steps=steps, is_glance=is_glance), search)) is not None:
             return result
         if is_glance and (result := _at_a_glance(problem)) is not None:

@@ -29,6 +29,7 @@ from symsml.names.networks.differentials import with_differentials
 from symsml.names.networks.functions import with_activations
 from symsml.names.networks.steps import unrolled
 from symsml.names.open_properties import settled_scope
+from symsml.names.optimisation.declarations import with_descriptions
 from symsml.names.sets import with_bounds_named, with_optimisers_named
 from symsml.syntax.parser import parse
 from symsml.syntax.tree import Syntax
@@ -96,6 +97,8 @@ def _read(
         list(dict.fromkeys(givens + [c for _, more in parsed for c in more])),
     )
     claims, givens, tendencies = without_tendencies(claims, with_bounds_named(claims, with_optimisers_named(givens)))
+    givens = with_descriptions(claims, givens)
+    claims, givens, tendencies = without_tendencies(claims, givens)
     for place, claim in enumerate(claims):
         claims[place], laws = with_laws_as_givens(claim, [*givens, *claims[:place], *claims[place + 1 :]])
         givens += laws

@@ -9,6 +9,7 @@ from symsml.elaboration.calculus.proportions import proportion
 from symsml.elaboration.calls import is_statement
 from symsml.elaboration.context import GUESS, Context, Unfitted
 from symsml.elaboration.givens.sets_and_properties import described, independence, membership
+from symsml.elaboration.optimisation.givens import description
 from symsml.elaboration.series.orders import asymptotic_chain
 from symsml.elaboration.symbols import check_alike, missing_randomness, need_declared, symbol
 from symsml.errors import Ambiguous, ShapeError, Undecided
@@ -37,6 +38,7 @@ from symsml.terms import (
     Term,
 )
 from symsml.terms.build import compare, conjunction
+from symsml.terms.optimisation.nodes import Trait
 
 _RELATIONS: dict[str, Relation] = {"=": "=", ":=": "=", "=:": "=", r"\equiv": "=", r"\ne": "≠", r"\approx": "≈"}
 _RELATIONS |= {"<": "<", ">": ">", r"\le": "≤", r"\ge": "≥", r"\succ": "≻", r"\succeq": "⪰"}
@@ -66,6 +68,8 @@ def read_statement(context: Context, node: Syntax) -> Statement:
         case Command("is", (subject, Words() as words)):
             said = properties(words, context.source)
             return conjunction([fact for each in said for fact in described(context, each, [context.value(subject)])])
+        case Command("has", (subject, Words(trait), *values)):
+            return description(context, subject, cast(Trait, trait), tuple(values))
         case Operator("bigcup" | "bigcap"):
             return event_fold(context, node)
         case Script(base, sub, sup) if is_name(sup, *_COMPLEMENTS):

@@ -12,9 +12,11 @@ from symsml.instances import chance
 from symsml.instances.arithmetic import Arithmetic
 from symsml.instances.matrices import Value, cells_of, pairwise, transpose, triangular_factors
 from symsml.instances.numbers import Imprecise, Scalar, Unsupported
+from symsml.instances.optimisation.quadratics import holds_everywhere
 from symsml.instances.polynomial import Polynomial
 from symsml.instances.scope import Scope
 from symsml.terms import And, Compare, ForAll, Iff, Implies, Independent, Not, Or, Statement
+from symsml.terms.optimisation.nodes import Everywhere
 
 if TYPE_CHECKING:
     from symsml.instances.evaluator import Evaluator
@@ -76,6 +78,8 @@ def truth(evaluator: Evaluator, statement: Statement, scope: Scope) -> Truth:
             scopes = [Scope(scope, {index.name: fmpq(k)}) for k in (_FIRST_MEMBERS if span is None else span)]
             holds = every([truth(evaluator, body, inner) for inner in scopes])
             return None if holds and span is None else holds
+        case Everywhere():
+            return holds_everywhere(evaluator, statement, scope)
         case Independent():
             return chance.are_independent(evaluator, statement, scope)
     raise Unsupported("a statement of this kind can't be evaluated")

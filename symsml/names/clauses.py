@@ -8,6 +8,7 @@ from symsml.errors import Ambiguous, ReadError, Undecided
 from symsml.names.choices import Choices
 from symsml.names.ellipses import as_expansion, find_run, without_dots
 from symsml.names.operator_reach import extended
+from symsml.names.optimisation.words import describes_function, traits
 from symsml.names.properties import Property, properties
 from symsml.names.ranges import Index, is_dots, listed
 from symsml.names.references import Reference, bare, reference
@@ -95,7 +96,7 @@ class Clause(Record):
         if isinstance(left, Row) and len(left.factors) == 2 and (named := bare(left.factors[0])):
             bracket = bracket_of(left.factors[1])
             slots = [bare(part) for part in arguments(bracket.content)] if bracket is left.factors[1] else [None]
-            parameters = tuple(filter(None, slots))
+            parameters = tuple(slot for slot in slots if slot and slot.mark != "*")  # x^* is one point
             if len(slots) == len({parameter.plain for parameter in parameters}):
                 return named, parameters, body
         return None
@@ -235,6 +236,10 @@ def _clauses(source: str, node: Syntax) -> list[Clause]:
     if isinstance(node, Infix) and len(node.operands) == 2 and joined(node, ":") and joined(node.operands[1], r"\to"):
         domain, values = node.operands[1].children[:2]
         return [Clause(source, "map", items(node.operands[0]), values, domain=domain)]
+    match node:
+        case Infix((subject, Command("is", (arrow, *words)) as said)) if joined(node, ":") and joined(arrow, r"\to"):
+            described = replace(said, arguments=(subject, *words))
+            return _clauses(source, replace(node, operands=(subject, arrow))) + _clauses(source, described)
     clauses: list[Clause] = []
     parts = [each for part in items(node) for inner in items(part, "and") for each in items(inner)]
     if len(parts) > 1 and joined(parts[0], "=") and any(map(is_dots, parts)):
@@ -267,6 +272,11 @@ def _said_of(source: str, others: list[Syntax], node: Syntax) -> list[Clause]:
     if isinstance(node, Command) and node.name == "is":
         words = node.arguments[1]
         assert isinstance(words, Words)
+        if describes_function(words):
+            clauses = _said_of(source, others, subject) if _is_relation(subject) else []
+            about = _about(source, [*others, subject.children[0] if clauses else subject])
+            found = [each for part in about.subjects for each in traits(part, words, node.arguments[2:], source)]
+            return [*clauses, *[replace(about, subjects=(), detail=each) for each in found]]
         said = properties(words, source)
         clauses = _said_of(source, others, subject) if _is_relation(subject) else []
         clause = clauses[0] if clauses else _about(source, [*others, subject])

@@ -17,13 +17,21 @@ from symsml.provers.prover import Method, Prover
 from symsml.provers.reindexing import by_reindexing
 from symsml.provers.rounding import by_rounding
 from symsml.provers.substituting import by_substituting
-from symsml.terms import Statement
+from symsml.terms import Add, ForAll, Statement
 
 
 def by_closed_forms(prover: Prover, statement: Statement) -> bool:
     from symsml.provers import analysis  # It is large, and most pages never come this far.
 
     return analysis.by_closed_forms(prover, statement)
+
+
+def by_recurrences(prover: Prover, statement: Statement) -> bool:
+    if not any(isinstance(each, ForAll) and Add in each.kinds for each in prover.hypotheses) or prover.depth:
+        return False
+    from symsml.provers.optimisation import instantiation, method
+
+    return any(map(instantiation.is_recurrence, prover.hypotheses)) and method.by_instances(prover, statement)
 
 
 METHODS: list[tuple[str, Method, int]] = [
@@ -37,6 +45,7 @@ METHODS: list[tuple[str, Method, int]] = [
     ("permutations", by_permutations, 100_000),
     ("logic", by_logic, 200_000),
     ("substitution", by_substituting, 40_000),
+    ("combining instances of the givens", by_recurrences, 80_000),
     ("closed forms", by_closed_forms, 150_000),
     ("rounding", by_rounding, 50_000),
     ("real arithmetic", by_real_arithmetic, 10_000),

@@ -31,6 +31,9 @@ _INLINE_MATH = re.compile(r"(?<!\\)\$(.*?)\$|\\\((.*?)\\\)", re.DOTALL)
 _SWITCHED_WORD = re.compile(r"\s*\\(?:rm|sf)\s+([A-Za-z]+)\s*\}")
 _KEYWORD = "|".join(map(re.escape, known.KEYWORDS))
 _PHRASE = re.compile(rf"(,)?\s*(?:({_KEYWORD})(?: |$))?(.*?)(?: ?(,)? ({_KEYWORD}))?", re.IGNORECASE)
+# The L of "L-smooth" is a symbol even where it is typed as text.
+_HYPHENATED = re.compile(r"\b(?:[A-Za-zμβ]|[0-9]+)(?=-(?:smooth|strongly|[Ll]ipschitz))")
+_GREEK_CONSTANTS = {"μ": r"\mu", "β": r"\beta"}
 # The commonest signs, which have one spelling and change no neighbour.
 _PLAIN_SIGNS = frozenset("()[]+-=^_")
 
@@ -428,6 +431,12 @@ class _Tokenizer(TokenList):
             self.emit("name", r"\top" if word == "T" else rf"\mathrm{{{word}}}")
 
     def phrase(self, text: str) -> None:
+        if constant := _HYPHENATED.search(text):
+            self.phrase(text[: constant.start()].strip())
+            letter = constant[0]
+            self.emit("number" if letter.isdigit() else "name", _GREEK_CONSTANTS.get(letter, letter))
+            self.phrase(text[constant.end() :])
+            return
         match = _PHRASE.fullmatch(text)
         assert match
         for place, part in enumerate(match.groups()):

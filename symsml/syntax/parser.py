@@ -5,8 +5,8 @@ from functools import lru_cache
 
 from symsml.errors import ReadError, Span
 from symsml.syntax import vocabulary as known
+from symsml.syntax.descriptions import Descriptions
 from symsml.syntax.differentials import derivative, lacks_body
-from symsml.syntax.integrals import Integrals
 from symsml.syntax.lexer import tokenize
 from symsml.syntax.primaries import LEAVES, OPENINGS, SCRIPT_SIGNS
 from symsml.syntax.slices import Slicing, accept_slicing
@@ -46,7 +46,7 @@ def parse(text: str, words: frozenset[str] = frozenset()) -> Syntax:
     return Parser(text, tokenize(text, words)).whole()
 
 
-class Parser(Integrals):
+class Parser(Descriptions):
     def whole(self) -> Syntax:
         node = self.formula()
         parts = [node]
@@ -128,7 +128,9 @@ class Parser(Integrals):
             limit = self.expression(known.LIST)
             limit = limit if token.text == "as" else Command("is", (limit, words), span=cover(words, limit))
             return Infix((subject, limit), (Sign("for", span=span),), span=cover(subject, limit))
-        return Command("is", (subject, words), span=self.since(subject.span.start))
+        text, values = self.description(token.text)
+        words = Words(text, span=self.since(token.start)) if text != token.text else words
+        return Command("is", (subject, words, *values), span=self.since(subject.span.start))
 
     def sliced(self, slicing: Slicing, named: Syntax, start: int) -> Syntax:
         """The members, then `row of` or `column of`, then the matrix. `named` is whichever came first."""

@@ -197,6 +197,10 @@ class _Printer:
                 return rf"\neg {self.part(binding(first, known.RELATION))}"
             case "!" | "'":
                 return (self.part(first) if isinstance(first, Script) else self.base(first)) + node.name
+            case "is" if rest[1:] and isinstance(rest[0], Words):
+                pieces = [rf"\text{{{piece}}}" if piece else "" for piece in f" {rest[0].text}".split("#")]
+                values = [self.part(value) for value in (first, *rest[1:])]
+                return " ".join(part for pair in zip(values, pieces, strict=True) for part in pair if part)
             case "is":
                 return f"{self.part(first)} {self.part(rest[0])}"
             case "forall":

@@ -90,6 +90,11 @@ def refuse_square(what: str, value: Term) -> None:
 def _is_transpose(context: Context, base: Term, mark: Syntax) -> bool:
     """A plain T is an exponent on a scalar, if T has a value."""
     scope = context.scope
+    is_rate = (
+        base.shape.is_scalar and all(part.shape.is_scalar for part in base.walk()) and base.free <= scope.mentioned
+    )
+    if is_name(mark, "T") and is_rate and "T" in scope.indices:
+        return False  # the ρ^T of a bound on x_T
     if not is_name(mark, "T") or not ("T" in context.bound or "T" in scope.values or scope.is_known("T")):
         return not (is_name(mark, "T") and (not base.free or base == E))
     if not base.shape.is_scalar:

@@ -1,9 +1,12 @@
 """Givens as hypotheses. One with a free index holds for all its values."""
 
+from dataclasses import replace
+
 from symsml.elaboration.algebra.extents import Extent, declared_extents
 from symsml.elaboration.algebra.folds import index_symbol
 from symsml.elaboration.context import Context
 from symsml.elaboration.givens.sets_and_properties import DECLARATIONS, OF_PAIRS, described, membership, symbols
+from symsml.elaboration.optimisation.givens import everywhere, point_symbols, quantified_points
 from symsml.elaboration.probability.laws import distributed, law_of
 from symsml.elaboration.series.bounds import bound_along_sequences, for_all_members
 from symsml.elaboration.series.sets import set_facts
@@ -43,6 +46,8 @@ def read_hypotheses(context: Context, clause: Clause) -> list[Statement]:
             return found
     if clause.kind == "statement" and not (clause.over or clause.conditions or clause.survey.has_indices):
         return _facts(context, clause)
+    if points := quantified_points(context, clause):
+        return _at_every_point(context, clause, point_symbols(context, clause, points))
     indices = _general_indices(context, clause)
     with context.binding(dict(indices)):
         conditions = [context.statement(condition) for condition in clause.conditions]
@@ -56,6 +61,25 @@ def read_hypotheses(context: Context, clause: Clause) -> list[Statement]:
             return whole
         facts = [closing(fact) for fact in _facts(context, clause)]
         return facts + [f for said in clause.properties if said in _JOINT for f in _joint(closing, clause, said)]
+
+
+def _at_every_point(context: Context, clause: Clause, points: dict[str, Symbol]) -> list[Statement]:
+    own = [condition for condition in clause.conditions if not condition.names.isdisjoint(points)]
+    rest = replace(
+        clause,
+        over=tuple(index for index in clause.over if index.name not in points),
+        conditions=tuple(condition for condition in clause.conditions if condition not in own),
+    )
+    indices = _general_indices(context, rest)
+    with context.binding({**indices, **points}):
+        limits = {
+            i.name: Extent(context.value(i.lower), context.value(i.upper)) for i in clause.over if i.lower and i.upper
+        }
+        guards = [context.statement(condition) for condition in own]
+        for name in sorted(limits.keys() & points.keys()):
+            guards += [compare(limits[name][0], "≤", points[name]), compare(points[name], "≤", limits[name][1])]
+        closing = _Closing(context, indices, limits, [context.statement(condition) for condition in rest.conditions])
+        return [closing(everywhere(fact, guards, list(points.values()))) for fact in _facts(context, clause)]
 
 
 def _only_declares(context: Context, clause: Clause) -> bool:

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from itertools import combinations
 
 from symsml.elaboration.context import Context
+from symsml.elaboration.optimisation.givens import region_membership
 from symsml.elaboration.series.sets import contains, is_set
 from symsml.elaboration.symbols import need_declared, space
 from symsml.errors import Ambiguous, Code, ShapeError, Undecided
@@ -55,6 +56,8 @@ def membership(context: Context, value: Term, node: Syntax) -> list[Statement]:
         return [contains(context, node, value)]
     named = reference(node)
     if named is not None:
+        if inside := region_membership(context, value, node):
+            return [inside]
         if space(context, node) != value.shape:
             raise Undecided("a symbol's shape differs from that of the set that holds it")
         return _standard_set(value, named.base, "".join([*map(spelled, named.lower), *named.words, named.mark]))

@@ -31,7 +31,7 @@ _INTEGER_TESTS = _TESTS | _INTEGER_TESTS | {NONZERO: "(or (>= {0} 1.0) (<= {0} (
 def contradictory(clauses: Sequence[Clause], budget: Budget) -> bool:
     import z3
 
-    script = _Script([tuple(map(_cleared, clause)) for clause in dict.fromkeys(clauses)])
+    script = Script([tuple(map(cleared, clause)) for clause in dict.fromkeys(clauses)])
     budget.spend(_STEPS_PER_CALL + len(script.text) // 50)
     context = z3.Context()
     formulas = z3.parse_smt2_string(script.text, ctx=context)
@@ -47,7 +47,7 @@ def contradictory(clauses: Sequence[Clause], budget: Budget) -> bool:
     return False
 
 
-def _cleared(literal: Fact) -> Fact:
+def cleared(literal: Fact) -> Fact:
     """The literal times a positive product of its denominators."""
     poly = literal.poly
     while True:
@@ -60,7 +60,7 @@ def _cleared(literal: Fact) -> Fact:
         poly = divide_out(poly, depths)
 
 
-class _Script:
+class Script:
     """The clauses in SMT-LIB. An atom with fractional exponents has a second variable, for a root of it."""
 
     def __init__(self, clauses: list[Clause]) -> None:

@@ -1,0 +1,1 @@
+"""Verdicts on claims whose givens describe functions or sets."""

@@ -1,0 +1,1 @@
+"""Givens about unspecified functions and sets, as terms."""

@@ -1,0 +1,1 @@
+"""Particular functions and sets, on which claims about unspecified ones are tried."""

@@ -1,0 +1,1 @@
+"""Proofs from hypotheses that hold at every point or at every step."""
