@@ -1,7 +1,8 @@
 """Problems about particular functions and sets, each of whose instances is an instance of an abstract problem.
 
 A function becomes a·φ(u - m) + k for a fixed shape φ, and its traits become conditions on a. A set becomes the points
-above a corner, or one point if a given speaks of all its members. These rules are written apart from the provers' lemmas, so that each checks the other.
+above a corner, or one point if a given speaks of all its members.
+These rules are written apart from the provers' lemmas, so that each checks the other.
 """
 
 from collections.abc import Callable, Iterator
