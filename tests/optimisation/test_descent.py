@@ -10,6 +10,7 @@ import symsml
 from symsml.checking.optimisation.conventions import prepared
 from symsml.checking.optimisation.verdicts import proof_of
 from symsml.elaboration import read
+from symsml.errors import attempt
 from symsml.syntax.parser import parse
 from symsml.syntax.printing import printed
 from tests.fuzz.optimisation import judge
@@ -26,7 +27,8 @@ def test_verdict(truth, claim, given):
 
 @pytest.mark.parametrize(("truth", "claim", "given"), [case for case in CLAIMS if not case.values[0]])
 def test_the_prover_alone_refuses_a_false_claim(truth, claim, given):
-    assert proof_of(prepared(read(claim, given)), 60_000) is None
+    problem = prepared(read(claim, given))
+    assert [attempt(proof_of, problem, 25_000, wide) for wide in (False, True)] == [None, None]
 
 
 @pytest.mark.parametrize(

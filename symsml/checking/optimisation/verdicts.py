@@ -1,6 +1,7 @@
 """The verdict on a claim whose givens describe functions or sets, on the same terms as for any other claim."""
 
 from dataclasses import replace
+from itertools import islice
 
 from symsml.budget import Budget
 from symsml.checking.optimisation.conventions import narrowest, prepared
@@ -9,7 +10,7 @@ from symsml.checking.result import Result, Verdict
 from symsml.errors import Code, Undecided, attempt
 from symsml.instances import Counterexample, Judge
 from symsml.instances.optimisation.models import Model, described_functions, models
-from symsml.provers import METHODS, Prover
+from symsml.provers import METHODS, Prover, by_recurrences
 from symsml.provers.optimisation.method import by_instances
 from symsml.provers.order import implied
 from symsml.terms import Call, Problem
@@ -19,7 +20,8 @@ from symsml.terms.optimisation.nodes import ABSTRACT, GRADIENT
 
 _STEPS_PER_MODEL, _STEPS_PER_SEARCH, _SHRINK_STEPS, _ORDINARY_STEPS = 14_000, 24_000, 15_000, 30_000
 _LEAST_PROOF_STEPS = 100_000
-_MOST_SEARCHES = 4
+_GLANCES, _MOST_SEARCHES = 2, 4
+_ORDINARY_METHODS = [row for row in METHODS if row[1] is not by_recurrences]
 _DOUBT = "no proof was found, and more may be meant by the functions than the givens say"
 
 
@@ -48,9 +50,16 @@ def check_described(stated: Problem, search: bool, steps: int, is_glance: bool) 
             return refuted(model, judge, found)
         if judge.first().instances or judge.failure:
             break
-    proof = attempt(proof_of, problem, max(steps, _LEAST_PROOF_STEPS))
+    steps = max(steps, _LEAST_PROOF_STEPS) // 2
+    proof = attempt(proof_of, problem, steps, False)
+    if proof is None:
+        for model, judge in pending if narrow and search else islice(pending, _GLANCES if narrow else 0):
+            tried.append((model, judge))
+            if found := judge.first().counterexample:
+                return refuted(model, judge, found)
+        proof = attempt(proof_of, problem, steps, True)
     if proof is not None:
-        if any(judge.failure for _, judge in tried):
+        if narrow and any(judge.failure for _, judge in tried):
             return result(
                 Verdict.UNKNOWN, Code.INTERNAL_ERROR, "a proof and a counterexample disagree; this is a bug in symsml"
             )
@@ -61,10 +70,6 @@ def check_described(stated: Problem, search: bool, steps: int, is_glance: bool) 
         return replace(result(Verdict.PROVED, Code.PROVED, proof[0]), conditions=proof[1])
     if narrow is None:
         return result(Verdict.UNKNOWN, Code.UNDEFINED_NAME, _DOUBT)
-    tried += pending if search else []
-    for model, judge in tried:
-        if found := judge.first().counterexample:
-            return refuted(model, judge, found)
     for model, judge in sorted(tried, key=lambda pair: not pair[1].first().instances)[
         : _MOST_SEARCHES if search else 0
     ]:
@@ -82,17 +87,17 @@ def _refuse_other_shapes(problem: Problem) -> None:
             raise Undecided(f"declare the shape of the argument in {latex(part)}", Code.MISSING_SHAPE)
 
 
-def proof_of(problem: Problem, steps: int) -> tuple[str, tuple[str, ...]] | None:
+def proof_of(problem: Problem, steps: int, wide: bool) -> tuple[str, tuple[str, ...]] | None:
     """The method, and the conditions for being defined."""
     described = [each for each in problem.hypotheses if not ABSTRACT.isdisjoint(each.kinds)]
     budget = Budget(steps, "the search for a proof")
-    prover = Prover([each for each in problem.hypotheses if each not in described], METHODS, budget)
+    prover = Prover([each for each in problem.hypotheses if each not in described], _ORDINARY_METHODS, budget)
     needed = prover.assume_defined(problem.claim, implied)
     shown = tuple(dict.fromkeys(latex(part) for each in (*problem.presumed, *needed) for part in conjuncts(each)))
-    if attempt(by_instances, prover, problem.claim, described):
+    if attempt(by_instances, prover, problem.claim, described, [wide]):
         return "by combining instances of the givens", shown
     prover.algebra.budget = Budget(_ORDINARY_STEPS)
-    if ABSTRACT.isdisjoint(problem.claim.kinds) and prover.proves(problem.claim):
+    if wide and ABSTRACT.isdisjoint(problem.claim.kinds) and prover.proves(problem.claim):
         return f"by {', '.join(dict.fromkeys(prover.used))}", shown
     return None
 

@@ -52,12 +52,12 @@ def _each_entry(value: Term, holds: Callable[[Term, Term], Statement]) -> Statem
 
 
 def membership(context: Context, value: Term, node: Syntax) -> list[Statement]:
+    if inside := region_membership(context, value, node):
+        return [inside]
     if is_set(context, node):
         return [contains(context, node, value)]
     named = reference(node)
     if named is not None:
-        if inside := region_membership(context, value, node):
-            return [inside]
         if space(context, node) != value.shape:
             raise Undecided("a symbol's shape differs from that of the set that holds it")
         return _standard_set(value, named.base, "".join([*map(spelled, named.lower), *named.words, named.mark]))

@@ -49,6 +49,7 @@ def with_descriptions(claims: list[Clause], givens: list[Clause]) -> list[Clause
         return givens
     described = {found[0] for found in map(said, givens) if found}
     givens = [each for clause in givens for each in _minimiser(clause, described)]
+    givens = [clause for clause in givens if not _only_names_arguments(clause, described, claims + givens)]
     space = _only_space(claims + givens)
     givens = _with_sets(claims, givens, space)
     mapped = {named.family for clause in givens if clause.kind == "map" for named in clause.named}
@@ -92,6 +93,14 @@ def _minimiser(clause: Clause, described: set[Syntax]) -> list[Clause]:
             found = _in_words(replace(clause, kind="set", subjects=clause.parts[0].children[:1], detail=optimum))
             return found if said(found[0]) else [clause]
     return [clause]
+
+
+def _only_names_arguments(clause: Clause, described: set[Syntax], clauses: list[Clause]) -> bool:
+    """Whether it says that a described f depends on x, where f(x) shows as much."""
+    if clause.kind != "dependence" or clause.detail is None or not described.issuperset(clause.subjects):
+        return False
+    calls = [use for each in clauses for use in each.survey.uses if use.reference in clause.named]
+    return clause.detail.names <= frozenset().union(*[use.argument.names for use in calls if use.argument])
 
 
 def _is_space(node: Syntax | None) -> bool:

@@ -3,16 +3,18 @@
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from fractions import Fraction
 from itertools import combinations
+from typing import Any
 
 from symsml.algebra import Algebra, Poly
-from symsml.algebra.poly import NONNEGATIVE
+from symsml.algebra.poly import NONNEGATIVE, Atom, Monomial
 from symsml.algebra.signs import Fact
 from symsml.provers.optimisation.lemmas import dot, square
 from symsml.provers.order.smt import Clause
-from symsml.terms import Add, Array, Compare, MatMul, Mul, Node, Pow, Statement, Term, Trace, Transpose
+from symsml.terms import Add, Apply, Array, Compare, MatMul, Mul, Node, Pow, Statement, Term, Trace, Transpose
 from symsml.terms.build import add, compare, mul, number, split_scalars, sqrt, subtract
 
 _MOST_VECTORS, _MOST_NORMS = 9, 7
+_MOST_SQUARES, _LONGEST_SQUARE = 40, 5
 _HALF = number(Fraction(1, 2))
 
 
@@ -60,7 +62,12 @@ def squares(parts: Sequence[Node], vectors: Sequence[Term], wide: bool) -> Itera
 def lengths(algebra: Algebra, parts: Sequence[Node]) -> Iterator[Statement]:
     """The inequality of Cauchy and Schwarz and the triangle inequality, among the norms that are not squared."""
     roots = [operands(part.base) for part in parts if isinstance(part, Pow) and part.exponent == _HALF]
-    vectors = list(dict.fromkeys(pair[0] for pair in roots if pair and pair[0] == pair[1]))[:_MOST_NORMS]
+    vectors = list(
+        dict.fromkeys(pair[0] for pair in roots if pair and pair[0] == pair[1] and algebra.scalar(dot(*pair)))
+    )
+    vectors = vectors[:_MOST_NORMS]
+    # The normal form of a root may hold the absolute value of what is under it.
+    yield from (compare(Apply("abs", square(each)), "=", square(each)) for each in vectors)
     written = [pair for part in parts if (pair := operands(part)) and pair[0] != pair[1] and set(pair) & set(vectors)]
     for u, v in dict.fromkeys([*written, *combinations(vectors, 2)]):
         if u.shape == v.shape and ((u, v) in written or len(vectors) < 4):
@@ -90,18 +97,25 @@ def completed_squares(
     the result is the mean of a square.
     """
     gram = {(u, v): algebra.scalar(mean(dot(u, v))) for u in vectors for v in vectors if u.shape == v.shape}
+    pairs = {value.atom: pair for pair, value in gram.items() if value.atom is not None}
+    rows: dict[tuple[tuple[Term, Poly], ...], None] = {}
     for form in forms:
+        weights = _coefficients(form, pairs)
         for pivot in vectors:
-            row = {v: _coefficient(form, gram[u, v]) * (2 if v == u else 1) for u, v in gram if u == pivot}
-            row = {v: weight for v, weight in row.items() if weight}
-            if pivot in row and len(row) > 1 and all(map(fixed, row.values())):
-                algebra.budget.spend(5 * len(row) ** 2)
-                terms = [row[u] * row[v] * gram[u, v] for u in row for v in row]
-                yield (Fact(sum(terms[1:], terms[0]), NONNEGATIVE),)
+            row = {u if v == pivot else v: weight for (u, v), weight in weights.items() if pivot in (u, v)}
+            if pivot in row and 1 < len(row) <= _LONGEST_SQUARE and all(map(fixed, row.values())):
+                rows[tuple((row | {pivot: row[pivot] + row[pivot]}).items())] = None
+    for found in sorted(rows, key=len)[:_MOST_SQUARES]:
+        algebra.budget.spend(5 * len(found) ** 2)
+        terms = [a * b * gram[u, v] for u, a in found for v, b in found]
+        yield (Fact(sum(terms[1:], terms[0]), NONNEGATIVE),)
 
 
-def _coefficient(form: Poly, of: Poly) -> Poly:
-    factor = (of.atom, 1)
-    return Poly(
-        form.ring, {tuple(f for f in each if f != factor): c for each, c in form.terms.items() if factor in each}
-    )
+def _coefficients(form: Poly, pairs: dict[Atom, tuple[Term, Term]]) -> dict[tuple[Term, Term], Poly]:
+    """What multiplies each inner product."""
+    terms: dict[tuple[Term, Term], dict[Monomial, Any]] = {}
+    for monomial, coefficient in form.terms.items():
+        for atom, exponent in monomial:
+            if exponent == 1 and atom in pairs:
+                terms.setdefault(pairs[atom], {})[tuple(each for each in monomial if each[0] != atom)] = coefficient
+    return {pair: Poly(form.ring, found) for pair, found in terms.items()}

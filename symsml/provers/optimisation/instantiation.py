@@ -179,7 +179,7 @@ class Instances:
             self.prover.algebra.budget.spend(20)
             instance = substitute(body, dict(zip(variables, values, strict=True)))
             # The hypothesis speaks only of the points at which it is defined.
-            if all(map(self._holds, conditions(instance))):
+            if all(map(self._holds, conditions(instance.conclusion if isinstance(instance, Implies) else instance))):
                 yield instance
 
     def _candidates(self, variable: Symbol, body: Statement, parts: list[Node]) -> list[Term]:
@@ -191,6 +191,9 @@ class Instances:
             symbols = [part for part in parts_of(self.seeds) if isinstance(part, Symbol) and part.shape.is_scalar]
             return [*[each for each in symbols if not each.integer][:3], divide(1, 2)]
         if self.wide or not points:
+            points += [
+                fact.point for fact in self.facts if isinstance(fact, Member) and fact.point.shape == variable.shape
+            ]
             points += self._iterates(parts, variable)
         if self.wide:
             # The best point of a quadratic bound is one gradient step away.

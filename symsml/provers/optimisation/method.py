@@ -41,35 +41,40 @@ from symsml.terms.conditions import conditions, is_integer
 from symsml.terms.optimisation.nodes import with_gradients
 
 Mean = Callable[[Term], Term]
+_STEPS_PER_FACT = 60
 
 
-def by_instances(prover: Prover, statement: Statement, described: Sequence[Statement] = ()) -> bool:
-    """`described` are hypotheses about functions and sets, which the prover itself does not hold."""
+def by_instances(
+    prover: Prover, statement: Statement, described: Sequence[Statement] = (), widths: Sequence[bool] = (False, True)
+) -> bool:
+    """`described` are hypotheses about functions and sets, which the prover itself does not hold.
+
+    `widths` say which searches to make: a narrow one, and a wide one with more points and more squares.
+    """
     general = [tidied(with_gradients(each)) for each in (*prover.hypotheses, *described)]
     goal = tidied(with_gradients(statement))
     if isinstance(goal, Implies) and not goal.premise.random:  # What holds at some outcomes can't be averaged.
         general, goal = [*general, goal.premise], goal.conclusion
-    return all(_shows(prover, general, part) for part in conjuncts(goal))
+    return all(any(_shows(prover, general, part, wide) for wide in widths) for part in conjuncts(goal))
 
 
-def _shows(prover: Prover, general: list[Statement], goal: Statement) -> bool:
+def _shows(prover: Prover, general: list[Statement], goal: Statement, wide: bool) -> bool:
     if not isinstance(goal, Compare):
-        return goal in Instances(prover, general, [goal], wide=False).facts
+        return goal in Instances(prover, general, [goal], wide).facts
     if goal.relation == "=" and not goal.shape.is_scalar:
         gap = subtract(goal.left, goal.right)
         goal = compare(dot(gap, gap), "≤", 0)
-    return (
-        _combines(prover, general, goal, wide=False)
-        or any(_by_induction(prover, general, goal, count) for count in _counts(general, goal))
-        or _combines(prover, general, goal, wide=True)
-    )
+    counts = [] if wide else _counts(general, goal)
+    if _combines(prover, general, goal, wide):
+        return True
+    return any(_by_induction(prover, general, goal, count) for count in counts)
 
 
-def _combines(prover: Prover, general: list[Statement], goal: Statement, wide: bool) -> bool:
+def _combines(prover: Prover, general: list[Statement], goal: Statement, wide: bool, with_sums: bool = True) -> bool:
     target = clause_of(prover.algebra, goal)
     if target is None or target[1:]:
         return False
-    gathered = _Gathering(prover, general, goal, wide, target[0].poly)
+    gathered = _Gathering(prover, general, goal, wide, target[0].poly, with_sums)
     return follows(target[0], gathered.clauses, frozenset(gathered.quantities), prover.algebra.budget)
 
 
@@ -81,34 +86,48 @@ def _new_index(preferred: str, nodes: Sequence[Node]) -> Symbol:
 def _both(mean: Mean, fact: Compare) -> Compare:
     """A strict inequality is weakened, since a sum may be empty and a weight zero."""
     relation = {"<": "≤", ">": "≥"}.get(fact.relation, fact.relation)
-    return Compare(relation, mean(subtract(fact.left, fact.right)), ZERO)  # type: ignore[arg-type]
+    gap = subtract(fact.left, fact.right)
+    return fact if mean(gap) is gap else Compare(relation, mean(gap), ZERO)  # type: ignore[arg-type]
 
 
 class _Gathering:
     """`clauses` hold under the hypotheses. `quantities` name the vectors and the functions in them."""
 
-    def __init__(self, prover: Prover, general: list[Statement], goal: Statement, wide: bool, form: Poly) -> None:
+    def __init__(
+        self, prover: Prover, general: list[Statement], goal: Statement, wide: bool, form: Poly, with_sums: bool
+    ) -> None:
         self.prover, self.general, self.wide, self.form = prover, general, wide, form
         self.clauses: list[Clause] = []
         self.quantities: set[str] = set()
+        self.lowered: dict[Statement, Clause | None] = {}
         everything = [part for node in (goal, *general) for part in node.walk()]
         self.conditionings = list(dict.fromkeys(part.given for part in everything if isinstance(part, Expectation)))
         self.seeds: list[Node] = [goal]
+        self.is_random = goal.random
         parts = parts_of([goal, *general])
-        folds = [part for part in parts if isinstance(part, Fold) and part.operation != "product"]
+        folds = [part for part in parts if isinstance(part, Fold) and part.operation != "product" and with_sums]
         for lower, upper in dict.fromkeys((fold.lower, fold.upper) for fold in folds if fold.upper != INFINITY):
             self._sum([fold for fold in folds if (fold.lower, fold.upper) == (lower, upper)], goal)
+        if self.seeds[1:] and not wide:  # The sums have used the recurrences, at every step.
+            self.general = [each for each in general if not is_recurrence(each)]
         facts, vectors = self._facts(prover, self.seeds)
         self._keep(facts)
         self._keep(list(signs(parts)))
-        self._complete(facts, vectors, lambda value: value, lambda weight: True)
-        for given in self.conditionings:
+        if goal.random or not any(each.random for each in vectors):
+            self._complete(facts, vectors, lambda value: value, lambda weight: True)
+        for given in self.conditionings if goal.random or wide else [each for each in self.conditionings if not each]:
             mean = _mean(given)
             self._keep([_both(mean, fact) for fact in _orders(facts) if fact.random])
             self._complete(facts, vectors, mean, lambda weight: not weight.random)
 
     def _keep(self, facts: Sequence[Statement]) -> None:
-        self.clauses += filter(None, [clause_of(self.prover.algebra, fact) for fact in facts])
+        self.clauses += filter(None, [self._clause(fact) for fact in facts if self.is_random or not fact.random])
+
+    def _clause(self, fact: Statement) -> Clause | None:
+        if fact not in self.lowered:
+            self.prover.algebra.budget.spend(_STEPS_PER_FACT)
+            self.lowered[fact] = clause_of(self.prover.algebra, fact)
+        return self.lowered[fact]
 
     def _facts(self, prover: Prover, seeds: list[Node]) -> tuple[list[Statement], list[Term]]:
         """Scalar facts about the seeds, and the vectors whose inner products they mention."""
@@ -128,7 +147,7 @@ class _Gathering:
     def _complete(self, facts: list[Statement], vectors: list[Term], mean: Mean, fixed: Callable[[Poly], bool]) -> None:
         if self.wide:
             algebra = self.prover.algebra
-            clauses = [clause_of(algebra, _both(mean, fact)) for fact in _orders(facts) if fact.relation != "="]
+            clauses = [self._clause(_both(mean, fact)) for fact in _orders(facts) if fact.relation != "="]
             forms = dict.fromkeys([self.form, *[clause[0].poly for clause in clauses if clause]])
             self.clauses += geometry.completed_squares(algebra, forms, vectors, mean, fixed)
 
@@ -204,11 +223,12 @@ def signs(parts: list[Node]) -> Iterator[Statement]:
 
 
 def _counts(general: list[Statement], goal: Statement) -> list[Symbol]:
-    """The integers that number a member of a sequence in the goal."""
+    """The integer that numbers a member of a sequence, if the goal relates that to the start of the sequence."""
     indices = [index for part in parts_of([goal]) if isinstance(part, Symbol) for index in part.indices]
     found = [part for part in parts_of(indices) if isinstance(part, Symbol) and part.integer and not part.indices]
     sizes = {extent for part in goal.walk() for extent in part.shape}
-    is_count = len(found) == 1 and not any(found[0].name in extent.free for extent in sizes)
+    is_unrolled = any(not index.free for index in indices) or Fold in goal.kinds
+    is_count = is_unrolled and len(found) == 1 and not any(found[0].name in extent.free for extent in sizes)
     return found if is_count and any(map(is_recurrence, general)) else []
 
 
@@ -230,7 +250,7 @@ def _by_induction(prover: Prover, general: list[Statement], goal: Statement, cou
         ):
             after = at(add(step, 1))
             known = [*general, *between, at(step), *_last_terms(inside, at(step), step)]
-            return _combines(inside, known, after, wide=False)
+            return _combines(inside, known, after, wide=False, with_sums=False)
     return False
 
 
