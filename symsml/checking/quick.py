@@ -6,7 +6,7 @@ from symsml.checking.result import Result
 from symsml.checking.verdicts import check_problem
 from symsml.terms import Problem
 
-_PROOF_STEPS = 40_000
+_PROOF_STEPS = 20_000
 
 
 def glance(stated: Problem, *, search: bool) -> Result:

@@ -262,6 +262,15 @@ def _evaluations(conventions: Conventions, node: Syntax) -> Syntax:
     return node
 
 
+def _printed_scripts(_: Conventions, node: Syntax) -> Syntax:
+    """Braces print nothing, so `{X(A)}^{-1}` shows the inverse of the bracket, and `{a b}_1` the subscript of b."""
+    match node:
+        case Script(Bracket("{", Row((*others, last))), sub, sup) if not isinstance(last, Script | Operator):
+            if isinstance(last, Bracket) or sup is None:
+                return row([*others, Script(last, sub, sup, span=node.span)])
+    return node
+
+
 class Rule(NamedTuple):
     """What a convention assumes, whether it may apply to a side, and what it does to a node."""
 
@@ -280,6 +289,7 @@ RULES = {
     "superscript-index": Rule("superscripts number members", lambda said, _: bool(said.numbered), _superscripts),
     "base-two": Rule("logarithms are to base 2", lambda said, _: said.logs_in_bits, _bits),
     "stated-norm": Rule("a plain norm is the one that the text names", lambda said, _: bool(said.norm), _norms),
+    "printed-script": Rule("a script after braces belongs to their last factor", lambda *_: True, _printed_scripts),
     "angle-mean": Rule("angle brackets around one term are a mean", lambda *_: True, _angle_means),
     "big-letter": Rule("Σ and Π with limits are a sum and a product", _with(*_BIG_LETTERS), _big_letters),
     "plain-mean": Rule("", _with("E", r"\mathbf{E}"), _plain_means),

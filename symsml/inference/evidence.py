@@ -72,6 +72,7 @@ class Environment:
     uses: frozenset[tuple[str, Use]] = frozenset()
     dependences: frozenset[tuple[str, str]] = frozenset()
     counts: frozenset[tuple[str, Syntax]] = frozenset()  # each index, with the limit of the section's sums over it
+    borrowed: frozenset[tuple[str, Use]] = frozenset()  # the uses that only other sections show
 
     def shows(self, symbol: Syntax, use: Use) -> bool:
         named = reference(symbol)
@@ -135,6 +136,7 @@ class SymbolTable:
             frozenset(uses),
             frozenset((name, other) for name in names for other in section.depends.get(name, ())),
             frozenset((name, limit) for name in names for limit in section.counts.get(name, ())),
+            frozenset((name, use) for name, use in uses if use in _SHAPES and use not in section.uses.get(name, ())),
         )
 
 

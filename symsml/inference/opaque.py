@@ -59,8 +59,18 @@ class Abstraction:
             return node
         return self._replaced(node)
 
+    def has_hidden(self, node: Syntax) -> bool:
+        return any(map(self.is_hidden, self.parts(node))) or any(isinstance(part, Unread) for part in node.walk())
+
     def is_hidden(self, part: Part) -> bool:
-        return isinstance(part[0], Unread) or self.pattern(part)[0] in self.hidden
+        if isinstance(part[0], Unread):
+            return True
+        may_be = any(len(each) == len(part) and self._letters(each) == self._letters(part) for each in self.hidden)
+        return may_be and self.pattern(part)[0] in self.hidden
+
+    def _letters(self, part: Part) -> frozenset[str]:
+        """What a part shares with its pattern. Comparing these spares making most patterns."""
+        return part[-1].names - self.indexing.letters - _SLOT.names
 
     def _replaced(self, node: Syntax) -> Syntax:
         if not isinstance(node, Numeral) and self.is_hidden((node,)):
@@ -186,7 +196,7 @@ class Abstraction:
 def _is_index(node: Syntax, letters: frozenset[str]) -> bool:
     signs = {sign.text for part in node.walk() if isinstance(part, Infix) for sign in part.signs}
     return isinstance(node, Numeral) or (
-        bool(node.names & letters) and signs <= {"+", "-"} and isinstance(node, Name | Infix)
+        node.names <= letters and signs <= {"+", "-"} and isinstance(node, Name | Infix)
     )
 
 

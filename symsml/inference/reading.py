@@ -16,7 +16,6 @@ from symsml.names.occurrences import (
     applications,
     arguments_of,
     bound_in,
-    has_moment,
     head,
     is_one_letter,
     is_symbol,
@@ -71,7 +70,12 @@ class Reading:
         self.dependence = Dependence(around.facts, self.calls)
         self.shapes = infer_shapes(self.formulas, used, self.calls, around.sides)
         averaged = averaged_by(options.law, claim) if options.law else frozenset()
-        self.randomness = infer_randomness(self.formulas, used, self.dependence, self.shapes, averaged)
+        laws = [mean.sub for tree in self.formulas for mean in _means(tree) if mean.sub is not None]
+        self.has_plain_means = any(mean.sub is None for tree in self.formulas for mean in _means(tree))
+        plain = self.formulas if self.has_plain_means else []
+        self.randomness = infer_randomness(plain, used, self.dependence, self.shapes, averaged)
+        # A mean that keeps its law binds the law's variables, as an integral does.
+        drawn = [name(text) for law in laws for tree in self.formulas for text in sorted(averaged_by(law, tree))]
         parameters = [
             part
             for fact in used
@@ -79,13 +83,19 @@ class Reading:
             for _, bracket in applications(fact.left)
             for part in arguments_of(bracket)
         ]
-        self.variables = list(dict.fromkeys([*variables_in(self.formulas, self.calls), *options.varying, *parameters]))
+        self.variables = list(
+            dict.fromkeys([*variables_in(self.formulas, self.calls), *options.varying, *parameters, *drawn])
+        )
         hidden = set(around.hidden)
         self.abstraction = Abstraction(
             self.calls, hidden, self.variables, self.formulas, self.dependence.reach, self._is_random
         )
         for part in self._random_calls():
             hidden.add(self.abstraction.pattern(part)[0])
+        if laws and not all(averaged_by(law, claim) for law in laws):
+            # Nothing tells what such a law averages over, so a part under it can be hidden only with its mean.
+            means = [mean for tree in self.formulas for mean in _means(tree) if mean.sub is not None]
+            hidden |= {self.abstraction.pattern((mean,))[0] for mean in means if self.abstraction.has_hidden(mean.body)}
         self.claim, *statements = (self._abstracted(tree) for tree in self.formulas)
         self.inferred = dict(self._inferred([self.claim, *statements], used))
         self.givens = [
@@ -142,6 +152,8 @@ class Reading:
                 yield from (pair for pair in self.calls.found_in(node) if pair[0] in self.randomness.functions)
 
     def _is_random(self, part: Part) -> bool:
+        if not self.has_plain_means:
+            return False
         names = self.dependence.reach(frozenset().union(*[each.names for each in part]))
         if part[0] in self.randomness.functions or not names.isdisjoint(self.randomness.letters):
             return self._has_means_left(part)
@@ -163,7 +175,7 @@ class Reading:
                 yield declaration(symbol, space), "shape-from-use"
         yield from ((given, "call-or-product") for given in self._functions(formulas, used))
         yield from ((declaration(symbol, REALS), "ordinary-symbol") for symbol in self._scalars(formulas, used))
-        if any(map(has_moment, formulas)):
+        if self.has_plain_means:
             found = self.randomness
             random = [*found.random, *([] if self.options.open_are_constant else found.open)]
             constant = [*found.constant, *(found.open if self.options.open_are_constant else [])]
@@ -185,7 +197,7 @@ class Reading:
         ]
         densities = [pair for pair in calls if letters_of(pair[:1]) <= {"p", "q", "P"}]
         shown = frozenset().union(*[part.names for pair in densities for part in pair])
-        if densities and letters_of(varied).isdisjoint(self.dependence.reach(shown)):
+        if densities and varied and letters_of(varied).isdisjoint(self.dependence.reach(shown)):
             yield from (listed("depends", [function, listed(",", varied)]) for function in dict(densities))
 
     def _functions(self, formulas: list[Syntax], used: Sequence[Fact]) -> Iterator[Syntax]:

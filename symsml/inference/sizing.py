@@ -265,7 +265,9 @@ class Sizing:
             return SCALAR
         if opening in "([" and listed[1:]:
             is_plain = all(self.of(part) == SCALAR for part in listed) and r"\dots" not in content.names
-            return ONE, numeral(len(listed)) if is_plain else next(self.unknowns)
+            last = {part.sub for part in listed[-1].walk() if isinstance(part, Script) and isinstance(part.sub, Name)}
+            length = last.pop() if len(last) == 1 and r"\dots" in content.names else None
+            return ONE, numeral(len(listed)) if is_plain else length or next(self.unknowns)
         shape = self.of(content)
         if opening == r"\|" and shape == SCALAR:
             raise Clash

@@ -179,8 +179,3 @@ def is_one_letter(name: str) -> bool:
     """Whether the name is a letter, in any font and with any accents, and no word."""
     plain = letter(name)
     return len(plain) == 1 or (plain[0] == "\\" and plain[1:].isalpha())
-
-
-def size_of(node: Syntax) -> int:
-    """How many names, numbers and operators the tree has."""
-    return sum(isinstance(part, Operator) or not part.children for part in node.walk())

@@ -6,16 +6,19 @@ from dataclasses import replace
 from symsml.checking import Hint, Result, check
 from symsml.checking.quick import smallest_failure
 from symsml.proofreading.findings import ALARMS, Change, Judgement, Status
-from symsml.proofreading.inquiry import Inquiry
 from symsml.proofreading.obligations import Obligation
 from symsml.proofreading.rules import RULES, Ruling
+from symsml.proofreading.slips.identities import is_doubtful
+from symsml.proofreading.slips.repairs import Repairs
+from symsml.proofreading.trials.inquiry import Inquiry
 from symsml.syntax.printing import printed
 from symsml.syntax.tree import Syntax, Unread
 
 
 def judge(obligation: Obligation) -> Judgement:
     case = Inquiry(obligation)
-    rule, ruling = next((rule, ruling) for rule in RULES if (ruling := rule.applies(case)))
+    repairs = Repairs(case)
+    rule, ruling = next((rule, ruling) for rule in RULES if (ruling := rule.applies(case, repairs)))
     commands = [node.command for node in obligation.claim.walk() if isinstance(node, Unread) and node.command]
     judgement = Judgement(
         rule.status,
@@ -24,7 +27,7 @@ def judge(obligation: Obligation) -> Judgement:
         needs=ruling.needs,
         unknown_commands=tuple(dict.fromkeys(commands)),
         fails=case.holding is None and case.failure is not None and not case.failure.is_guessed,
-        is_doubtful=case.holding is None and case.is_doubtful,
+        is_doubtful=case.holding is None and is_doubtful(case),
     )
     if rule.code == "repeats":
         return replace(judgement, used=(obligation.facts.index(case.contexts.repeated[-1]),))

@@ -5,8 +5,10 @@ from dataclasses import dataclass, field, replace
 from symsml.discourse.cues import Caveat
 from symsml.discourse.facts import Fact
 from symsml.discourse.planning import Step
+from symsml.discourse.quantities import is_density
 from symsml.discourse.roles import Role
 from symsml.inference.evidence import Environment, SymbolTable
+from symsml.names.occurrences import applications
 from symsml.syntax.building import listed
 from symsml.syntax.tree import Syntax
 
@@ -33,6 +35,11 @@ class Obligation:
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "claim", listed(_SIGNS.get(self.sign, self.sign), [self.left, self.right]))
+
+    @property
+    def has_densities(self) -> bool:
+        calls = (pair for node in self.claim.walk() for pair in applications(node))
+        return any(is_density(*pair) for pair in calls)
 
     @property
     def is_equation(self) -> bool:

@@ -55,6 +55,11 @@ class Syntax(Record):
         # A hash is wrong in another process, and what is `remembered` is of no use there.
         return {name: value for name, value in vars(self).items() if name[0] != "_"}
 
+    @cached
+    def size(self) -> int:
+        """How many names, numbers, signs and operators it has."""
+        return sum(child.size for child in self.children) + (isinstance(self, Operator) or not self.children)
+
     def walk(self) -> Iterator[Syntax]:
         """Every node, parents first."""
         pending: list[Syntax] = [self]

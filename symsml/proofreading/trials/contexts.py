@@ -15,7 +15,6 @@ from symsml.names.occurrences import (
     has_moment,
     is_symbol,
     letters_of,
-    size_of,
     symbols_in,
     varied_in,
 )
@@ -171,7 +170,7 @@ class Contexts:
                     if rule not in group and any(map(rule.occurs_in, (f.right for f in facts[: len(group)])))
                 ]
                 changed = self.rewritten(claim, facts)
-            if size_of(changed) <= _LARGEST:
+            if changed.size <= _LARGEST:
                 for unfold in (1, 2):
                     yield self._context(
                         self._definitions(changed, 0, unfold=unfold, more=[claim] if unfold == 2 else []), (), facts
@@ -183,7 +182,7 @@ class Contexts:
         for _ in range(_ROUNDS):
             for rule in list(pending):
                 changed = with_children(tree, rule.applied)
-                if changed is not tree and size_of(changed) <= _LARGEST:
+                if changed is not tree and changed.size <= _LARGEST:
                     tree = changed
                     pending.remove(rule)
         return tree

@@ -17,16 +17,16 @@ from symsml.inference.usual_meanings import with_limits
 from symsml.names.clauses import claim_clauses, given_clauses
 from symsml.names.occurrences import DERIVATIVES, operators
 from symsml.names.rewriting import with_children
-from symsml.proofreading.contexts import Context, Contexts
-from symsml.proofreading.narrowing import narrowed
-from symsml.proofreading.proportions import without_constants
+from symsml.proofreading.trials.contexts import Context, Contexts
+from symsml.proofreading.trials.narrowing import narrowed
+from symsml.proofreading.trials.proportions import without_constants
 from symsml.syntax.building import listed
 from symsml.syntax.printing import printed
 from symsml.syntax.tree import Syntax
 from symsml.syntax.vocabulary import OPTIMA
 from symsml.terms import Assumption, Call, Problem, Symbol
 
-_MOST_RETRIES = 8
+_MOST_RETRIES, _LEAST_WORK, _MOST_WORK = 6, 40, 1500
 _BEFORE_ANY_CHECK = (
     Code.UNSUPPORTED,
     Code.MISSING_SHAPE,
@@ -86,9 +86,18 @@ class Attempt:
         return list(dict.fromkeys(fact.original or fact for fact in used))
 
     @property
+    def has_opaque_part(self) -> bool:
+        return bool(self.reading and self.reading.opaque)
+
+    @property
+    def has_unmatched_part(self) -> bool:
+        """Whether one side alone has some opaque part. Such a quantity is named by its text in braces."""
+        return any(text.startswith("{") for names in self.unmatched for text in names)
+
+    @property
     def is_guessed(self) -> bool:
         """Whether some symbol in it may have a meaning that is not known."""
-        return bool((self.problem and self.problem.opaque) or (self.reading and self.reading.opaque))
+        return bool(self.problem and self.problem.opaque) or self.has_opaque_part
 
     @property
     def assumptions(self) -> list[Assumption]:
@@ -123,8 +132,21 @@ class Attempts:
     def __init__(self, contexts: Contexts) -> None:
         self.contexts, obligation = contexts, contexts.obligation
         self.claim = obligation.claim
+        self.work = 0  # in tokens read, so that the same step always gets the same attempts
         self.around = Surroundings(obligation.environment, obligation.facts, obligation.sides)
         self.unusable = {fact for fact in obligation.facts if fact.kind is Kind.DECLARATION and not _has_clauses(fact)}
+
+    @property
+    def is_spent(self) -> bool:
+        return self.work > _MOST_WORK
+
+    def keep_to_section(self) -> bool:
+        """Forget what only other sections show of the symbols: a letter may have been reused. False if nothing."""
+        environment = self.around.environment
+        self.around.environment = replace(
+            environment, uses=environment.uses - environment.borrowed, borrowed=frozenset()
+        )
+        return bool(environment.borrowed)
 
     def make(self, approach: Approach, *, search: bool = False, claim: Syntax | None = None) -> Attempt:
         obstacle: Result | None = None
@@ -134,11 +156,14 @@ class Attempts:
             problems.append(problem)
             return glance(problem, search=search)
 
-        for _ in range(_MOST_RETRIES):
+        for retries in range(_MOST_RETRIES):
+            if retries and self.is_spent:
+                break
             reading, culprit = None, None
             problems.clear()
             try:
                 reading = self.read(claim or self.claim, approach)
+                self.work += reading.claim.size + sum(given.size for given in reading.givens) // 2 + _LEAST_WORK
                 result = agreed(reading.claim, reading.givens, decide)
                 culprit = result.obstacle
             except ShapeError as clash:
@@ -148,7 +173,12 @@ class Attempts:
             except ReadError as error:
                 result, culprit = Result(Verdict.UNKNOWN, error.problem, code=Code.UNREADABLE), error.node
             is_stopped = result.code is Code.UNREADABLE or (result.code in _BEFORE_ANY_CHECK and not problems)
-            if reading and result.code is Code.NO_INSTANCE and (shared := _shared_operator(reading.claim)):
+            if (
+                reading
+                and result.code in (Code.NO_INSTANCE, Code.UNSUPPORTED)
+                and problems
+                and (shared := _shared_operator(reading.claim))
+            ):
                 is_stopped, culprit = True, shared
             if reading is None or not is_stopped or not self._get_around(reading, culprit, result):
                 break
@@ -224,6 +254,8 @@ class Attempts:
 
         def read(claim: Syntax, extra: Sequence[Syntax]) -> Problem:
             prepared = first.edited(self._prepared_claim(claim, approach)) if first else None
+            if first and prepared is None:
+                raise Undecided("the edit brings a symbol or a part that was not read")
             reading = first if first and prepared else self.read(claim, approach)
             problem = elaboration.read(prepared or reading.claim, [*reading.givens, *extra])
             return replace(problem, opaque=frozenset())

@@ -56,6 +56,10 @@ def other_readings(obligation: Obligation) -> Iterator[OtherReading]:
 
 def rounding(obligation: Obligation, failure: Counterexample) -> str:
     """How the two numbers of a step with no symbols may have been rounded, if that explains their difference."""
+    if isinstance(failure.left, tuple) and isinstance(failure.right, tuple):
+        pairs = zip(failure.left, failure.right, strict=False)
+        reasons = [rounding(obligation, replace(failure, left=a, right=b)) for a, b in pairs if a != b]
+        return reasons[0] if reasons and all(reasons) else ""
     if obligation.sign not in ("=", r"\approx") or not all(
         isinstance(v, Fraction | Real) for v in (failure.left, failure.right)
     ):

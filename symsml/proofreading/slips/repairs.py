@@ -1,0 +1,190 @@
+"""The small edits and the hypotheses that would mend a step, and whether one is more than a coincidence."""
+
+from dataclasses import replace
+from functools import cached_property
+
+from symsml.checking import Hint
+from symsml.checking.mistakes import Hypothesis, Mistake
+from symsml.discourse.cues import Caveat
+from symsml.discourse.facts import Kind, Trait
+from symsml.discourse.roles import Role
+from symsml.names.occurrences import applications, arguments_of, is_zero, signed_terms
+from symsml.proofreading.trials.attempts import Attempt
+from symsml.proofreading.trials.contexts import Context, is_about_chance, restates
+from symsml.proofreading.trials.inquiry import Inquiry
+from symsml.proofreading.trials.narrowing import narrowed
+from symsml.syntax.tree import Operator, joined
+from symsml.syntax.vocabulary import OPTIMA
+
+SIGNS = frozenset({Mistake.WRONG_SIGN, Mistake.EXTRA_MINUS, Mistake.MISSING_MINUS})
+_COEFFICIENTS = SIGNS | {Mistake.WRONG_CONSTANT, Mistake.MISSING_CONSTANT, Mistake.EXTRA_CONSTANT}
+_FACTORS = frozenset({Mistake.MISSING_FACTOR, Mistake.EXTRA_FACTOR, Mistake.MISSING_CONSTANT, Mistake.EXTRA_CONSTANT})
+_RENAMINGS = frozenset({Mistake.WRONG_SYMBOL, Mistake.WRONG_DECORATION, Mistake.WRONG_INDEX})
+_OF_SHAPES = frozenset(
+    {Mistake.MISSING_TRANSPOSE, Mistake.EXTRA_TRANSPOSE, Mistake.WRONG_ORDER, Mistake.MISSING_INVERSE}
+)
+_ANY_EDIT = frozenset(Mistake) - {Mistake.REMAINDER, Mistake.QUOTIENT, Mistake.SYMMETRIC_DERIVATIVE}
+DENIALS = {Hypothesis.INDEPENDENT: Trait.NOT_INDEPENDENT, Hypothesis.SYMMETRIC: Trait.NOT_SYMMETRIC}
+# How many tokens of a step a repair must account for, by the repair's cost.
+_LEAST_SIZE = {1: 5, 2: 7, 3: 11}
+_MOST_STRANGERS = 2
+
+
+class Repairs:
+    def __init__(self, inquiry: Inquiry) -> None:
+        self.inquiry, self.obligation = inquiry, inquiry.obligation
+
+    @cached_property
+    def _found(self) -> tuple[Attempt | None, tuple[Hint, ...]]:
+        failures = self.inquiry.failures
+        richer = [
+            each for each in failures[1:] if self.inquiry.strangers(each) <= 1 and each.facts != failures[0].facts
+        ]
+        ill_shaped = [each for each in self.inquiry.attempts if each.is_ill_shaped]
+        for place, attempt in enumerate(failures[:1] + richer[-1:] or ill_shaped[:1]):
+            is_identity = attempt.fails and not place and not self.inquiry.strangers(attempt)
+            if (sought := self._sought(attempt)) and (
+                hints := self.inquiry.maker.hints(attempt, sought, hypotheses=is_identity)
+            ):
+                return attempt, self._likeliest(hints)
+        return None, ()
+
+    @property
+    def attempt(self) -> Attempt | None:
+        """The failed attempt in whose context the hints were found."""
+        return self._found[0]
+
+    @property
+    def hints(self) -> tuple[Hint, ...]:
+        return self._found[1]
+
+    def _sought(self, attempt: Attempt) -> frozenset[Mistake]:
+        """No small edit explains several symbols that one side lacks. In a loose step, only a sign counts."""
+        obligation, strangers = self.obligation, self.inquiry.strangers(attempt)
+        if (
+            strangers > _MOST_STRANGERS
+            or attempt.has_unmatched_part
+            or obligation.is_probe
+            or not obligation.role.is_claim
+        ):
+            return frozenset()
+        if attempt.is_ill_shaped:
+            return _OF_SHAPES if obligation.display else frozenset()
+        if strangers and not obligation.is_equation:
+            return frozenset()
+        is_aside = obligation.role is not Role.LINK and (not obligation.display or (strangers and not attempt.facts))
+        return SIGNS if is_aside or Caveat.INEXACT in obligation.caveats else _ANY_EDIT
+
+    def _likeliest(self, hints: tuple[Hint, ...]) -> tuple[Hint, ...]:
+        """In a chain the newer side is the likelier to be wrong, so the left is mended only if that costs less."""
+        costs = [hint.mistake.cost for hint in hints if hint.mistake and not self.is_on_left(hint)]
+        worse = [
+            hint
+            for hint in hints
+            if costs and hint.mistake and self.is_on_left(hint) and hint.mistake.cost >= min(costs)
+        ]
+        return tuple(hint for hint in hints if hint not in worse)
+
+    def is_on_left(self, hint: Hint) -> bool:
+        left = {id(node) for node in self.obligation.left.walk()}
+        return any(id(old) in left for old, _ in hint.changes)
+
+    @cached_property
+    def slips(self) -> tuple[Hint, ...]:
+        """The repairs that are too unlikely to be a coincidence."""
+        attempt = self.attempt
+        return tuple(
+            hint
+            for hint in self.hints
+            if attempt and hint.mistake
+            if self._accounted(hint, attempt) >= self._needed(hint, attempt) and not self._is_licence(hint, attempt)
+        )
+
+    def _accounted(self, hint: Hint, attempt: Attempt) -> int:
+        """How many tokens the proof of the repaired step accounts for. Making the sides the same proves little."""
+        claim = self.obligation.claim
+        size = narrowed(claim).size
+        size += (
+            sum(fact.right.size for fact in attempt.facts if fact.kind is not Kind.DECLARATION and fact.is_equation)
+            // 2
+        )
+        if hint.trivial:
+            return 0 if self.inquiry.strangers(attempt) else min(size, claim.size // 2)
+        is_copy = hint.repaired is not None and restates(hint.repaired, attempt.facts)
+        return size // 2 if is_copy and self.obligation.role is not Role.GOAL else size
+
+    def _needed(self, hint: Hint, attempt: Attempt) -> int:
+        """The more readily an edit mends a step by chance, the more tokens it must account for."""
+        assert hint.mistake is not None
+        obligation, cost = self.obligation, hint.mistake.cost
+        surcharges = (
+            (3, not obligation.is_equation),
+            (2, not hint.proved),
+            (20, not hint.proved and (self.inquiry.strangers(attempt) or attempt.is_ill_shaped)),
+            (2, cost > 1 and Caveat.PROPERTY in obligation.caveats),
+            (6, any(fact.distant for fact in attempt.facts)),
+            (5, obligation.role is Role.RESTATEMENT),
+        )
+        return _LEAST_SIZE[cost] + sum(tokens for tokens, applies in surcharges if applies)
+
+    def _is_licence(self, hint: Hint, attempt: Attempt) -> bool:
+        """Whether authors make this change on purpose."""
+        obligation, changed = self.obligation, [old for old, _ in hint.changes]
+        left, right = obligation.left, obligation.right
+        if obligation.role is not Role.LINK and any(fact.is_value and fact.left == left for fact in attempt.facts):
+            return True  # A quantity takes a new value in a new example.
+        if hint.mistake in _RENAMINGS:
+            points = {
+                part for node in left.walk() for _, bracket in applications(node) for part in arguments_of(bracket)
+            }
+            is_at_point = self.inquiry.differentiates and not points.isdisjoint(changed)
+            return is_at_point or any(map(is_zero, narrowed(obligation.claim).children[:2]))
+        if hint.mistake in _FACTORS and all(
+            isinstance(side, Operator) and side.name in OPTIMA for side in (left, right)
+        ):
+            return True  # min is often written for argmin.
+        # A whole side's sign or factor is dropped in a chain that equals 0, and changed in a new definition.
+        is_free = obligation.role is Role.RESTATEMENT or any(map(is_zero, obligation.sides))
+        wholes = [left, right, *(terms[0][1] for terms in map(signed_terms, (left, right)) if len(terms) == 1)]
+        is_scaling = hint.mistake in (_COEFFICIENTS | _FACTORS) - {Mistake.WRONG_SIGN}
+        return is_free and is_scaling and any(old in wholes for old in changed)
+
+    @cached_property
+    def condition(self) -> Hint | None:
+        """The hypothesis under which the step holds, unless the text denies it or a slip is likelier."""
+        facts = self.obligation.facts
+        found = next((hint for hint in self.hints if hint.hypothesis), None)
+        if found is None or found.hypothesis is None:
+            return None
+        is_denied = any(fact.trait is DENIALS.get(found.hypothesis, "") for fact in facts)
+        if found.hypothesis is Hypothesis.COMMUTING and Caveat.PROPERTY not in self.obligation.caveats:
+            # Whoever says that they are matrices would say that they commute.
+            is_denied = any(
+                fact.trait in (Trait.MATRIX, Trait.SQUARE) or joined(fact.statement, r"\in") for fact in facts
+            )
+        is_far_fetched = found.hypothesis in (Hypothesis.MEAN_ZERO, Hypothesis.SUM_ZERO)
+        is_slip = any(slip.kind == "typo" or (is_far_fetched and slip.mistake in _COEFFICIENTS) for slip in self.slips)
+        return None if is_denied or is_slip else found
+
+    @cached_property
+    def hidden_slip(self) -> tuple[Attempt, Hint] | None:
+        """A sign or a coefficient that is wrong, though the step holds because the text makes that term vanish."""
+        inquiry, holding = self.inquiry, self.inquiry.holding
+        if holding is None or not self.obligation.is_equation or not self.obligation.role.is_claim:
+            return None
+        facts = [fact for fact in holding.facts if not fact.explicit]
+        makes_zero = any((fact.is_equation and is_zero(fact.right)) or is_about_chance(fact) for fact in facts)
+        negates = any(fact.is_equation and signed_terms(fact.right)[0][0] == "-" for fact in facts)
+        if negates or not (makes_zero or any(fact.kind is Kind.RESULT for fact in facts)):
+            return None
+        plain = inquiry.attempts[0]
+        bare = Context(
+            tuple(fact for fact in plain.approach.context.facts if fact.explicit or not is_about_chance(fact))
+        )
+        if bare != plain.approach.context:
+            plain = inquiry.maker.make(replace(plain.approach, context=bare))
+        if not plain.fails or any(plain.unmatched):
+            return None
+        hints = inquiry.maker.hints(plain, _COEFFICIENTS if makes_zero else SIGNS, hypotheses=False)
+        likely = [hint for hint in hints if hint.proved and not hint.trivial and not self.is_on_left(hint)]
+        return (plain, likely[0]) if likely else None

@@ -1,0 +1,184 @@
+"""The attempts at one step, and what they show. Each finding is worked out only when a rule asks for it."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from functools import cached_property
+
+from symsml.checking import Result, Verdict
+from symsml.discourse.facts import Fact, Kind
+from symsml.errors import Code
+from symsml.inference.randomness import shared_law
+from symsml.inference.reading import Options
+from symsml.names.occurrences import DERIVATIVES, bound_in, has_operator, letters_of, varied_in
+from symsml.proofreading.obligations import Obligation
+from symsml.proofreading.trials.attempts import Approach, Attempt, Attempts, Form
+from symsml.proofreading.trials.contexts import Context, Contexts
+from symsml.proofreading.trials.narrowing import narrowed
+from symsml.proofreading.trials.other_readings import may_be_rounded, other_readings, rounding
+from symsml.proofreading.trials.proportions import has_constant, may_be_logarithms, variable_choices
+from symsml.syntax.printing import printed
+from symsml.syntax.tree import Unread
+from symsml.syntax.vocabulary import FOLDS
+
+_UNPROVED = (Code.NO_PROOF, Code.BUDGET_SPENT)
+
+
+class Inquiry:
+    """`holding` is the attempt that proves the step, or in which it passes every test."""
+
+    def __init__(self, obligation: Obligation) -> None:
+        self.obligation = obligation
+        self.contexts = Contexts(obligation)
+        self.maker = Attempts(self.contexts)
+        self.attempts: list[Attempt] = []
+        self.forms = list(self._forms())
+        self.holding = self._proof() or self._tested()
+
+    def _forms(self) -> Iterator[tuple[Form, Options]]:
+        """The ways to state the step, of which any one shows it."""
+        obligation = self.obligation
+        law = shared_law(obligation.claim)
+        is_proportion, is_loose = obligation.sign == r"\propto", has_constant(obligation)
+        variables = next(variable_choices(obligation), ()) if is_proportion or is_loose else ()
+        options = Options(law, variables)
+        if is_proportion and variables:
+            yield Form.AS_WRITTEN, options
+        if not is_proportion:
+            yield Form.AS_WRITTEN, Options(law)
+            if law is not None and (has_operator(obligation.claim, *FOLDS, "int") or obligation.has_densities):
+                yield Form.AS_WRITTEN, Options()
+        if variables and (is_loose or may_be_logarithms(obligation)):
+            yield Form.UP_TO_A_CONSTANT, options
+        elif (is_proportion or is_loose) and not variables:
+            yield Form.EQUAL, options
+        if may_be_rounded(obligation):
+            yield Form.ROUNDED, options
+
+    def _proof(self) -> Attempt | None:
+        for context in self.contexts:
+            for form, options in self.forms:
+                if self.maker.is_spent:
+                    return None
+                for attempt in self._variants(Approach(context, options, form)):
+                    if attempt.is_proved:
+                        return attempt
+        return None
+
+    def _variants(self, approach: Approach) -> Iterator[Attempt]:
+        """The attempt itself. If that settles nothing, the same with less to read."""
+        attempt, context = self.maker.make(approach), approach.context
+        if attempt.is_ill_shaped and self.maker.keep_to_section():
+            attempt = self.maker.make(approach)
+        self.attempts.append(attempt)
+        yield attempt
+        if attempt.fails and not attempt.has_opaque_part:
+            return
+        if approach.form is Form.AS_WRITTEN and self._can_narrow(context):
+            self.attempts.append(self.maker.make(replace(approach, is_narrowed=True)))
+            yield self.attempts[-1]
+        # A hypothesis that the engine can't use must not cost a proof that does without it.
+        fewer = tuple(fact for fact in context.facts if fact.kind is not Kind.HYPOTHESIS)
+        if not attempt.fails and fewer != context.facts and not context.relations:
+            yield self.maker.make(replace(approach, context=replace(context, facts=fewer)))
+
+    def _can_narrow(self, context: Context) -> bool:
+        """What holds at one point only must not be used under a derivative, an integral or an optimum."""
+        claim = self.obligation.claim
+        moving = letters_of(varied_in(claim)) | (bound_in(claim) - self.obligation.environment.indexing.letters)
+        pinned = [fact.letters for fact in context.facts if fact.kind in (Kind.HYPOTHESIS, Kind.RESULT)]
+        pinned += [letters_of(fact.subjects) for fact in context.facts if fact.kind is Kind.DEFINITION]
+        return narrowed(claim) is not claim and all(map(moving.isdisjoint, pinned))
+
+    def _tested(self) -> Attempt | None:
+        """Of the attempts that have no proof and don't fail at a glance, the first and last get a longer search."""
+        if not self.obligation.role.is_claim or not self.obligation.display:
+            return None
+        places = [place for place, each in enumerate(self.attempts) if each.result.code in _UNPROVED and each.problem]
+        for place in dict.fromkeys(places[:1] + places[-1:]):
+            searched = self.attempts[place] = self.maker.make(self.attempts[place].approach, search=True)
+            if searched.result.verdict is Verdict.TESTED and not searched.approach.context.relations:
+                return searched
+        return None
+
+    @cached_property
+    def failures(self) -> list[Attempt]:
+        """Those with a counterexample, the likeliest to show the slip first: their sides have the same symbols."""
+        loosest = [form for form, _ in self.forms if form is not Form.ROUNDED][-1]
+        found = [each for each in self.attempts if each.fails and each.approach.form is loosest]
+        return sorted(found, key=lambda each: (self.strangers(each), len(each.approach.context.relations)))
+
+    @property
+    def failure(self) -> Attempt | None:
+        return self.failures[0] if self.failures else None
+
+    def strangers(self, attempt: Attempt) -> int:
+        """How many symbols stand on one side alone, and in no relation in use. A derivative may lose some."""
+        left, right = attempt.unmatched
+        hypotheses = attempt.problem.hypotheses if attempt.problem and attempt.approach.context.relations else ()
+        return len((right if self.differentiates else left | right).difference(*[each.free for each in hypotheses]))
+
+    @cached_property
+    def differentiates(self) -> bool:
+        left = self.obligation.left
+        return has_operator(left, *DERIVATIVES) or any(text.endswith("'") for text in left.names)
+
+    @cached_property
+    def undecided(self) -> Attempt | None:
+        """An attempt that has neither a proof nor a failure, so that the step may yet hold."""
+        return next(
+            (each for each in self.attempts if each.result.code in (*_UNPROVED, Code.TESTED) and each.problem), None
+        )
+
+    @cached_property
+    def obstacle(self) -> Result:
+        """Why the step was not decided."""
+        first = self.undecided or self.attempts[0]
+        return first.result if first.obstacle is None or self.undecided else first.obstacle
+
+    @cached_property
+    def is_closed(self) -> bool:
+        """Whether it fails with no free symbol in it, so that no context can help."""
+        failure = self.failure
+        if failure is None or failure.problem is None or failure.result.counterexample is None:
+            return False
+        return not (failure.problem.claim.free or any(failure.unmatched) or failure.result.counterexample.values)
+
+    @cached_property
+    def convention(self) -> str:
+        """The condition under which a step that fails would hold."""
+        failure = self.failure or next((each for each in self.attempts if each.is_ill_shaped), None)
+        if failure is None:
+            return ""
+        found, approach = failure.result.counterexample, failure.approach
+        if found and not found.values and (rounded := rounding(self.obligation, found)):
+            return rounded
+        forms = [approach.form, *(form for form, _ in self.forms if form is Form.ROUNDED)]
+        for other in other_readings(self.obligation):
+            stated = tuple(Fact(Kind.DEFINITION, tree, tree.children[:1]) for tree in other.given)
+            context = replace(approach.context, facts=(*approach.context.facts, *stated))
+            approaches = [replace(approach, context=context, form=form) for form in forms]
+            if any(self.maker.make(each, claim=other.claim).is_proved for each in approaches):
+                return other.condition
+        for variables in list(variable_choices(self.obligation))[1:] if approach.options.varying else ():
+            if self.maker.make(replace(approach, options=replace(approach.options, varying=variables))).is_proved:
+                return "the sides are functions of " + ", ".join(map(printed, variables))
+        return ""
+
+    @cached_property
+    def with_constants(self) -> Attempt | None:
+        """The attempt that holds if the symbols of which nothing is known are not random."""
+        for failure in self.failures[:2]:
+            if failure.reading and failure.reading.randomness.open:
+                options = replace(failure.approach.options, open_are_constant=True)
+                if (attempt := self.maker.make(replace(failure.approach, options=options))).is_proved:
+                    return attempt
+        return None
+
+    @cached_property
+    def difference(self) -> str:
+        """The part of the step that is left when what its sides share is taken away, if it can be a given."""
+        part = narrowed(self.obligation.claim, self.contexts.dependence.reach)
+        is_readable = not any(isinstance(node, Unread) for node in part.walk())
+        loose = part.names - bound_in(part) - self.obligation.environment.indexing.letters
+        is_exact = self.obligation.sign not in (r"\approx", r"\propto")
+        return printed(part) if is_readable and is_exact and bound_in(self.obligation.claim).isdisjoint(loose) else ""
