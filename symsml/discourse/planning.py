@@ -398,7 +398,8 @@ class _Planner:
                 step.entries = (
                     self.scope.reached(trees, step.recent) if role.is_claim or passage.formula.display else []
                 )
-                step.is_checked = passage.formula.display and _may_hold(step, trees)
+                is_ill_formed = any(any(self.plan.indexing.idle_folds(tree)) for tree in trees)
+                step.is_checked = passage.formula.display and (is_ill_formed or _may_hold(step, trees))
             numbers.append(len(self.plan.steps))
             self.plan.steps.append(step)
             steps.append(step)

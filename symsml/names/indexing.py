@@ -3,10 +3,10 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
-from symsml.names.occurrences import bound_in, head, is_symbol, symbols_in
+from symsml.names.occurrences import bound_in, head, is_one_letter, is_symbol, operators, symbols_in
 from symsml.names.references import Reference, reference
 from symsml.syntax.remembering import remembered
-from symsml.syntax.tree import Infix, Script, Syntax
+from symsml.syntax.tree import Infix, Name, Operator, Script, Syntax, Unread, items
 
 _USUAL_INDICES = frozenset("ijklt")
 
@@ -26,6 +26,22 @@ class Indexing:
     def running(self, named: Reference) -> frozenset[str]:
         """The index letters in a symbol's scripts."""
         return frozenset().union(*[index.names for index in named.indices]) & self.letters
+
+    def loose_in(self, node: Syntax) -> frozenset[str]:
+        """The index letters in the tree's scripts that nothing in it binds."""
+        used = frozenset().union(*[index.names for index in _scripts(node)])
+        return (used & self.letters) - bound_in(node)
+
+    def idle_folds(self, tree: Syntax) -> Iterator[tuple[Operator, frozenset[str]]]:
+        """Each sum or product whose terms lack its one index, with the loose indices that they have instead."""
+        if r"\dots" in tree.names or any(isinstance(node, Unread) for node in tree.walk()):
+            return
+        for fold in operators(tree, "sum", "prod"):
+            index = items(fold.sub, "=")[0] if fold.sub else None
+            if isinstance(index, Name) and is_one_letter(index.text) and "'" not in index.text:
+                loose = (self.loose_in(fold.body) & self.loose_in(tree)) - (fold.sup.names if fold.sup else set())
+                if loose and index.text not in fold.body.names:
+                    yield fold, loose
 
     def name(self, node: Syntax) -> str:
         """`x_{#}` for x_i and x_{t+1}², but `x_0` and `x^*` for those."""

@@ -42,6 +42,8 @@ def judge_claim(claim: Syntax | str, given: Sequence[Syntax | str]) -> Judgement
 
 
 def _with_attempt(judgement: Judgement, ruling: Ruling, obligation: Obligation) -> Judgement:
+    changes = next((_changes(hint, obligation) for hint in ruling.hints if hint.mistake), ())
+    judgement = replace(_with_hints(judgement, ruling.hints), changes=changes)
     attempt = ruling.attempt
     if attempt is None:
         return judgement
@@ -49,11 +51,10 @@ def _with_attempt(judgement: Judgement, ruling: Ruling, obligation: Obligation) 
     if judgement.status in (*ALARMS, Status.CONDITIONAL) and attempt.fails and attempt.problem:
         shrunk = smallest_failure(attempt.problem)
         result = replace(shrunk, assumptions=result.assumptions) if shrunk.counterexample else result
-    judgement = _with_hints(_with_result(judgement, result), ruling.hints)
+    judgement = _with_result(judgement, result)
     inferred = (*attempt.assumptions, *judgement.assumptions)
     used = tuple(place for place, fact in enumerate(obligation.facts) if fact in attempt.facts)
-    changes = next((_changes(hint, obligation) for hint in ruling.hints if hint.mistake), ())
-    return replace(judgement, assumptions=tuple(dict.fromkeys(inferred)), used=used, changes=changes)
+    return replace(judgement, assumptions=tuple(dict.fromkeys(inferred)), used=used)
 
 
 def _with_result(judgement: Judgement, result: Result) -> Judgement:

@@ -11,6 +11,7 @@ from symsml.errors import Code
 from symsml.inference.evidence import Use
 from symsml.names.occurrences import free_letters, has_moment
 from symsml.proofreading.findings import Status
+from symsml.proofreading.slips.copying import miscopied_term, passing_change, unbound_index
 from symsml.proofreading.slips.identities import has_rival_meaning, is_calculation, is_rewriting, is_wrong_solution
 from symsml.proofreading.slips.repairs import Repairs
 from symsml.proofreading.trials.attempts import Attempt, Form
@@ -190,6 +191,21 @@ def _wrong_solution(case: Inquiry, repairs: Repairs) -> Ruling | None:
     return Ruling(message, case.failure, repairs.hints) if is_wrong_solution(case) else None
 
 
+def _unbound_index(case: Inquiry, _: Repairs) -> Ruling | None:
+    hint = unbound_index(case.obligation) if case.obligation.display else None
+    return Ruling("the terms of a sum or a product lack its index", hints=(hint,)) if hint else None
+
+
+def _carried_term(case: Inquiry, _: Repairs) -> Ruling | None:
+    hint = miscopied_term(case.obligation)
+    return Ruling("a part is copied from the left side with one change", hints=(hint,)) if hint else None
+
+
+def _next_line(case: Inquiry, _: Repairs) -> Ruling | None:
+    hint = passing_change(case.obligation)
+    return Ruling("a part is changed here, and is as before in the next line", hints=(hint,)) if hint else None
+
+
 def _unread_part(case: Inquiry, _: Repairs) -> Ruling | None:
     part = next((node for node in case.obligation.claim.walk() if isinstance(node, Unread)), None)
     return Ruling(part.problem, code="unknown-command" if part.command else "unread-part") if part else None
@@ -216,6 +232,7 @@ RULES = (
     Rule("hidden-slip", Status.SUSPECT, _hidden_slip),
     Rule("proved", Status.PROVED, _proved),
     Rule("tested", Status.TESTED, _tested),
+    Rule("unbound-index", Status.SUSPECT, _unbound_index),
     Rule("", Status.ASSUMED, _no_claim),
     Rule("repeats", Status.ASSUMED, _repeats),
     Rule("readings-disagree", Status.CONDITIONAL, _readings_disagree),
@@ -230,6 +247,8 @@ RULES = (
     Rule("shape-clash", Status.SUSPECT, _shape_clash),
     Rule("same-symbols", Status.SUSPECT, _same_symbols),
     Rule("wrong-solution", Status.SUSPECT, _wrong_solution),
+    Rule("next-line", Status.SUSPECT, _next_line),
+    Rule("carried-term", Status.SUSPECT, _carried_term),
     Rule("unread-part", Status.UNKNOWN, _unread_part),
     Rule("fails-as-read", Status.UNKNOWN, _fails_as_read),
     Rule("", Status.UNKNOWN, _undecided),

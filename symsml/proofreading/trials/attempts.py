@@ -1,9 +1,9 @@
 """Checks one step in one context, at no more cost than a document can afford."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from enum import Enum, auto
-from functools import cached_property
+from functools import cached_property, partial
 
 from symsml import elaboration
 from symsml.checking import Hint, Result, Verdict
@@ -25,6 +25,7 @@ from symsml.syntax.printing import printed
 from symsml.syntax.tree import Syntax
 from symsml.syntax.vocabulary import OPTIMA
 from symsml.terms import Assumption, Call, Problem, Symbol
+from symsml.terms.densities.nodes import is_about_densities
 
 _MOST_RETRIES, _LEAST_WORK, _MOST_WORK = 6, 40, 1500
 _BEFORE_ANY_CHECK = (
@@ -186,7 +187,7 @@ class Attempts:
                 obstacle = result
         return Attempt(approach, result, reading, problems[0] if problems else None, obstacle)
 
-    def read(self, claim: Syntax, approach: Approach, extra: Sequence[Syntax] = ()) -> Reading:
+    def read(self, claim: Syntax, approach: Approach) -> Reading:
         facts = [self._prepared(fact, approach.context) for fact in approach.context.facts if fact not in self.unusable]
         return Reading(self._prepared_claim(claim, approach), facts, self.around, approach.options)
 
@@ -246,22 +247,34 @@ class Attempts:
         self.unusable.add(fact.original or fact)
         return True
 
-    def hints(self, attempt: Attempt, mistakes: frozenset[Mistake] | None, *, hypotheses: bool) -> tuple[Hint, ...]:
+    def hints(self, attempt: Attempt, mistakes: frozenset[Mistake], *, hypotheses: bool) -> tuple[Hint, ...]:
         """The repairs of the step in the context of a failed attempt."""
-        from symsml.checking.diagnosis import find_slips  # Many runs find no mistake, and need not load this.
+        # Many runs find no mistake, and need not load these.
+        from symsml.checking.diagnosis import find_slips
+        from symsml.elaboration.densities.reading import read_densities
 
-        approach, first = attempt.approach, attempt.reading if attempt.fails else None
-
-        def read(claim: Syntax, extra: Sequence[Syntax]) -> Problem:
-            prepared = first.edited(self._prepared_claim(claim, approach)) if first else None
-            if first and prepared is None:
-                raise Undecided("the edit brings a symbol or a part that was not read")
-            reading = first if first and prepared else self.read(claim, approach)
-            problem = elaboration.read(prepared or reading.claim, [*reading.givens, *extra])
-            return replace(problem, opaque=frozenset())
-
+        has_densities = attempt.problem is not None and is_about_densities(attempt.problem.claim)
         context = [fact.statement for fact in attempt.facts if fact.kind is not Kind.DECLARATION]
+        read = partial(self._edited, read_densities if has_densities else elaboration.read, attempt)
         return find_slips(self.claim, read, mistakes, hypotheses=hypotheses, context=context)
+
+    def _edited(
+        self,
+        read: Callable[[Syntax, list[Syntax]], Problem],
+        attempt: Attempt,
+        claim: Syntax,
+        extra: Sequence[Syntax] = (),
+    ) -> Problem:
+        """An edited claim, with the givens of the attempt. Only where no shapes fitted is all inferred anew."""
+        reading = attempt.reading if attempt.fails else None
+        if reading is None:
+            reading = self.read(claim, attempt.approach)
+            prepared: Syntax | None = reading.claim
+        else:
+            prepared = reading.edited(self._prepared_claim(claim, attempt.approach))
+        if prepared is None:
+            raise Undecided("the edit brings a symbol or a part that was not read")
+        return replace(read(prepared, [*reading.givens, *extra]), opaque=frozenset())
 
 
 def _has_clauses(fact: Fact) -> bool:

@@ -1,0 +1,86 @@
+"""Slips that show in the writing alone, so that they are found in steps that can't be decided."""
+
+from symsml.checking import Hint
+from symsml.checking.mistakes import Mistake
+from symsml.discourse.roles import Role
+from symsml.names.occurrences import DERIVATIVES, bound_in, has_operator, is_transpose, variables_of
+from symsml.proofreading.obligations import Obligation
+from symsml.proofreading.slips.twins import Change, Twins, twins
+from symsml.syntax.building import name, replaced
+from symsml.syntax.printing import printed
+from symsml.syntax.tree import Infix, Script, Syntax, Table
+
+_LEAST_COPIED, _LEAST_RESTORED = 8, 5  # tokens
+_MISTAKES = {
+    Change.SIGN: Mistake.WRONG_SIGN,
+    Change.NUMBER: Mistake.WRONG_CONSTANT,
+    Change.SYMBOL: Mistake.WRONG_SYMBOL,
+    Change.INDEX: Mistake.WRONG_INDEX,
+    Change.EXPONENT: Mistake.WRONG_EXPONENT,
+    Change.TRANSPOSE: Mistake.MISSING_TRANSPOSE,
+    Change.FACTOR: Mistake.MISSING_FACTOR,
+    Change.TERM: Mistake.MISSING_TERM,
+}
+
+
+def miscopied_term(obligation: Obligation) -> Hint | None:
+    """A long part that the right side copies from the left, except for one sign in a sum or one transpose."""
+    if has_operator(obligation.left, *DERIVATIVES, "int"):
+        return None  # These change signs and transposes in what they act on.
+    for pair in _twins(obligation, _LEAST_COPIED):
+        change, old, new = pair.difference
+        is_whole = pair.first is obligation.left or pair.second is obligation.right
+        exponents = [node.sup for node in pair.first.walk() if isinstance(node, Script) and node.sup]
+        is_set_apart = any(old in set(each.walk()) for each in exponents) or any(
+            isinstance(n, Table) for n in pair.first.walk()
+        )
+        is_transposed = any(isinstance(each, Script) and is_transpose(each.sup) for each in (old, new))
+        if (
+            change is Change.SIGN
+            and isinstance(old, Infix)
+            and isinstance(new, Infix)
+            and not is_set_apart
+            and old is not pair.first
+            and not is_whole
+        ):
+            return _hint(obligation, _MISTAKES[change], new, old)
+        if change is Change.TRANSPOSE and is_transposed and old is not pair.first and not is_whole:
+            return _hint(obligation, _MISTAKES[change], new, old)
+    return None
+
+
+def passing_change(obligation: Obligation) -> Hint | None:
+    """A part that stands in the two sides before the right one and in the side after it, and there has one change."""
+    sides = list(obligation.sides)
+    place = sides.index(obligation.right) if obligation.right in sides else 0
+    if not 2 <= place < len(sides) - 1:
+        return None
+    before, after = set(sides[place - 2].walk()), set(sides[place + 1].walk())
+    for pair in _twins(obligation, _LEAST_RESTORED):
+        if pair.first in before and pair.first in after and pair.second not in after:
+            change, old, new = pair.difference
+            return _hint(obligation, _MISTAKES[change], new, old)
+    return None
+
+
+def _twins(obligation: Obligation, least: int) -> list[Twins]:
+    is_link = obligation.role is Role.LINK and obligation.is_equation and obligation.display
+    return [pair for pair in twins(obligation.left, obligation.right) if pair.shared >= least] if is_link else []
+
+
+def unbound_index(obligation: Obligation) -> Hint | None:
+    """A sum whose terms lack its index, and have another that nothing binds and that the other side does not have."""
+    left, right = obligation.left, obligation.right
+    indexing = obligation.environment.indexing
+    # In a chain, the left side was the right side of the step before.
+    for side, other in [(right, left)] if obligation.role is Role.LINK else [(right, left), (left, right)]:
+        for fold, loose in indexing.idle_folds(side):
+            if len(meant := loose - (other.names - bound_in(other))) == 1:
+                return _hint(obligation, Mistake.WRONG_INDEX, variables_of(fold)[0], name(min(meant)))
+    return None
+
+
+def _hint(obligation: Obligation, mistake: Mistake, written: Syntax, meant: Syntax) -> Hint:
+    repaired = replaced(obligation.claim, {id(written): meant})
+    text = f"write {printed(meant)} for {printed(written)}"
+    return Hint(text, printed(repaired), (), mistake.kind, mistake, None, ((written, meant),), repaired, proved=False)
