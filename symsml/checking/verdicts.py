@@ -36,7 +36,7 @@ from symsml.terms import (
 )
 from symsml.terms.build import conjuncts, is_equation
 from symsml.terms.conditions import conditions
-from symsml.terms.densities.nodes import is_about_densities
+from symsml.terms.densities.nodes import involves_densities
 from symsml.terms.latex import latex
 from symsml.terms.operators import passes_to_a_limit
 from symsml.terms.optimisation.nodes import ABSTRACT, is_about_noisy_steps
@@ -59,7 +59,7 @@ def check_problem(
     """
     reading = problem.claim
     try:
-        if is_about_densities(reading):
+        if involves_densities(problem):
             from symsml.checking.densities import check_densities  # Most claims need none of it.
 
             return check_densities(problem, search, steps)

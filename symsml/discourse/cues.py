@@ -123,7 +123,8 @@ def cue_before(sentence: Sentence, place: int, *, display: bool) -> Cue:
         if not _SAME_CLAUSE.fullmatch(rest) or (rest.endswith(",") and not is_next_in_list):
             return Cue.NONE
         leads = _LEADS_TO_DISPLAY if verb not in _PREPOSITIONS else _ONLY_JOINS
-        if display and not leads.search(rest):
+        is_verb_between = verb in _PREPOSITIONS and re.search(r"\b(?:satisf\w+|is|are|has|have|obeys?)$", rest)
+        if is_verb_between or (display and not leads.search(rest)):
             return Cue.NONE
     is_instrument = verb == "with" and display and not re.search(FORMULA + "[ ,]*with$", words)
     return Cue.NONE if is_instrument else cue

@@ -21,7 +21,7 @@ from symsml.discourse.cues import (
     retracts,
 )
 from symsml.discourse.descriptions import descriptions, introduced
-from symsml.discourse.facts import Fact, Kind, Trait, related
+from symsml.discourse.facts import Fact, Kind, Trait, listed_symbols, qualified, related
 from symsml.discourse.passages import EQUALITIES, STEP_SIGNS, Passage, Side, Statement
 from symsml.discourse.roles import LastEquation, Role, Setting, defined_name, role_of
 from symsml.discourse.scope import Entry, Origin, Scope
@@ -31,14 +31,16 @@ from symsml.errors import ReadError
 from symsml.formats.elements import EXERCISE, ITEM, BlockEdge, BlockKind, Boundary, Directive, Element, Label, Notice
 from symsml.formats.tokens import render
 from symsml.names.indexing import Indexing, symbol_names
-from symsml.names.occurrences import free_letters, head, is_symbol, is_zero
+from symsml.names.occurrences import applications, free_letters, head, is_symbol, is_zero
 from symsml.names.references import bare
 from symsml.names.spelling import unaccented
+from symsml.syntax.building import listed
 from symsml.syntax.parser import parse
-from symsml.syntax.tree import Infix, Sign, Syntax, joined
+from symsml.syntax.tree import Infix, Name, Sign, Syntax, joined
 
 _USAGE = "a comment to symsml is `symsml: skip`, `symsml: claim` or `symsml: given LATEX`"
 _RECENT_FORMULAS, _MOST_CITED, _MOST_GOALS = 2, 6, 12
+_FOR_ALL = re.compile(rf"\bfor (?:all|any|every) ({FORMULA})")
 _NAMES_A_SUBJECT = re.compile(r"\b(?:the|its|our) [a-z ]+ (?:is|are|equals)[ :]*$")
 
 
@@ -130,12 +132,20 @@ class _Chain:
     cue: Cue
     is_affirmed: bool
     is_aside: bool = False  # It explains the formula before it, after "where".
+    universal: tuple[Syntax, ...] = ()  # the symbols of its sentence's "for all"
 
     def governs(self, other: "_Chain") -> bool:
         """Whether this condition says when the other chain holds."""
         if self.statement.chain.is_condition:
             return any(each is self.statement.chain for each in other.statement.chain.conditions)
         return not self.passage.formula.display or self.passage is other.passage
+
+
+def _universal(sentence: Sentence) -> tuple[Syntax, ...]:
+    """The x and y of "for all x, y ∈ S", unless they are indices."""
+    passages = [sentence.passage_at(match[1]) for match in _FOR_ALL.finditer(sentence.text)]
+    symbols = [each for passage in passages for tree in passage.trees[:1] for each in listed_symbols(tree)]
+    return tuple(each for each in symbols if isinstance(each, Name) and each.text not in "ijklmnt")
 
 
 def _set_lapsed(entries: list[Entry], has_lapsed: bool) -> None:
@@ -314,7 +324,7 @@ class _Planner:
                 )
                 if not statement.sides[0].text and statement.signs:
                     self.resume(statement, passage, sentence.text[:place])
-                chains.append(_Chain(statement, passage, cue, affirmed, is_aside))
+                chains.append(_Chain(statement, passage, cue, affirmed, is_aside, _universal(sentence)))
                 if (
                     (display or statement.has_steps)
                     and statement.is_whole
@@ -487,14 +497,16 @@ class _Planner:
         self, left: Syntax, sign: str, right: Syntax, role: Role, chain: _Chain, ranges: list[Syntax]
     ) -> Fact | None:
         if sign == "=" and left in self.scores and right in self.scores:
-            left, right = (
-                self.scores[left],
-                self.scores[right],
-            )  # Who equates two scores has dropped the same from each.
+            # Who equates two scores has dropped the same from each.
+            left, right = self.scores[left], self.scores[right]
         is_one_member = (
             sign in EQUALITIES and bool(bare(left)) and not ranges and not joined(right, ",") and bool(left.children)
         )
-        return relation(Kind.HYPOTHESIS, left, [sign], right, particular=role is Role.EQUATION or is_one_member)
+        fact = relation(Kind.HYPOTHESIS, left, [sign], right, particular=role is Role.EQUATION or is_one_member)
+        points = [each for each in chain.universal if fact and each.names <= fact.letters]
+        if fact and points and any(any(applications(node)) for node in fact.statement.walk()):
+            return replace(fact, statement=qualified(fact.statement, [listed(",", points)]))
+        return fact
 
     def define(
         self, left: Syntax, sign: str, right: Syntax, chain: _Chain, ranges: list[Syntax], index: int

@@ -20,7 +20,6 @@ from symsml.names.occurrences import (
     applications,
     arguments_of,
     free_letters,
-    has_operator,
     head,
     is_symbol,
     is_zero,
@@ -29,7 +28,7 @@ from symsml.names.occurrences import (
 )
 from symsml.names.references import bare, reference
 from symsml.names.spelling import letter, unaccented
-from symsml.syntax.tree import Numeral, Syntax, factors, is_name, joined
+from symsml.syntax.tree import Command, Numeral, Operator, Syntax, factors, is_name, joined, unwrapped
 
 
 class Role(StrEnum):
@@ -147,7 +146,7 @@ def _opening_role(sign: str, left: Syntax, right: Syntax, statement: Statement, 
     if sign == "=" and not is_stationary and _goes_on_solving(left, right, setting):
         return Role.SOLUTION
     if sign in EQUALITIES and (name := defined_name(left, right)):
-        return _naming_role(name, left, setting)
+        return _naming_role(name, left, right, setting)
     if cue is Cue.STIPULATION or setting.block is BlockKind.DEFINITION:
         are_equated = (
             sign == "=" and setting.display and all(len(list(applications(side))) == 1 for side in (left, right))
@@ -182,7 +181,7 @@ def _goes_on_solving(left: Syntax, right: Syntax, setting: Setting) -> bool:
     return (setting.display or is_about_it or setting.cue is not Cue.NONE) and (is_unknown or last.is_row)
 
 
-def _naming_role(name: Syntax, left: Syntax, setting: Setting) -> Role:
+def _naming_role(name: Syntax, left: Syntax, right: Syntax, setting: Setting) -> Role:
     """A name before `=` is being defined, unless it already has a meaning."""
     scope, named = setting.scope, reference(name)
     assert named is not None
@@ -198,6 +197,8 @@ def _naming_role(name: Syntax, left: Syntax, setting: Setting) -> Role:
     if any(fact.is_equation and fact.left == left and not (fact.distant or fact.is_value) for fact in results):
         return Role.RESTATEMENT
     if bracket is not None and is_density(name, bracket):
+        if any(head(function) == head(name) for node in right.walk() for function, _ in applications(node)):
+            return Role.OPENING  # It ties densities of one law together.
         return (
             Role.OPENING
             if scope.indexing.name(name) in setting.seen and setting.cue is not Cue.NONE
@@ -240,7 +241,9 @@ def _is_new_name(side: Syntax, other: Syntax, setting: Setting) -> bool:
 
 
 def _is_slope(side: Syntax) -> bool:
+    """Whether a derivative is a term of it, or a factor of one."""
     found = head(named_by(side))
-    return has_operator(side, *DERIVATIVES) or (
-        found is not None and found.text.endswith("'") and any(applications(side))
-    )
+    parts = [part for _, term in signed_terms(unwrapped(side)) for part in factors(term)]
+    parts += [part.children[0] for part in parts if isinstance(part, Command) and part.name == "at"]
+    is_primed = found is not None and found.text.endswith("'") and any(applications(side))
+    return is_primed or any(isinstance(part, Operator) and part.name in DERIVATIVES for part in parts)

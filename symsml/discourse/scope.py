@@ -75,10 +75,14 @@ class Scope:
         for entry in entries:
             fact = entry.fact
             is_lasting = fact.kind in (Kind.DEFINITION, Kind.RESULT) and not (fact.is_value or fact.particular)
-            if is_lasting and not fact.explicit:
-                entry.fact = replace(fact, distant=True)
-            else:
-                entry.has_lapsed = True
+            if is_lasting and not (fact.explicit or entry.has_lapsed):
+                # The steps before keep the entry as it was for them.
+                self._file(replace(entry, fact=replace(fact, distant=True)))
+            entry.has_lapsed = True
+
+    def _file(self, entry: Entry) -> None:
+        for name in letters_of(entry.fact.subjects):
+            (self._explicit if entry.fact.explicit else self._by_letter).setdefault(name, []).append(entry)
 
     def add(self, fact: Fact, origin: Origin, *, for_good: bool = False) -> Entry:
         """The fact holds to the end of the section, or with `for_good` to the end of the document."""
@@ -86,8 +90,7 @@ class Scope:
         entry = Entry(fact, origin, self._count)
         if fact.kind in (Kind.HYPOTHESIS, Kind.RESULT) and fact.is_equation and free_letters(fact.left):
             entry.rewrite = Rewrite(fact, self.indexing)
-        for name in letters_of(fact.subjects):
-            (self._explicit if fact.explicit else self._by_letter).setdefault(name, []).append(entry)
+        self._file(entry)
         self._levels[0 if for_good else -1].added.append(entry)
         return entry
 

@@ -1,5 +1,6 @@
 """A claim and the facts that an attempt uses, as the trees that the elaborator takes, with all that was inferred."""
 
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 
@@ -40,12 +41,15 @@ _RESERVED = ("e", r"\pi", r"\delta", "I")
 
 @dataclass
 class Surroundings:
-    """What all attempts at one step share. `hidden` holds the parts that the elaborator was found not to read."""
+    """What all attempts at one step share. `hidden` holds the parts that the elaborator was found not to read.
+
+    They are kept by the law that was read as a plain mean, since that changes what can be read.
+    """
 
     environment: Environment
     facts: tuple[Fact, ...]
     sides: tuple[Syntax, ...]  # of the step's chain
-    hidden: set[Part] = field(default_factory=set)
+    hidden: defaultdict[Syntax | None, set[Part]] = field(default_factory=lambda: defaultdict(set))
 
 
 @dataclass(frozen=True)
@@ -86,7 +90,7 @@ class Reading:
         self.variables = list(
             dict.fromkeys([*variables_in(self.formulas, self.calls), *options.varying, *parameters, *drawn])
         )
-        hidden = set(around.hidden)
+        hidden = set(around.hidden[options.law])
         self.abstraction = Abstraction(
             self.calls, hidden, self.variables, self.formulas, self.dependence.reach, self._is_random
         )
@@ -278,7 +282,7 @@ class Reading:
         ]
         before = set(self.abstraction.hidden)
         self.abstraction.hide(culprit, [self.formulas[0], *relations])
-        self.around.hidden |= self.abstraction.hidden - before
+        self.around.hidden[self.options.law] |= self.abstraction.hidden - before
         return self.abstraction.hidden != before
 
     def fact_at(self, culprit: Syntax) -> Fact | None:

@@ -13,6 +13,7 @@ from symsml.inference.evidence import Use
 from symsml.inference.sizing import ONE, SCALAR, Clash, Shape, Size, Sizing, value_key
 from symsml.names.clauses import given_clauses
 from symsml.names.occurrences import (
+    DERIVATIVES,
     IDENTITIES,
     STANDARD,
     bound_in,
@@ -30,9 +31,24 @@ from symsml.names.references import reference
 from symsml.names.spelling import is_bold, is_capital, letter
 from symsml.names.table import dimensions
 from symsml.syntax.building import listed, name, power
-from symsml.syntax.tree import Bracket, Command, Infix, Numeral, Operator, Row, Script, Syntax, factors, is_name, joined
+from symsml.syntax.tree import (
+    Bracket,
+    Command,
+    Infix,
+    Name,
+    Numeral,
+    Operator,
+    Row,
+    Script,
+    Syntax,
+    factors,
+    is_name,
+    joined,
+    unwrapped,
+)
 
 _MOST_TRIES = 80
+_OBJECTIVES = ("L", "J", "E", r"\ell")  # What is differentiated under one of these names is a loss.
 REALS = name(r"\mathbb{R}")
 
 
@@ -95,7 +111,7 @@ def infer_shapes(formulas: Sequence[Syntax], facts: Sequence[Fact], calls: Calls
     definitions = {
         value_key(key(fact.subjects[0])) if fact.parameters else key(fact.subjects[0]): fact.right
         for fact in facts
-        if fact.kind is Kind.DEFINITION
+        if fact.kind is Kind.DEFINITION and key(fact.subjects[0]) not in map(key, symbols_in(fact.right))
     }
     written = dict(pair for tree in formulas for pair in _values(tree, calls))
     chooser = _Chooser(formulas, facts, calls, around, set(written))
@@ -196,6 +212,10 @@ class _Chooser:
             map(self._multiplies_capitals, formulas)
         )
         self.inverted = {self.environment.name(each) for tree in formulas for each in _inverted_functions(tree)}
+        numerators = [unwrapped(each.body) for tree in formulas for each in operators(tree, *DERIVATIVES)]
+        self.objectives = {
+            each.text for each in numerators if isinstance(each, Name) and letter(each.text) in _OBJECTIVES
+        }
         self.operands = {self.environment.name(node) for tree in formulas for node in _operands(tree)}
 
     def _multiplies_capitals(self, tree: Syntax) -> bool:
@@ -235,7 +255,7 @@ class _Chooser:
             return [*arrays, Form.SCALAR] if is_likely else [Form.SCALAR, *arrays]
         if stated := self.stated(node):
             return [stated]
-        if named.plain in self.counters:
+        if named.plain in self.counters or (named.plain in self.objectives and not bold):
             return [Form.SCALAR]
         is_lettered = bool(named.lower) and len(self.environment.indexing.running(named)) == len(named.lower)
         is_entry = is_lettered and (len(named.lower) == 2 if capital else named.base in self.keys)

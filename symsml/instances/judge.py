@@ -28,7 +28,7 @@ from symsml.instances.setting import Setting, setting_of
 from symsml.instances.shrinking import Shrinker
 from symsml.instances.styles import search_style, witness_styles
 from symsml.terms import Call, Expectation, Number, Problem, Statement, Symbol
-from symsml.terms.densities.nodes import is_about_densities
+from symsml.terms.densities.nodes import involves_densities
 from symsml.terms.latex import latex
 
 _WITNESS_STEPS, _SEARCH_STEPS, _SHRINK_STEPS, _FILTER_STEPS = 60_000, 150_000, 15_000, 3_000
@@ -87,7 +87,7 @@ class Judge:
 
     def first(self) -> Finding:
         """Evaluate the claim at one generic instance."""
-        if is_about_densities(self.problem.claim):
+        if involves_densities(self.problem):
             return self._on_tables(is_thorough=False)
         if not self._asked:
             self._asked = True
@@ -96,7 +96,7 @@ class Judge:
 
     def search(self, degree: int = 0) -> Finding:
         """Look hard for a counterexample. `degree` is that of what a failed proof left over."""
-        if is_about_densities(self.problem.claim):
+        if involves_densities(self.problem):
             return self._on_tables(is_thorough=True)
         self.first()
         if not self._is_over():
@@ -135,7 +135,7 @@ class Judge:
     def survives(self, other: Problem) -> bool:
         """False if `other` surely fails at the counterexample or at one of a few other instances."""
         budget = self.budget.share(_FILTER_STEPS, "testing a repair")
-        if is_about_densities(other.claim):
+        if involves_densities(other):
             return Judge(other, budget).first().counterexample is None
         same = other.hypotheses == self.problem.hypotheses
         setting = self._setting if same else Setting(other.hypotheses)

@@ -11,6 +11,7 @@ from tests.proofreading.test_context import report
 
 GIVEN = r"<!-- symsml: given A \in \mathbb{R}^{m \times n}, v \in \mathbb{R}^n -->" + "\n\n"
 # With `\foo` in it, a step can't be decided.
+CITED = "One\n===\n\nAssume $$r^2 = a \\label{e}$$\n\nTwo\n===\n\nBy \\eqref{e}, "
 COPIED = r"\log(u^\top (s I # W^\top W) u)"
 
 # The code and its status; a text with a gap; what fills the gap so that the rule applies, and so that it does not.
@@ -27,7 +28,7 @@ CASES = [
     ("disowned", "assumed", "# $$(a + b)^2 = a^2 + b^2$$", "It is tempting to write", "We get"),
     ("skipped", "assumed", "<!-- # -->\n$$1 + 1 = 3$$", "symsml: skip", "a note"),
     ("repeats", "assumed", "Suppose $$E[U^3] = c$$\n\nThen $$E[U^#] = c$$", "3", "4"),
-    ("sums-up", "proved", "Let $r = 2U$.\n\n$$E[r] = E[2U] = # E[U]$$\n\nIn short, $$E[r] = # E[U]$$", "2", "3"),
+    ("sums-up", "proved", CITED + "$$r^2 + 1 = a + 1 = # + a$$\n\nIn short, $$r^2 + 1 = # + a$$", "1", "2"),
     ("readings-disagree", "conditional", r"$$y = \sum_{i=1}^n # = \sum_{i=1}^n x_i - nc$$", "x_i - c", "(x_i - c)"),
     ("other-convention", "conditional", r"$$y = \log 8 = #$$", "3", "4"),
     ("needs-constants", "conditional", "$$y = E[# X] = # E[X]$$", "Z", "c"),

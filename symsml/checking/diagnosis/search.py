@@ -29,7 +29,7 @@ from symsml.syntax.printing import printed, reparsed
 from symsml.syntax.tree import Syntax, unwrapped
 from symsml.terms import Compare, Problem
 from symsml.terms.build import is_equation
-from symsml.terms.densities.nodes import is_about_densities
+from symsml.terms.densities.nodes import involves_densities
 
 Reader = Callable[[Syntax, Sequence[Syntax]], Problem]
 Maker = Callable[[Syntax], Iterator[Edit]]
@@ -120,7 +120,7 @@ class _Search:
             *guessed(rearrangements.lost_signs, edits.symbols_of_the_context),
             *([computed.ratio] if self.mistakes & _OF_FACTORS else []),
         ]
-        if self.problem is not None and is_about_densities(self.problem.claim):
+        if self.problem is not None and involves_densities(self.problem):
             first = guessed(edits.signs, edits.missing_minus, densities.reversals, densities.conditions, edits.limits)
             second = guessed(rearrangements.order, edits.numbers, edits.indices, densities.laws, edits.functions)
             third = guessed(
@@ -316,7 +316,7 @@ class _Search:
         return not finding.counterexample and bool(finding.instances or finding.unsupported)
 
     def _guesses(self) -> Iterator[Guess]:
-        if self.problem is not None and is_about_densities(self.problem.claim):
+        if self.problem is not None and involves_densities(self.problem):
             return densities.independences(self.problem)
         if self.problem is not None:
             return missing_hypotheses(self.problem.claim)

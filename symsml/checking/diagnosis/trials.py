@@ -24,6 +24,7 @@ from symsml.instances.setting import setting_of
 from symsml.names.references import reference
 from symsml.syntax.tree import Syntax
 from symsml.terms import ONE, Compare, Problem, Proportional, Symbol, Term
+from symsml.terms.densities.nodes import involves_densities
 
 _STEPS_PER_TRIAL, _STEPS_TO_SET_UP, _MOST_FAILURES = 3_000, 10, 4
 _GENERIC = fmpq(5, 7)
@@ -68,7 +69,7 @@ class Trials:
 
     def holds(self, problem: Problem, instance: Instance, known: Trial | None = None) -> bool | None:
         """None where it has no value or a hypothesis is not met. `known` is a trial that accepted the instance."""
-        trial = self._evaluated(problem, instance)
+        trial = None if involves_densities(problem) else self._evaluated(problem, instance)
         if trial is None or trial.obstacle is not None:
             return None
         if trial.holds is not False:

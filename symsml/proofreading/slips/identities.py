@@ -72,11 +72,10 @@ def is_rewriting(case: Inquiry) -> bool:
 
 
 def _is_about_numbers(case: Inquiry) -> bool:
-    """Whether it has no array, mean, sum or subscript, of which a property such as independence could be said."""
+    """Whether it has no array, mean or sum, of which a property such as independence could be said."""
     claim, problem = case.obligation.claim, case.failure.problem if case.failure else None
-    is_indexed = any(isinstance(node, Script) and node.sub is not None for node in claim.walk())
     has_arrays = problem is None or not all(node.shape.is_scalar for node in problem.claim.walk())
-    return not (is_indexed or has_arrays or has_moment(claim) or has_operator(claim, *FOLDS))
+    return not (has_arrays or has_moment(claim) or has_operator(claim, *FOLDS))
 
 
 def is_calculation(case: Inquiry) -> bool:

@@ -8,7 +8,7 @@ from symsml.checking.mistakes import Hypothesis, Mistake
 from symsml.discourse.cues import Caveat
 from symsml.discourse.facts import Kind, Trait
 from symsml.discourse.roles import Role
-from symsml.names.occurrences import applications, arguments_of, is_zero, signed_terms
+from symsml.names.occurrences import DERIVATIVES, applications, arguments_of, is_zero, signed_terms
 from symsml.proofreading.trials.attempts import Attempt
 from symsml.proofreading.trials.contexts import Context, is_about_chance, restates
 from symsml.proofreading.trials.inquiry import Inquiry
@@ -133,6 +133,9 @@ class Repairs:
         left, right = obligation.left, obligation.right
         if obligation.role is not Role.LINK and any(fact.is_value and fact.left == left for fact in attempt.facts):
             return True  # A quantity takes a new value in a new example.
+        hidden = attempt.reading.opaque if attempt.reading else ()
+        if any(isinstance(part[0], Operator) and part[0].name in DERIVATIVES for part in hidden) and hint.trivial:
+            return True  # An unknown derivative may equal anything.
         if hint.mistake in _RENAMINGS:
             points = {
                 part for node in left.walk() for _, bracket in applications(node) for part in arguments_of(bracket)

@@ -25,7 +25,7 @@ from symsml.syntax.printing import printed
 from symsml.syntax.tree import Syntax
 from symsml.syntax.vocabulary import OPTIMA
 from symsml.terms import Assumption, Call, Problem, Symbol
-from symsml.terms.densities.nodes import is_about_densities
+from symsml.terms.densities.nodes import involves_densities
 
 _MOST_RETRIES, _LEAST_WORK, _MOST_WORK = 6, 40, 1500
 _BEFORE_ANY_CHECK = (
@@ -253,7 +253,7 @@ class Attempts:
         from symsml.checking.diagnosis import find_slips
         from symsml.elaboration.densities.reading import read_densities
 
-        has_densities = attempt.problem is not None and is_about_densities(attempt.problem.claim)
+        has_densities = attempt.problem is not None and involves_densities(attempt.problem)
         context = [fact.statement for fact in attempt.facts if fact.kind is not Kind.DECLARATION]
         read = partial(self._edited, read_densities if has_densities else elaboration.read, attempt)
         return find_slips(self.claim, read, mistakes, hypotheses=hypotheses, context=context)

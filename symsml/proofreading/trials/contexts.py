@@ -298,7 +298,7 @@ def _latest_shapes(facts: list[Fact]) -> list[Fact]:
     for fact in reversed(facts):
         clauses = given_clauses(fact.statement) if fact.kind is Kind.DECLARATION else ()
         keys = {(c.kind, subject) for c in clauses if c.kind in ("set", "law") for subject in c.subjects}
-        if fact.explicit or not keys or not keys <= taken:
+        if fact.explicit or keys.isdisjoint(taken):
             kept.append(fact)
             taken |= keys
     return kept

@@ -9,7 +9,7 @@ from symsml.discourse.facts import Fact, Kind
 from symsml.errors import Code
 from symsml.inference.randomness import shared_law
 from symsml.inference.reading import Options
-from symsml.names.occurrences import DERIVATIVES, bound_in, has_operator, letters_of, varied_in
+from symsml.names.occurrences import DERIVATIVES, bound_in, has_operator, is_symbol, letters_of, varied_in
 from symsml.proofreading.obligations import Obligation
 from symsml.proofreading.trials.attempts import Approach, Attempt, Attempts, Form
 from symsml.proofreading.trials.contexts import Context, Contexts
@@ -45,7 +45,8 @@ class Inquiry:
             yield Form.AS_WRITTEN, options
         if not is_proportion:
             yield Form.AS_WRITTEN, Options(law)
-            if law is not None and (has_operator(obligation.claim, *FOLDS, "int") or obligation.has_densities):
+            names_law = law is not None and (not is_symbol(law) or obligation.has_densities)
+            if names_law or (law is not None and has_operator(obligation.claim, *FOLDS, "int")):
                 yield Form.AS_WRITTEN, Options()
         if variables and (is_loose or may_be_logarithms(obligation)):
             yield Form.UP_TO_A_CONSTANT, options

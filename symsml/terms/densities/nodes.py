@@ -7,6 +7,7 @@ from typing import Literal, TypeVar
 
 from symsml.terms.base import Node, Statement, Term
 from symsml.terms.scalars import Call, Named, Number
+from symsml.terms.statements import Problem
 
 N = TypeVar("N", bound=Node)
 Form = tuple[str, tuple[Node, ...]]
@@ -151,6 +152,12 @@ class ProportionalIn(Shown, Statement):
 
 def is_about_densities(node: Node) -> bool:
     return Density in node.kinds or Total in node.kinds
+
+
+def involves_densities(problem: Problem) -> bool:
+    """Whether its claim or a hypothesis has a node that only the tables of densities can evaluate."""
+    kinds = (Density, Total, Variable)
+    return any(not each.kinds.isdisjoint(kinds) for each in (problem.claim, *problem.hypotheses))
 
 
 def variables_of(outcomes: tuple[Outcome, ...]) -> tuple[Variable, ...]:
