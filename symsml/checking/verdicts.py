@@ -16,6 +16,7 @@ from symsml.checking.existence import interior, vanishing_denominator
 from symsml.checking.restating import as_printed, for_instances, may_be_rough, neither_side_vanishes, restated
 from symsml.checking.result import Result, Verdict
 from symsml.checking.series.dispatch import reduced
+from symsml.checking.spectra import check_spectra
 from symsml.errors import Code, Undecided, attempt
 from symsml.instances import Finding, Judge
 from symsml.provers import METHODS, Prover
@@ -40,6 +41,7 @@ from symsml.terms.densities.nodes import involves_densities
 from symsml.terms.latex import latex
 from symsml.terms.operators import passes_to_a_limit
 from symsml.terms.optimisation.nodes import ABSTRACT, is_about_noisy_steps
+from symsml.terms.spectra import Spectral
 
 PROOF_STEPS, INSTANCE_STEPS = 250_000, 250_000
 _GLANCE_STEPS = 12_000
@@ -72,6 +74,8 @@ def check_problem(
                 return described
         if (result := reduced(problem, partial(check_problem, steps=steps, is_glance=is_glance), search)) is not None:
             return result
+        if any(Spectral in each.kinds for each in (reading, *problem.hypotheses)):
+            return check_spectra(problem, lambda case, hard: _Check(case, steps).run(hard), search)
         if is_glance and (result := _at_a_glance(problem)) is not None:
             return result
         return _Check(problem, steps).run(search)

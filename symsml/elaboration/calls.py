@@ -8,12 +8,13 @@ from symsml.elaboration.definitions import apply
 from symsml.elaboration.named_values import index_term
 from symsml.elaboration.networks.functions import acts_on_entries, standard_call, standard_function
 from symsml.elaboration.probability.laws import density
+from symsml.elaboration.spectra.notation import spectral_call
 from symsml.elaboration.symbols import IDENTITIES, ONES, shape_of, symbol
 from symsml.errors import Ambiguous, Code, Undecided
 from symsml.names.choices import Doubt
 from symsml.names.clauses import arguments
 from symsml.names.references import Reference, bare, reference, spelled
-from symsml.names.spelling import accents, font, is_bold, letter, shown, unaccented
+from symsml.names.spelling import accents, font, is_bold, is_capital, letter, shown, unaccented
 from symsml.names.uses import EXPECTATIONS, bracket_of
 from symsml.syntax import vocabulary as known
 from symsml.syntax.differentials import lacks_body
@@ -170,6 +171,9 @@ def _is_function(context: Context, named: Reference, bracket: Bracket, unscripte
             return True
     if standard_function(scope, named.unprimed):
         return True
+    is_extreme = named.words in ((r"\mathrm{max}",), (r"\mathrm{min}",)) and key not in scope.values
+    if is_extreme and any(is_capital(name) and scope.is_known(name) for name in bracket.names):
+        return True  # λ_max(A + B)
     if named.base in (*IDENTITIES, *ONES, "e") or any(holder.plain in context.bound for holder in named.holders):
         return False
     if joined(bracket.content, ",", ";", r"\mid", r"\|"):
@@ -259,6 +263,8 @@ def call_with(context: Context, head: Reference, bracket: Bracket, values: tuple
         return Named(f"{key}(#)", indices + values, cells)
     if key == r"\Gamma" and len(values) == 1 and key not in scope.maps:
         return Apply("gamma", values[0])
+    if len(values) == 1 and key not in scope.maps and (found := spectral_call(context, head, values[0])) is not None:
+        return found
     if head.base in ("O", "o", r"\mathcal{O}"):
         raise Undecided("an order of growth has no value to compare")
     if head.lower and all((named := bare(part)) and named.plain in scope.averaged for part in head.lower):

@@ -22,6 +22,7 @@ from symsml.elaboration.networks.slices import slice_term
 from symsml.elaboration.numerals import check_numerals, without_label
 from symsml.elaboration.probability.moments import moment_term
 from symsml.elaboration.series.sets import is_set, size_of
+from symsml.elaboration.spectra.notation import matrix_root
 from symsml.elaboration.symbols import IDENTITIES, ONES, check_alike, need_declared
 from symsml.errors import Ambiguous, Undecided
 from symsml.names.references import Reference, bare, reference
@@ -214,6 +215,8 @@ def _command(context: Context, node: Command, hint: Hint) -> Term:
             return quotient(context.term(first, hint), context.value(last))
         case "sqrt":
             value = context.value(first)
+            if not node.arguments[1:] and (root := matrix_root(context, value, number(Fraction(1, 2)))):
+                return root
             refuse_square("a root", value)
             return short.root(context.value(last), value) if node.arguments[1:] else sqrt(value)
         case "binom":

@@ -1,5 +1,7 @@
 """What a name with its scripts stands for: a bound variable, a definition, an entry, a member or a symbol."""
 
+from dataclasses import replace
+
 from symsml.elaboration.context import Context, Hint
 from symsml.elaboration.definitions import defined_value, whole_array
 from symsml.elaboration.symbols import IDENTITIES, ONES, fitted, missing_randomness, shape_of, symbol
@@ -11,6 +13,7 @@ from symsml.names.uses import is_index_pair
 from symsml.syntax.tree import Bracket, Name, Numeral, Syntax, is_name, joined
 from symsml.terms import INFINITY, ONE, PI, Apply, Entry, Named, Optimum, Shape, Term
 from symsml.terms.abbreviations import array, delta
+from symsml.terms.spectra import Spectral
 
 _UNREADABLE = {
     r"\dots": r"the pattern of an ellipsis is unclear: write it with \sum or \prod",
@@ -30,6 +33,12 @@ def named_term(context: Context, node: Syntax, named: Reference, hint: Hint) -> 
     named = scope.families.respelled(named)
     key = scope.key(named)
     definition = scope.definitions.get(key)
+    if named.mark in ("+", r"\dagger") and not scope.is_known(key):
+        matrix = _array_named(context, replace(named, mark="", power=None))
+        if matrix is not None and ONE not in matrix.shape:
+            if named.mark == "+" and matrix.shape.is_square and any(node in c.parts[0].children for c in scope.clauses):
+                context.found.opaque.update(matrix.free)  # On its own, P^+ may be the updated P.
+            return Spectral("pinv", matrix)
     if named.lower and not (definition or scope.is_array(key)) and (found := _entry(context, named)) is not None:
         return found
     if (

@@ -39,6 +39,7 @@ from symsml.terms import (
 )
 from symsml.terms.build import compare, conjunction
 from symsml.terms.optimisation.nodes import Trait
+from symsml.terms.spectra import Spectral
 
 _RELATIONS: dict[str, Relation] = {"=": "=", ":=": "=", "=:": "=", r"\equiv": "=", r"\ne": "≠", r"\approx": "≈"}
 _RELATIONS |= {"<": "<", ">": ">", r"\le": "≤", r"\ge": "≥", r"\succ": "≻", r"\succeq": "⪰"}
@@ -191,6 +192,8 @@ def _compared(context: Context, left: Term, sign: str, right: Term) -> Statement
     if sign in _SWAPPED:
         left, sign, right = right, _SWAPPED[sign], left
     relation = _RELATIONS[sign]
+    if isinstance(left, Spectral) and left.function == "rank" and isinstance(right, Symbol):
+        context.need_integer(right, set())
     if relation in "≻⪰":
         need_declared(context, "definiteness", left, right)
         if ONE in left.shape:

@@ -21,9 +21,11 @@ from symsml.instances.numbers import ONE, ZERO, Imprecise, Scalar, Undefined, Un
 from symsml.instances.outcomes import Source
 from symsml.instances.scope import Family, Scope
 from symsml.instances.setting import Setting
+from symsml.instances.spectra.values import spectral
 from symsml.instances.truth import truth
 from symsml.terms import Shape, Symbol, Term
 from symsml.terms.abbreviations import FROBENIUS_NORM, NORM
+from symsml.terms.spectra import Spectral
 
 Rule = Callable[[Any, Any, Scope], Value]
 
@@ -297,6 +299,7 @@ Evaluator.rules = {
     terms.At: calculus.at,
     terms.Expectation: remembered(chance.expectation),
     terms.Integral: remembered(calculus.integral),
+    Spectral: remembered(spectral),
     terms.Limit: calculus.limit,
     terms.Optimum: remembered(calculus.optimum),
 }

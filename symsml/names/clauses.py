@@ -12,6 +12,7 @@ from symsml.names.optimisation.words import describes_function, traits
 from symsml.names.properties import Property, properties
 from symsml.names.ranges import Index, is_dots, listed
 from symsml.names.references import Reference, bare, reference
+from symsml.names.spectra import as_formula
 from symsml.names.uses import Role, Survey, bracket_of, survey
 from symsml.syntax import vocabulary as known
 from symsml.syntax.tree import (
@@ -177,7 +178,7 @@ def _claim_clauses(node: Syntax, choices: Choices) -> tuple[Clause, tuple[Clause
 
 def _given_clauses(node: Syntax, choices: Choices) -> tuple[Clause, ...]:
     text = node.source
-    body, qualifiers = _qualified(_prepared(node, choices))
+    body, qualifiers = _qualified(_prepared(as_formula(node), choices))
     clauses = _clauses(text, body)
     if clauses[0].defines and clauses[0].defines[1]:
         clauses[0], qualifiers = _within_range(clauses[0], clauses[1:], qualifiers)

@@ -16,8 +16,10 @@ from symsml.provers.permutations import by_permutations
 from symsml.provers.prover import Method, Prover
 from symsml.provers.reindexing import by_reindexing
 from symsml.provers.rounding import by_rounding
+from symsml.provers.spectra.decompositions import by_decomposition
 from symsml.provers.substituting import by_substituting
 from symsml.terms import Add, ForAll, Statement
+from symsml.terms.spectra import Spectral
 
 
 def by_closed_forms(prover: Prover, statement: Statement) -> bool:
@@ -34,7 +36,16 @@ def by_recurrences(prover: Prover, statement: Statement) -> bool:
     return any(map(instantiation.is_recurrence, prover.hypotheses)) and method.by_instances(prover, statement)
 
 
+def by_spectra(prover: Prover, statement: Statement) -> bool:
+    if not any(Spectral in each.kinds for each in (statement, *prover.hypotheses)):
+        return False
+    from symsml.provers.spectra import method
+
+    return method.by_spectra(prover, statement)
+
+
 METHODS: list[tuple[str, Method, int]] = [
+    ("spectra", by_spectra, 160_000),
     ("enclosures", by_enclosure, 5_000),
     ("signs", by_structure, 10_000),
     ("definiteness", by_definiteness, 80_000),
@@ -46,6 +57,7 @@ METHODS: list[tuple[str, Method, int]] = [
     ("logic", by_logic, 200_000),
     ("substitution", by_substituting, 40_000),
     ("combining instances of the givens", by_recurrences, 80_000),
+    ("a decomposition", by_decomposition, 40_000),
     ("closed forms", by_closed_forms, 150_000),
     ("rounding", by_rounding, 50_000),
     ("real arithmetic", by_real_arithmetic, 10_000),

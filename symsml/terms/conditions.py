@@ -6,12 +6,14 @@ Under a derivative, each piece must also be differentiable: |x| needs x ≠ 0 th
 from collections.abc import Callable
 from fractions import Fraction
 
+from symsml.terms.abbreviations import zeros
 from symsml.terms.base import Node, Statement, Term
 from symsml.terms.build import compare, conjunction, conjuncts, fresh_index, meaning, shared
 from symsml.terms.functions import FUNCTIONS
 from symsml.terms.matrices import Det, Entry, MatPow
 from symsml.terms.operators import Array, At, Binder, Cases, Derivative, Fold
 from symsml.terms.scalars import INFINITY, ONE, Add, Apply, Mul, Named, Number, Pow, Symbol
+from symsml.terms.spectra import Spectral
 from symsml.terms.statements import TRUE, And, Compare, ForAll, Implies, Not, Or
 from symsml.terms.substitution import bind
 
@@ -24,7 +26,7 @@ _HOLDS: dict[str, Callable[[Fraction, Fraction], bool]] = {
 
 
 # Every condition starts at one of these.
-_PARTIAL = frozenset([Pow, Apply, MatPow, Det, Entry, Cases])
+_PARTIAL = frozenset([Pow, Apply, MatPow, Det, Entry, Cases, Spectral])
 
 
 def conditions(node: Node) -> list[Statement]:
@@ -119,6 +121,8 @@ class _Collector:
                 if isinstance(exponent, Number):
                     return [invertible] if exponent.value < 0 else []
                 return [Or((compare(exponent, "≥", 0), invertible))]
+            case Spectral("root", matrix):
+                return [compare(matrix, "⪰", zeros(matrix.shape))]
             case Det(matrix) if self._varies(matrix):
                 return [compare(node, "≠", 0)]
             case Entry(array, row_index, column_index):

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from symsml.elaboration.algebra.powers import entrywise, raised, refuse_square
 from symsml.elaboration.algebra.tables import blocks
 from symsml.elaboration.context import GUESS, Context
+from symsml.elaboration.spectra.notation import matrix_exponential, matrix_norm
 from symsml.elaboration.symbols import need_declared
 from symsml.errors import Ambiguous, Undecided
 from symsml.names.choices import Doubt
@@ -73,7 +74,7 @@ def _applied(context: Context, name: str, base: Syntax | None, value: Term) -> T
         context.choices.unless(_ENTRYWISE)
     if name in ("sin", "cos", "tan") and isinstance(value, Number) and value.value and value.value % 15 == 0:
         context.choices.unless(_RADIANS)
-    return entrywise(name, value)
+    return (name == "exp" and matrix_exponential(context, value, is_power=False)) or entrywise(name, value)
 
 
 def _extreme(context: Context, name: str, parts: tuple[Syntax, ...]) -> Term:
@@ -93,10 +94,8 @@ def norm_term(context: Context, node: Bracket, kind: Syntax | None, sup: Syntax 
     value = context.value(node.content)
     need_declared(context, "a norm", value)
     is_frobenius = is_name(kind, "F", r"\mathrm{F}", r"\mathcal{F}", r"\mathrm{Fro}", r"\mathrm{fro}")
-    if ONE not in value.shape and not is_frobenius:
-        if kind is None:
-            raise Ambiguous(r"a matrix has several norms: write \|A\|_F for the Frobenius norm")
-        raise Undecided("of a matrix's norms, only the Frobenius norm is supported")
+    if ONE not in value.shape and not is_frobenius and (found := matrix_norm(context, value, kind)) is not None:
+        return found if sup is None else raised(context, found, sup)
     if kind and not is_frobenius and (named := bare(kind)) and context.scope.is_array(named.plain):
         return _weighted_norm(context, value, context.value(kind), sup)
     order = term(2) if kind is None or is_frobenius else _order(context, kind)

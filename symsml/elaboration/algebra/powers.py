@@ -1,12 +1,14 @@
 """Superscripts: powers, inverses and transposes."""
 
 from symsml.elaboration.context import Context
+from symsml.elaboration.spectra.notation import matrix_exponential, matrix_root
 from symsml.elaboration.symbols import need_declared
 from symsml.errors import Ambiguous, Code, Undecided
 from symsml.names.choices import Doubt
 from symsml.syntax.tree import Command, Infix, Script, Syntax, factors, is_name, row
 from symsml.terms import ONE, Add, Apply, Call, Entry, MatPow, Mul, Named, Number, Pow, Symbol, Term
 from symsml.terms.build import inverse, power, transpose
+from symsml.terms.spectra import Spectral
 
 E = Apply("exp", ONE)
 _OF_THE_ENTRY = Doubt(
@@ -36,16 +38,18 @@ def raised(context: Context, base: Term, sup: Syntax) -> Term:
         return power(base, context.value(row(rest)))
     if isinstance(sup, Infix) and is_name(sup.operands[0], r"\odot") and sup.signs[0].text == "-":
         return power(base, context.value(Command("-", sup.operands[1:], span=sup.span)))
+    if is_name(sup, r"\dagger", "+") and ONE not in base.shape:
+        return Spectral("pinv", base)
     if is_name(sup, r"\dagger", "+", "*"):
         raise Undecided("a pseudo-inverse, an adjoint or a positive part is not supported")
     exponent = context.value(sup)
     if base == E:
-        return entrywise("exp", exponent)
+        return matrix_exponential(context, exponent, is_power=True) or entrywise("exp", exponent)
     if not exponent.shape.is_scalar:
         raise Undecided("only e can be raised to an array")
     if base.shape.is_scalar:
         return power(base, exponent)
-    return _array_power(context, base, exponent)
+    return matrix_root(context, base, exponent) or _array_power(context, base, exponent)
 
 
 def _is_only_raised(context: Context) -> bool:

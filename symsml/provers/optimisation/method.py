@@ -213,8 +213,10 @@ def _mean(given: tuple[Term, ...]) -> Mean:
 
 
 def signs(parts: list[Node]) -> Iterator[Statement]:
-    """What absolute values and whole powers are."""
+    """What absolute values and powers are. The normal form of a root may hold an absolute value."""
     for part in parts:
+        if isinstance(part, Pow) and part.shape.is_scalar and not is_integer(part.exponent):
+            yield Or((compare(part.base, "<", 0), compare(Apply("abs", part.base), "=", part.base)))
         if isinstance(part, Apply) and part.function == "abs" and part.shape.is_scalar:
             yield Or((compare(part.argument, "<", 0), compare(part, "=", part.argument)))
             yield Or((compare(part.argument, ">", 0), compare(add(part, part.argument), "=", 0)))

@@ -1,0 +1,1 @@
+"""The notation for eigenvalues, singular values, ranks and functions of matrices."""

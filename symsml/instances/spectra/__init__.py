@@ -1,0 +1,1 @@
+"""Rigorous values of spectra and of functions of matrices."""

@@ -1,0 +1,1 @@
+"""Proofs about eigenvalues, singular values, ranks and functions of matrices."""
