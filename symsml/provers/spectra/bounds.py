@@ -273,8 +273,8 @@ class Bounds:
         elif known and known.function == "exp" and self.is_symmetric(known.matrix):
             yield from (compare(f(matrix), "=", Apply("exp", f(known.matrix))) for f in (top, bottom))
         elif isinstance(matrix, MatPow) and isinstance(matrix.exponent, Number) and matrix.exponent.value > 0:
-            if self._is_definite(matrix.matrix):
-                yield compare(low, "=", power(bottom(matrix.matrix), matrix.exponent))
+            base = bottom(matrix.matrix)
+            yield from [compare(low, "=", power(base, matrix.exponent))] if self._is_definite(matrix.matrix) else []
 
     def _numbered(self, matrix: Term) -> Facts:
         scale, rest = split_scalars(matrix)
