@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from functools import reduce
 from itertools import count
 
+from symsml.discourse.quantities import is_density
 from symsml.inference.calls import Calls
 from symsml.names.occurrences import (
     IDENTITIES,
@@ -63,6 +64,7 @@ class Sizing:
         self.shapes, self.unsized, self.calls = shapes, dict(definitions), calls
         self.name = calls.environment.name
         self.same: dict[int, Size] = {}
+        self.arguments: dict[str, list[Shape]] = {}
         self.ranges: dict[str, Size] = {}
         self.of_nodes: dict[int, Shape] = {}
         self.unknowns = count(-1, -1)
@@ -188,7 +190,7 @@ class Sizing:
         shapes: list[Shape] = []
         for factor in node.factors:
             bracket = factor.base if isinstance(factor, Script) else factor
-            if (function := applied.get(id(bracket))) is not None:
+            if isinstance(bracket, Bracket) and (function := applied.get(id(bracket))) is not None:
                 shapes.append(self._call(function, bracket, factor))
             elif id(factor) not in functions:
                 is_indicator = is_name(head(factor), *_ONES, *IDENTITIES) and any(
@@ -197,12 +199,18 @@ class Sizing:
                 shapes.append(SCALAR if is_indicator else self.of(factor))
         return self._multiplied(shapes)
 
-    def _call(self, function: Syntax, bracket: Syntax, factor: Syntax) -> Shape:
+    def _call(self, function: Syntax, bracket: Bracket, factor: Syntax) -> Shape:
         arguments = [self.of(argument) for argument in arguments_of(bracket)]
         key = value_key(self.name(function))
+        # A function's arguments have the same sizes at each call.
+        for first, argument in zip(self.arguments.setdefault(key, arguments), arguments, strict=False):
+            if (
+                SCALAR not in (first, argument)
+                and (first[1] == ONE) == (argument[1] == ONE)
+                and not is_density(function, bracket)
+            ):
+                self.unify(first[0], argument[0])
         shape = self.known(key) or SCALAR
-        if shape == SCALAR and len(arguments) == 1 and self.shapes.get(f"{key}entrywise"):
-            shape = arguments[0]
         self.of_nodes[id(function)] = shape
         if isinstance(factor, Script) and is_transpose(factor.sup):
             if shape == SCALAR:

@@ -133,6 +133,8 @@ class Repairs:
         left, right = obligation.left, obligation.right
         if obligation.role is not Role.LINK and any(fact.is_value and fact.left == left for fact in attempt.facts):
             return True  # A quantity takes a new value in a new example.
+        if hint.mistake in (Mistake.EXTRA_CONDITION, Mistake.MISSING_CONDITION):
+            return True  # The model may have that independence.
         hidden = attempt.reading.opaque if attempt.reading else ()
         if any(isinstance(part[0], Operator) and part[0].name in DERIVATIVES for part in hidden) and hint.trivial:
             return True  # An unknown derivative may equal anything.
