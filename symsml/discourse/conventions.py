@@ -7,12 +7,13 @@ from functools import partial
 from itertools import pairwise
 from typing import NamedTuple
 
+from symsml.discourse.cues import is_affirmed
 from symsml.discourse.sentences import FORMULA, Sentence
-from symsml.names.occurrences import applications, head, is_symbol, is_transpose, operators, variables_of
-from symsml.names.references import reference
+from symsml.names.occurrences import applications, head, is_symbol, is_transpose, letters_of, operators, variables_of
+from symsml.names.references import bare, reference
 from symsml.names.rewriting import rewritten
 from symsml.names.spelling import is_bold, is_capital, letter
-from symsml.syntax.building import bracketed, listed, name, numeral, power
+from symsml.syntax.building import bracketed, fraction, listed, name, numeral, power
 from symsml.syntax.remembering import remembered
 from symsml.syntax.tree import (
     Bracket,
@@ -29,17 +30,53 @@ from symsml.syntax.tree import (
     items,
     joined,
     row,
+    unwrapped,
 )
 
 _USUAL_FUNCTIONS = frozenset({"f", "g", "h", r"\sigma", r"\phi", r"\varphi", r"\psi", r"\ell", r"\rho"})
 _REAL_SPACES = ("R", r"\mathbf{R}", r"\mathcal{R}", r"\mathrm{R}", r"\Re")
+_UNKNOWN = name(r"\diamond")
 _BIG_LETTERS = {r"\Pi": "prod", r"\Sigma": "sum"}
 _NAMES_TRANSPOSE = re.compile(rf"({FORMULA}) (?:for|denotes|denoting|is|means|stands for) (?:the )?transpos")
 _NAMES_MEMBER = re.compile(
     rf"({FORMULA}) (?:for|denotes?|is|be|are) (?:the |an? )?(?:{FORMULA}[ -]*th|[a-z ]*(?:iterate|at (?:step|time"
     r"|layer)))"
 )
-_BASE_TWO = re.compile(r"log\w* [a-z ]{0,30}base[ -](?:2|two)\b|base[ -](?:2|two) log")
+_LAYOUT = re.compile(r"\b(numerator|denominator)[ -]layout")
+_ANGLES = re.compile(r"(?:^|\bangles? [a-z ]{0,20}|\bwork(?:ing)? |\bmeasured )in (radians|degrees)\b")
+_QUANTITY = r"standard deviation|precision|scale|mean"
+_NAMES_PARAMETER = re.compile(
+    rf"(?P<after>{_QUANTITY})(?: parameter)? (?P<last>{FORMULA})|(?P<first>{FORMULA}) (?:is|denotes) "
+    rf"(?:the|its|a) (?P<before>{_QUANTITY})"
+)
+_LAW_FAMILIES = {
+    "N": "normal",
+    "Normal": "normal",
+    "Exp": "exponential",
+    "Exponential": "exponential",
+    "Gamma": "gamma",
+}
+# The last parameter of a law is a variance or a rate. These powers make it so, if the text says that it is another.
+_PARAMETER_POWERS = {
+    ("normal", "standard deviation"): 2,
+    ("normal", "precision"): -1,
+    ("exponential", "scale"): -1,
+    ("exponential", "mean"): -1,
+    ("gamma", "scale"): -1,
+}
+_LOG_BASES = {
+    2: re.compile(r"log\w* [a-z ]{0,30}base[ -](?:2|two)\b|base[ -](?:2|two) log|the binary logarithm"),
+    10: re.compile(r"log\w* [a-z ]{0,30}base[ -](?:10|ten)\b|base[ -](?:10|ten) log|the common logarithm"),
+}
+_OTHER_NORMS = re.compile(
+    rf"\b(?:all norms are|(?:denotes?|for) the) (?:(?:maximum|max|sup|infinity|l1) norm|{FORMULA} norms)"
+)
+# Brackets to which words give a meaning of their own.
+_OWN_MEANINGS = re.compile(
+    rf"({FORMULA}) (?:for|denotes?|is|be) (?:the |an? )?(?:(?:integer|fractional|positive) part|floor"
+    r"|(?:size|cardinality) of|inner product (?:weighted|induced)|weighted inner product)"
+)
+_COMPLEX = re.compile(rf"({FORMULA}) (?:is|are|be) (?:an? )?complex\b")
 
 
 @dataclass(frozen=True)
@@ -48,8 +85,13 @@ class Conventions:
 
     primes_transpose: bool = False
     t_transposes: bool = False
-    logs_in_bits: bool = False
+    log_base: int | None = None
+    own_brackets: frozenset[str] = frozenset()  # by their openings
+    complex_letters: frozenset[str] = frozenset()
     norm: Syntax | None = None  # the subscript that a plain norm is said to have
+    layout: str = ""  # "numerator" or "denominator"
+    angles: str = ""  # "radians" or "degrees"
+    parameter_powers: tuple[tuple[str, int], ...] = ()  # by the family of the law
     numbered: frozenset[str] = frozenset()
     functions: frozenset[str] = _USUAL_FUNCTIONS
     variables: frozenset[str] = frozenset()  # of the integrals in the chain at hand
@@ -61,13 +103,22 @@ class Conventions:
         equations = [each.trees for each in statements if each.is_whole and each.is_equation]
         marks = {text for tree in _said(sentences, _NAMES_TRANSPOSE) for text in tree.names}
         members = [*_said(sentences, _NAMES_MEMBER), *(sides[0] for sides in equations if _is_stepped(*sides[:2]))]
+        counted = filter(_has_counting_superscript, members)
+        is_prime_named = any(mark.endswith("'") for mark in marks)
         return cls(
-            primes_transpose or any(mark.endswith("'") for mark in marks) or _has_primed_transposes(trees),
-            "t" in marks and not marks & {"T", r"\top"},
-            any(_BASE_TWO.search(sentence.text) for sentence in sentences),
-            _stated_norm(sentences),
-            frozenset(found.text for tree in members if _has_counting_superscript(tree) and (found := head(tree))),
-            _USUAL_FUNCTIONS | {_function_defined(sides[0]) for sides in equations},
+            primes_transpose=primes_transpose or is_prime_named or _has_primed_transposes(trees),
+            t_transposes="t" in marks and not marks & {"T", r"\top"},
+            log_base=_stated_base(sentences),
+            own_brackets=frozenset(
+                tree.opening for tree in _said(sentences, _OWN_MEANINGS) if isinstance(tree, Bracket)
+            ),
+            complex_letters=_complex_letters(sentences),
+            norm=_stated_norm(sentences),
+            layout=_only_choice(sentences, _LAYOUT),
+            angles=_only_choice(sentences, _ANGLES),
+            parameter_powers=tuple(pair for sentence in sentences for pair in _stated_parameters(sentence)),
+            numbered=frozenset(found.text for tree in counted if (found := head(tree))),
+            functions=_USUAL_FUNCTIONS | {_function_defined(sides[0]) for sides in equations},
         )
 
     def within(self, trees: Sequence[Syntax]) -> "Conventions":
@@ -105,16 +156,117 @@ def _said(sentences: Sequence[Sentence], phrase: re.Pattern[str]) -> Iterator[Sy
             yield from sentence.passage_at(match[1]).trees[:1]
 
 
+def _only_choice(sentences: Sequence[Sentence], phrase: re.Pattern[str]) -> str:
+    """What the phrase names, if the document affirms it and never names anything else."""
+    found = [(sentence, match) for sentence in sentences for match in phrase.finditer(sentence.text)]
+    is_affirmed_once = any(is_affirmed(sentence, *match.span()) for sentence, match in found)
+    return found[0][1][1] if is_affirmed_once and len({match[1] for _, match in found}) == 1 else ""
+
+
+def _law(node: Syntax) -> tuple[str, tuple[Syntax, ...]]:
+    """The family and the parameters of a law such as `N(m, s)`."""
+    *before, bracket = factors(node)
+    found = head(before[0]) if len(before) == 1 else None
+    if found is None or not isinstance(bracket, Bracket) or joined(bracket.content, ";", r"\mid"):
+        return "", ()
+    family = _LAW_FAMILIES.get(letter(found.text).lstrip("\\"), "")
+    parameters = items(bracket.content)
+    return (family, parameters) if len(parameters) == (1 if family == "exponential" else 2) else ("", ())
+
+
+def _stated_parameters(sentence: Sentence) -> Iterator[tuple[str, int]]:
+    """As in "N(m, s), with standard deviation s"."""
+    for match in _NAMES_PARAMETER.finditer(sentence.text):
+        symbols = sentence.passage_at(match["first"] or match["last"]).trees[:1]
+        for family, parameters in (_law(tree) for passage in sentence.passages for tree in passage.trees):
+            exponent = _PARAMETER_POWERS.get((family, match["before"] or match["after"]))
+            if exponent and parameters[-1] in symbols and is_affirmed(sentence, *match.span()):
+                yield family, exponent
+
+
+def _law_parameters(conventions: Conventions, node: Syntax) -> Syntax:
+    """Whoever squares the parameter, as in N(0, σ²), means a variance there."""
+    family, parameters = _law(node)
+    exponent = dict(conventions.parameter_powers).get(family)
+    if exponent is None or any(isinstance(part, Script) and part.sup == numeral(2) for part in parameters[-1].walk()):
+        return node
+    usual = power(bracketed(parameters[-1]), numeral(exponent))
+    return row([factors(node)[0], bracketed(listed(",", [*parameters[:-1], usual]))])
+
+
+def _angles(conventions: Conventions, node: Syntax) -> Syntax:
+    if isinstance(node, Operator) and node.name in ("sin", "cos", "tan") and isinstance(unwrapped(node.body), Numeral):
+        unit = fraction(name(r"\pi"), numeral(180)) if conventions.angles == "degrees" else name(r"\mathrm{rad}")
+        return replace(node, body=bracketed(row([unwrapped(node.body), unit])))
+    return node
+
+
+def _layout(conventions: Conventions, node: Syntax) -> Syntax:
+    """A gradient is a column and a Jacobian has a row for each output. Each named layout turns one of them."""
+    if not (isinstance(node, Operator) and node.name == "partial" and len(node.variables) == 1):
+        return node
+    body = unwrapped(node.body)
+    first, last = factors(body)[0], factors(body)[-1]
+    ends_in_column = first is not last and bool(bare(last)) and not any(map(is_capital, last.names))
+    if conventions.layout == "numerator":
+        is_form = isinstance(first, Script) and is_transpose(first.sup) and not any(map(is_capital, first.base.names))
+        is_turned = (is_form and ends_in_column) or (isinstance(body, Operator) and body.name in ("tr", "det"))
+    else:
+        is_turned = ends_in_column and bool(bare(first)) and any(map(is_capital, first.names))
+    return power(bracketed(node), name(r"\top"), node.span) if is_turned else node
+
+
+def _stated_base(sentences: Sequence[Sentence]) -> int | None:
+    bases = (base for base, phrase in _LOG_BASES.items() if any(phrase.search(each.text) for each in sentences))
+    return next(bases, None)
+
+
+def _complex_letters(sentences: Sequence[Sentence]) -> frozenset[str]:
+    statements = [each for sentence in sentences for passage in sentence.passages for each in passage.statements]
+    members = [each.trees for each in statements if each.is_whole and each.signs == [r"\in"]]
+    declared = [left for left, right in members if head(right) == name(r"\mathbb{C}")]
+    return letters_of(tuple(part for tree in (*declared, *_said(sentences, _COMPLEX)) for part in items(tree)))
+
+
+def _as_unknown(bracket: Bracket) -> Syntax:
+    """A mark that the elaborator does not read makes the bracket a quantity of which nothing is known."""
+    return Script(bracket, _UNKNOWN, None, span=bracket.span)
+
+
+def _own_brackets(conventions: Conventions, node: Syntax) -> Syntax:
+    match node:
+        case Bracket(opening) if opening in conventions.own_brackets - {"(", "{"}:
+            return _as_unknown(node)
+        case Operator(body=Script(Bracket() as argument, sub, None)) if sub is _UNKNOWN and argument.opening != "|":
+            return replace(node, body=argument)  # as in E[X]
+    return node
+
+
+def _moduli(conventions: Conventions, node: Syntax) -> Syntax:
+    is_size = isinstance(node, Bracket) and node.opening in ("|", r"\|")
+    is_complex = is_size and not node.names.isdisjoint(conventions.complex_letters)
+    return _as_unknown(node) if is_complex and isinstance(node, Bracket) else node
+
+
 def _stated_norm(sentences: Sequence[Sentence]) -> Syntax | None:
     """What a sentence about ‖·‖ makes of it, unless that is the Euclidean norm. Any other norm is one not known."""
     for sentence in sentences:
         trees = [tree for passage in sentence.passages for tree in passage.trees]
+        is_about_plain_norm = "all norms" in sentence.text or any(
+            getattr(tree, "opening", "") == r"\|" for tree in trees
+        )
+        if (
+            is_about_plain_norm
+            and _OTHER_NORMS.search(sentence.text)
+            and not any(numeral(2) in tree.walk() for tree in trees[:1])
+        ):
+            return _UNKNOWN
         if any(
             isinstance(tree, Bracket) and tree.opening == r"\|" and is_name(tree.content, r"\cdot") for tree in trees
         ):
             is_two = any(isinstance(tree, Script) and numeral(2) in tree.children for tree in trees)
             if not is_two and not re.search(r"euclid|\bl?2\b", sentence.text):
-                return name("F") if "frobenius" in sentence.text else name(r"\diamond")
+                return name("F") if "frobenius" in sentence.text else _UNKNOWN
     return None
 
 
@@ -195,11 +347,13 @@ def _superscripts(conventions: Conventions, node: Syntax) -> Syntax:
     return node
 
 
-def _bits(_: Conventions, node: Syntax) -> Syntax:
+def _logarithms(conventions: Conventions, node: Syntax) -> Syntax:
     is_plain = isinstance(node, Operator) and node.name == "log" and node.sub is None
     is_natural = node.source[node.span.start :].startswith(r"\ln")
     return (
-        replace(node, sub=numeral(2, node.span)) if is_plain and not is_natural and isinstance(node, Operator) else node
+        replace(node, sub=numeral(conventions.log_base or "", node.span))
+        if is_plain and not is_natural and isinstance(node, Operator)
+        else node
     )
 
 
@@ -287,9 +441,24 @@ RULES = {
     "prime-transposes": Rule("a prime is the transpose", lambda said, _: said.primes_transpose, _primes),
     "t-transposes": Rule("the superscript t is the transpose", lambda said, _: said.t_transposes, _letter_t),
     "superscript-index": Rule("superscripts number members", lambda said, _: bool(said.numbered), _superscripts),
-    "base-two": Rule("logarithms are to base 2", lambda said, _: said.logs_in_bits, _bits),
+    "stated-base": Rule(
+        "logarithms are to the base that the text names", lambda said, _: bool(said.log_base), _logarithms
+    ),
+    "own-bracket": Rule(
+        "a bracket has the meaning that the text gives it", lambda said, _: bool(said.own_brackets), _own_brackets
+    ),
+    "complex-modulus": Rule(
+        "bars around a complex number are its modulus", lambda said, _: bool(said.complex_letters), _moduli
+    ),
     "stated-norm": Rule("a plain norm is the one that the text names", lambda said, _: bool(said.norm), _norms),
     "printed-script": Rule("a script after braces belongs to their last factor", lambda *_: True, _printed_scripts),
+    "stated-layout": Rule(
+        "derivatives have the layout that the text names", lambda said, _: bool(said.layout), _layout
+    ),
+    "stated-angles": Rule("angles are in the unit that the text names", lambda said, _: bool(said.angles), _angles),
+    "stated-parameter": Rule(
+        "a law's last parameter is what the text says", lambda said, _: bool(said.parameter_powers), _law_parameters
+    ),
     "angle-mean": Rule("angle brackets around one term are a mean", lambda *_: True, _angle_means),
     "big-letter": Rule("Σ and Π with limits are a sum and a product", _with(*_BIG_LETTERS), _big_letters),
     "plain-mean": Rule("", _with("E", r"\mathbf{E}"), _plain_means),

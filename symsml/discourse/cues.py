@@ -35,8 +35,10 @@ _VERB_PLACE = r"(?:^|(?<=[,:;] )|(?<=\b(?:we|to|us) )|(?<=\b(?:and|now|can) )|(?
 _ADJACENT = r"(?=[ :,]*(?:all |any |each |every |some )?(?:$|FORMULA))".replace("FORMULA", FORMULA)
 _CUES = {
     Cue.GOAL: r"(?:show|prove|verify|check|confirm|claim|demonstrate)(?: that|(?=[ :]*$))",
-    Cue.SOLUTION: r"solving|solutions? (?:is|are)|rearrang\w+|equivalently|isolating|(?:max|min)imi[sz](?:es|ed|ers?)",
-    Cue.EQUATION: rf"solve|equat(?:e|ing)|(?:to|at|equal|equals) (?:zero|0)|conditions?(?: is| are| that|{_ADJACENT})"
+    Cue.SOLUTION: r"solving(?: for)?|solutions? (?:is|are)|rearrang\w+|equivalently|isolating"
+    r"|(?:max|min)imi[sz](?:es|ed|ers?)",
+    Cue.EQUATION: rf"solve(?: for)?|equat(?:e|ing)|(?:to|at|equal|equals) (?:zero|0)"
+    rf"|conditions?(?: is| are| that|{_ADJACENT})"
     rf"|(?:must|should|to|that) (?:\w+ )?satisf\w+|satisfying|constraints?|requir\w+|we (?:want|need)|must have"
     r"|at (?:the )?(?:boundary|equilibrium)|subject to|s\.t\.|such that|(?:choose|pick|find"
     rf"|set)\b.{{0,40}} so that|hypothesis",
@@ -58,16 +60,20 @@ _ONLY_JOINS = re.compile(rf"{FORMULA},? (?:and|or)$")
 _DOUBT = re.compile(
     r"\b(?:wrong(?:ly)?|incorrect\w*|mistake|tempt\w+|(?:is|are|be) false|not (?:\w+ )?true|fallacy"
     r"|naive(?:ly)?(?! bayes)"
-    r"|guess\w*|(?:does|do|need) not hold|(?:common|find the|spot the) errors?|do not have(?= *$)|true or false"
+    r"|guess\w*|freshman's dream|which of the following"
+    r"|(?:does|do|need) not hold|(?:common|find the|spot the) errors?|do not have(?= *$)|true or false"
     r"|can(?:no|')t (?:conclude|say|write)|disprove|counterexample|(?:might|may|would) (?:\w+ )?(?:think|expect"
     r"|hope))\b"
 )
-_DISOWNED = re.compile(r"\W*((which|this|that) (is|would be) |an? )(\w+ly )?(wrong|false|absurd|(a )?contradiction)")
+_DISOWNED = re.compile(
+    r"\W*((which|this|that) (is|would be) |an? )(\w+ly )?"
+    r"(wrong|false|absurd|(a )?contradiction|(\w+ )?(mistake|error)\W*$)"
+)
 _HEDGE = re.compile(
-    r"\b(?:not|no|cannot|never|neither|nor|unlike|whether|might|may|would|were|without|rather than|instead of"
-    r"|fails?|approximately|nearly|almost(?! surely)|usually|often|sometimes|typically|rarely|except|later"
-    r"|elsewhere|perhaps|possibly|maybe|earlier|previous|prior work|so far"
-    r"|some (?:authors|books|papers|texts)|other authors)\b|n't\b|\?"
+    r"\b(?:not(?! depend)|no|cannot|never|neither|nor|unlike|whether|might|may|would|were|without|rather than"
+    r"|instead of|fails?|approximately|nearly|almost(?! surely)|usually|often|sometimes|typically|rarely|except|later"
+    r"|replaced by|elsewhere|perhaps|possibly|maybe|earlier|previous|prior work|so far"
+    r"|some (?:authors|books|papers|texts)|other authors)\b|n't\b(?! depend)|\?"
 )
 _TAKEN_BACK = re.compile(r"\b(?:but|whereas|though|although) (?:here )?(?:we|i) (?:do not|don't|will not|won't)\W*$")
 _CLAUSE_BREAK = re.compile(r"[;:]|^unlike [^,]*,|\b(?:but|so|then|hence|thus|because|since|where|while|whereas)\b")
@@ -75,6 +81,22 @@ _OPENS_CASE = re.compile(
     rf"\b(?:if|when(?:ever)?|provided|case|otherwise|unless)\b|^\W*(?:\w+, )?(?:with|for|at) {FORMULA}"
     r"|\bfor (?:example|instance)\b|\be\.g\."
 )
+# "Under the null hypothesis, X is ...": what follows is true there, and is not being supposed from here on.
+_CIRCUMSTANCE = re.compile(
+    r"\W*(?:within|during|(?:under|at|for)(?! (?:all|each|every|any|this|these|our)\b))"
+    r" (?!simplicity|convenience|brevity|now|the rest"
+    rf"|reasons|ease|the moment|the sake)(?!.*\b(?:let|assume|suppose|where|denote|define|write)\b)[a-z ,-]+"
+    rf"{FORMULA}(?: and {FORMULA})? (?:is|are|has|have)\b"
+)
+# "The choice λ = 0 gives least squares": the formula is spoken of, and no other formula comes of it.
+_SPEAKS_OF_FORMULA = re.compile(
+    rf"\W*(?:setting|taking|choosing|the [a-z]+) {FORMULA} (?:is|gives|recovers|yields|corresponds|means|reduces|leads"
+    rf"|makes)\b(?:(?!{FORMULA}).)*$"
+)
+_OTHER_POINT = re.compile(
+    r"\b(?:(?:any|every|all) other|away from|elsewhere|overwrit\w+|the second (?:case|model)|induct\w+ step)\b"
+)
+_OTHERWISE = re.compile(r"\W*(?:otherwise|else|if not)\b[ ,]*(?!$)")
 _RETRACTION = re.compile(
     r"\b(?:general (?:case|setting)|in general|no longer|(?:any|every) other|away from|elsewhere"
     r"|(?:drop|relax|remov|lift|without|abandon)\w* (?:\w+ ){1,2}(?:assumption|hypothes|restriction|condition))"
@@ -86,7 +108,8 @@ _THROUGHOUT = re.compile(
 _CAVEATS = {
     Caveat.INEXACT: r"drop(ping|ped)?|ignor\w+|neglect\w*|omit\w*|absorb\w*|up to (a|an|some|terms|constants?)"
     r"|approximat\w+|(first|second|higher)[ -]order(?! (condition|optimal))|taylor|stirling|for (large|small)"
-    r"|round(ing|ed)|modulo|floating[ -]point|float\d+|boolean|integer division|in binary|after normali[sz]\w+",
+    r"|round(ing|ed)|modulo|floating[ -]point|float\d+|semiring|finite field|broadcast\w*"
+    r"|boolean|integer division|in binary|after normali[sz]\w+",
     Caveat.HELD_FIXED: r"(treat|hold|held|keep|kept|regard)\w* .*(constant|fixed)|semi-gradient|stop[ -]?grad\w*"
     r"|detach\w*",
     Caveat.LIKELIHOOD: r"likelihood|as a function of",
@@ -95,7 +118,7 @@ _CAVEATS = {
     Caveat.PROPERTY: r"independen\w+|uncorrelated|i\.?i\.?d|one-hot|binary|(sums?|adds?) (up )?to|symmetr\w+|ortho\w+"
     r"|idempotent|commut\w+|eigen\w+|diagonal|normali[sz]\w+|unit (length|norm|vector)|zero[ -]mean|cent(e?re|ere)d"
     r"|unbiased|einstein|summation convention|projection|pythagor\w+|cross[ -]terms?|stationar\w+|standardi[sz]\w+"
-    r"|(zero|0|plus) or (minus )?(one|1)|indicator|vanish\w*|markov",
+    r"|(zero|0|plus) or (minus )?(one|1)|hat matrix|simplex|perpendicular|indicator|vanish\w*|markov",
 }
 _CAVEAT_PATTERNS = {caveat: re.compile(rf"\b(?:{words})\b") for caveat, words in _CAVEATS.items()}
 # Words that lead to a step and add nothing to its meaning.
@@ -137,19 +160,29 @@ def cue_within(lead: str) -> Cue:
     return cue_before(Sentence(lead.lower()), len(lead), display=False)
 
 
-def is_affirmed(sentence: Sentence, start: int, end: int, *, up_to: int | None = None) -> bool:
-    """Whether the clause around this stretch of the sentence, or its part `up_to` an offset, has no "not" or hedge."""
+def is_affirmed(sentence: Sentence, start: int, end: int) -> bool:
+    """Whether the clause around this stretch of the sentence has no negation and no hedge."""
     text = sentence.text
     opening = max((match.end() for match in _CLAUSE_BREAK.finditer(text, 0, start)), default=0)
     closing = _CLAUSE_BREAK.search(text, end)
     if _TAKEN_BACK.search(text, end):
         return False
-    return not _HEDGE.search(text, opening, up_to or (closing.start() if closing else len(text)))
+    return not _HEDGE.search(text, opening, closing.start() if closing else len(text))
 
 
 def retracts(sentence: Sentence) -> bool:
     """Whether the sentence ends what was supposed before it."""
     return bool(_RETRACTION.search(sentence.text))
+
+
+def leaves_point(sentence: Sentence) -> bool:
+    """Whether the sentence turns from the point that the one before was about, as "at any other point" does."""
+    return bool(_OTHER_POINT.search(sentence.text))
+
+
+def is_other_case(sentence: Sentence) -> bool:
+    """Whether the sentence is about the case in which the condition before it fails."""
+    return bool(_OTHERWISE.match(sentence.text))
 
 
 def holds_throughout(sentence: Sentence) -> bool:
@@ -164,7 +197,13 @@ def announces_doubt(sentence: Sentence) -> bool:
 
 def is_case(sentence: Sentence) -> bool:
     """Whether what the sentence says holds only under a condition in it, as in "If x = 0, then"."""
-    return bool(_OPENS_CASE.search(sentence.text))
+    return bool(_OPENS_CASE.search(sentence.text) or _CIRCUMSTANCE.match(sentence.text))
+
+
+def only_speaks_of_formula(sentence: Sentence) -> bool:
+    """Whether the sentence names an equation, and does not suppose it."""
+    is_inline_step = any(passage.has_steps and not passage.formula.display for passage in sentence.passages)
+    return is_inline_step and bool(_SPEAKS_OF_FORMULA.match(sentence.text))
 
 
 @lru_cache(maxsize=4096)

@@ -31,6 +31,7 @@ class Trait(StrEnum):
     FIXED = auto()  # under a derivative, whatever its definition says
     NAMED = auto()  # the prose says what it stands for, so e, π or δ is no standard symbol
     VARYING = auto()  # It is the variable of a proportion.
+    RESTRICTED = auto()  # the prose says more of it than was understood
     NOT_INDEPENDENT = auto()
     NOT_SYMMETRIC = auto()
 

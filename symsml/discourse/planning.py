@@ -18,6 +18,9 @@ from symsml.discourse.cues import (
     holds_throughout,
     is_affirmed,
     is_case,
+    is_other_case,
+    leaves_point,
+    only_speaks_of_formula,
     retracts,
 )
 from symsml.discourse.descriptions import descriptions, introduced
@@ -26,7 +29,7 @@ from symsml.discourse.passages import EQUALITIES, STEP_SIGNS, Passage, Side, Sta
 from symsml.discourse.roles import LastEquation, Role, Setting, defined_name, role_of
 from symsml.discourse.scope import Entry, Origin, Scope
 from symsml.discourse.sentences import FORMULA, Sentence, cited_in, sentences
-from symsml.discourse.statements import declarations, definition, given_fact, relation
+from symsml.discourse.statements import declarations, definition, given_fact, opposite, relation
 from symsml.errors import ReadError
 from symsml.formats.elements import EXERCISE, ITEM, BlockEdge, BlockKind, Boundary, Directive, Element, Label, Notice
 from symsml.formats.tokens import render
@@ -169,6 +172,8 @@ class _Planner:
         self.proof: list[Entry] = []
         self.scores: dict[Syntax, Syntax] = {}  # what each left side was last shown to be proportional to
         self.is_doubted = False  # by the sentence before
+        self.conditions: list[Entry] = []  # of the sentence before
+        self.inline_values: list[Entry] = []  # the definitions within the words of the sentence before
         self.is_lasting = False  # whether the sentence at hand says "throughout"
         self.passing: list[Entry] = []  # what holds in its sentence alone
 
@@ -182,6 +187,7 @@ class _Planner:
             self.block = None
         self.scope.open(level)
         self.previous, self.recent, self.is_doubted = None, [], False
+        self.conditions, self.inline_values = [], []
 
     def cross(self, edge: BlockEdge) -> None:
         """What a theorem supposes holds to the end of its proof. What it concludes holds from there on."""
@@ -245,8 +251,12 @@ class _Planner:
         if retracts(sentence):
             self.scope.retract()
             self.recent = []
+        if leaves_point(sentence):
+            _set_lapsed(self.inline_values, True)
         if self.block is None:
             self.suspend_theorem(True)
+        if is_other_case(sentence) and len(self.conditions) == 1:
+            self.passing += self.add(opposite(self.conditions[0].fact), self.conditions[0].origin)
         self.is_lasting = self.block is None and holds_throughout(sentence)
         chains = self.chains_of(sentence)
         self.is_doubted = announces_doubt(sentence)
@@ -259,8 +269,12 @@ class _Planner:
             if passage.problem:
                 self.plan.steps.append(Step(passage, role=Role.SKIPPED if passage.override == "skip" else Role.OPENING))
         added = self.read_chains(sentence, chains)
+        is_inline = not any(passage.formula.display for passage in sentence.passages)
+        self.inline_values = [entry for entry in added if is_inline and not entry.fact.parameters]
         if self.block not in (BlockKind.THEOREM, BlockKind.ASSUMPTION) and is_case(sentence):
             self.end_case(described, added)
+        if only_speaks_of_formula(sentence):
+            self.passing += added
         while self.passing:
             self.passing.pop().has_lapsed = True
         order: list[object] = [each for passage in sentence.passages for each in (passage, *passage.statements)]
@@ -271,6 +285,7 @@ class _Planner:
         """Conditions come first. One inside a formula holds for its own rows alone, and so does what they show."""
         conditions = [each for each in chains if each.cue is Cue.CONDITION]
         supposed = {each: self.read_chain(each, [], sentence) for each in conditions}
+        self.conditions = [entry for entries in supposed.values() for entry in entries]
         added: list[Entry] = []
         for chain in sorted(chains, key=lambda each: not each.is_aside):
             if chain not in conditions:
@@ -341,7 +356,7 @@ class _Planner:
         if opening is Cue.DOUBT:
             return opening
         if statement.chain.is_condition:
-            return Cue.CONDITION
+            return opening if opening is Cue.STIPULATION and _bounds_members(statement) else Cue.CONDITION
         cue = cue_within(statement.chain.lead) if statement.chain.lead else Cue.NONE
         # In `a = b \iff c = d`, the first equation is no claim.
         if (
@@ -536,6 +551,12 @@ class _Planner:
             if is_index
             else fact
         )
+
+
+def _bounds_members(statement: Statement) -> bool:
+    """Whether it is like the `p_i > 0` that follows `\\sum_i p_i = 1` after a comma, and is supposed too."""
+    named = bare(statement.trees[0]) if statement.is_whole and not statement.chain.lead else None
+    return named is not None and bool(named.indices)
 
 
 def _may_hold(step: Step, trees: list[Syntax]) -> bool:

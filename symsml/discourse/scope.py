@@ -10,11 +10,13 @@ from symsml.names.indexing import Indexing
 from symsml.names.occurrences import STANDARD, free_letters, head, letters_of, symbols_in
 from symsml.names.references import reference
 from symsml.names.spelling import letter
+from symsml.syntax.building import numeral
 from symsml.syntax.tree import Syntax
 
 # So that a step costs the same in a long document as in a short one.
 _LOOKED_AT, _MOST_SYMBOLS, _MOST_FORMULAS_OF_A_NAME = 40, 40, 3
 _MOST_DEFINITIONS, _MOST_REWRITES, _MOST_RELATIONS = 24, 8, 6
+_FIRST = (numeral(0),)
 
 
 @dataclass(frozen=True)
@@ -177,6 +179,12 @@ class Scope:
         second = second if first.primes else second.unprimed
         if first.plain == second.plain:
             return True
+        if self.indexing.running(second) and (first.base, first.mark, first.lower) == (
+            second.base,
+            second.mark,
+            _FIRST,
+        ):
+            return True  # x_0 is among the x_j
         if self.indexing.running(first):
             return first.family == second.family or (first.base, first.mark) == (second.plain, "")
         return bool(self.indexing.running(second)) and any(first.plain == holder.plain for holder in second.holders)

@@ -26,7 +26,9 @@ from symsml.names.references import bare, reference
 from symsml.names.spelling import is_bold, is_capital, letter
 from symsml.syntax.building import listed
 from symsml.syntax.remembering import remembered
-from symsml.syntax.tree import Bracket, Row, Script, Syntax, Table, factors, is_name, items, joined, unwrapped
+from symsml.syntax.tree import Bracket, Row, Script, Syntax, Table, Unread, factors, is_name, items, joined, unwrapped
+
+_OPPOSITES = {"<": r"\ge", ">": r"\le", r"\le": ">", r"\ge": "<"}
 
 
 def given_fact(tree: Syntax) -> Fact:
@@ -61,6 +63,8 @@ def declarations(statement: Statement) -> Iterator[Fact]:
         yield from _law(left, subjects, right, "iid" in statement.chain.reasons[-1].replace(".", ""))
     elif sign == r"\perp" and (others := listed_symbols(right)):
         yield Fact(Kind.DECLARATION, related(left, sign, right), (*subjects, *others))
+    elif sign in EQUALITIES and isinstance(right, Unread):  # as in y = ±1
+        yield from (trait(subject, Trait.RESTRICTED) for subject in subjects)
     elif sign in EQUALITIES and lists_entries(right) and len(subjects) == 1:
         is_column = (isinstance(right, Script) and is_transpose(right.sup)) or r"\vdots" in right.names
         found = head(left)
@@ -158,6 +162,16 @@ def definition(left: Syntax, right: Syntax, conditions: list[Syntax], scope: Sco
 def _stepped(name: Syntax) -> frozenset[str]:
     named = reference(name)
     return frozenset().union(*[index.names for index in (named.indices if named else ()) if index.children])
+
+
+def opposite(fact: Fact) -> Fact | None:
+    """The bound that holds where this one fails. One with an index may fail for some members only."""
+    sign = next((each for each in _OPPOSITES if joined(fact.statement, each)), None)
+    is_single = all((named := reference(each)) and not named.indices for each in symbols_in(fact.statement))
+    is_number = not any(is_bold(text) or is_capital(text) for text in fact.letters)
+    if sign is None or fact.kind is not Kind.HYPOTHESIS or not (is_single and is_number):
+        return None
+    return Fact(Kind.HYPOTHESIS, related(fact.left, _OPPOSITES[sign], fact.right), fact.subjects)
 
 
 def relation(kind: Kind, left: Syntax, signs: list[str], right: Syntax, *, particular: bool = False) -> Fact | None:

@@ -2,18 +2,33 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from itertools import permutations
+from itertools import pairwise, permutations
 
 from symsml.elaboration.context import Context
 from symsml.elaboration.symbols import missing_shape
 from symsml.errors import Ambiguous, Code, Undecided
 from symsml.names.choices import Doubt
 from symsml.names.increments import DELTA
+from symsml.names.occurrences import head
 from symsml.names.references import Reference
 from symsml.names.spelling import accents, capital, font, is_bold, is_capital, letter, shown, unaccented
 from symsml.names.table import Scope, dimensions
-from symsml.syntax.tree import Row, joined
-from symsml.terms import Apply, Call, Compare, Entry, Expectation, Mul, Pow, Statement, Symbol, Term
+from symsml.syntax.tree import Row, factors, is_name, joined
+from symsml.terms import (
+    Apply,
+    Call,
+    Compare,
+    Entry,
+    Expectation,
+    Mul,
+    Named,
+    Node,
+    Number,
+    Pow,
+    Statement,
+    Symbol,
+    Term,
+)
 from symsml.terms.build import conjuncts, is_equation
 
 _FITTED = Doubt(
@@ -23,6 +38,8 @@ _FITTED = Doubt(
     r"write E_D[\hat f_D(x)], or declare it",
 )
 _SUMMED = Doubt("repeated-index", "usual", ("a repeated index is free", "a repeated index is summed"), r"write \sum")
+RADIANS = Doubt("degrees", "usual", ("angles are in radians", "angles are in degrees"), r"write the angle with \pi")
+_ANGLES = ("arcsin", "arccos", "arctan")
 _TWINS = {r"\varepsilon": r"\epsilon", r"\varphi": r"\phi", r"\vartheta": r"\theta"}  # two shapes of one letter
 _OPERATIONS = frozenset([r"\bar", r"\dot", r"\ddot"])  # accents that mean a mean or a derivative
 
@@ -45,7 +62,7 @@ def check_undeclared(context: Context, named: Reference, key: str) -> None:
 def _refuse(scope: Scope, named: Reference, key: str) -> None:
     if is_bold(named.base) and len(named.lower) < 2 and key not in scope.random:
         raise missing_shape(f"declare the shape of {shown(key)}", key)
-    if named.plain in ("E", r"\mathbf{E}") and scope.random:
+    if named.plain in ("E", r"\mathbf{E}") and (scope.random or _stands_before_variable(scope, named)):
         raise Ambiguous("write an expectation with brackets, as in E[X]")
     member = Reference(unaccented(key)).indexed if accents(key)[:1] == (r"\bar",) else ""
     if member in scope.random and key not in scope.mentioned:
@@ -59,6 +76,13 @@ def _refuse(scope: Scope, named: Reference, key: str) -> None:
                 rf"define or declare {named.plain}; a transpose is ^\top and a derivative \frac{{d}}{{dx}}",
                 Code.UNDEFINED_NAME,
             )
+
+
+def _stands_before_variable(scope: Scope, named: Reference) -> bool:
+    """Whether the letter is followed by an undeclared X, Y or Z wherever it stands, as in E X^2."""
+    rows = [factors(node) for claim in scope.claims for part in claim.parts for node in part.walk()]
+    following = [head(second) for parts in rows for first, second in pairwise(parts) if is_name(first, named.plain)]
+    return bool(following) and all(each and each.text in "XYZ" and not scope.is_known(each.text) for each in following)
 
 
 def _is_doubtful_member(context: Context, named: Reference, key: str) -> bool:
@@ -119,12 +143,14 @@ def check_conventions(context: Context, claim: Statement, hypotheses: Sequence[S
     scope = context.scope
     if units := [n for n in "ij" if n in claim.free and n not in scope.integers | scope.mentioned]:
         _check_imaginary(context, claim, units)
-    if Entry in claim.kinds and isinstance(claim, Compare) and claim.relation == "=":
+    if scope.indices and isinstance(claim, Compare) and claim.relation == "=":
         for side, other in permutations(claim.children):
             for name in sorted(side.free & scope.indices - other.free - scope.sizes.keys()):
                 products = [node.factors for node in side.walk() if isinstance(node, Mul)]
-                if any(_places(name, factors) == [1, 1] for factors in products):
+                if any(_places(name, parts) in ([1, 1], [2]) for parts in [*products, (side,)]):
                     context.choices.unless(_SUMMED)
+    if Apply in claim.kinds:
+        _check_angles(context, claim)
     if Expectation in claim.kinds:
         _check_constants(context, claim)
     # The k of a given about P(X = k) stands for every value.
@@ -149,10 +175,27 @@ def _check_constants(context: Context, claim: Statement) -> None:
             context.choices.unless(_FITTED)
 
 
-def _places(index: str, factors: Sequence[Term]) -> list[int]:
-    """For each entry among the factors that has the index, in how many of its subscripts."""
-    counts = [(index in each.row.free) + (index in each.column.free) for each in factors if isinstance(each, Entry)]
+def _places(index: str, parts: Sequence[Node]) -> list[int]:
+    """For each factor that has the index, in how many of its subscripts."""
+    counts = [sum(index in subscript.free for subscript in _subscripts(factor)) for factor in parts]
     return list(filter(None, counts))
+
+
+def _subscripts(factor: Node) -> Sequence[Term]:
+    """Those of an entry, of a member of a family, or of Kronecker's delta."""
+    if isinstance(factor, Entry):
+        return factor.row, factor.column
+    if isinstance(factor, Symbol):
+        return factor.indices
+    return factor.arguments if isinstance(factor, Named) and factor.form.startswith(r"\delta") else ()
+
+
+def _check_angles(context: Context, claim: Statement) -> None:
+    """No inverse sine, cosine or tangent is above 4 in radians, so such a value suggests degrees."""
+    for side, other in permutations(claim.children) if isinstance(claim, Compare) else ():
+        is_angle = any(isinstance(node, Apply) and node.function in _ANGLES for node in side.walk())
+        if is_angle and not side.free and isinstance(other, Number) and abs(other.value) > 4:
+            context.choices.unless(RADIANS)
 
 
 def _check_imaginary(context: Context, claim: Statement, units: list[str]) -> None:

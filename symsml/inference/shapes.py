@@ -174,7 +174,7 @@ def _declared(fact: Fact, calls: Calls) -> Iterator[tuple[str, Shape]]:
 
 def _values(node: Syntax, calls: Calls) -> Iterator[tuple[str, Syntax]]:
     """The symbols that may be arrays and the functions whose values may be, each with the key of its shape."""
-    if is_symbol(node):
+    if is_symbol(node) and ":" not in node.names:  # A row or a column has the shape that its matrix gives it.
         found, named = head(node), reference(node)
         assert found is not None and named is not None
         if found.text not in STANDARD and is_one_letter(found.text):

@@ -178,6 +178,8 @@ class Sizing:
         return self.square(shape) if exponent is not None and not is_name(factors(exponent)[0], r"\odot") else shape
 
     def _entry(self, shape: Shape, places: tuple[Syntax, ...]) -> Shape:
+        if len(places) == 2 and any(is_name(place, ":") for place in places):  # a row or a column
+            return (shape[0], ONE) if is_name(places[0], ":") else (ONE, shape[1])
         sizes = [size for size in shape if size != ONE]
         for place, size in zip(places, sizes, strict=True) if len(places) == len(sizes) else ():
             if isinstance(place, Name) and place.text in self.ranges:

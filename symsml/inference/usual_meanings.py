@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from symsml.discourse.facts import Fact, Kind
+from symsml.discourse.facts import Fact, Kind, Trait
 from symsml.inference.evidence import Environment
 from symsml.names.occurrences import applications, arguments_of, free_letters, has_moment, head, operators, variables_of
 from symsml.names.references import reference
@@ -26,6 +26,7 @@ _FUNCTIONS = {
 def usual_definitions(formulas: Sequence[Syntax], facts: Sequence[Fact]) -> dict[Fact, str]:
     """A definition for each undefined symbol that has a usual meaning here, with the name of its rule."""
     defined = {fact.subjects[0] for fact in facts if fact.kind is Kind.DEFINITION}
+    defined |= {fact.subjects[0] for fact in facts if fact.trait is Trait.RESTRICTED}
     found = [
         *((tree, "usual-function") for tree in _functions(formulas)),
         *((tree, "sample-mean") for tree in _sample_means(formulas)),

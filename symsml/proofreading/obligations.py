@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field, replace
 
 from symsml.discourse.cues import Caveat
-from symsml.discourse.facts import Fact
+from symsml.discourse.facts import Fact, Trait
 from symsml.discourse.planning import Step
 from symsml.discourse.quantities import is_density
 from symsml.discourse.roles import Role
@@ -65,5 +65,5 @@ def obligation_of(step: Step, table: SymbolTable, last: Step | None = None) -> O
         facts,
         table.environment(step.section, [*sides, right.tree, *(fact.statement for fact in facts)]),
         sides,
-        step.caveats,
+        step.caveats | {Caveat.PROPERTY for fact in facts if fact.trait is Trait.RESTRICTED},
     )

@@ -335,6 +335,7 @@ class _Tokenizer(TokenList):
             or (run in ("tr", "Tr", "Var") and not label and _SPACED_OPERAND.match(self.source, end))
             or (run in ("min", "max", "arg") and not label and self.source.startswith(("_", r"\m"), end))
             or (label and run in known.BARE_LABELS)
+            or (not font and not label and self.previous not in ("_", "^") and _is_spelled_as_word(run))
             or (applied and (run in known.BARE_FUNCTIONS or (len(run) > 3 and run[1:].islower())))
             or (applied and self.previous in (r"\sim", r"\sim_{iid}"))
         ):
@@ -458,3 +459,14 @@ class _Tokenizer(TokenList):
 def _form(character: str) -> str:
     """How Unicode derives the character from plain ones, such as `<super>`."""
     return unicodedata.decomposition(character).partition(" ")[0] if len(character) == 1 else ""
+
+
+def _is_spelled_as_word(run: str) -> bool:
+    """Whether the letters have vowels that no product has: an o, which is no variable, or several, as "bias" does."""
+    vowels = set(run) & set("aeiou")
+    has_function = any(name in run[1:] for name in ("log", "cos", "sin", "tan", "exp"))  # as in `ncosx`
+    is_alphabet = max(run) <= "h" or not vowels & set("ae")  # as in `abde` and `ijuv`
+    is_word = "o" in vowels or (len(vowels) > 1 and not is_alphabet)
+    if len(run) < 4 or not run.islower() or not is_word or has_function:
+        return False
+    return [token.kind for token in tokenize(rf"\mathrm{{{run}}}")][:1] == ["name"]  # "given" and the like are no names

@@ -117,6 +117,7 @@ def test_what_a_reader_would_decide_is_decided(true, false, given):
         (r"\int_0^1 x_s \, ds = x_s", []),
         (r"\min_w (y - wx)^2 = \epsilon^2", [*MODEL, "x > 0"]),
         (r"\frac{d}{dt} f(x(t), t) = \frac{\partial}{\partial t} f(x(t), t)", []),
+        ("e^{A + B} = e^A e^B", []),
     ],
 )
 def test_a_claim_that_holds_in_some_reading_only_is_unknown(claim, given):
@@ -174,3 +175,20 @@ def test_what_could_be_misread_says_why_it_is_unknown(claim, given, code):
 def test_a_dependence_counts_under_every_operator(claim):
     assert symsml.check(claim)
     assert not symsml.check(claim, PATH)
+
+
+@pytest.mark.parametrize(
+    ("doubted", "plain", "verdict"),
+    [
+        (r"\delta_{ij} x_j = x_i", r"\delta_{ij} x_j = x_j", "refuted"),
+        (r"\delta_{ii} = 3", r"\delta_{ij} = 3", "refuted"),
+        (r"\arccos(0.5) = 60", r"\arccos(0.5) = 1", "refuted"),
+        (r"\sin 30 = 0.5", r"\sin(30 \, \mathrm{rad}) = 0.5", "refuted"),
+        (r"E X^2 \ge (E X)^2", r"a X^2 \ge (a X)^2", "refuted"),
+        ("loss = sols", "abxy = yxba", "proved"),
+        ("bias = sabi", "abce = ecba", "proved"),
+    ],
+)
+def test_notation_with_another_usual_meaning_gets_no_verdict(doubted, plain, verdict):
+    assert symsml.check(doubted).verdict == "unknown"
+    assert symsml.check(plain).verdict == verdict

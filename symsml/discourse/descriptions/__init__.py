@@ -15,7 +15,7 @@ from symsml.discourse.passages import Passage
 from symsml.discourse.sentences import Sentence
 from symsml.syntax.tree import Syntax
 
-_ANY = re.compile(r"\b(?:any|arbitrary|other|new)(?: [\w-]+){0,3} $")
+_ANY = re.compile(r"\b(?:any|arbitrary|general|other|new|redefine|overwrite)(?: [\w-]+){0,3} $")
 _BE_ANY = re.compile(r" be (?:an?|any|two|arbitrary)\b")
 
 

@@ -43,6 +43,7 @@ _FUNCTIONS = {
     "relu": r"f(u) := \max(0, u)",
     "rectified linear unit": r"f(u) := \max(0, u)",
     "softplus": r"f(u) := \log(1 + \exp(u))",
+    "tanh": r"f(u) := \tanh(u)",
     "hyperbolic tangent": r"f(u) := \tanh(u)",
 }
 

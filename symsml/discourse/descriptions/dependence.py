@@ -11,20 +11,37 @@ from symsml.names.occurrences import symbols_in
 
 _NAMED = re.compile(r"(?<![\w-])(?!(?:for|with|from|than|over|under|times|between|plus|minus|given) )[a-z]{3,} $")
 _IS_SOMETHING = re.compile(rf",? (?:{IS}|being|to be|an?|the|both) ")
+# What these nouns name is worked out from the symbols that follow them.
+_COMPUTED = (
+    "output|(?:pre-?)?activation|residual|state|velocity|position|prediction|logit|score"
+    "|(?:mean|average|sum|maximum|minimum)(?= of S)"
+)
 _DEPENDS = re.compile(
-    r",? (?:which |that |itself |also |all |both |now |generally )*(?:(?:is|are|be|as) (?:\w+ ){0,3}functions? of"
-    r"|depend(?:s|ing)? (?:\w+ly )?on|(?:changes?|var(?:y|ies)|grows?|moves?|evolves?|decays?) (?:with|over|in)"
-    r"|(?:is|are) (?:\w+ly )?(?:computed|obtained|determined|derived|estimated|learned|fitted|trained) (?:from|by|on))"
-    r"(?P<on>[^,;]{0,60})"
+    r",? (?:which |that |itself |also |all |both |now |generally )*(?:(?:is|are|be|as) (?!not)(?:\w+ ){0,3}"
+    r"functions? of"
+    r"|(?:is|are) not (?:constant (?:in|with respect to)|independent of)"
+    rf"|{IS} the (?:[a-z]+ )?(?:{_COMPUTED})\b"
+    r"|(?:as )?depend(?:s|ing)? (?:\w+ly )?on|(?:changes?|var(?:y|ies)|grows?|moves?|evolves?|decays?) (?:with|over|in)"
+    r"|(?:is|are) (?:\w+ly )?(?:computed|obtained|determined|derived|estimated|learned|fitted|trained|chosen"
+    r"|paramete?ri[sz]ed|produced|generated) (?:\w+ly )?(?:from|by|on))"
+    r"(?P<on>(?:[^,;]|, (?:which|that is,)){0,60})"
 )
 _DOES_NOT_DEPEND = re.compile(
-    r",?(?: is [a-z ]+ and| which| that)? (?:do(?:es)?(?: not|n't) depend on|(?:is|are) not (?:an? )?functions? of"
+    r",?(?: is [a-z ]+ and| which| that)? (?:do(?:es)?(?: not|n't) depend on"
     r"|(?:is|are) constant (?:in|with respect to)) (?:the [a-z]+ )?(?P<on>S(?:(?:,| or| and) S)*)"
     r"(?! (?:unless|if|when|only|explicitly|directly))"
 )
 _VARIED = re.compile(
     r"(?:(?:max|min|opt)imi[sz]\w+ [a-z ]*(?:over|with respect to|in)|as a function of|depend(?:s|ing)? on"
     r"|involv\w+) $"
+)
+_CHANGED_BY = re.compile(
+    r"\b(?:changing|varying|increasing|decreasing) (?P<on>S) (?:also )?(?:changes|affects|moves) $"
+)
+_IS_DRAWN = re.compile(
+    r" (?:is|are|be) (?:\w+ly )?(?:drawn|sampled|distributed|stochastic(?! matri)|noisy|gaussian|poisson|bernoulli"
+    r"|(?:an?|another) (?:[a-z]+ ){0,2}(?:random(?! seed| forest)|noisy|sampled|drawn)"
+    r"|not (?:an? )?(?:constant|deterministic|fixed)(?! (?:in|with|over|across)))\b"
 )
 _ALL_RANDOM = re.compile(r"\b(?:both|all) (?:of them |being |are )?random\b")
 _DENIAL = re.compile(r" (?:is|are|need) (?:in general )?not (?:be |necessarily |assumed (?:to be )?)?(?:an? )?")
@@ -37,17 +54,31 @@ def hedged_facts(mention: Mention) -> Iterator[Fact]:
     if (is_defined or _NAMED.search(mention.before)) and not re.search("kronecker|euler", outline):
         yield from (trait(symbol, Trait.NAMED) for symbol in symbols)
     free = _DOES_NOT_DEPEND.match(outline, mention.end) if mention.is_subject else None
-    if free and is_affirmed(mention.sentence, mention.start, mention.end, up_to=mention.end):
+    if free and is_affirmed(mention.sentence, mention.start, mention.end):
         yield from (trait(symbol, Trait.FIXED, _mentioned(mention, *free.span("on"))) for symbol in symbols)
-    elif depends := _DEPENDS.match(outline, mention.end):
-        yield from (trait(symbol, Trait.DEPENDENT, _mentioned(mention, *depends.span("on"))) for symbol in symbols)
+    elif (sources := _sources(mention)) is not None:
+        yield from (trait(symbol, Trait.DEPENDENT, sources) for symbol in symbols)
     if mention.is_subject and (denial := _DENIAL.match(outline, mention.verb)):
         denied = [word.denial for word in phrase_from(outline, denial.end()).words if word.denial]
         yield from (trait(symbol, each) for symbol in symbols for each in denied)
     if _VARIED.search(mention.before) or re.match(r" (?:varies|vary)\b", mention.after):
         yield from (trait(symbol, Trait.VARYING) for symbol in symbols)
-    if _ALL_RANDOM.search(mention.after):
+    if _ALL_RANDOM.search(mention.after) or (mention.is_subject and _IS_DRAWN.match(outline, mention.verb)):
         yield from (trait(symbol, Trait.RANDOM) for symbol in symbols)
+
+
+def _sources(mention: Mention) -> Symbols | None:
+    """The symbols on which it is said to depend. They are none if it depends on something unnamed."""
+    if changed := _CHANGED_BY.search(mention.outline, 0, mention.start):
+        return _mentioned(mention, *changed.span("on"))
+    depends = _DEPENDS.match(mention.outline, mention.verb)
+    if depends is None:
+        return None
+    sources = _mentioned(mention, *depends.span("on"))
+    if noun := re.match(rf",? {IS} the (?:[a-z]+ )?({_COMPUTED})\b", mention.outline[mention.verb :]):
+        is_expectation = noun[1] in ("mean", "average") and len(sources) < 2
+        return sources if sources and not is_expectation else None
+    return sources
 
 
 def _mentioned(mention: Mention, start: int, end: int) -> Symbols:

@@ -42,6 +42,13 @@ _LAWS = (
     Law("bernoulli", r"\mathrm{Bernoulli}", (("mean", "parameter"),)),
 )
 _STANDARD_NORMAL = re.compile(r"\bstandard (?:normal|gaussian)\b")
+_OTHER_LAW = re.compile(r"\b(?:log|mixture|process|asymptotic\w*)\b")
+# An unknown word before the name of a law makes it another, as "truncated" does.
+_MODIFIED = re.compile(
+    r"(?<![\w-])(?!(?:an?|the|is|are|be|for|as|from|and|standard|independent|i\.?i\.?d\.?|zero-mean|mean|multivariate"
+    rf"|univariate|scalar|real|random|two|both|all|each|follows?) )"
+    rf"[a-z.-]+ (?:standard )?(?:{'|'.join(law.words for law in _LAWS)})\b"
+)
 
 
 def names_law(words: str) -> bool:
@@ -59,8 +66,8 @@ def laws(mention: Mention, start: int, end: int) -> Iterator[Fact]:
         values.setdefault("mean", numeral(0))
     law = next((each for each in _LAWS if re.search(rf"(?<![\w-])(?<!log )(?:{each.words})\b", words)), None)
     is_stated = any(r"\sim" in each.signs for passage in mention.passages for each in passage.statements)
-    is_partial = re.search(r"\b(?:mixture|truncated|half|inverse|folded|complex|process|asymptotic\w*)\b", words)
-    if is_stated or is_partial:
+    is_partial = _OTHER_LAW.search(words) or _MODIFIED.search(words)
+    if is_stated or is_partial or mention.is_conditioned:
         return
     stated = _with_parameters(law, values) if law else None
     for symbol in mention.each:

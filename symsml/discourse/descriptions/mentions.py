@@ -39,9 +39,11 @@ _PLAIN_WORD = rf"(?!(?:{CONJUNCTIONS})\b)[\w'-]+"
 _INSIDE_PHRASE = re.compile(
     rf"\b{_PLAIN_WORD} (?:{PREPOSITIONS}) (?!(?:this|the|these) (?:paper|section|chapter|notes|proof|sequel|case) )"
     rf"(?:{_PLAIN_WORD} ){{0,4}}$|\b(?!{CONJUNCTIONS}|fixing|choosing)\w+ing (?:the \w+ )?$"
+    r"|\b(?:that|which) (?!implies|means|shows|says)[a-z]+s (?:the \w+ )?$"
 )
 _AND = re.compile(rf",? (?:and|or) (?:{_PLAIN_WORD} ){{0,4}}")
-_SHARES_VERB = re.compile(rf" and (?:{_PLAIN_WORD} ){{1,4}}S(?= are\b)")
+_SHARES_VERB = re.compile(rf" and (?:{_PLAIN_WORD} ){{1,4}}S(?= (?:are|both|depend)\b)")
+_CONDITIONED = re.compile(r"\bcondition(?:al|ally|ed)\b|(?<!are )\bgiven (?:the [a-z]+ )?[SF],")
 _FAR = 120  # No phrase is longer.
 
 
@@ -98,6 +100,11 @@ class Mention:
     def is_several(self) -> bool:
         """Whether it names several symbols, or one with an index."""
         return len(self.listed) > 1 or any((named := reference(each)) and named.indices for each in self.symbols)
+
+    @property
+    def is_conditioned(self) -> bool:
+        """Whether words before it, such as "given Z", make what is said of its law conditional."""
+        return bool(_CONDITIONED.search(self.before))
 
     def only(self, passages: Sequence[Passage]) -> "Mention":
         return replace(self, passages=tuple(passages))

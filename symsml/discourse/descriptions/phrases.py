@@ -76,6 +76,7 @@ _ADJECTIVES = (
     ONE_LENGTH,
     SUMS_TO_ONE,
     Word("positive", (), ("positive",), Of.NUMBER),
+    Word("negative(?![ -](?:semi|def|log))", (Trait.RESTRICTED,)),
     Word("non-?negative", (), ("nonnegative",), Of.NUMBER),
     Word("non-?zero", (), ("nonzero",), Of.NUMBER),
     Word(r"real(?:[ -]valued)?(?= (?:random )?(?:variable|constant))", (Trait.SCALAR,)),
@@ -91,7 +92,7 @@ _ADJECTIVES = (
     Word(
         r"real(?:[ -]valued)?|column|strictly|known|unknown|arbitrary|both|all|each|also|again|still|binary|discrete"
         r"|continuous|gaussian|normal|standard|full[ -]rank|cent(?:e?re|ere)d|\w+-dimensional|corresponding|small|large"
-        r"|general|generic|unbiased|learnable|trainable|same|other|new|true|second|two|three"
+        r"|general|generic|unbiased|learnable|trainable|same|other|another|new|true|second|two|three"
     ),
 )
 # These are also nouns when they come last.
@@ -106,6 +107,11 @@ _NOUNS = (
     Word("constants?|(?<!random )(?:hyper-?)?parameters?", (Trait.CONSTANT,)),
     Word("noises?|estimators?", _RANDOM),
     Word("events?", (), ("event",)),
+    # They need not commute, and what holds for all square matrices holds for them.
+    Word(
+        "quaternions?|(?:linear )?operators?|permutations?|strings?|group elements?|elements? of a group",
+        (Trait.SQUARE,),
+    ),
     Word(
         r"variables?|samples?|observations?|draws?|copies|weights?|inputs?|outputs?|errors?|terms?|values?|points?"
         r"|coefficients?|factors?|quantit(?:y|ies)|covariances?|variances?|data|features?|labels?|targets?"
@@ -120,7 +126,7 @@ _OTHER = re.compile(r"[a-z][\w'-]*")
 _GAP = re.compile(r"(,?) *")
 # An adjective before one of these is meant in another sense: "symmetric about 0", "constant on each cell".
 _RELATIVE = re.compile(
-    rf"(?!with (?!respect|high|prob)|for (?:all|every|each|any)|of (?:size|shape|dim))"
+    rf"(?!with (?!respect|high|prob|S|the|each|all)|for (?:all|every|each|any)|of (?:size|shape|dim))"
     rf"(?:{PREPOSITIONS}|conditional\w*)\b"
 )
 _NEW_CLAUSE = re.compile(r"[SF]|(?:is|are|has|have|be)\b")
@@ -140,6 +146,7 @@ class Phrase(NamedTuple):
 
     tokens: tuple[Token, ...]
     end: int
+    is_understood: bool = False  # whether every word was
 
     @property
     def words(self) -> list[Word]:
@@ -179,12 +186,14 @@ def phrase_from(outline: str, start: int) -> Phrase:
         tokens.pop()
     end = tokens[-1].end if tokens else start
     rest = outline[end:].lstrip(", ")
-    if re.match(r"or\b", rest):
+    if re.match(r"(?:or|plus|minus|times)\b", rest):
         return Phrase((), end)
     is_adjective = bool(tokens) and (tokens[-1].word in _ADJECTIVES or re.search(r"(?<!\ba) constant$", outline[:end]))
     if is_adjective and _RELATIVE.match(outline, end + 1):
         end = tokens.pop().start - 1
-    return Phrase(_understood(tokens), end)
+    if re.match(r"between\b", rest) and "covariance" in outline[start:end]:
+        return Phrase((), end)  # a cross-covariance
+    return Phrase(_understood(tokens), end, all(token.word is not None for token in tokens))
 
 
 def phrase_before(outline: str, end: int) -> Phrase:
@@ -233,7 +242,8 @@ def _understood(tokens: Sequence[Token]) -> tuple[Token, ...]:
         return ()
     kept = []
     for place, token in enumerate(tokens):
-        is_changed = place > 0 and tokens[place - 1].word is None and token.word in _ADJECTIVES[1:]
+        says_much = token.word is not None and (token.word in _ADJECTIVES[1:] or bool(token.word.givens))
+        is_changed = place > 0 and tokens[place - 1].word is None and says_much
         is_modifier = token.word in _NOUNS and place + 1 < len(tokens) and tokens[place + 1].word is not _JOINT
         if token.word is not None and not is_changed and not (is_modifier and not _is_also_adjective(token.word)):
             kept.append(token)

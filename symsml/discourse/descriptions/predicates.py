@@ -15,7 +15,8 @@ from symsml.discourse.facts import Fact, Trait, trait
 _ARTICLE = r"(?P<article>an? )?(?:the |any |some )?"
 # "The errors U and V of two trees are": words that may stand between a subject and its verb.
 _OWNER = re.compile(
-    r" of (?:the |each |our |this )?(?:[a-z]+ ){0,2}[a-z]+(?= (?:is|are|has|have)\b)|, which [a-z ]+,(?= (?:is|are))"
+    r" of (?:the |each |our |this )?(?:[a-z]+ ){0,2}[a-z]+(?= (?:is|are|has|have)\b)"
+    r"|(?:, which [a-z ]+,| with [SF])(?= (?:is|are|has|have)\b)"
 )
 _VERB = re.compile(rf",? {IS} (?P<no>not )?{_ARTICLE}")
 _AND_VERB = re.compile(rf",? and (?:is|are) (?P<no>not )?{_ARTICLE}")
@@ -29,6 +30,13 @@ _LAW_AFTER = re.compile(
     r",?(?: (?:is|are|be))?(?: (?:follows?|following|has|have|having|with|distributed|drawn|sampled|independently"
     r"|i\.?i\.?d\.?|from|according to|as))* (?:an? |the )?(?:[\w-]+ ){0,2}?(?:distribut(?:ion|ed)|law|population)\b"
 )
+# After these words, a clause is only wished for, weighed or one of two.
+_UNASSERTED = re.compile(
+    r"\b(?:(?:false|unlikely|probability|chance|event|test|check|hope|doubt) that|wants?|wish|encourages?|ideally|until"
+    r"|either(?: S or)?|S or) (?:the (?:[a-z]+ ){1,2})?$"
+)
+_NAMES_OTHER = re.compile(r" of (?:the [a-z]+ )?S")
+_RELATED = re.compile(r"(?:transpose|inverse|square|root|negative|reciprocal|complement|conjugate)$")
 _RESPECTIVELY = re.compile(r"[^;]*?\b(?:respectively|resp\.)")
 _LINES_OF = re.compile(r"\bthe (columns|rows) of (?:the matrix )?$")
 _STRUCTURE = re.compile(r" (?:are|be) (orthonormal|linearly independent)\b(?! (?:to|of))")
@@ -42,7 +50,7 @@ _Facts = Iterator[Fact]
 
 def facts_about(mention: Mention) -> _Facts:
     yield from hedged_facts(mention)
-    if not is_affirmed(mention.sentence, mention.start, mention.end):
+    if not is_affirmed(mention.sentence, mention.start, mention.end) or _UNASSERTED.search(mention.before):
         return
     before = phrase_before(mention.outline, mention.start)
     yield from _attributed(mention, before)
@@ -80,7 +88,11 @@ def _predicated(mention: Mention, before: Phrase) -> _Facts:
         elif link := next(filter(None, (each.match(outline, place) for each in links)), None):
             phrase = phrase_from(outline, link.end())
             is_one_for_each = link["article"] and len(mention.symbols) > 1 and mention.member is None
-            if link["no"] or phrase.end <= link.end() or is_one_for_each:
+            if link["no"] or is_one_for_each:
+                break
+            if link.re is _VERB and _is_restriction(mention, link, phrase):
+                yield from (trait(symbol, Trait.RESTRICTED) for symbol in mention.symbols)
+            if phrase.end <= link.end():
                 break
             yield from _shared_out(mention, phrase) if is_shared_out else qualities(mention, phrase)
             place = phrase.end
@@ -93,6 +105,17 @@ def _predicated(mention: Mention, before: Phrase) -> _Facts:
     has_verb = re.match(r" ha(?:s|ve)\b", outline[place:])
     if not is_shared_out and (mention.is_subject or not has_verb):
         yield from laws(mention, start, place)
+
+
+def _is_restriction(mention: Mention, link: re.Match[str], phrase: Phrase) -> bool:
+    """Whether "is even" or "is a reflection" says more than was understood. "Is the loss" only gives a name."""
+    words = mention.outline[link.end() : phrase.end]
+    if link[0].endswith(" the "):
+        return bool(_RELATED.search(words) and _NAMES_OTHER.match(mention.outline, phrase.end)) or "softmax" in words
+    is_function_of_any_kind = "function" in words and re.search("any|arbitrary|generic|general", link[0] + words)
+    is_participle = not link["article"] and words.endswith(("ed", "en", "ing")) and words != "even"
+    is_unread = words != "" and not phrase.is_understood and not is_participle and not names_law(words)
+    return is_unread or bool(is_function_of_any_kind) or mention.outline[link.end() :].startswith("F")
 
 
 def _links(mention: Mention) -> tuple[re.Pattern[str], ...]:

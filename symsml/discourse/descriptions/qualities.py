@@ -20,9 +20,10 @@ from symsml.names.occurrences import is_symbol
 from symsml.names.references import reference
 from symsml.names.spelling import is_bold, is_capital
 from symsml.syntax.building import listed, name, numeral, power
-from symsml.syntax.tree import Operator, Script, Syntax, items
+from symsml.syntax.tree import Operator, Script, Syntax, items, joined
 
 _CONDITIONAL = re.compile(r"\b(?:given|condition(?:al|ally|ed))\b")
+_NEAR = 40  # characters
 _OF_VALUES = (Trait.SCALAR, Trait.VECTOR, Trait.ROW, Trait.MATRIX, Trait.SQUARE)
 
 
@@ -60,12 +61,24 @@ def in_space(symbol: Syntax, sizes: list[Syntax]) -> Fact:
 
 def _fits(word: Word, words: list[Word], mention: Mention, is_matrix: bool) -> bool:
     """Whether the word has its sense of the table. "u and v are orthogonal" says nothing of u alone."""
+    if Trait.SQUARE in word.traits and word.of is Of.MATRIX and _is_oblong(mention):
+        return False
     if word is ORTHOGONAL and MATRIX not in words:
         is_capitalised = all((named := reference(each)) and is_capital(named.base) for each in mention.symbols)
         return is_matrix and is_capitalised and len(mention.listed) == 1
     if word.of is Of.NUMBER:
         return MATRIX not in words
     return is_matrix or (word.of is not Of.MATRIX and word is not MATRIX)
+
+
+def _is_oblong(mention: Mention) -> bool:
+    """Whether its clause gives it two different sizes. An "orthonormal" n × d matrix need not be square."""
+    places = [place for place, kind in enumerate(mention.outline) if kind == "Z" and abs(place - mention.start) < _NEAR]
+    spaces = [tree for passage in mention.passages for tree in passage.trees[1:]]
+    spaces += [tree for place in places for tree in mention.passage_at(place).trees]
+    return any(
+        joined(node, r"\times") and len(set(items(node, r"\times"))) > 1 for tree in spaces for node in tree.walk()
+    )
 
 
 def _stated(symbol: Syntax, word: Word) -> Iterator[Fact]:
@@ -76,7 +89,7 @@ def _stated(symbol: Syntax, word: Word) -> Iterator[Fact]:
 
 def _of_several(mention: Mention, words: list[Word]) -> Iterator[Fact]:
     """Independence given something else is none."""
-    is_conditional = _CONDITIONAL.search(mention.after) or "conditional" in mention.before
+    is_conditional = _CONDITIONAL.search(mention.after) or mention.is_conditioned
     if mention.is_several and not is_conditional:
         symbols = tuple(filter(is_symbol, mention.listed))
         for given in (given for word in words if word.of is Of.SEVERAL for given in word.givens):

@@ -7,21 +7,22 @@ from symsml.elaboration.algebra.tables import blocks
 from symsml.elaboration.context import GUESS, Context
 from symsml.elaboration.spectra.notation import matrix_exponential, matrix_norm
 from symsml.elaboration.symbols import need_declared
+from symsml.elaboration.undeclared import RADIANS
 from symsml.errors import Ambiguous, Undecided
 from symsml.names.choices import Doubt
 from symsml.names.references import bare
-from symsml.syntax.tree import Bracket, Command, Numeral, Operator, Syntax, is_name, items, joined
+from symsml.syntax.tree import Bracket, Command, Numeral, Operator, Syntax, factors, is_name, items, joined, row
 from symsml.terms import FUNCTIONS, INFINITY, ONE, Apply, Det, Named, Number, Shape, Term, Trace, Vec
 from symsml.terms import abbreviations as short
 from symsml.terms.build import inverse, matmul, power, sqrt, term, transpose
 
 _RECIPROCALS = {"cot": "tan", "sec": "cos", "csc": "sin", "coth": "tanh", "sech": "cosh"}
 _INVERSES = {"sin": "arcsin", "cos": "arccos", "tan": "arctan", "sinh": "arsinh", "tanh": "artanh"}
+_OF_ANGLES = ("sin", "cos", "tan")
 _OF_MATRICES = ("sin", "cos", "tan", "sinh", "cosh")
 _ENTRYWISE = Doubt(
     "matrix-function", "usual", ("the function acts on each entry", "it is a matrix function"), "define the entries"
 )
-_RADIANS = Doubt("degrees", "usual", ("angles are in radians", "angles are in degrees"), r"write the angle with \pi")
 _WEIGHTED = Doubt(
     "weighted-norm",
     "usual",
@@ -50,6 +51,8 @@ def function_term(context: Context, node: Operator) -> Term:
         value = _diagonal(context, node, parts)
     elif parts[1:]:
         raise context.error(f"expected one argument of {name}", node.body)
+    elif name in _OF_ANGLES and factors(parts[0])[1:] and is_name(factors(parts[0])[-1], r"\mathrm{rad}"):
+        value = entrywise(name, context.value(row(factors(parts[0])[:-1])))
     else:
         value = _applied(context, name, node.sub, context.value(parts[0]))
     return value if sup is None else raised(context, value, sup)
@@ -72,8 +75,8 @@ def _applied(context: Context, name: str, base: Syntax | None, value: Term) -> T
         raise Undecided(rf"\{name} is not supported here" if name != "lg" else r"write \log_2 or \log_{10} for \lg")
     if name in _OF_MATRICES and value.shape.is_square and not value.shape.is_scalar:
         context.choices.unless(_ENTRYWISE)
-    if name in ("sin", "cos", "tan") and isinstance(value, Number) and value.value and value.value % 15 == 0:
-        context.choices.unless(_RADIANS)
+    if name in _OF_ANGLES and isinstance(value, Number) and value.value and value.value % 15 == 0:
+        context.choices.unless(RADIANS)
     return (name == "exp" and matrix_exponential(context, value, is_power=False)) or entrywise(name, value)
 
 

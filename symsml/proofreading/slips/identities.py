@@ -82,7 +82,7 @@ def is_calculation(case: Inquiry) -> bool:
     """Whether it is wrong arithmetic. A pair of shapes is none, nor is the `0 = 1` that ends an argument."""
     obligation = case.obligation
     is_bare = all(isinstance(side, Numeral) for side in (obligation.left, obligation.right))
-    is_absurdity = is_bare and (Caveat.UNREAD_WORDS in obligation.caveats or len(obligation.sides) > 2)
+    is_absurdity = is_bare and (Caveat.UNREAD_WORDS in obligation.caveats or any(map(free_letters, obligation.sides)))
     pairs = [pair for node in obligation.claim.walk() for pair in pairwise(factors(node))]
     is_scientific = any(isinstance(first, Numeral) and is_name(second, "e") for first, second in pairs)
     has_slack = not obligation.caveats.isdisjoint((Caveat.INEXACT, Caveat.SHAPES))

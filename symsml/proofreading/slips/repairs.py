@@ -124,6 +124,7 @@ class Repairs:
             (2, cost > 1 and Caveat.PROPERTY in obligation.caveats),
             (6, any(fact.distant for fact in attempt.facts)),
             (5, obligation.role is Role.RESTATEMENT),
+            (8, any(fact.trait is Trait.RESTRICTED for fact in obligation.facts)),
         )
         return _LEAST_SIZE[cost] + sum(tokens for tokens, applies in surcharges if applies)
 

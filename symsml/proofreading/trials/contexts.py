@@ -23,7 +23,7 @@ from symsml.names.references import reference
 from symsml.names.rewriting import substituted, with_children
 from symsml.names.spelling import unaccented
 from symsml.proofreading.obligations import Obligation
-from symsml.syntax.building import name
+from symsml.syntax.building import name, numeral
 from symsml.syntax.printing import printed
 from symsml.syntax.tree import Script, Syntax, joined
 from symsml.terms import Assumption
@@ -146,7 +146,9 @@ class Contexts:
         assert named is not None
         keys = (self.indexing.name(symbol), named.unprimed.plain, named.unprimed.family, named.indexed, named.base)
         wanted = keys if self.indexing.running(named) or not named.indices else keys[:3]
-        return [self.formulas[key] for key in dict.fromkeys(wanted) if key in self.formulas][:1]
+        found = [self.formulas[key] for key in dict.fromkeys(wanted) if key in self.formulas][:1]
+        first = self.formulas.get(self.indexing.name(Script(name(named.base), numeral(0), None, span=symbol.span)))
+        return found or ([first] if first and first[-1].is_value and self.indexing.running(named) else [])
 
     def _with_rewrites(self) -> Iterator[Context]:
         """Earlier results are put in: first those whose left side is on one side alone, then all."""

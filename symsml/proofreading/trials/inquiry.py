@@ -78,9 +78,14 @@ class Inquiry:
             self.attempts.append(self.maker.make(replace(approach, is_narrowed=True)))
             yield self.attempts[-1]
         # A hypothesis that the engine can't use must not cost a proof that does without it.
-        fewer = tuple(fact for fact in context.facts if fact.kind is not Kind.HYPOTHESIS)
+        fewer = tuple(fact for fact in context.facts if fact.kind is not Kind.HYPOTHESIS or self._is_range(fact))
         if not attempt.fails and fewer != context.facts and not context.relations:
             yield self.maker.make(replace(approach, context=replace(context, facts=fewer)))
+
+    def _is_range(self, fact: Fact) -> bool:
+        """Whether it says over what an index runs. Without it, the index may get a narrower range."""
+        indices = self.obligation.environment.indexing.letters
+        return any(not subject.children and subject.names <= indices for subject in fact.subjects)
 
     def _can_narrow(self, context: Context) -> bool:
         """What holds at one point only must not be used under a derivative, an integral or an optimum."""
