@@ -44,10 +44,17 @@ def start_up():
     # pip compiles what it installs, SymPy included, but not an editable checkout.
     compile_dir(Path(symsml.__file__).parent, quiet=1)
     with TemporaryDirectory() as folder:
-        own, peer = side_by_side(
-            succeeds(command_for(folder, 15)), succeeds([sys.executable, "-c", "import sympy"]), rounds=9
-        )
-    yield f"a page of 15 steps: {own:.2f} s, import sympy {peer:.2f} s"
+        step = Path(folder) / "step.md"
+        step.write_text("We expand the square: $$(a + b)^2 = a^2 + 2ab + b^2$$", encoding="utf-8")
+        page = command_for(folder, 15)
+        commands = [*page[:-1], str(step)], page, [sys.executable, "-c", "import sympy"]
+        one, fifteen, peer = side_by_side(*map(succeeds, commands), rounds=9, clock=_children_seconds)
+    yield f"processor time for a page of 1 step: {one:.2f} s, of 15 steps: {fifteen:.2f} s; import sympy {peer:.2f} s"
+
+
+def _children_seconds():
+    times = os.times()
+    return times.children_user + times.children_system
 
 
 def growth():
