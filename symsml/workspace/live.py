@@ -93,7 +93,8 @@ class LiveDocument:
         last = self.last
         if last is None or last.stage is not Stage.COMPLETE:
             return False
-        return all(last.texts.get(name) == texts.get(name) for name in self.names)
+        # An equal text is not enough: a file that was closed and opened again must be shown again.
+        return all(last.texts.get(name) is texts.get(name) for name in self.names)
 
     def check(self, texts: Texts, session: Session) -> None:
         """Show what is found as it is found, until all is known or `Stale` is raised."""

@@ -122,6 +122,11 @@ async def test_only_what_changed_is_checked_again(opened):
     assert await file.checked() == 0
 
 
+async def test_a_file_that_is_reloaded_is_shown_again(opened):
+    (await opened("a.md", f"$${FALSE}$$")).close()
+    assert len((await opened("a.md", f"$${FALSE}$$")).diagnostics) == 1
+
+
 async def test_a_request_is_about_the_latest_text(opened):
     file = await opened("a.md", f"$${FALSE}$$")
     for digit in "6789":
