@@ -7,6 +7,7 @@ from typing import TypeGuard
 from symsml.errors import Ambiguous, Undecided
 from symsml.instances import Counterexample, Real
 from symsml.terms import (
+    MINUS_ONE,
     Add,
     And,
     Apply,
@@ -17,6 +18,7 @@ from symsml.terms import (
     Iff,
     Implies,
     MatMul,
+    MatPow,
     Mul,
     Named,
     Node,
@@ -98,8 +100,18 @@ def _outer(left: Term, right: Term) -> Term:
 def for_instances(problem: Problem) -> Problem:
     """What follows from the claim in terms that can be evaluated: for ≈, that rounding explains the difference."""
     problem = restated(problem)
+    if any(MatPow in each.kinds for each in problem.hypotheses):
+        problem = replace(problem, hypotheses=tuple(map(_solved, problem.hypotheses)))
     parts = [_bounded(p) if _is_approximate(p) else p for p in conjuncts(problem.claim)]
     return problem if parts == conjuncts(problem.claim) else replace(problem, claim=conjunction(parts))
+
+
+def _solved(hypothesis: Statement) -> Statement:
+    """S⁻¹ = M as S = M⁻¹, which says the same and is met by computing S."""
+    match hypothesis:
+        case Compare("=", MatPow(Symbol() as matrix, Number(-1)), value) if matrix.name not in value.free:
+            return Compare("=", matrix, MatPow(value, MINUS_ONE))
+    return hypothesis
 
 
 def as_printed(counterexample: Counterexample, claim: Statement) -> Counterexample:

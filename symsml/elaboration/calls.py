@@ -171,6 +171,8 @@ def _is_function(context: Context, named: Reference, bracket: Bracket, unscripte
             return True
     if standard_function(scope, named.unprimed):
         return True
+    if named.base == r"\delta" and len(named.lower) == 2 and not unscripted:
+        return False  # δ_{ij} (A)_{kl}
     is_extreme = named.words in ((r"\mathrm{max}",), (r"\mathrm{min}",)) and key not in scope.values
     if is_extreme and any(is_capital(name) and scope.is_known(name) for name in bracket.names):
         return True  # λ_max(A + B)

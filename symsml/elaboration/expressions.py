@@ -43,7 +43,7 @@ from symsml.syntax.tree import (
     items,
     joined,
 )
-from symsml.terms import ONE, ZERO, Apply, Call, Number, Shape, Term
+from symsml.terms import ONE, ZERO, Apply, Call, Expectation, Number, Shape, Term
 from symsml.terms import abbreviations as short
 from symsml.terms.build import add, negate, number, sqrt, transpose
 
@@ -151,6 +151,8 @@ def _bracket(context: Context, node: Bracket, hint: Hint) -> Term:
         case r"\lfloor" | r"\lceil":
             return Apply(node.opening[2:], context.value(node.content))
         case r"\langle":
+            if len(parts) == 1 and context.scope.random and (averaged := context.value(node.content)).random:
+                return Expectation(averaged)
             if len(parts) != 2:
                 raise Ambiguous(r"write an inner product as \langle x, y \rangle and an expectation as E[x]")
             left, right = context.alike(parts, Hint(guess=True))

@@ -31,6 +31,7 @@ from symsml.names.networks.steps import unrolled
 from symsml.names.open_properties import settled_scope
 from symsml.names.optimisation.declarations import with_descriptions
 from symsml.names.sets import with_bounds_named, with_optimisers_named
+from symsml.names.shorthands import without_shorthands
 from symsml.syntax.parser import parse
 from symsml.syntax.tree import Syntax
 from symsml.terms import (
@@ -96,7 +97,7 @@ def _read(
         [claim for claim, _ in parsed],
         list(dict.fromkeys(givens + [c for _, more in parsed for c in more])),
     )
-    givens = with_descriptions(claims, givens)
+    claims, givens = without_shorthands(claims, with_descriptions(claims, givens))
     claims, givens, tendencies = without_tendencies(claims, with_bounds_named(claims, with_optimisers_named(givens)))
     for place, claim in enumerate(claims):
         claims[place], laws = with_laws_as_givens(claim, [*givens, *claims[:place], *claims[place + 1 :]])

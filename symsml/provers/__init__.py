@@ -17,6 +17,7 @@ from symsml.provers.prover import Method, Prover
 from symsml.provers.reindexing import by_reindexing
 from symsml.provers.rounding import by_rounding
 from symsml.provers.spectra.decompositions import by_decomposition
+from symsml.provers.spectra.kronecker import by_regrouping
 from symsml.provers.substituting import by_substituting
 from symsml.terms import Add, ForAll, Statement
 from symsml.terms.spectra import Spectral
@@ -57,6 +58,7 @@ METHODS: list[tuple[str, Method, int]] = [
     ("logic", by_logic, 200_000),
     ("substitution", by_substituting, 40_000),
     ("combining instances of the givens", by_recurrences, 80_000),
+    ("regrouping", by_regrouping, 40_000),
     ("a decomposition", by_decomposition, 40_000),
     ("closed forms", by_closed_forms, 150_000),
     ("rounding", by_rounding, 50_000),

@@ -4,8 +4,11 @@ from typing import Literal
 
 from symsml.errors import ShapeError
 from symsml.terms.base import Node, Shape, Term
+from symsml.terms.build import fresh_index
 from symsml.terms.densities.nodes import Shown
-from symsml.terms.scalars import ONE, SCALAR, Symbol, describe
+from symsml.terms.matrices import Entry
+from symsml.terms.operators import Fold
+from symsml.terms.scalars import ONE, SCALAR, Apply, Symbol, describe
 
 Function = Literal[
     "eigenvalues", "λmax", "λmin", "singular values", "σmax", "σmin", "nuclear", "rank", "pinv", "root", "exp"
@@ -50,3 +53,11 @@ class Spectral(Shown, Term):
         form = _FORMS[self.function]
         is_plain = isinstance(self.matrix, Symbol) and "^" not in self.matrix.name
         return form.replace("(#)^", "#^") if is_plain else form, (self.matrix,)
+
+
+def largest_row_sum(matrix: Term) -> Term:
+    """The operator norm for the maximum norm."""
+    i = fresh_index(matrix)
+    j = fresh_index(matrix, i)
+    row = Fold("sum", j, ONE, matrix.shape.columns, Apply("abs", Entry(matrix, i, j)))
+    return Fold("max", i, ONE, matrix.shape.rows, row)

@@ -9,6 +9,7 @@ from symsml.elaboration.context import Context
 from symsml.elaboration.series.optimisers import as_one_point, by_bayes, in_any_set, nested
 from symsml.elaboration.symbols import shape_of, space
 from symsml.errors import Ambiguous, Undecided
+from symsml.names.choices import Doubt
 from symsml.names.occurrences import has_operator
 from symsml.names.ranges import listed, variable_under
 from symsml.names.references import bare, reference
@@ -18,6 +19,7 @@ from symsml.syntax.vocabulary import OPTIMA
 from symsml.terms import (
     INFINITY,
     TRUE,
+    ZERO,
     Fold,
     Integral,
     Limit,
@@ -59,11 +61,35 @@ def _under(context: Context, node: Syntax | None, build: Callable[[Symbol], N], 
     return holding(context, made.body, made.variable.name, lambda body: replace(made, body=body))
 
 
+_HALF_LINE = Doubt(
+    "integral-range",
+    "usual",
+    ("the integral is over the whole line", "it is over the positive half"),
+    "write its limits",
+)
+
+
+def _is_over_a_bell(context: Context, node: Operator) -> bool:
+    """Whether it is like ∫ exp(-(s - μ)²) ds, and s stands nowhere else, so that it is no antiderivative."""
+    if len(node.variables) != 1:
+        return False
+    variable, inside = node.variables[0].names, {id(part) for part in node.walk()}
+    parts = [part for clause in context.scope.clauses for whole in clause.parts for part in whole.walk()]
+    if any(is_name(part, *variable, "C") and id(part) not in inside for part in parts):
+        return False
+    powers = [part.sup for part in node.body.walk() if isinstance(part, Script) and is_name(part.base, "e")]
+    powers += [part.body for part in node.body.walk() if isinstance(part, Operator) and part.name == "exp"]
+    scripts = [part for each in powers if each for part in each.walk() if isinstance(part, Script)]
+    return any(getattr(part.sup, "text", "") == "2" and variable <= part.base.names for part in scripts)
+
+
 def integral_term(context: Context, node: Operator) -> Term:
     if node.sub is not None and node.sup is not None:
         lower, upper = context.value(node.sub), context.value(node.sup)
     elif is_name(node.sub, r"\mathbb{R}"):
         lower, upper = negate(INFINITY), INFINITY
+    elif node.sub is None and node.sup is None and _is_over_a_bell(context, node):
+        lower, upper = ZERO if context.choices.choose(_HALF_LINE) else negate(INFINITY), INFINITY
     else:
         raise Undecided(r"an integral needs both limits, unless the claim is \int f \, dx = F + C")
 

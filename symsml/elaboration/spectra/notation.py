@@ -9,9 +9,10 @@ from symsml.names.references import Reference, spelled
 from symsml.names.spectra import MATRIX_EXPONENTIAL
 from symsml.names.spelling import letter
 from symsml.syntax.tree import Syntax, joined
-from symsml.terms import ONE, Apply, Det, Entry, Fold, MatPow, Mul, Named, Number, Pow, Term
-from symsml.terms.build import add, divide, fresh_index, inverse, mul, number, subtract, transpose
-from symsml.terms.spectra import Function, Spectral
+from symsml.terms import INFINITY, ONE, Apply, Det, Entry, MatPow, Mul, Named, Number, Pow, Term
+from symsml.terms import abbreviations as short
+from symsml.terms.build import add, divide, inverse, mul, number, subtract, transpose
+from symsml.terms.spectra import Function, Spectral, largest_row_sum
 
 _ORDER = Doubt(
     "eigenvalue-order",
@@ -91,14 +92,9 @@ def matrix_norm(context: Context, matrix: Term, kind: Syntax | None) -> Term | N
         raise Undecided(
             "of a matrix's norms, the Frobenius, spectral and nuclear ones, and those for 1 and ∞, are supported"
         )
-    lines = matrix if name != "1" else transpose(matrix)
-    i = fresh_index(matrix)
-    j = fresh_index(matrix, i)
-    outer, inner = (
-        ("max", "sum") if not context.choices.choose(_INDUCED) else ("sum", "sum") if name == "1" else ("max", "max")
-    )
-    row = Fold(inner, j, ONE, lines.shape.columns, Apply("abs", Entry(lines, i, j)))  # type: ignore[arg-type]
-    return Named(rf"\|#\|_{{{name}}}", (matrix,), Fold(outer, i, ONE, lines.shape.rows, row))  # type: ignore[arg-type]
+    if context.choices.choose(_INDUCED):
+        return short.p_norm(matrix, ONE if name == "1" else INFINITY)
+    return Named(rf"\|#\|_{{{name}}}", (matrix,), largest_row_sum(transpose(matrix) if name == "1" else matrix))
 
 
 def matrix_exponential(context: Context, value: Term, is_power: bool) -> Term | None:

@@ -44,7 +44,7 @@ from symsml.terms.build import (
     subtract,
     transpose,
 )
-from symsml.terms.spectra import Spectral
+from symsml.terms.spectra import Spectral, largest_row_sum
 
 Facts = Iterator[Statement]
 _MOST_MATRICES = 14
@@ -203,12 +203,22 @@ class Bounds:
             yield compare(largest, "≤", entries)
             for count in (*matrix.shape, *([rank(matrix)] if self.with_ranks else [])):
                 yield compare(entries, "≤", mul(count, largest))
+        yield from self._line_sums(matrix)
         if isinstance(matrix, Identity) or self._is_isometry(matrix) or self._is_isometry(transpose(matrix)):
             yield from (compare(norm(matrix), "=", 1), compare(least(matrix), "=", 1))
         elif self.with_least and matrix.shape.is_square and implied(self.prover, compare(Det(matrix), "≠", 0)):
             yield compare(least(matrix), ">", 0)
         elif self._is_idempotent(matrix) and self.is_symmetric(matrix):
             yield from _ascending(0, bottom(matrix), top(matrix), 1)
+
+    def _line_sums(self, matrix: Term) -> Facts:
+        """The spectral norm against the largest sum of a row and of a column."""
+        sums = [largest_row_sum(each) for each in (matrix, transpose(matrix))]
+        if any(each in self.parts for each in sums):
+            yield compare(power(norm(matrix), 2), "≤", mul(*sums))
+            for total, (rows, columns) in zip(sums, (matrix.shape, matrix.shape.transposed), strict=True):
+                yield from _ascending(0, total, mul(sqrt(columns), norm(matrix)))
+                yield compare(norm(matrix), "≤", mul(sqrt(rows), total))
 
     def _is_isometry(self, matrix: Term) -> bool:
         if isinstance(matrix, Add | Mul) or ONE in matrix.shape:
