@@ -4,6 +4,7 @@ from dataclasses import replace
 
 from symsml.elaboration.context import Context, Hint
 from symsml.elaboration.definitions import defined_value, whole_array
+from symsml.elaboration.spectra.notation import pseudo_inverse
 from symsml.elaboration.symbols import IDENTITIES, ONES, fitted, missing_randomness, shape_of, symbol
 from symsml.elaboration.undeclared import check_member, check_undeclared
 from symsml.errors import Ambiguous, Code, Undecided
@@ -13,7 +14,6 @@ from symsml.names.uses import is_index_pair
 from symsml.syntax.tree import Bracket, Name, Numeral, Syntax, is_name, joined
 from symsml.terms import INFINITY, ONE, PI, Apply, Entry, Named, Optimum, Shape, Term
 from symsml.terms.abbreviations import array, delta
-from symsml.terms.spectra import Spectral
 
 _UNREADABLE = {
     r"\dots": r"the pattern of an ellipsis is unclear: write it with \sum or \prod",
@@ -38,7 +38,7 @@ def named_term(context: Context, node: Syntax, named: Reference, hint: Hint) -> 
         if matrix is not None and ONE not in matrix.shape:
             if named.mark == "+" and matrix.shape.is_square and any(node in c.parts[0].children for c in scope.clauses):
                 context.found.opaque.update(matrix.free)  # On its own, P^+ may be the updated P.
-            return Spectral("pinv", matrix)
+            return pseudo_inverse(context, matrix, named.mark)
     if named.lower and not (definition or scope.is_array(key)) and (found := _entry(context, named)) is not None:
         return found
     if (

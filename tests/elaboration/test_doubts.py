@@ -162,8 +162,7 @@ def test_a_claim_that_holds_in_some_reading_only_is_unknown(claim, given):
         ("f(2) = 4", RAMP, "no-instance"),
         (r"\sqrt{1 - a} = \sqrt{a - 1}", [], "thin-domain"),
         (r"i^2 \ge 0", [], "unsupported"),
-        (r"\operatorname{rank}(A) \le n", SQUARE, "unsupported"),
-        (r"\lambda_{\max}(A) \ge 0", SQUARE, "unsupported"),
+        (r"\operatorname{spec}(A) \ge 0", SQUARE, "unsupported"),
     ],
 )
 def test_what_could_be_misread_says_why_it_is_unknown(claim, given, code):

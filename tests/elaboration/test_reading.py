@@ -187,9 +187,8 @@ def test_shorthand_means_its_explicit_form(short, explicit, givens):
         (r"\|u\|_1 = \|u\|_2", ""),
         (r"\mathbf{A}\mathbf{B} = \mathbf{B}\mathbf{A}", ""),
         ("AB = BA", r"A, B \text{ symmetric}"),
-        ("e^A = B", ARRAYS),
+        (r"\exp(A) = B", ARRAYS),
         ("A^{1/2} = B", ARRAYS),
-        (r"\|A\| = 1", ARRAYS),
         (r"A \ge 0", ARRAYS),
         ("1 - x = y", ARRAYS),
         ("A' = B", ARRAYS),
@@ -213,7 +212,7 @@ def test_doubtful_notation_is_not_guessed(claim, givens):
 @pytest.mark.parametrize(
     ("claim", "givens"),
     [
-        (r"\|A\|_2 = 1", ARRAYS),
+        (r"\|A\|_3 = 1", ARRAYS),
         (r"1 + 3 + \dots + n = n", ""),
         (r"E_X[X Y] = 0", r"X, Y \text{ random}"),
         ("E[Y] = 0", r"X \text{ random}; Y \sim N(X, 1)"),

@@ -34,6 +34,7 @@ def test_the_prover_alone_refuses_a_false_claim(truth, claim, given):
 @pytest.mark.parametrize(
     ("claim", "given"),
     [
+        (r"f(x - \eta \nabla f(x)) \le f(x)", [SMOOTH, r"\eta \le 1/L"]),
         (r"f(y) \ge 0", [SMOOTH, r"f(x) \ge 0"]),
         (r"f(x^*) \le f(x)", [r"f \text{ is convex}"]),
         (r"f(x; \xi) \le f(y; \xi) + G |x - y|", [r"f \text{ is } G\text{-Lipschitz}"]),

@@ -51,6 +51,8 @@ def test_values_agree_with_scipy(text, matrix, reference):
         r"\|A\|^2 = \operatorname{tr}(A^\top A)",
         r"e^{A + A} = e^A \odot e^A",
         "A^+ = 2 A",
+        r"\|A\|_2^2 = \operatorname{tr}(A^\top A)",
+        r"(A A^\top A)^\dagger = A^\top A A^\top",
     ],
 )
 def test_no_verdict_where_readers_differ(claim):

@@ -3,8 +3,21 @@
 from dataclasses import replace
 
 from symsml.instances.optimisation.models import described_functions
-from symsml.terms import TRUE, Call, Compare, Expectation, Node, Optimum, Problem, Statement, Symbol
-from symsml.terms.build import fresh_name
+from symsml.terms import (
+    MINUS_ONE,
+    TRUE,
+    Call,
+    Compare,
+    Expectation,
+    ForAll,
+    Mul,
+    Node,
+    Optimum,
+    Problem,
+    Statement,
+    Symbol,
+)
+from symsml.terms.build import compare, fresh_name
 from symsml.terms.optimisation.nodes import GRADIENT, Everywhere, Has, Member, closed_parts, with_gradients
 from symsml.terms.orders import replaced
 
@@ -72,7 +85,10 @@ def _floors(problem: Problem) -> list[tuple[Call, Symbol]]:
 
 
 def narrowest(problem: Problem) -> Problem | None:
-    """What a counterexample must meet: x^* is a minimiser and f^* the minimum. None if that is in doubt."""
+    """What a counterexample must meet: x^* is a minimiser, f^* the minimum, and a step size not negative.
+
+    None if that is in doubt.
+    """
     functions = {name: call for name, call in described_functions(problem).items() if call.shape.is_scalar}
     parts = _parts(problem)
     stems = {name[: min(name.find(mark) % len(name) for mark in "(_^")] for name in functions}
@@ -90,8 +106,22 @@ def narrowest(problem: Problem) -> Problem | None:
         if calls[1:] or any(call.arguments[1:] for call in calls):
             return None
         more += [_trait("least", call, symbol) for call in calls]
+    more += _positive_steps(problem)
     described = described_functions(problem)
     return replace(problem, hypotheses=(*problem.hypotheses, *more), opaque=problem.opaque.difference(described))
+
+
+def _positive_steps(problem: Problem) -> list[Statement]:
+    """Nobody means a negative step size."""
+    parts = [part for each in (problem.claim, *problem.hypotheses) for part in each.walk()]
+    moves = [part for part in parts if isinstance(part, Mul) and MINUS_ONE in part.factors]
+    moves = [move for move in moves if getattr(move.factors[-1], "name", "").startswith(GRADIENT)]
+    sizes = [each for move in moves for each in move.factors if isinstance(each, Symbol) and each.shape.is_scalar]
+    index = Symbol(fresh_name("i", problem.claim.free), integer=True)
+    signs = [
+        compare(replace(size, indices=(index,) * len(size.indices)), "≥", 0) for size in sizes if not size.indices[1:]
+    ]
+    return [ForAll(index, None, None, sign) if index.name in sign.free else sign for sign in dict.fromkeys(signs)]
 
 
 def _may_be_general(hypothesis: Statement) -> bool:

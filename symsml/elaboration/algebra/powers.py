@@ -1,14 +1,13 @@
 """Superscripts: powers, inverses and transposes."""
 
 from symsml.elaboration.context import Context
-from symsml.elaboration.spectra.notation import matrix_exponential, matrix_root
+from symsml.elaboration.spectra.notation import matrix_exponential, matrix_root, pseudo_inverse
 from symsml.elaboration.symbols import need_declared
 from symsml.errors import Ambiguous, Code, Undecided
 from symsml.names.choices import Doubt
 from symsml.syntax.tree import Command, Infix, Script, Syntax, factors, is_name, row
 from symsml.terms import ONE, Add, Apply, Call, Entry, MatPow, Mul, Named, Number, Pow, Symbol, Term
 from symsml.terms.build import inverse, power, transpose
-from symsml.terms.spectra import Spectral
 
 E = Apply("exp", ONE)
 _OF_THE_ENTRY = Doubt(
@@ -39,7 +38,7 @@ def raised(context: Context, base: Term, sup: Syntax) -> Term:
     if isinstance(sup, Infix) and is_name(sup.operands[0], r"\odot") and sup.signs[0].text == "-":
         return power(base, context.value(Command("-", sup.operands[1:], span=sup.span)))
     if is_name(sup, r"\dagger", "+") and ONE not in base.shape:
-        return Spectral("pinv", base)
+        return pseudo_inverse(context, base, "+" if is_name(sup, "+") else r"\dagger")
     if is_name(sup, r"\dagger", "+", "*"):
         raise Undecided("a pseudo-inverse, an adjoint or a positive part is not supported")
     exponent = context.value(sup)

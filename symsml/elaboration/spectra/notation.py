@@ -23,6 +23,8 @@ _ORDER = Doubt(
 _BARE_NORM = Doubt(
     "matrix-norm", "open", ("the norm is the spectral norm", "it is the Frobenius norm"), r"write \|A\|_2 or \|A\|_F"
 )
+_TWO_NORM = Doubt("matrix-norm", "usual", _BARE_NORM.options, r"write \|A\|_{op} or \|A\|_F")
+_DAGGER = Doubt("dagger", "usual", ("† is the pseudo-inverse", "† is the adjoint"), r"write A^+ or A^\top")
 _INDUCED = Doubt(
     "induced-norm", "usual", ("the norm is an operator norm", "it is taken over all entries"), "write the sums"
 )
@@ -82,19 +84,28 @@ def matrix_norm(context: Context, matrix: Term, kind: Syntax | None) -> Term | N
     """Any norm but the Frobenius norm, for which this gives None."""
     name = "" if kind is None else _word(spelled(kind))
     if name in ("", "2"):
-        is_frobenius = not name and context.choices.choose(_BARE_NORM)
+        is_doubtful = not name or not _is_spectral(context)
+        is_frobenius = is_doubtful and context.choices.choose(_TWO_NORM if name else _BARE_NORM)
         return None if is_frobenius else Named(r"\|#\|_2", (matrix,), Spectral("σmax", matrix))
     if name in ("op", "spec", r"2\to2", r"\sigma"):
         return Named(r"\|#\|_2", (matrix,), Spectral("σmax", matrix))
     if name in ("*", "nuc", "tr"):
         return Spectral("nuclear", matrix)
     if name not in ("1", r"\infty"):
-        raise Undecided(
-            "of a matrix's norms, the Frobenius, spectral and nuclear ones, and those for 1 and ∞, are supported"
-        )
+        raise Undecided("of a matrix's norms, only those marked F, 2, *, 1 and ∞ are supported")
     if context.choices.choose(_INDUCED):
         return short.p_norm(matrix, ONE if name == "1" else INFINITY)
     return Named(rf"\|#\|_{{{name}}}", (matrix,), largest_row_sum(transpose(matrix) if name == "1" else matrix))
+
+
+def _is_spectral(context: Context) -> bool:
+    """Whether other notation shows that ‖W‖₂ is not the length of all the entries, as it is in a weight penalty."""
+    names = {_word(name) for name in context.scope.names}
+    return not names.isdisjoint(("F", "f", "fro", "*", "max", "min", "rank", r"\sigma", r"\kappa", r"\infty"))
+
+
+def pseudo_inverse(context: Context, matrix: Term, mark: str) -> Term:
+    return transpose(matrix) if mark != "+" and context.choices.choose(_DAGGER) else Spectral("pinv", matrix)
 
 
 def matrix_exponential(context: Context, value: Term, is_power: bool) -> Term | None:
