@@ -7,12 +7,14 @@ from symsml.elaboration.context import Context
 from symsml.elaboration.definitions import apply
 from symsml.elaboration.named_values import index_term
 from symsml.elaboration.networks.functions import acts_on_entries, standard_call, standard_function
+from symsml.elaboration.probability.divergences import measure_term
 from symsml.elaboration.probability.laws import density
 from symsml.elaboration.spectra.notation import spectral_call
 from symsml.elaboration.symbols import IDENTITIES, ONES, shape_of, symbol
 from symsml.errors import Ambiguous, Code, Undecided
 from symsml.names.choices import Doubt
 from symsml.names.clauses import arguments
+from symsml.names.law_notation import measured_laws
 from symsml.names.references import Reference, bare, reference, spelled
 from symsml.names.spelling import accents, font, is_bold, is_capital, letter, shown, unaccented
 from symsml.names.uses import EXPECTATIONS, bracket_of
@@ -221,6 +223,8 @@ def call_term(context: Context, head: Reference, bracket: Bracket) -> Term:
     key = scope.key(head)
     if head.base in _NORMALS and not scope.is_known(key) and joined(bracket.content, ";", r"\mid"):
         value = density(context, arguments(bracket.content))
+    elif key not in scope.definitions and (laws := measured_laws(head, bracket)):
+        value = measure_term(context, laws)
     elif key in scope.definitions:
         value = call_with(context, head, bracket, tuple(map(context.value, arguments(bracket.content))))
     else:

@@ -24,6 +24,7 @@ from symsml.names.clauses import claim_clauses, given_clauses, with_pieces_joine
 from symsml.names.defined_squares import defined_squares, with_squares
 from symsml.names.increments import with_increments
 from symsml.names.inline_laws import with_laws_as_givens
+from symsml.names.law_notation import with_named_laws
 from symsml.names.networks.chains import with_chains
 from symsml.names.networks.differentials import with_differentials
 from symsml.names.networks.functions import with_activations
@@ -99,6 +100,7 @@ def _read(
     )
     claims, givens = without_shorthands(claims, with_descriptions(claims, givens))
     claims, givens, tendencies = without_tendencies(claims, with_bounds_named(claims, with_optimisers_named(givens)))
+    claims, givens = with_named_laws(claims, givens)
     for place, claim in enumerate(claims):
         claims[place], laws = with_laws_as_givens(claim, [*givens, *claims[:place], *claims[place + 1 :]])
         givens += laws

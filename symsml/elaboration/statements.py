@@ -10,12 +10,14 @@ from symsml.elaboration.calls import is_statement
 from symsml.elaboration.context import GUESS, Context, Unfitted
 from symsml.elaboration.givens.sets_and_properties import described, independence, membership
 from symsml.elaboration.optimisation.givens import description
+from symsml.elaboration.probability.laws import drawn
 from symsml.elaboration.series.orders import asymptotic_chain
 from symsml.elaboration.symbols import check_alike, missing_randomness, need_declared, symbol
 from symsml.errors import Ambiguous, ShapeError, Undecided
 from symsml.names.approaches import may_be_asymptotic
 from symsml.names.choices import Doubt
 from symsml.names.clauses import is_open_chain
+from symsml.names.law_notation import named_law
 from symsml.names.properties import properties
 from symsml.names.references import bare, reference
 from symsml.names.spelling import accents, unaccented
@@ -177,6 +179,8 @@ def _link(context: Context, left: Syntax, sign: str, right: Syntax) -> Statement
     if sign in (r"\in", r"\notin"):
         inside = conjunction(membership(context, context.value(left), right))
         return inside if sign == r"\in" else Not(inside)
+    if sign == r"\sim" and (law := named_law(right)):
+        return drawn(context, left, law)
     if sign == r"\perp":
         return independence(context, [left, right])
     if sign in (r"\subseteq", r"\supseteq"):

@@ -5,8 +5,10 @@ from itertools import pairwise
 from symsml.errors import Undecided
 from symsml.terms.abbreviations import zeros
 from symsml.terms.base import Statement, Term
+from symsml.terms.drawn import Drawn, row_of
 from symsml.terms.latex_arithmetic import Arithmetic
 from symsml.terms.laws import LAWS
+from symsml.terms.operators import Cases
 from symsml.terms.orders import Asymptotic
 from symsml.terms.scalars import Number, Symbol
 from symsml.terms.sets import membership
@@ -62,6 +64,13 @@ def statement_piece(printer: Arithmetic, node: Statement) -> Piece:
         case Distributed(variable, law, parameters):
             listing = enclosed("(", ", ".join(printer.piece(value, False).text for value in parameters), ")")
             return Piece(rf"{printer.piece(variable).text} \sim {LAWS[law].latex}{listing}", Level.RELATION)
+        case Drawn(value, law, parameters, given):
+            listing = enclosed("(", ", ".join(printer.piece(each, False).text for each in parameters), ")")
+            known = ", ".join(
+                printer.piece(each.branches[0][0] if isinstance(each, Cases) else each).text for each in given
+            )
+            subject = r" \mid ".join(filter(None, (printer.piece(value).text, known)))
+            return Piece(rf"{subject} \sim {row_of(law).latex}{listing}", Level.RELATION)
         case Independent(groups):
             texts = [_group(printer, group) for group in groups]
             return Piece(

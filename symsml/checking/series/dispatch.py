@@ -6,12 +6,17 @@ from dataclasses import replace
 from symsml.checking.result import Result, Verdict
 from symsml.checking.series.reduction import Reduction
 from symsml.terms import INFINITY, And, Compare, Constant, Fold, Node, Optimum, Problem
+from symsml.terms.drawn import Drawn
 from symsml.terms.orders import Asymptotic
 
 
 def reduced(problem: Problem, decide: Callable[[Problem, bool], Result], search: bool) -> Result | None:
     """The verdict that simpler claims give, or None if the problem is to be checked as it stands."""
     claim, reduction = problem.claim, Reduction(problem, decide, search)
+    if any(Drawn in each.kinds for each in (claim, *problem.hypotheses)):
+        from symsml.checking.laws.verdicts import law_verdict
+
+        return law_verdict(reduction)
     if Asymptotic in claim.kinds:
         from symsml.checking.series.orders import order_verdict
 

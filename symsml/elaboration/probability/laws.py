@@ -4,33 +4,63 @@ from fractions import Fraction
 
 from symsml.elaboration.context import Context, Hint
 from symsml.errors import ShapeError, Undecided
-from symsml.names.references import reference
-from symsml.names.spelling import letter
-from symsml.syntax.tree import Bracket, Syntax, factors, items
-from symsml.syntax.vocabulary import spellings
-from symsml.terms import LAWS, PI, SCALAR, Apply, Det, Distributed, Named, Shape, Statement, Symbol, Term, describe
-from symsml.terms.build import divide, inverse, matmul, mul, negate, power, sqrt, subtract, transpose
+from symsml.names.law_notation import Law, named_law
+from symsml.syntax.tree import Syntax, items, joined, unwrapped
+from symsml.terms import LAWS, PI, SCALAR, And, Apply, Det, Distributed, Named, Shape, Statement, Symbol, Term, describe
+from symsml.terms.abbreviations import indicator
+from symsml.terms.build import divide, inverse, matmul, meaning, mul, negate, power, sqrt, subtract, transpose
+from symsml.terms.drawn import Drawn, row_of
 
 DENSITY = r"\mathcal{N}(#; #, #)"
-_NAMES = spellings(
-    r"""normal N Normal Gaussian; uniform U Unif Uniform; exponential Exp Expo Exponential; gamma \Gamma Gamma Gam Ga;
-    chi_squared \chi; beta Beta Bet Be; laplace Laplace Lap; bernoulli Bernoulli Bern Ber; binomial Binomial Binom Bin;
-    poisson Poisson Poiss Pois Poi Po"""
-)
 
 
 def law_of(node: Syntax) -> tuple[str, tuple[Syntax, ...]]:
     """The law's name in `LAWS`, and its parameters."""
-    head, *rest = factors(node)
-    named = reference(head)
-    law = named and _NAMES.get(letter(named.base))
-    if named and law == "chi_squared" and named.lower and not rest:
-        return "chi_squared", named.lower
-    if law and len(rest) == 1 and isinstance(rest[0], Bracket) and rest[0].opening in "([":
-        parameters = items(rest[0].content)
-        if len(parameters) == len(LAWS[law].parameters):
-            return law, parameters
-    raise Undecided("this law is not among the supported ones, with their usual parameters")
+    found = named_law(node)
+    if found is None or found[0] not in LAWS:
+        raise Undecided("this law is not among the supported ones, with their usual parameters")
+    return found
+
+
+def drawn(context: Context, subject: Syntax, written: Law) -> Statement:
+    """`value ~ law` or `value | conditions ~ law`. As a given, it also says that the parameters are valid."""
+    law, parts = written
+    first, *rest = items(unwrapped(subject), r"\mid")
+    value = context.value(first)
+    conditions = [part for group in rest for part in items(group)]
+    given = tuple(
+        meaning(indicator(context.statement(part))) if joined(part, "=") else context.value(part) for part in conditions
+    )
+    if not all(each.random for each in (value, *given)):
+        raise Undecided("only what is random has a law, or is a condition of one: give the laws of its variables")
+    parameters = (
+        normal_parameters(context, value.shape, *parts) if law == "normal" else tuple(map(context.value, parts))
+    )
+    _check_shapes(law, value, parameters)
+    variables = {node for each in parameters for node in each.walk() if isinstance(node, Symbol) and each.random}
+    if any(each.is_random and not any(each in known.walk() for known in given) for each in variables):
+        raise Undecided("a random parameter of a law must stand after the bar, as in x \\mid z \\sim ...")
+    if law in ("binomial", "multinomial"):
+        context.need_size(parameters[0])
+    statement = Drawn(value, law, parameters, given)
+    if not any(subject is node for clause in context.scope.hypotheses for node in clause.parts[0].walk()):
+        return statement
+    if any(joined(part, "=") for part in conditions):
+        raise Undecided("a law may be given for all values of its conditions, not for one")
+    if given:
+        context.assume("a conditional law also holds given all that its conditions descend from", "hierarchical-model")
+    return And((statement, *[each for each in row_of(law).valid(*parameters) if not each.random]))
+
+
+def _check_shapes(law: str, value: Term, parameters: tuple[Term, ...]) -> None:
+    *others, last = parameters
+    if law in ("dirichlet", "multinomial", "categorical"):
+        is_label = law == "categorical" and value.shape.is_scalar
+        fits = last.shape.is_column and not last.shape.is_scalar and (is_label or value.shape == last.shape)
+        if not fits or not all(each.shape.is_scalar for each in others):
+            raise Undecided(r"declare the parameter of this law as a vector, as in \alpha \in \mathbb{R}^K")
+    elif law != "normal" and not all(each.shape.is_scalar for each in (value, *parameters)):
+        raise Undecided("this law is supported for scalars only")
 
 
 def distributed(context: Context, variable: Term, node: Syntax) -> list[Statement]:
@@ -38,7 +68,7 @@ def distributed(context: Context, variable: Term, node: Syntax) -> list[Statemen
     if not isinstance(variable, Symbol):
         raise Undecided("only a symbol or a member of a family can be given a law")
     if law == "normal":
-        parameters = _normal_parameters(context, variable.shape, *parts)
+        parameters = normal_parameters(context, variable.shape, *parts)
     else:
         parameters = tuple(map(context.value, parts))
         if not all(value.shape.is_scalar for value in (variable, *parameters)):
@@ -50,7 +80,7 @@ def distributed(context: Context, variable: Term, node: Syntax) -> list[Statemen
     return [Distributed(variable, law, parameters), *LAWS[law].valid(*parameters)]
 
 
-def _normal_parameters(context: Context, shape: Shape, mean: Syntax, variance: Syntax) -> tuple[Term, ...]:
+def normal_parameters(context: Context, shape: Shape, mean: Syntax, variance: Syntax) -> tuple[Term, ...]:
     if not shape.is_column:
         raise Undecided("the normal law of a matrix is not supported")
     square = SCALAR if shape.is_scalar else Shape(shape.rows, shape.rows)
@@ -65,7 +95,7 @@ def density(context: Context, parts: tuple[Syntax, ...]) -> Term:
     if len(parts) != 3:
         raise Undecided(r"write a normal density as \mathcal{N}(x; \mu, \Sigma)")
     point = context.value(parts[0])
-    mean, variance = _normal_parameters(context, point.shape, *parts[1:])
+    mean, variance = normal_parameters(context, point.shape, *parts[1:])
     offset = subtract(point, mean)
     if point.shape.is_scalar:
         form, scale = divide(power(offset, 2), variance), mul(2, PI, variance)

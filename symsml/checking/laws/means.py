@@ -1,0 +1,87 @@
+"""Means and variances that a model gives in closed form."""
+
+from symsml.checking.laws.models import Model, sources
+from symsml.checking.laws.normals import Observation, conditioned
+from symsml.checking.laws.relations import posterior
+from symsml.terms import LAWS, Cases, Compare, Entry, Expectation, Named, Node, Number, Pow, Statement, Symbol, Term
+from symsml.terms.abbreviations import covariance, entry
+from symsml.terms.build import add, compare, conjuncts, meaning, number, power
+from symsml.terms.drawn import mean_and_variance
+
+_MOMENT_FORMS = (r"\operatorname{Var}[", r"\operatorname{Cov}[", r"\mathbb{E}[# \mid")
+
+
+def observations_in(given: tuple[Term, ...]) -> list[Observation] | None:
+    """Each variable with itself as its value, or with the value that an event gives it. None for other events."""
+    found: list[Observation] = []
+    for each in given:
+        if not isinstance(each, Cases):
+            found.append((each, each))
+            continue
+        for event in conjuncts(each.branches[0][0]):
+            if not (isinstance(event, Compare) and event.relation == "=" and not event.right.random):
+                return None
+            found.append((event.left, event.right))
+    return found
+
+
+class ClosedMeans:
+    """Rewrites the means in a node. `needs` collects the conditions under which they are finite."""
+
+    def __init__(self, model: Model) -> None:
+        self.model = model
+        self.needs: list[Statement] = []
+
+    def __call__(self, node: Node) -> Node:
+        if Expectation not in node.kinds:
+            return node
+        return self._closed(node) or node.map(self)
+
+    def _closed(self, node: Node) -> Term | None:
+        if isinstance(node, Expectation):
+            values, given, is_spread = (node.body,), node.given, False
+        elif isinstance(node, Named) and node.form.startswith(_MOMENT_FORMS):
+            count = node.form.partition(r"\mid")[0].count("#")
+            is_spread = not node.form.startswith(_MOMENT_FORMS[2])
+            return self._moment(node.arguments[:count], node.arguments[count:], is_spread)
+        else:
+            return None
+        return self._moment(values, given, is_spread)
+
+    def _moment(self, values: tuple[Term, ...], given: tuple[Term, ...], is_spread: bool) -> Term | None:
+        observations = observations_in(given)
+        if observations is None or not sources(*values):
+            return None
+        first, last = meaning(values[0]), meaning(values[-1])
+        if not is_spread and isinstance(first, Pow) and first.exponent == number(2) and first.shape.is_scalar:
+            mean, spread = (self._moment((first.base,), given, each) for each in (False, True))
+            return add(spread, power(mean, 2)) if mean and spread else None
+        if observations and self.model.are_jointly_normal(*values, *[variable for variable, _ in observations]):
+            mean, rest = conditioned(first, observations)
+            return covariance(rest, last) if is_spread else mean
+        return self._of_law(first, last, observations, is_spread)
+
+    def _is_label(self, variable: Term) -> bool:
+        law = self.model.law(variable)
+        return law is not None and law.law == "categorical" and variable.shape.is_scalar
+
+    def _of_law(self, first: Term, last: Term, observations: list[Observation], is_spread: bool) -> Term | None:
+        variable, other = (each.array if isinstance(each, Entry) else each for each in (first, last))
+        law = posterior(self.model, variable, observations)
+        moments = law and mean_and_variance(law.law, law.parameters)
+        if not (law and moments) or variable != other or type(first) is not type(last):
+            return None
+        if law.law in LAWS and not observations:
+            return None  # The provers and the evaluator know these themselves.
+        value, needs = moments[is_spread]
+        if isinstance(first, Entry) and isinstance(last, Entry):
+            if first.row.random or last.row.random:
+                return None
+            value = entry(value, first.row, last.row) if is_spread else entry(value, first.row)
+        for observed, seen in observations:
+            if self._is_label(observed) and not seen.random:
+                if not (seen.integer if isinstance(seen, Symbol) else isinstance(seen, Number) and seen.ratio[1] == 1):
+                    return None
+                self.needs += [compare(seen, "≥", 1), compare(seen, "≤", variable.shape.rows)]
+        self.needs += needs
+        return value
