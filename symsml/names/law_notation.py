@@ -206,10 +206,19 @@ def looks_like_matrix(node: Syntax) -> bool:
 
 def _dimension(root: Syntax, measures: list[Syntax], mentioned: frozenset[str]) -> Syntax | None:
     """The one letter that can only be the dimension, a new one if there is none, or None if that is unclear."""
-    indices = [node.sub for node in root.walk() if isinstance(node, Operator | Script) and node.sub]
-    explained = mentioned.union(*[node.names for node in (*measures, *indices)])
-    scripted = frozenset().union(*[node.base.names for node in root.walk() if isinstance(node, Script) and node.sub])
-    left = {each for each in root.names - explained - scripted if len(each) == 1} - {"T", "I", "e"}
+    parameters = frozenset().union(*[measure.children[1].names for measure in measures])
+    outside = _plain_letters(root, frozenset(part for measure in measures for part in measure.children))
+    left = outside - parameters - mentioned - {"T", "I", "e"}
     if left:
         return name(min(left)) if len(left) == 1 and left <= _DIMENSIONS else None
-    return next((name(each) for each in "dDnm" if each not in root.names | mentioned), None)
+    return next((name(each) for each in "dnm" if each not in root.names | mentioned), None)
+
+
+def _plain_letters(node: Syntax, skipped: frozenset[Syntax]) -> frozenset[str]:
+    """The free Latin letters that neither have a subscript nor stand in one."""
+    if node in skipped or (isinstance(node, Script) and node.sub and reference(node)):
+        return frozenset()
+    if isinstance(node, Name):
+        return node.names if len(node.text) == 1 else frozenset()
+    inner = frozenset().union(*[_plain_letters(child, skipped) for child in node.children])
+    return inner - node.sub.names if isinstance(node, Operator) and node.sub else inner

@@ -46,6 +46,7 @@ PAIRS = [
     (rf"\mathbb{{E}}_{{z \sim {N}(\mu,\sigma^2)}}[z^2] = \mu^2 @ \sigma^2", "+", "-", []),
     (rf"\mathbb{{E}}_{{z \sim {N}(\mu,\sigma^2)}}[-\frac12 \log \sigma^2 - \frac{{(z-\mu)^2}}{{2\sigma^2}}"
      r" + \frac{z^2}{2}] = \frac12 (\mu^2 + \sigma^2 @ 1 - \log \sigma^2)", "-", "+", []),
+    (rf"D_{{KL}}({N}(0, s I) \| {N}(0, I)) = \frac{{K}}{{2}} (s - 1 @ \log s)", "-", "+", []),
     (rf"\nabla_\mu D_{{KL}}({N}(\mu,\sigma^2) \| {N}(0,1)) = @ \mu", "", "2", []),
     (rf"H({N}(\mu, \sigma^2)) = \frac12 \log(2 \pi @ \sigma^2)", "e", "", []),
     (r"\mathrm{KL}(\mathrm{Bern}(p) \| \mathrm{Bern}(q)) = p \log \frac{p}{q} @ (1-p) \log \frac{1-p}{1-q}",
