@@ -5,7 +5,7 @@ from dataclasses import replace
 from symsml.elaboration.algebra.extents import entry_extents
 from symsml.elaboration.context import GUESS, Context, Hint, Unfitted
 from symsml.elaboration.symbols import missing_shape, shape_of
-from symsml.errors import Ambiguous, ReadError, ShapeError, Undecided
+from symsml.errors import Ambiguous, Code, ReadError, ShapeError, Undecided
 from symsml.names.references import Reference, reference
 from symsml.names.spelling import shown
 from symsml.names.table import Definition
@@ -55,6 +55,8 @@ def _gathered(context: Context, definition: Definition, slots: tuple[Symbol, ...
     shape = shape_of(context, definition.key)
     outer = _outer_slots(definition, slots, definition.key.count("#"))
     inner = [slot for slot in slots if slot not in outer]
+    if not inner:
+        raise Undecided(f"{definition.head.base} is defined member by member: write its index", Code.MISSING_RANGE)
 
     def at(i: Term, j: Term) -> Term:
         return substitute(

@@ -122,22 +122,10 @@ def _false_identity(case: Inquiry, repairs: Repairs) -> Ruling | None:
 
 
 def _declared_clash(case: Inquiry, repairs: Repairs) -> Ruling | None:
-    facts = case.attempts[0].facts
-    return (
-        _shape_clash(case, repairs)
-        if facts and all(fact.explicit for fact in facts) and _is_stated_clash(case)
-        else None
-    )
-
-
-def _is_stated_clash(case: Inquiry) -> bool:
     first = case.attempts[0]
-    return (
-        first.is_ill_shaped
-        and first.reading is not None
-        and not first.assumptions
-        and case.obligation.role is Role.LINK
-    )
+    is_declared = bool(first.facts) and all(fact.explicit for fact in first.facts) and not first.assumptions
+    is_clash = first.is_ill_shaped and not case.failure and case.obligation.role is Role.LINK
+    return Ruling(first.result.reason, first, repairs.hints) if is_declared and is_clash else None
 
 
 def _wrong_number(case: Inquiry, repairs: Repairs) -> Ruling | None:
@@ -159,11 +147,9 @@ def _near_miss(case: Inquiry, repairs: Repairs) -> Ruling | None:
 
 
 def _shape_clash(case: Inquiry, repairs: Repairs) -> Ruling | None:
-    """The shapes that the text states clash, or no shapes fit and a transpose or another order mends the step."""
+    """No shapes fit, and a transpose or another order mends the step."""
     if case.failure or Caveat.SHAPES in case.obligation.caveats:
         return None
-    if _is_stated_clash(case):
-        return Ruling(case.attempts[0].result.reason, case.attempts[0], repairs.hints)
     return Ruling("the shapes of its symbols do not fit", repairs.attempt, repairs.slips) if repairs.slips else None
 
 

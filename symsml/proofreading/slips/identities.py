@@ -64,6 +64,7 @@ def is_rewriting(case: Inquiry) -> bool:
     excuses = (
         all(isinstance(side, Operator) and side.name in OPTIMA for side in sides),
         not obligation.caveats.isdisjoint(_SLACK),
+        case.differentiates and not free_letters(obligation.right),  # It may be taken at a point.
         Caveat.PROPERTY in obligation.caveats and not (is_denied or is_plain_algebra),
         any(fact not in failure.facts and not (fact.recent or fact.distant) for fact in equations),
         obligation.role is not Role.LINK and any(fact.distant for fact in failure.facts),

@@ -13,7 +13,7 @@ from symsml.proofreading.trials.attempts import Attempt
 from symsml.proofreading.trials.contexts import Context, is_about_chance, restates
 from symsml.proofreading.trials.inquiry import Inquiry
 from symsml.proofreading.trials.narrowing import narrowed
-from symsml.syntax.tree import Operator, joined
+from symsml.syntax.tree import Operator, is_name, joined
 from symsml.syntax.vocabulary import OPTIMA
 
 SIGNS = frozenset({Mistake.WRONG_SIGN, Mistake.EXTRA_MINUS, Mistake.MISSING_MINUS})
@@ -27,6 +27,7 @@ _ANY_EDIT = frozenset(Mistake) - {Mistake.REMAINDER, Mistake.QUOTIENT, Mistake.S
 DENIALS = {Hypothesis.INDEPENDENT: Trait.NOT_INDEPENDENT, Hypothesis.SYMMETRIC: Trait.NOT_SYMMETRIC}
 # How many tokens of a step a repair must account for, by the repair's cost.
 _LEAST_SIZE = {1: 5, 2: 7, 3: 11}
+_ORDERS = ("O", "o", r"\mathcal{O}")
 _MOST_STRANGERS = 2
 
 
@@ -139,6 +140,13 @@ class Repairs:
         hidden = attempt.reading.opaque if attempt.reading else ()
         if any(isinstance(part[0], Operator) and part[0].name in DERIVATIVES for part in hidden) and hint.trivial:
             return True  # An unknown derivative may equal anything.
+        orders = [
+            each for node in obligation.claim.walk() for name, each in applications(node) if is_name(name, *_ORDERS)
+        ]
+        if any(old is node for old in changed for each in orders for node in each.walk()):
+            return True  # Any edit that loosens an order of growth mends the step.
+        if hint.mistake in _RENAMINGS and self.inquiry.strangers(attempt) and self.is_on_left(hint):
+            return True  # What only the left side has is what the step is about.
         if hint.mistake in _RENAMINGS:
             points = {
                 part for node in left.walk() for _, bracket in applications(node) for part in arguments_of(bracket)
