@@ -4,10 +4,10 @@ from collections.abc import Iterator
 from dataclasses import replace
 from itertools import pairwise
 
-from symsml.names.clauses import Clause
+from symsml.names.clauses import Clause, arguments
 from symsml.names.references import Reference, bare, reference, spelled
 from symsml.names.spelling import letter
-from symsml.syntax.building import bracketed, name, numeral
+from symsml.syntax.building import bracketed, name, numeral, replaced
 from symsml.syntax.tree import (
     Bracket,
     Infix,
@@ -51,13 +51,26 @@ def named_law(node: Syntax) -> Law | None:
     return None
 
 
+def _normal_density(node: Syntax) -> tuple[Syntax, ...] | None:
+    """The variable, the mean and the variance in N(z; μ, σ²)."""
+    match factors(node):
+        case Name(text), Bracket(content=content) if _NAMES.get(letter(text)) == "normal":
+            parts = arguments(content)
+            return parts if len(parts) == 3 and bare(parts[0]) and joined(content, ";", r"\mid") else None
+    return None
+
+
 def measured_laws(head: Reference, bracket: Bracket) -> list[Law]:
     """The two named laws of a divergence, or the one of an entropy; otherwise none."""
     base, script = letter(head.base), "".join(letter(part) for part in (*map(spelled, head.lower), *head.words))
     is_divergence = (base, script) in (("KL", ""), ("D", "KL"))
     if not (is_divergence or (base in ("H", "h") and not script)) or head.upper or head.mark:
         return []
-    laws = [named_law(part) for part in items(bracket.content, r"\|", ",")]
+    written = items(bracket.content, r"\|", ",")
+    densities = [_normal_density(part) for part in written]
+    if all(densities) and len({each[0] for each in densities if each}) == 1 and len(written) == 1 + is_divergence:
+        return [("normal", each[1:]) for each in densities if each]
+    laws = [named_law(part) for part in written]
     return list(filter(None, laws)) if all(laws) and len(laws) == 1 + is_divergence else []
 
 
@@ -79,9 +92,12 @@ def with_named_laws(claims: list[Clause], givens: list[Clause]) -> tuple[list[Cl
     restated = [each for clause in givens for each in _restated(clause)]
     for clause in [c for c in restated if c.kind == "statement" and joined(c.detail, r"\sim")]:
         restated += _shape_of_variable(clause, restated)
-    for claim in claims:
+    for place, claim in enumerate(claims):
+        if joined(claim.detail, r"\sim"):
+            restated += _vectors_of_noise(restated)
         if claim.detail and any(letter(each) in ("KL", "D", "H", "h") for each in claim.names):
-            restated += _implied_by_measures(claim, claim.detail, restated)
+            claims[place], implied = _with_measures_sized(claim, claim.detail, restated)
+            restated += implied
     return claims, restated
 
 
@@ -157,6 +173,18 @@ def _shape_of_variable(clause: Clause, givens: list[Clause]) -> list[Clause]:
     return [_vector(clause.source, variable, size)] if size and size != numeral(1) and bare(variable) else []
 
 
+def _vectors_of_noise(givens: list[Clause]) -> list[Clause]:
+    """The ε of `ε ~ N(0, I)` has the only size that the givens declare."""
+    sizes = {side for clause in givens for subject in clause.subjects for side in _sides(subject, givens)}
+    return [
+        _vector(clause.source, subject, *sizes)
+        for clause in givens
+        if len(sizes) == 1 and clause.kind == "law" and clause.detail and (law := named_law(clause.detail))
+        for subject in clause.subjects
+        if any(map(_is_identity, factors(law[1][-1]))) and bare(subject) and not _sides(subject, givens)
+    ]
+
+
 def _measures(root: Syntax) -> Iterator[tuple[Syntax, list[Law]]]:
     for node in root.walk():
         for first, second in pairwise(node.factors if isinstance(node, Row) else ()):
@@ -164,11 +192,12 @@ def _measures(root: Syntax) -> Iterator[tuple[Syntax, list[Law]]]:
                 yield Row((first, second), span=node.span), laws
 
 
-def _implied_by_measures(claim: Clause, root: Syntax, givens: list[Clause]) -> list[Clause]:
+def _with_measures_sized(claim: Clause, root: Syntax, givens: list[Clause]) -> tuple[Clause, list[Clause]]:
     """The σ of a normal law is positive, and beside a matrix its mean is a vector and its Σ definite."""
     measures = list(_measures(root))
     mentioned = frozenset().union(*[clause.names for clause in givens])
     added: list[Clause] = []
+    identities: dict[int, Syntax] = {}
     for _, laws in measures:
         normals = [parameters for law, parameters in laws if law == "normal"]
         for _, spread in normals:
@@ -180,11 +209,13 @@ def _implied_by_measures(claim: Clause, root: Syntax, givens: list[Clause]) -> l
             size = _dimension(root, [written for written, _ in measures], mentioned)
         for mean, spread in normals if size and size != numeral(1) else ():
             assert size is not None
+            unsized = [part for part in factors(spread) if isinstance(part, Name) and _is_identity(part)]
+            identities |= {id(part): Script(part, size, None, span=part.span) for part in unsized}
             if bare(mean) and letter(spelled(mean)) not in ("0", "1") and not _is_declared(mean, givens):
                 added.append(_vector(claim.source, mean, size))
             if bare(spread) and not _is_identity(spread) and not _is_declared(spread, givens):
                 added.append(_vector(claim.source, spread, infix(r"\times", size, size)))
-    return list(dict.fromkeys(added))
+    return replace(claim, detail=replaced(root, identities)) if identities else claim, list(dict.fromkeys(added))
 
 
 def _letters(symbol: Syntax) -> frozenset[str]:

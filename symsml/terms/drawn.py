@@ -9,7 +9,7 @@ from symsml.terms.base import Shape, Statement, Term
 from symsml.terms.build import add, compare, divide, fresh_index, mul, power, subtract
 from symsml.terms.laws import LAWS
 from symsml.terms.operators import Fold
-from symsml.terms.scalars import ONE, ZERO
+from symsml.terms.scalars import ONE, ZERO, Symbol
 from symsml.terms.statements import ForAll
 
 
@@ -35,6 +35,11 @@ class FurtherLaw(NamedTuple):
     latex: str
     arity: int
     valid: Callable[..., list[Statement]]
+
+
+def may_be_deviation(spread: Term) -> bool:
+    """Some authors write N(μ, σ) for the law whose variance is σ²."""
+    return isinstance(spread, Symbol) and spread.shape.is_scalar and spread.name.startswith(r"\sigma")
 
 
 def total(vector: Term) -> Term:
@@ -125,9 +130,11 @@ def mean_and_variance(law: str, parameters: tuple[Term, ...]) -> tuple[Moment, M
 def in_general_form(drawn: Drawn) -> Drawn:
     """The same statement, with a law that is a special case of another written as that one."""
     first, half = drawn.parameters[0], divide(1, 2)
-    general = {
+    general: dict[str, tuple[str, tuple[Term, ...]]] = {
         "exponential": ("gamma", (ONE, first)),
         "chi_squared": ("gamma", (mul(Fraction(1, 2), first), half)),
         "bernoulli": ("binomial", (ONE, first)),
     }
+    if not drawn.value.shape.is_scalar:
+        general["categorical"] = "multinomial", (ONE, first)
     return Drawn(drawn.value, *general[drawn.law], drawn.given) if drawn.law in general else drawn

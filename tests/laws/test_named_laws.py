@@ -47,6 +47,11 @@ PAIRS = [
     (rf"\mathbb{{E}}_{{z \sim {N}(\mu,\sigma^2)}}[-\frac12 \log \sigma^2 - \frac{{(z-\mu)^2}}{{2\sigma^2}}"
      r" + \frac{z^2}{2}] = \frac12 (\mu^2 + \sigma^2 @ 1 - \log \sigma^2)", "-", "+", []),
     (rf"D_{{KL}}({N}(0, s I) \| {N}(0, I)) = \frac{{K}}{{2}} (s - 1 @ \log s)", "-", "+", []),
+    (rf"D_{{KL}}({N}(z; \mu, 1) \| {N}(z; 0, 1)) = \mu^2 / @", "2", "4", []),
+    (r"\operatorname{Var}(y) = \frac{a}{b} @", "+ a / b^2", "", COUNT),
+    (r"\mathbb{E}[k] = \frac{n @}{a + b}", "a", "b", COIN),
+    (r"\mathbb{E}[z] = @ p", "", "2", [r"z, p \in \mathbb{R}^K", r"z \sim \mathrm{Cat}(p)"]),
+    (rf"x \sim {N}(m, @ I)", "s^2", "s", [r"m \in \mathbb{R}^d", r"x = m + s \epsilon", rf"\epsilon \sim {N}(0, I)"]),
     (rf"\nabla_\mu D_{{KL}}({N}(\mu,\sigma^2) \| {N}(0,1)) = @ \mu", "", "2", []),
     (rf"H({N}(\mu, \sigma^2)) = \frac12 \log(2 \pi @ \sigma^2)", "e", "", []),
     (r"\mathrm{KL}(\mathrm{Bern}(p) \| \mathrm{Bern}(q)) = p \log \frac{p}{q} @ (1-p) \log \frac{1-p}{1-q}",
@@ -113,6 +118,11 @@ FALSE = [
 ]
 
 TRUE = [
+    (r"\mathbb{E}[z] = p", [r"p \in \mathbb{R}^K", r"z \sim \mathrm{Cat}(p)"]),
+    (rf"(X - \mu) / \sigma \sim {N}(0, 1)", [rf"X \sim {N}(\mu, \sigma)"]),
+    (rf"D_{{KL}}({N}(0, \sigma) \| {N}(0, 1)) = \frac12 (\sigma^2 - 1 - \log \sigma^2)", []),
+    (rf"a X + u \sim {N}(0, a^2 + s^2)", [rf"X \sim {N}(0, 1)"]),
+    (rf"X + u \sim {N}(0, 2)", [rf"X \sim {N}(0, 1)"]),
     (rf"u + v \sim {N}(0, 6)", [rf"z \sim {N}(0, 1)", rf"u \mid z \sim {N}(z, 1)", rf"v \mid z \sim {N}(z, 1)"]),
     (rf"X + Y \sim {N}(m, v)", TWO),
     (r"2 X \sim \mathrm{Gamma}(a, 2 c)", GAMMAS),

@@ -1,12 +1,14 @@
 """Means and variances that a model gives in closed form."""
 
+from typing import cast
+
 from symsml.checking.laws.models import Model, sources
 from symsml.checking.laws.normals import Observation, conditioned
 from symsml.checking.laws.relations import posterior
 from symsml.terms import LAWS, Cases, Compare, Entry, Expectation, Named, Node, Number, Pow, Statement, Symbol, Term
-from symsml.terms.abbreviations import covariance, entry
+from symsml.terms.abbreviations import covariance, entry, variance
 from symsml.terms.build import add, compare, conjuncts, meaning, number, power
-from symsml.terms.drawn import mean_and_variance
+from symsml.terms.drawn import Drawn, in_general_form, mean_and_variance
 
 _MOMENT_FORMS = (r"\operatorname{Var}[", r"\operatorname{Cov}[", r"\mathbb{E}[# \mid")
 
@@ -61,13 +63,25 @@ class ClosedMeans:
             return covariance(rest, last) if is_spread else mean
         return self._of_law(first, last, observations, is_spread)
 
+    def _marginal(self, law: Drawn, is_spread: bool) -> Term | None:
+        """The laws of total expectation and total variance."""
+        moments = mean_and_variance(law.law, law.parameters)
+        if moments is None or moments[is_spread].needs:
+            return None
+        mean, spread = (each.value for each in moments)
+        return cast(Term, self(add(Expectation(spread), variance(mean)) if is_spread else Expectation(mean)))
+
     def _is_label(self, variable: Term) -> bool:
         law = self.model.law(variable)
         return law is not None and law.law == "categorical" and variable.shape.is_scalar
 
     def _of_law(self, first: Term, last: Term, observations: list[Observation], is_spread: bool) -> Term | None:
         variable, other = (each.array if isinstance(each, Entry) else each for each in (first, last))
+        stated = self.model.law(variable)
+        if stated and stated.given and stated.law != "normal" and not observations and first == last == stated.value:
+            return self._marginal(stated, is_spread)
         law = posterior(self.model, variable, observations)
+        law = law and in_general_form(law)
         moments = law and mean_and_variance(law.law, law.parameters)
         if not (law and moments) or variable != other or type(first) is not type(last):
             return None

@@ -14,10 +14,10 @@ from symsml.checking.laws.relations import known_laws, posterior
 from symsml.checking.result import Result, Verdict
 from symsml.checking.series.reduction import Reduction
 from symsml.errors import Code, Undecided, attempt
-from symsml.terms import LAWS, Cases, Distributed, Expectation, Node, Statement, Symbol, Term
+from symsml.terms import LAWS, Add, Cases, Distributed, Expectation, Node, Statement, Symbol, Term
 from symsml.terms.abbreviations import covariance, variance
 from symsml.terms.build import compare, conjunction, conjuncts, is_equation, mul, power, subtract
-from symsml.terms.drawn import Drawn, in_general_form, mean_and_variance, row_of
+from symsml.terms.drawn import Drawn, in_general_form, may_be_deviation, mean_and_variance, row_of
 from symsml.terms.latex import latex
 
 _WITH_A_RATE = ("gamma", "exponential")
@@ -28,6 +28,11 @@ def law_verdict(reduction: Reduction) -> Result:
     if result.verdict is not Verdict.REFUTED:
         return result
     problem = reduction.problem
+    laws = model_of(problem.hypotheses).laws.values()
+    if any(law.law == "normal" and may_be_deviation(law.parameters[1]) for law in laws):
+        return reduction.unknown(
+            "it fails if σ is a variance: write σ² if it is the deviation", Code.AMBIGUOUS_NOTATION
+        )
     claim, *hypotheses = (cast(Statement, _with_scales(each)) for each in (problem.claim, *problem.hypotheses))
     other = replace(problem, claim=claim, hypotheses=tuple(hypotheses))
     rescaled = attempt(_verdict, replace(reduction, problem=other, search=False)) if other != problem else None
@@ -118,6 +123,9 @@ def _for_all_outcomes(reduction: Reduction, model: Model, claim: Statement, more
 
 
 def _with_noises(reduction: Reduction, model: Model, claim: Statement, more: tuple[Statement, ...]) -> Result:
+    others = [h for h in model.hypotheses if not isinstance(h, Drawn)]
+    needed = model.lineage(sources(claim, *others))
+    model = model_of(h for h in model.hypotheses if not isinstance(h, Drawn) or h.value in needed)
     noises = as_noises(model, reduction.names())
     claim = cast(Statement, replaced(claim, noises.values))
     if any(Drawn in each.kinds for each in noises.hypotheses):
@@ -156,11 +164,13 @@ class _LawClaim:
         return result if result.verdict is not Verdict.TESTED else reduction.undecided(result)
 
     def _unexplained(self) -> list[str]:
-        """The names that the claimed law may only be introducing."""
-        claim, model = self.claim, self.model
-        known = claim.value.free.union(*[each.free for each in (*claim.given, *model.laws.values())])
-        bare = [each for each in claim.parameters if each.free and each.free.isdisjoint(known)]
-        return [latex(each) for each in bare]
+        """The names that the claimed law may only be introducing, and summands that may be meant as random."""
+        claim = self.claim
+        known = frozenset().union(*[each.free for each in (*claim.given, *self.model.hypotheses)])
+        claimed = frozenset().union(*[each.free for each in claim.parameters])
+        summands = {each.name for each in claim.value.children if isinstance(each, Symbol)}
+        unused = summands - claimed if isinstance(claim.value, Add) else set()
+        return sorted(((claimed - claim.value.free) | unused) - known)
 
     def _by_family(self, observations: list[Observation]) -> Result | None:
         claim = in_general_form(self.claim)

@@ -25,7 +25,7 @@ from symsml.terms.build import (
     subtract,
     transpose,
 )
-from symsml.terms.drawn import row_of
+from symsml.terms.drawn import may_be_deviation, row_of
 
 _HALF = Fraction(1, 2)
 _OF_SCALARS = ("bernoulli", "poisson", "exponential", "laplace")
@@ -83,6 +83,8 @@ def _normals(context: Context, laws: list[Law]) -> list[tuple[Term, ...]]:
         # Papers write N(μ, σ²) for a diagonal covariance, so this is no mistake.
         raise Undecided(f"{error}: declare the mean, and write the covariance as a matrix") from error
     for _, spread in parameters:
+        if may_be_deviation(spread):
+            raise Undecided("the second parameter of a normal law is its variance: write σ² if σ is the deviation")
         if not spread.shape.is_scalar and _diagonal(spread) is None:
             if context.bound or spread.random:
                 raise Undecided("a full covariance matrix is supported in a divergence only outside sums and means")

@@ -47,9 +47,17 @@ def drawn(context: Context, subject: Syntax, written: Law) -> Statement:
         return statement
     if any(joined(part, "=") for part in conditions):
         raise Undecided("a law may be given for all values of its conditions, not for one")
+    if law == "categorical" and value.shape.is_scalar and not _is_used_as_label(context, first):
+        raise Undecided("declare a categorical variable as a vector if it is one-hot, or compare it with a label")
     if given:
         context.assume("a conditional law also holds given all that its conditions descend from", "hierarchical-model")
     return And((statement, *[each for each in row_of(law).valid(*parameters) if not each.random]))
+
+
+def _is_used_as_label(context: Context, variable: Syntax) -> bool:
+    """Whether the claims mention it only as in z = k."""
+    nodes = [node for claim in context.scope.claims for part in claim.parts for node in part.walk()]
+    return nodes.count(variable) == sum(joined(node, "=") and node.children[0] == variable for node in nodes)
 
 
 def _check_shapes(law: str, value: Term, parameters: tuple[Term, ...]) -> None:
