@@ -9,7 +9,7 @@ from symsml.deriving.rules.facts import Facts
 from symsml.deriving.rules.finishing import finished, finishing
 from symsml.deriving.rules.polynomials import FACTORISE, factorised
 from symsml.deriving.rules.rewriting import FACTOR, Move, condensed, last
-from symsml.deriving.rules.slopes import by_arrays, varies
+from symsml.deriving.rules.slopes import by_arrays, pulled_back, varies
 from symsml.deriving.rules.working import MOST_LINES, abridged, carried_out, in_brief, is_pending, working
 from symsml.deriving.sheet import Sheet, links
 from symsml.errors import attempt
@@ -36,7 +36,9 @@ def route(sheet: Sheet, term: Term, facts: Facts) -> list[Move]:
         return lines + _integrated(sheet, term, facts)
     if by_law := _by_density(sheet, term, facts):
         return lines + by_law
-    if isinstance(term, Derivative) and (stacked := _by_general_entry(sheet, term, facts)):
+    if isinstance(term, Derivative) and (
+        stacked := _by_general_entry(sheet, term, facts) or _through_entries(sheet, term, facts)
+    ):
         return lines + stacked
     main = working(term, facts)
     if isinstance(term, Derivative) and main and not lines:
@@ -137,6 +139,24 @@ def _by_general_entry(sheet: Sheet, term: Derivative, facts: Facts) -> list[Move
     return [Move(whole, "stack the entries")] if sheet.chain(printed(slope), links(lines)) else []
 
 
+def _through_entries(sheet: Sheet, term: Derivative, facts: Facts) -> list[Move]:
+    """For a loss written in the entries of a named vector: the gradient by that vector, then the chain rule."""
+    arrays = (node.array for node in term.body.walk() if isinstance(node, Entry) and varies(node, term.variable))
+    for layer in dict.fromkeys(arrays):
+        if not (isinstance(layer, Named) and is_defined(layer) and not layer.arguments):
+            continue
+        symbol, trial = Symbol(layer.form, layer.shape), sheet.copy()
+        slope = Derivative(swapped(term.body, layer, symbol), symbol)
+        stacked = [] if varies(slope.body, term.variable) else _by_general_entry(trial, slope, facts)
+        if not stacked:
+            continue
+        result = attempt(pulled_back, swapped(stacked[-1].term, symbol, layer), layer, term.variable, facts)
+        if result is not None and trial.chain(printed(slope), links(stacked)):
+            sheet.steps, result = trial.steps, tidy(result)
+            return [Move(result, "the chain rule, from the gradient above"), *carried_out(result, facts)]
+    return []
+
+
 def _backpropagate(sheet: Sheet, term: Derivative, facts: Facts) -> bool:
     """For a gradient by a matrix, write the gradients by the named vectors between it and the loss."""
     if term.variable.shape.is_column:
@@ -178,6 +198,11 @@ def _in_detail(sheet: Sheet, term: Derivative, main: list[Move], facts: Facts) -
         if _by_layer(trial, swapped(term.body, array, name), name, "", facts):
             sheet.given, sheet.steps = trial.given, trial.steps
             return [Move(result, "the chain rule, from the gradient above")]
+    elif len(pairs) == 1 and variable.shape.is_scalar and not pairs[0][0].shape.is_column:
+        matrix, slope = pairs[0]
+        traced = Trace(chain(transposed(slope), Derivative(matrix, variable)))
+        opened = tidy(swapped(outside, Derivative(core, variable), traced))
+        return [Move(opened, f"the chain rule, for {kind}"), Move(result, "differentiate the matrix")]
     elif kind == "a quadratic form" and variable.shape.is_column and not variable.shape.is_scalar:
         image = chain(*links_of(core)[1:])
         pieces = plus(image, chain(transposed(Derivative(image, variable)), variable))

@@ -140,6 +140,8 @@ def entrywise(value: Term, variable: Variable, facts: Facts) -> tuple[Term, Term
     match core:
         case Apply("exp", argument):
             return argument, value
+        case Apply("log", Apply("abs", argument)):
+            return argument, raised(argument, -1)
         case Apply("tanh", argument):
             return argument, minus(ones(value.shape), raised(value, 2))
         case Apply(function, argument) if core is value and (rule := FUNCTIONS[function].derivative):
@@ -159,7 +161,8 @@ def by_arrays(value: Term, variable: Variable) -> tuple[list[tuple[Term, Term]],
         return [(value.arguments[0], over(value.arguments[0], value))], "a norm"
     if has_form(value, P_NORM) and value.arguments[1] == ONE:
         return [(value.arguments[0], Apply("sign", value.arguments[0]))], "the 1-norm"
-    if isinstance(inside := argument_of("log", value), Det):
+    inside = argument_of("log", value)
+    if isinstance(inside := inside and (argument_of("abs", inside) or inside), Det):
         return [(inside.matrix, inverted(transposed(inside.matrix)))], "a log-determinant"
     if isinstance(value, Det):
         return [(value.matrix, times(value, inverted(transposed(value.matrix))))], "a determinant"
