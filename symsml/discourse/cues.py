@@ -73,6 +73,7 @@ _HEDGE = re.compile(
     r"\b(?:not(?! depend)|no|cannot|never|neither|nor|unlike|whether|might|may|would|were|without|rather than"
     r"|instead of|fails?|approximately|nearly|almost(?! surely)|usually|often|sometimes|typically|rarely|except|later"
     r"|replaced by|elsewhere|perhaps|possibly|maybe|earlier|previous|prior work|so far"
+    rf"|(?<!is )(?<!are )(?<!be )either(?= {FORMULA} or)"
     r"|some (?:authors|books|papers|texts)|other authors)\b|n't\b(?! depend)|\?"
 )
 _TAKEN_BACK = re.compile(r"\b(?:but|whereas|though|although) (?:here )?(?:we|i) (?:do not|don't|will not|won't)\W*$")

@@ -78,6 +78,8 @@ WEIGHTS = r"$$\sum_{i=1}^n p_i = 1, \qquad p_i @ 0 \quad \text{for all } i.$$ Th
         (r"Setting $c = 0$ @. Then $$(1 + c) w = w$$", "from now on", "recovers least squares"),
         (r"Let $f(x) = x^2$. Now @ $f$. Then $$y = f(2) = 4$$", "use", "redefine"),
         (r"Let $\sigma$ be @ activation function. Then $$y = \sigma(z) + \sigma(-z) = 1$$", "the", "any"),
+        (r"Let $H \in \mathbb{R}^{d \times d}$ be symmetric. If $H$ is @, $$H + H^\top = 2H$$", "big", "not symmetric"),
+        (r"We have @, so $$\max(a, b) = a$$", r"$a \ge b$", r"either $a \ge b$ or $b \ge a$"),
         ("We suppose that " + WEIGHTS, ">", "<"),
         (r"Let $a = w$. The target $y = a^2$ does not depend on $@$. $$s = \frac{d}{dw} (y w) = y$$", "w", "b"),
         (r"Let $x_0 = @$. Then $$\sum_{j=0}^d c_j x_j = c_0 + \sum_{j=1}^d c_j x_j$$", "1", "2"),

@@ -26,7 +26,8 @@ def descriptions(sentence: Sentence) -> Iterator[tuple[Fact, Passage]]:
 
 
 def introduced(sentence: Sentence) -> Iterator[Syntax]:
-    """The symbols of "for any vectors u, v" or "let X be a ...", which lose whatever meaning they had."""
+    """The symbols of "for any vectors u, v", "let X be a ..." or "if A is not ...", which lose their meaning."""
     for mention in mentions(sentence):
-        if _ANY.search(mention.before) or (mention.before.endswith("let ") and _BE_ANY.match(mention.after)):
+        is_new = _ANY.search(mention.before) or (mention.before.endswith("let ") and _BE_ANY.match(mention.after))
+        if is_new or (mention.before.endswith(("if ", "when ")) and mention.after.startswith(" is not ")):
             yield from mention.only([passage for passage in mention.passages if not passage.has_steps]).symbols

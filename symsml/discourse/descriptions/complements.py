@@ -73,7 +73,7 @@ def _declared(symbols: tuple[Syntax, ...], sign: str, right: Syntax) -> Facts:
 
 def _independent_of(mention: Mention, match: Match) -> Facts:
     others = named_in(mention.passage_at(match.start("other")))
-    if len(mention.listed) == len(others) == 1:
+    if len(mention.listed) == len(others) == 1 and not mention.is_conditioned:
         yield Fact(Kind.DECLARATION, related(mention.listed[0], r"\perp", others[0]), (*mention.listed, *others))
 
 
@@ -124,7 +124,7 @@ def _bounded(mention: Mention, match: Match) -> Facts:
 
 def _unbiased(mention: Mention, match: Match) -> Facts:
     target = mention.value_at(match.start("target"))
-    if target is not None and len(mention.each) == 1:
+    if target is not None and len(mention.each) == 1 and not mention.is_conditioned:
         yield trait(mention.each[0], Trait.RANDOM)
         if is_symbol(target):
             yield trait(target, Trait.CONSTANT)

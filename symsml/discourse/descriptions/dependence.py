@@ -18,7 +18,7 @@ _COMPUTED = (
 )
 _DEPENDS = re.compile(
     r",? (?:which |that |itself |also |all |both |now |generally )*(?:(?:is|are|be|as) (?!not)(?:\w+ ){0,3}"
-    r"functions? of"
+    r"(?:function|transformation)s? of|(?:is|are) (?:tied|coupled) to"
     r"|(?:is|are) not (?:constant (?:in|with respect to)|independent of)"
     rf"|{IS} the (?:[a-z]+ )?(?:{_COMPUTED})\b"
     r"|(?:as )?depend(?:s|ing)? (?:\w+ly )?on|(?:changes?|var(?:y|ies)|grows?|moves?|evolves?|decays?) (?:with|over|in)"
@@ -40,7 +40,8 @@ _CHANGED_BY = re.compile(
 )
 _IS_DRAWN = re.compile(
     r" (?:is|are|be) (?:\w+ly )?(?:drawn|sampled|distributed|stochastic(?! matri)|noisy|gaussian|poisson|bernoulli"
-    r"|(?:an?|another) (?:[a-z]+ ){0,2}(?:random(?! seed| forest)|noisy|sampled|drawn)"
+    r"|(?:an?|another) (?:[a-z]+ ){0,2}(?:random(?! seed| forest)|noisy|sampled|drawn"
+    r"|latent variable|bernoulli|gaussian(?! (?:kernel|density|function)))"
     r"|not (?:an? )?(?:constant|deterministic|fixed)(?! (?:in|with|over|across)))\b"
 )
 _ALL_RANDOM = re.compile(r"\b(?:both|all) (?:of them |being |are )?random\b")

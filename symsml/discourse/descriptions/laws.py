@@ -23,7 +23,8 @@ _NUMBERS = {"zero": 0, "0": 0, "unit": 1, "one": 1, "1": 1}
 _QUANTITY = re.compile(
     r"(?:,? (?:with|ha(?:s|ve|ving)|and|of)|,) (?:(?:an?|the|same|common|(?:un)?known|finite|each|has|have) )*"
     rf"(?:(?P<before>zero|unit) )?(?:{'|'.join(f'(?P<{key}>{words})' for key, words in _QUANTITIES.items())})\b"
-    r"(?: (?:of |equal to )?(?P<value>[SF]|(?:zero|one|[01])(?![\w./-])))?(?! (?:of|or|at|less|greater|bounded|times))"
+    r"(?: (?:of |equal to )?(?P<value>[SF]|(?:zero|one|[01])(?![\w./-]|,\d)))?"
+    r"(?! (?:of|or|at|less|greater|bounded|times|plus|minus|half|squared|over|divided))"
 )
 
 
@@ -69,6 +70,8 @@ def laws(mention: Mention, start: int, end: int) -> Iterator[Fact]:
     is_partial = _OTHER_LAW.search(words) or _MODIFIED.search(words)
     if is_stated or is_partial or mention.is_conditioned:
         return
+    if len(mention.each) > 1:
+        values.pop("covariance", None)  # It may be that between them.
     stated = _with_parameters(law, values) if law else None
     for symbol in mention.each:
         if law or not values.keys().isdisjoint(("mean", "variance", "covariance")):

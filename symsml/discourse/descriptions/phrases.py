@@ -115,6 +115,7 @@ _NOUNS = (
     Word(
         r"variables?|samples?|observations?|draws?|copies|weights?|inputs?|outputs?|errors?|terms?|values?|points?"
         r"|coefficients?|factors?|quantit(?:y|ies)|covariances?|variances?|data|features?|labels?|targets?"
+        r"|blocks|block(?![ -][a-z])|arrays?"
     ),
 )
 _KNOWN = (_IDIOMS, *_ADJECTIVES, *_NOUNS, _JOINT)

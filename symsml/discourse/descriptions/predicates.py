@@ -32,7 +32,8 @@ _LAW_AFTER = re.compile(
 )
 # After these words, a clause is only wished for, weighed or one of two.
 _UNASSERTED = re.compile(
-    r"\b(?:(?:false|unlikely|probability|chance|event|test|check|hope|doubt) that|wants?|wish|encourages?|ideally|until"
+    r"\b(?:(?:false|unlikely|probability|chance|event|test|check|hope|doubt|(?:misconception|myth) is) that"
+    r"|^only [a-z ]+|wants?|wish|encourages?|ideally|until"
     r"|either(?: S or)?|S or) (?:the (?:[a-z]+ ){1,2})?$"
 )
 _NAMES_OTHER = re.compile(r" of (?:the [a-z]+ )?S")
