@@ -5,11 +5,11 @@ from fractions import Fraction
 from typing import NamedTuple
 
 from symsml.terms.abbreviations import array, delta, entry
-from symsml.terms.base import Shape, Statement, Term
+from symsml.terms.base import Node, Shape, Statement, Term
 from symsml.terms.build import add, compare, divide, fresh_index, mul, power, subtract
 from symsml.terms.laws import LAWS
-from symsml.terms.operators import Fold
-from symsml.terms.scalars import ONE, ZERO, Symbol
+from symsml.terms.operators import Expectation, Fold
+from symsml.terms.scalars import ONE, ZERO, Named, Symbol
 from symsml.terms.statements import ForAll
 
 
@@ -40,6 +40,14 @@ class FurtherLaw(NamedTuple):
 def may_be_deviation(spread: Term) -> bool:
     """Some authors write N(μ, σ) for the law whose variance is σ²."""
     return isinstance(spread, Symbol) and spread.shape.is_scalar and spread.name.startswith(r"\sigma")
+
+
+def is_conditional(node: Node) -> bool:
+    """Whether it has a mean or a variance that is given a variable or an event."""
+    return Expectation in node.kinds and any(
+        each.given if isinstance(each, Expectation) else isinstance(each, Named) and r"\mid" in each.form
+        for each in node.walk()
+    )
 
 
 def total(vector: Term) -> Term:

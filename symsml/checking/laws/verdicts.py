@@ -17,7 +17,7 @@ from symsml.errors import Code, Undecided, attempt
 from symsml.terms import LAWS, Add, Cases, Distributed, Expectation, Node, Statement, Symbol, Term
 from symsml.terms.abbreviations import covariance, variance
 from symsml.terms.build import compare, conjunction, conjuncts, is_equation, mul, power, subtract
-from symsml.terms.drawn import Drawn, in_general_form, may_be_deviation, mean_and_variance, row_of
+from symsml.terms.drawn import Drawn, in_general_form, is_conditional, may_be_deviation, mean_and_variance, row_of
 from symsml.terms.latex import latex
 
 _WITH_A_RATE = ("gamma", "exponential")
@@ -40,6 +40,16 @@ def law_verdict(reduction: Reduction) -> Result:
         reason = "it fails if the last parameter of a gamma or exponential law is its rate, but holds for its scale"
         return replace(reduction.unknown(reason, Code.READINGS_DISAGREE), some_reading_holds=True)
     return result
+
+
+def conditional_verdict(reduction: Reduction) -> Result | None:
+    """The verdict, if all the claim's conditional means are among jointly normal variables and that settles it."""
+    problem = reduction.problem
+    claim = cast(Statement, ClosedMeans(model_of(problem.hypotheses))(problem.claim))
+    if is_conditional(claim):
+        return None
+    result = reduction.ask(claim, problem.hypotheses, search=True)
+    return replace(result, _read=problem.claim) if result.verdict in (Verdict.PROVED, Verdict.REFUTED) else None
 
 
 def _with_scales(node: Node) -> Node:

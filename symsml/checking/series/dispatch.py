@@ -5,8 +5,9 @@ from dataclasses import replace
 
 from symsml.checking.result import Result, Verdict
 from symsml.checking.series.reduction import Reduction
-from symsml.terms import INFINITY, And, Compare, Constant, Fold, Node, Optimum, Problem
-from symsml.terms.drawn import Drawn
+from symsml.errors import attempt
+from symsml.terms import INFINITY, And, Compare, Constant, Distributed, Fold, Node, Optimum, Problem
+from symsml.terms.drawn import Drawn, is_conditional
 from symsml.terms.orders import Asymptotic
 
 
@@ -17,6 +18,11 @@ def reduced(problem: Problem, decide: Callable[[Problem, bool], Result], search:
         from symsml.checking.laws.verdicts import law_verdict
 
         return law_verdict(reduction)
+    if any(Distributed in each.kinds for each in problem.hypotheses) and is_conditional(claim):
+        from symsml.checking.laws.verdicts import conditional_verdict
+
+        if (result := attempt(conditional_verdict, reduction)) is not None:
+            return result
     if Asymptotic in claim.kinds:
         from symsml.checking.series.orders import order_verdict
 
