@@ -73,7 +73,10 @@ class Repairs:
             return _OF_SHAPES if obligation.display else frozenset()
         if strangers and not obligation.is_equation:
             return frozenset()
-        is_aside = obligation.role is not Role.LINK and (not obligation.display or (strangers and not attempt.facts))
+        is_worked_out = obligation.display or (
+            obligation.left.has_operator and attempt.unmatched[1] <= attempt.unmatched[0]
+        )
+        is_aside = obligation.role is not Role.LINK and (not is_worked_out or (strangers and not attempt.facts))
         return SIGNS if is_aside or Caveat.INEXACT in obligation.caveats else _ANY_EDIT
 
     def _likeliest(self, hints: tuple[Hint, ...]) -> tuple[Hint, ...]:
