@@ -12,7 +12,13 @@ from symsml.inference.evidence import Use
 from symsml.names.occurrences import free_letters, has_moment
 from symsml.proofreading.findings import Status
 from symsml.proofreading.slips.copying import miscopied_term, passing_change, unbound_index
-from symsml.proofreading.slips.identities import has_rival_meaning, is_calculation, is_rewriting, is_wrong_solution
+from symsml.proofreading.slips.identities import (
+    has_rival_meaning,
+    has_same_symbols,
+    is_calculation,
+    is_rewriting,
+    is_wrong_solution,
+)
 from symsml.proofreading.slips.repairs import Repairs
 from symsml.proofreading.trials.attempts import Attempt, Form
 from symsml.proofreading.trials.inquiry import Inquiry
@@ -147,9 +153,11 @@ def _near_miss(case: Inquiry, repairs: Repairs) -> Ruling | None:
 
 
 def _shape_clash(case: Inquiry, repairs: Repairs) -> Ruling | None:
-    """No shapes fit, and a transpose or another order mends the step."""
+    """Arrays of numbers clash; or no shapes fit, and a transpose or another order mends the step."""
     if case.failure or Caveat.SHAPES in case.obligation.caveats:
         return None
+    if case.attempts[0].is_ill_shaped and not free_letters(case.obligation.claim):
+        return Ruling(case.attempts[0].result.reason, case.attempts[0])
     return Ruling("the shapes of its symbols do not fit", repairs.attempt, repairs.slips) if repairs.slips else None
 
 
@@ -203,7 +211,8 @@ def _fails_as_read(case: Inquiry, _: Repairs) -> Ruling | None:
     if failure is None or case.undecided or (failure.has_unmatched_part and case.attempts[0].obstacle is not None):
         return None
     message = "it fails as read, but the document may say more about its symbols"
-    return Ruling(message, failure, needs=case.difference)
+    # A failed identity must not be offered as a fact to assume.
+    return Ruling(message, failure, needs="" if has_same_symbols(case) else case.difference)
 
 
 def _undecided(case: Inquiry, _: Repairs) -> Ruling:

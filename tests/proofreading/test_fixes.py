@@ -78,3 +78,8 @@ def test_rounded_entries_of_an_array_are_not_refuted():
     text = r"$$y = 0.5699 \begin{bmatrix} 1.1930 & 0.0370 \end{bmatrix} = \begin{bmatrix} # & 0.0211 \end{bmatrix}$$"
     assert statuses(text.replace("#", "0.6798"))[-1] == "conditional"
     assert statuses(text.replace("#", "0.7698"))[-1] == "refuted"
+
+
+def test_a_failed_identity_is_not_offered_as_a_given():
+    last = steps("Dropping small terms, $$y = (c + d)^3 = c^3 + d^3$$")[-1]
+    assert (last["code"], last["fixes"]) == ("fails-as-read", [])

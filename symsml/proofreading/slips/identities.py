@@ -5,6 +5,7 @@ from itertools import pairwise
 from symsml.discourse.cues import Caveat
 from symsml.discourse.facts import Kind
 from symsml.discourse.roles import Role
+from symsml.inference.usual_meanings import usual_definitions
 from symsml.names.occurrences import DERIVATIVES, free_letters, has_moment, has_operator, head, is_symbol, is_zero
 from symsml.names.spelling import unaccented
 from symsml.proofreading.obligations import Obligation
@@ -64,6 +65,7 @@ def is_rewriting(case: Inquiry) -> bool:
     excuses = (
         all(isinstance(side, Operator) and side.name in OPTIMA for side in sides),
         not obligation.caveats.isdisjoint(_SLACK),
+        any(usual_definitions([claim], failure.facts)),
         case.differentiates and not free_letters(obligation.right),  # It may be taken at a point.
         Caveat.PROPERTY in obligation.caveats and not (is_denied or is_plain_algebra),
         any(fact not in failure.facts and not (fact.recent or fact.distant) for fact in equations),

@@ -13,7 +13,7 @@ from symsml.proofreading.trials.attempts import Attempt
 from symsml.proofreading.trials.contexts import Context, is_about_chance, restates
 from symsml.proofreading.trials.inquiry import Inquiry
 from symsml.proofreading.trials.narrowing import narrowed
-from symsml.syntax.tree import Operator, is_name, joined
+from symsml.syntax.tree import Operator, Syntax, factors, is_name, joined
 from symsml.syntax.vocabulary import OPTIMA
 
 SIGNS = frozenset({Mistake.WRONG_SIGN, Mistake.EXTRA_MINUS, Mistake.MISSING_MINUS})
@@ -77,7 +77,12 @@ class Repairs:
             obligation.left.has_operator and attempt.unmatched[1] <= attempt.unmatched[0]
         )
         is_aside = obligation.role is not Role.LINK and (not is_worked_out or (strangers and not attempt.facts))
-        return SIGNS if is_aside or Caveat.INEXACT in obligation.caveats else _ANY_EDIT
+        has_zero = is_zero(obligation.left) or is_zero(obligation.right)
+        return (
+            SIGNS
+            if is_aside or (has_zero and not self.inquiry.differentiates) or Caveat.INEXACT in obligation.caveats
+            else _ANY_EDIT
+        )
 
     def _likeliest(self, hints: tuple[Hint, ...]) -> tuple[Hint, ...]:
         """In a chain the newer side is the likelier to be wrong, so the left is mended only if that costs less."""
@@ -148,8 +153,10 @@ class Repairs:
         ]
         if any(old is node for old in changed for each in orders for node in each.walk()):
             return True  # Any edit that loosens an order of growth mends the step.
-        if hint.mistake in _RENAMINGS and self.inquiry.strangers(attempt) and self.is_on_left(hint):
-            return True  # What only the left side has is what the step is about.
+        if self.inquiry.strangers(attempt) and self._hides_stranger(hint):
+            return True
+        if _is_one_call(left) and _is_one_call(right) and factors(left)[0] == factors(right)[0]:
+            return True  # It states a property of the function.
         if hint.mistake in _RENAMINGS:
             points = {
                 part for node in left.walk() for _, bracket in applications(node) for part in arguments_of(bracket)
@@ -165,6 +172,14 @@ class Repairs:
         wholes = [left, right, *(terms[0][1] for terms in map(signed_terms, (left, right)) if len(terms) == 1)]
         is_scaling = hint.mistake in (_COEFFICIENTS | _FACTORS) - {Mistake.WRONG_SIGN}
         return is_free and is_scaling and any(old in wholes for old in changed)
+
+    def _hides_stranger(self, hint: Hint) -> bool:
+        """Whether the edit may only do away with a symbol that the step is about, or with a sum's members."""
+        loose = self.obligation.environment.indexing.loose_in
+        drops_index = hint.mistake in _RENAMINGS and any(
+            bool(loose(old)) != bool(loose(new)) for old, new in hint.changes
+        )
+        return drops_index or (self.is_on_left(hint) and hint.mistake not in _COEFFICIENTS)
 
     @cached_property
     def condition(self) -> Hint | None:
@@ -205,3 +220,7 @@ class Repairs:
         hints = inquiry.maker.hints(plain, _COEFFICIENTS if makes_zero else SIGNS, hypotheses=False)
         likely = [hint for hint in hints if hint.proved and not hint.trivial and not self.is_on_left(hint)]
         return (plain, likely[0]) if likely else None
+
+
+def _is_one_call(side: Syntax) -> bool:
+    return len(factors(side)) == 2 and any(joined(bracket.content, ",") for _, bracket in applications(side))

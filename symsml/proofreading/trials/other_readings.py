@@ -13,12 +13,10 @@ from symsml.proofreading.obligations import Obligation
 from symsml.syntax.building import (
     applied,
     bracketed,
-    fraction,
     listed,
     name,
     numeral,
     power,
-    product,
 )
 from symsml.syntax.tree import Bracket, Command, Numeral, Operator, Script, Syntax, Table, unwrapped
 from symsml.syntax.vocabulary import MOMENTS
@@ -50,8 +48,6 @@ def other_readings(obligation: Obligation) -> Iterator[OtherReading]:
             changed := rewritten(claim, _to_base(base))
         ) is not claim:
             yield OtherReading(f"the base of the logarithm is {base}", changed)
-    if is_numeric and (changed := rewritten(claim, _in_degrees)) is not claim:
-        yield OtherReading("angles are in degrees", changed)
 
 
 def rounding(obligation: Obligation, failure: Counterexample) -> str:
@@ -131,8 +127,3 @@ def _to_base(base: int) -> Callable[[Syntax], Syntax]:
         return replace(node, sub=numeral(base)) if isinstance(node, Operator) and is_plain and not is_natural else node
 
     return rule
-
-
-def _in_degrees(node: Syntax) -> Syntax:
-    is_angle = isinstance(node, Operator) and node.name in ("arcsin", "arccos", "arctan")
-    return fraction(product(numeral(180), node), name(r"\pi")) if is_angle else node
