@@ -8,12 +8,14 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from symsml.discourse.cues import is_affirmed
+from symsml.discourse.passages import Side
 from symsml.discourse.sentences import FORMULA, Sentence
 from symsml.names.occurrences import applications, head, is_symbol, is_transpose, letters_of, operators, variables_of
 from symsml.names.references import bare, reference
 from symsml.names.rewriting import rewritten
 from symsml.names.spelling import is_bold, is_capital, letter
 from symsml.syntax.building import bracketed, fraction, listed, name, numeral, power
+from symsml.syntax.printing import printed
 from symsml.syntax.remembering import remembered
 from symsml.syntax.tree import (
     Bracket,
@@ -25,6 +27,7 @@ from symsml.syntax.tree import (
     Row,
     Script,
     Syntax,
+    Unread,
     factors,
     is_name,
     items,
@@ -76,6 +79,13 @@ _OWN_MEANINGS = re.compile(
     rf"({FORMULA}) (?:for|denotes?|is|be) (?:the |an? )?(?:(?:integer|fractional|positive) part|floor"
     r"|(?:size|cardinality) of|inner product (?:weighted|induced)|weighted inner product)"
 )
+_WRITES_FOR = re.compile(rf"\b(?:write|use) ({FORMULA}) (?:for|to mean) ({FORMULA})")
+_OTHER_PRODUCT = re.compile(
+    rf"({FORMULA}) (?:for|denotes?|means|is|be) (?:the |their |a )?(?:convolution|composition|concatenation)"
+)
+_NAMES_NUMBERED = re.compile(
+    rf"superscripts? (?:index|number|denote|label|indicate)|{FORMULA} (?:denotes?|be|is) the (?:first|second) (?!power)"
+)
 _COMPLEX = re.compile(rf"({FORMULA}) (?:is|are|be) (?:an? )?complex\b")
 
 
@@ -87,6 +97,7 @@ class Conventions:
     t_transposes: bool = False
     log_base: int | None = None
     own_brackets: frozenset[str] = frozenset()  # by their openings
+    own_products: frozenset[Syntax] = frozenset()  # a sign, or two letters side by side
     complex_letters: frozenset[str] = frozenset()
     norm: Syntax | None = None  # the subscript that a plain norm is said to have
     layout: str = ""  # "numerator" or "denominator"
@@ -109,15 +120,14 @@ class Conventions:
             primes_transpose=primes_transpose or is_prime_named or _has_primed_transposes(trees),
             t_transposes="t" in marks and not marks & {"T", r"\top"},
             log_base=_stated_base(sentences),
-            own_brackets=frozenset(
-                tree.opening for tree in _said(sentences, _OWN_MEANINGS) if isinstance(tree, Bracket)
-            ),
+            own_brackets=_stated_brackets(sentences),
+            own_products=_stated_products(sentences),
             complex_letters=_complex_letters(sentences),
             norm=_stated_norm(sentences),
             layout=_only_choice(sentences, _LAYOUT),
             angles=_only_choice(sentences, _ANGLES),
             parameter_powers=tuple(pair for sentence in sentences for pair in _stated_parameters(sentence)),
-            numbered=frozenset(found.text for tree in counted if (found := head(tree))),
+            numbered=letters_of((*counted, *_first_members(sentences, trees))),
             functions=_USUAL_FUNCTIONS | {_function_defined(sides[0]) for sides in equations},
         )
 
@@ -218,7 +228,46 @@ def _layout(conventions: Conventions, node: Syntax) -> Syntax:
 
 def _stated_base(sentences: Sequence[Sentence]) -> int | None:
     bases = (base for base, phrase in _LOG_BASES.items() if any(phrase.search(each.text) for each in sentences))
-    return next(bases, None)
+    meanings = [meant.tokens for short, meant in _abbreviations(sentences) if short.text == r"\log"]
+    written = ("".join(token.text for token in tokens if token.text.isdigit()) for tokens in meanings)
+    return next(bases, None) or next((int(digits) for digits in written if digits in ("2", "10")), None)
+
+
+def _abbreviations(sentences: Sequence[Sentence]) -> Iterator[tuple[Side, Side]]:
+    """The two formulas of each "write A for B"."""
+    for sentence in sentences:
+        for match in _WRITES_FOR.finditer(sentence.text):
+            short, meant = (sentence.passage_at(mark).statements for mark in match.groups())
+            if short and meant:
+                yield short[0].sides[0], meant[0].sides[0]
+
+
+def _stated_brackets(sentences: Sequence[Sentence]) -> frozenset[str]:
+    abbreviated = [short.tree for short, _ in _abbreviations(sentences)]
+    square = [
+        tree for tree in abbreviated if isinstance(tree, Bracket) and tree.opening == "[" and is_symbol(tree.content)
+    ]
+    return frozenset(tree.opening for tree in (*square, *_said(sentences, _OWN_MEANINGS)) if isinstance(tree, Bracket))
+
+
+def _stated_products(sentences: Sequence[Sentence]) -> frozenset[Syntax]:
+    """Each product that the words give another meaning: the `*` of `f * g`, or both orders of `f g`."""
+    found: set[Syntax] = set()
+    passages = [each.passage_at(match[1]) for each in sentences for match in _OTHER_PRODUCT.finditer(each.text)]
+    for passage in passages:
+        if any(token.text in ("*", r"\ast") for token in passage.formula.tokens):
+            found.add(name("*"))
+        for tree in passage.trees:
+            if isinstance(tree, Row) and all(map(is_symbol, tree.factors)):
+                found |= {tree, row(tree.factors[::-1])}
+    return frozenset(found)
+
+
+def _first_members(sentences: Sequence[Sentence], trees: Sequence[Syntax]) -> list[Syntax]:
+    """The symbols with the superscript 1, if the words say that superscripts count."""
+    is_said = any(_NAMES_NUMBERED.search(sentence.text) for sentence in sentences)
+    nodes = (node for tree in trees if is_said for node in tree.walk())
+    return [node for node in nodes if isinstance(node, Script) and is_symbol(node) and node.sup == numeral(1)]
 
 
 def _complex_letters(sentences: Sequence[Sentence]) -> frozenset[str]:
@@ -239,6 +288,17 @@ def _own_brackets(conventions: Conventions, node: Syntax) -> Syntax:
             return _as_unknown(node)
         case Operator(body=Script(Bracket() as argument, sub, None)) if sub is _UNKNOWN and argument.opening != "|":
             return replace(node, body=argument)  # as in E[X]
+    return node
+
+
+def _own_products(conventions: Conventions, node: Syntax) -> Syntax:
+    is_starred = (
+        name("*") in conventions.own_products
+        and isinstance(node, Infix)
+        and any(sign.text == "*" for sign in node.signs)
+    )
+    if is_starred or (isinstance(node, Row) and node in conventions.own_products):
+        return Unread(printed(node), "this product has a meaning of its own", "", node.children, span=node.span)
     return node
 
 
@@ -446,6 +506,9 @@ RULES = {
     ),
     "own-bracket": Rule(
         "a bracket has the meaning that the text gives it", lambda said, _: bool(said.own_brackets), _own_brackets
+    ),
+    "own-product": Rule(
+        "a product has the meaning that the text gives it", lambda said, _: bool(said.own_products), _own_products
     ),
     "complex-modulus": Rule(
         "bars around a complex number are its modulus", lambda said, _: bool(said.complex_letters), _moduli

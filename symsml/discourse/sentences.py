@@ -14,7 +14,7 @@ _LONGEST_RUN = 400  # of the words between two formulas, so that no phrase is so
 
 _ABBREVIATIONS = r"i\.e|e\.g|i\.i\.d|w\.r\.t|s\.t|a\.s|r\.v|p\.d\.f|[Ee]qn?s?|[Ff]ig|[Ss]ec|cf|resp|vs|al|[Tt]hm"
 _BREAK = re.compile(rf"\b(?:{_ABBREVIATIONS})\.|(?P<stop>[.?!][*_\"')]*(?:\s+|$)|\n\s*\n)")
-_GOES_ON = re.compile(r"\W*(Where|With|Here|In which)\b")
+_GOES_ON = re.compile(r"\W*(Where|With(?=\W*$)|Here|In which)\b")
 _CITATION = re.compile(r"(?:ref\*?[{(]|(?:ref:|\{eq\})`|@(?=[a-z]{2,3}-))([^{}`\s)]*[^{}`\s,.)])|\((\d+(?:\.\d+)*)\)")
 _DECORATION = re.compile(r"\]\([^)\s]*\)|\\[A-Za-z]*ref\*?\{[^{}]*\}|\\[A-Za-z]+|[\[\]*_{}`\ue000-\ue0ff]")
 _CASE = re.compile(r"\b(?:if|when|whenever|otherwise)\b")

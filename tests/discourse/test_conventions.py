@@ -10,6 +10,7 @@ from symsml.formats.sources import Source
 from symsml.names.rewriting import substituted
 from symsml.syntax.building import name
 from symsml.syntax.parser import parse
+from tests.proofreading.test_context import statuses
 
 NORMAL = r"Write $N(m, s)$ for the law with {} $s$."
 ROWS = [
@@ -93,4 +94,24 @@ def test_a_squared_parameter_is_a_variance_whatever_the_words_say():
 
 
 def test_every_convention_is_tested():
-    assert {row[0] for row in (*ROWS, *UNSAID)} == set(RULES)
+    assert {row[0] for row in (*ROWS, *UNSAID)} | {"own-product"} == set(RULES)
+
+
+@pytest.mark.parametrize(
+    ("words", "claim"),
+    [
+        ("Let $*$ denote convolution.", "(f * g)^2 = f^2 * g^2"),
+        ("Write $fg$ for their composition.", "fg = gf"),
+        (r"Write $[x]$ for $\max(0, x)$.", "[x] + [-x] = 0"),
+        (r"We write $\log$ for $\log_2$.", r"\log e^x = x"),
+        ("Superscripts index layers.", "h^1 h^2 = h^3"),
+    ],
+)
+def test_notation_that_the_words_redefine_loses_its_usual_meaning(words, claim):
+    assert statuses(f"Then\n$$s = {claim}$$")[-1] == "proved"
+    assert statuses(f"{words} Then\n$$s = {claim}$$")[-1] not in ("proved", "tested")
+
+
+def test_a_sentence_that_starts_with_with_and_words_is_a_new_one():
+    text = "The choice $c = 0$ gives least squares. With regularisation,\n$$s = (1 + c) w = w$$"
+    assert statuses(text)[-1] != "proved"

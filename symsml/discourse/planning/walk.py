@@ -1,0 +1,283 @@
+"""Walks through a document, and gives each step its role and the facts that are in force at it.
+
+Nothing here depends on a verdict, so the steps can be checked in any order, or all at once.
+"""
+
+from collections.abc import Callable, Sequence
+
+from symsml.discourse.conventions import Conventions
+from symsml.discourse.cues import (
+    Caveat,
+    Cue,
+    announces_doubt,
+    caveats_in,
+    holds_throughout,
+    is_case,
+    is_other_case,
+    leaves_point,
+    only_speaks_of_formula,
+    retracts,
+)
+from symsml.discourse.descriptions import descriptions, introduced
+from symsml.discourse.facts import Kind, Trait
+from symsml.discourse.passages import STEP_SIGNS, Passage, Side
+from symsml.discourse.planning.chains import Chains, CuedChain
+from symsml.discourse.planning.memory import Memory, set_lapsed
+from symsml.discourse.planning.steps import Plan, Step
+from symsml.discourse.roles import LastEquation, Role, Setting, role_of
+from symsml.discourse.scope import Entry, Origin, Scope
+from symsml.discourse.sentences import Sentence, cited_in, sentences
+from symsml.discourse.statements import declarations, given_fact, opposite
+from symsml.errors import ReadError
+from symsml.formats.elements import EXERCISE, ITEM, BlockEdge, BlockKind, Boundary, Directive, Element, Label, Notice
+from symsml.formats.tokens import render
+from symsml.names.indexing import Indexing, symbol_names
+from symsml.names.occurrences import free_letters, is_symbol
+from symsml.names.spelling import unaccented
+from symsml.syntax.parser import parse
+from symsml.syntax.tree import Syntax, joined
+
+_USAGE = "a comment to symsml is `symsml: skip`, `symsml: claim` or `symsml: given LATEX`"
+_MOST_CITED = 6
+
+
+def plan(
+    elements: Sequence[Element],
+    given: Sequence[tuple[Syntax, str]],
+    *,
+    primes_transpose: bool = False,
+    focus: Callable[[int], bool] = lambda _: True,
+) -> Plan:
+    """`given` holds for the whole document; each comes with the name of the option or file that gave it."""
+    parts = sentences(elements)
+    said = [part for part in parts if isinstance(part, Sentence)]
+    conventions = Conventions.of(said, primes_transpose=primes_transpose)
+    passages = [passage for sentence in said for passage in sentence.passages]
+    for statement in (statement for passage in passages for statement in passage.statements):
+        local = conventions.within(statement.trees)
+        for side in statement.sides:
+            if side.tree is not None:
+                side.tree, side.conventions = local.respelled(side.tree)
+    indexing = Indexing.of(tree for each in passages for tree in each.trees)
+    planner = _Planner(Plan(indexing, focus, discussed=_discussed(said)))
+    for tree, label in given:
+        planner.scope.add(given_fact(conventions.respelled(tree)[0]), Origin(label=label))
+    for part in parts:
+        match part:
+            case Sentence():
+                planner.read(part)
+            case Boundary(level):
+                planner.open(level)
+            case BlockEdge():
+                planner.memory.cross(part)
+            case Label(name):
+                planner.labelled[name] = planner.memory.block_entries
+            case Directive():
+                planner.obey(part, conventions)
+            case Notice():
+                planner.plan.notices.append(part)
+    planner.memory.settle_goals()
+    return planner.plan
+
+
+class _Planner:
+    def __init__(self, plan: Plan) -> None:
+        self.plan, self.scope = plan, Scope(plan.indexing)
+        self.memory, self.chains = Memory(self.scope), Chains()
+        self.seen: set[str] = set()
+        self.caveats: set[Caveat] = set()  # those that last to the end of the section
+        self.labelled: dict[str, list[Entry]] = {}
+        self.chain_steps: dict[Side, list[int]] = {}  # by each chain's first side
+        self.conditions: list[Entry] = []  # of the sentence before
+        self.inline_values: list[Entry] = []  # the definitions within the words of the sentence before
+
+    def open(self, level: int) -> None:
+        if level < ITEM:
+            self.memory.settle_goals()
+            self.seen.clear()
+            self.caveats.clear()
+        if level < EXERCISE:
+            self.plan.sections.append([])
+            self.memory.block = None
+        self.scope.open(level)
+        self.chains.previous, self.memory.recent, self.chains.is_doubted = None, [], False
+        self.conditions, self.inline_values = [], []
+
+    def obey(self, comment: Directive, conventions: Conventions) -> None:
+        if comment.command != "given" or not comment.argument:
+            self.plan.notices.append(Notice.at(comment.source, comment.start, _USAGE))
+            return
+        try:
+            tree = conventions.respelled(parse(render(comment.argument)))[0]
+        except ReadError as error:
+            problem = f"this given can't be read: {error.problem}"
+            self.plan.notices.append(Notice.at(comment.source, comment.start, problem))
+        else:
+            self.scope.add(given_fact(tree), Origin(comment.source, comment.start))
+
+    def read(self, sentence: Sentence) -> None:
+        """What a sentence supposes holds for all that it claims, whichever comes first."""
+        if retracts(sentence):
+            self.scope.retract()
+            self.memory.recent = []
+        if leaves_point(sentence):
+            set_lapsed(self.inline_values, True)
+        if self.memory.block is None:
+            self.memory.suspend_theorem(True)
+        if is_other_case(sentence) and len(self.conditions) == 1:
+            self.memory.passing += self.memory.add(opposite(self.conditions[0].fact), self.conditions[0].origin)
+        self.memory.is_lasting = self.memory.block is None and holds_throughout(sentence)
+        chains = self.chains.chains_of(sentence)
+        self.plan.sections[-1] += [chain.statement for chain in chains]
+        self.chains.is_doubted = announces_doubt(sentence)
+        self.caveats |= caveats_in(sentence.text) & {Caveat.PROPERTY}
+        for symbol in introduced(sentence):
+            self.scope.forget(symbol, is_new=True)
+        described = self.describe(sentence, chains)
+        first = len(self.plan.steps)
+        for passage in sentence.passages:
+            if passage.problem:
+                self.plan.steps.append(Step(passage, role=Role.SKIPPED if passage.override == "skip" else Role.OPENING))
+        added = self.read_chains(sentence, chains)
+        is_inline = not any(passage.formula.display for passage in sentence.passages)
+        self.inline_values = [entry for entry in added if is_inline and not entry.fact.parameters]
+        if self.memory.block not in (BlockKind.THEOREM, BlockKind.ASSUMPTION) and is_case(sentence):
+            self.end_case(described, added)
+        if only_speaks_of_formula(sentence):
+            self.memory.passing += added
+        while self.memory.passing:
+            self.memory.passing.pop().has_lapsed = True
+        order: list[object] = [each for passage in sentence.passages for each in (passage, *passage.statements)]
+        for step in self.plan.steps[first:]:
+            step.place = first, order.index(step.statement or step.passage)
+
+    def read_chains(self, sentence: Sentence, chains: list[CuedChain]) -> list[Entry]:
+        """Conditions come first. One inside a formula holds for its own rows alone, and so does what they show."""
+        conditions = [each for each in chains if each.cue is Cue.CONDITION]
+        supposed = {each: self.read_chain(each, [], sentence) for each in conditions}
+        self.conditions = [entry for entries in supposed.values() for entry in entries]
+        added: list[Entry] = []
+        for chain in sorted(chains, key=lambda each: not each.is_aside):
+            if chain not in conditions:
+                own = [each for each in conditions if each.governs(chain)]
+                for condition, entries in supposed.items():
+                    set_lapsed(entries, condition not in own)
+                found = self.read_chain(chain, own, sentence)
+                if any(not self.is_range(entry) for each in own for entry in supposed[each]):
+                    self.memory.passing += [entry for entry in found if entry.fact.kind is Kind.RESULT]
+                added += found
+        for entries in supposed.values():
+            set_lapsed(entries, self.memory.block not in (BlockKind.THEOREM, BlockKind.ASSUMPTION))
+        return added
+
+    def is_range(self, entry: Entry) -> bool:
+        """Whether it only says over what an index runs."""
+        return (
+            not self.plan.indexing.letters.isdisjoint(entry.fact.subjects[0].names)
+            and not entry.fact.subjects[0].children
+        )
+
+    def end_case(self, described: list[Entry], added: list[Entry]) -> None:
+        """What holds under an "if" ends with its sentence. So does what was found from it."""
+        kinds = (Trait.CONSTANT, Trait.FIXED, Trait.SCALAR)
+        ending = [entry for entry in described if entry.fact.kind is not Kind.TRAIT or entry.fact.trait in kinds]
+        ending += [entry for entry in added if entry.fact.kind is Kind.HYPOTHESIS or entry.fact.is_value]
+        if not all(map(self.is_range, ending)):
+            ending += [entry for entry in added if entry.fact.kind is Kind.RESULT]
+        set_lapsed(ending, True)
+
+    def caveats_of(self, sentence: Sentence, remarks: str) -> frozenset[Caveat]:
+        caveats = caveats_in(f"{sentence.text} {remarks}")
+        if Caveat.UNREAD_WORDS not in caveats_in(f"{sentence.text[sentence.lead_ends :]} {remarks}"):
+            caveats -= {Caveat.UNREAD_WORDS}
+        return caveats | self.caveats
+
+    def describe(self, sentence: Sentence, chains: list[CuedChain]) -> list[Entry]:
+        """Add what the sentence says in words, and its memberships and laws."""
+        entries: list[Entry] = []
+        for chain in chains:
+            if chain.is_affirmed and chain.passage.override != "skip" and chain.cue is not Cue.DOUBT:
+                origin = Origin(chain.passage.formula.source, chain.passage.formula.start)
+                entries += [entry for fact in declarations(chain.statement) for entry in self.memory.add(fact, origin)]
+        for fact, passage in descriptions(sentence):
+            entries += self.memory.add(fact, Origin(passage.formula.source, passage.formula.start))
+        return entries
+
+    def read_chain(self, chain: CuedChain, conditions: list[CuedChain], sentence: Sentence) -> list[Entry]:
+        statement, passage = chain.statement, chain.passage
+        remarks = " ".join((*statement.chain.remarks, *statement.chain.reasons))
+        caveats = self.caveats_of(sentence, remarks.lower())
+        labels = (*sentence.cited, *cited_in(remarks))
+        cited = [entry for label in labels for entry in self.labelled.get(label, ())][-_MOST_CITED:]
+        standing = [entry for group in self.memory.recent for entry in group if not entry.has_lapsed]
+        recent = tuple(dict.fromkeys([*standing, *cited]))
+        steps: list[Step] = []
+        numbers = self.chain_steps.setdefault(statement.first, [])
+        for index, sign in enumerate(statement.signs):
+            if sign == r"\gets" and (updated := statement.sides[index].tree) and is_symbol(updated):
+                self.scope.forget(updated)
+            if sign not in STEP_SIGNS:
+                continue
+            setting = Setting(
+                chain.cue,
+                passage.formula.display,
+                self.memory.block,
+                self.scope,
+                self.seen,
+                self.last_equation(passage),
+            )
+            role = role_of(statement, index, setting)
+            if passage.override:
+                is_opening = index == 0 and statement.origin is None
+                role = Role.SKIPPED if passage.override == "skip" else Role.OPENING if is_opening else Role.LINK
+            step = Step(
+                passage, statement, index, role, caveats=caveats, section=len(self.plan.sections) - 1, chain=numbers
+            )
+            trees = [side.tree for side in step.sides if side.tree is not None]
+            is_wanted = len(trees) == 2 and self.plan.focus(len(self.plan.steps))
+            if is_wanted and role not in (Role.SKIPPED, Role.CASE, Role.DISOWNED, Role.UPDATE):
+                step.recent = recent if role is not Role.LINK else tuple(cited)
+                step.entries = (
+                    self.scope.reached(trees, step.recent) if role.is_claim or passage.formula.display else []
+                )
+                is_ill_formed = any(any(self.plan.indexing.idle_folds(tree)) for tree in trees)
+                step.is_checked = passage.formula.display and (is_ill_formed or _may_hold(step, trees))
+            numbers.append(len(self.plan.steps))
+            self.plan.steps.append(step)
+            steps.append(step)
+            self.see(trees[:1])
+        entries = self.memory.remember(chain, steps, numbers, conditions) if steps and statement.is_whole else []
+        self.see(statement.trees)
+        for label in (*statement.chain.labels, *passage.formula.labels):
+            self.labelled[label] = [*self.labelled.get(label, ()), *entries][-_MOST_CITED:]
+        return entries
+
+    def last_equation(self, passage: Passage) -> LastEquation | None:
+        """The displayed equation before this one, if it still stands."""
+        entries = [entry for group in self.memory.recent[-1:] for entry in group if not entry.has_lapsed]
+        if not entries:
+            return None
+        fact, step = entries[-1].fact, self.plan.steps[entries[-1].origin.steps[-1]]
+        return LastEquation(fact.letters, step.role in (Role.EQUATION, Role.SOLUTION), step.passage is passage)
+
+    def see(self, trees: Sequence[Syntax]) -> None:
+        self.seen.update(*[symbol_names(tree, self.plan.indexing) for tree in trees])
+
+
+def _may_hold(step: Step, trees: list[Syntax]) -> bool:
+    """Whether a step that is no claim could follow from what is known: a new name can't."""
+    if any(joined(tree, ",") for tree in trees):
+        return False
+    known = frozenset().union(*[entry.fact.letters for entry in step.entries if entry.fact.is_equation])
+    left, right = (free_letters(tree) for tree in trees)
+    return (left ^ right) <= known or (
+        step.role is Role.DEFINITION and {unaccented(text) for text in left} <= known and bool(step.recent)
+    )
+
+
+def _discussed(said: Sequence[Sentence]) -> set[str]:
+    inline = [
+        tree for sentence in said for each in sentence.passages if not each.formula.display for tree in each.trees
+    ]
+    words = {word for sentence in said for word in sentence.text.split() if len(word) == 1 and word not in "ai"}
+    return {text for tree in inline for text in tree.names} | words | set(map(str.upper, words))
