@@ -143,3 +143,15 @@ def test_a_slip_that_is_carried_on_is_reported_once():
 def test_conditions_are_in_the_authors_symbols():
     (*_, finding) = report(r"$$y = \log(p(u) p(v)) = \log p(u) + \log p(v)$$").findings
     assert "p(u)>0" in [condition.replace(" ", "") for condition in finding.judgement.conditions]
+
+
+def test_a_hypothesis_that_rules_out_convergence_is_not_dropped():
+    text = r"Assume $g # 1$ and $g > 0$. Hence $$\sum_{t=0}^\infty g^t = \frac{1}{1 - g}$$"
+    assert statuses(text.replace("#", "<"))[-1] == "proved"
+    assert statuses(text.replace("#", ">"))[-1] != "proved"
+
+
+def test_orthogonal_vectors_raise_no_alarm():
+    text = "Take $a, b \\in \\mathbb{R}^d$. # Then\n$$\\|a + b\\|^2 = \\|a\\|^2 + \\|b\\|^2$$"
+    assert statuses(text.replace("#", r"Suppose $a \perp b$."))[-1] not in ALARMS
+    assert statuses(text.replace("#", ""))[-1] in ALARMS

@@ -80,7 +80,9 @@ class Inquiry:
         # A hypothesis that the engine can't use must not cost a proof that does without it.
         fewer = tuple(fact for fact in context.facts if fact.kind is not Kind.HYPOTHESIS or self._is_range(fact))
         if not attempt.fails and fewer != context.facts and not context.relations:
-            yield self.maker.make(replace(approach, context=replace(context, facts=fewer)))
+            lighter = self.maker.make(replace(approach, context=replace(context, facts=fewer)))
+            if not lighter.result.conditions:  # A condition may be just what the hypothesis rules out.
+                yield lighter
 
     def _is_range(self, fact: Fact) -> bool:
         """Whether it says over what an index runs. Without it, the index may get a narrower range."""
