@@ -65,7 +65,6 @@ def is_rewriting(case: Inquiry) -> bool:
     excuses = (
         all(isinstance(side, Operator) and side.name in OPTIMA for side in sides),
         not obligation.caveats.isdisjoint(_SLACK),
-        not has_moment(claim) and any(joined(fact.statement, r"\perp") for fact in obligation.facts),  # orthogonal
         any(usual_definitions([claim], failure.facts)),
         case.differentiates and not free_letters(obligation.right),  # It may be taken at a point.
         Caveat.PROPERTY in obligation.caveats and not (is_denied or is_plain_algebra),
