@@ -5,7 +5,7 @@ import warnings
 from collections.abc import Iterator
 from functools import cache
 from pathlib import Path
-from typing import Any
+from typing import Any, ClassVar
 
 import pytest
 
@@ -78,6 +78,7 @@ class Document(pytest.File):
 
 class Mathematics(pytest.Item):
     parent: Document
+    funcargs: ClassVar[dict[str, object]] = {}  # The hook of pytest-lsp breaks on an item that lacks this.
 
     def runtest(self) -> None:
         attention = self.parent.documents.attention

@@ -19,6 +19,7 @@ from symsml.names.occurrences import (
     head,
     is_symbol,
     is_transpose,
+    letters_of,
     signed_terms,
     symbols_in,
 )
@@ -26,7 +27,20 @@ from symsml.names.references import bare, reference
 from symsml.names.spelling import is_bold, is_capital, letter
 from symsml.syntax.building import listed
 from symsml.syntax.remembering import remembered
-from symsml.syntax.tree import Bracket, Row, Script, Syntax, Table, Unread, factors, is_name, items, joined, unwrapped
+from symsml.syntax.tree import (
+    Bracket,
+    Infix,
+    Row,
+    Script,
+    Syntax,
+    Table,
+    Unread,
+    factors,
+    is_name,
+    items,
+    joined,
+    unwrapped,
+)
 
 _OPPOSITES = {"<": r"\ge", ">": r"\le", r"\le": ">", r"\ge": "<"}
 
@@ -49,6 +63,8 @@ def given_fact(tree: Syntax) -> Fact:
 
 def declarations(statement: Statement) -> Iterator[Fact]:
     """The memberships, laws and maps in a chain, and what `w = (w_1, ..., w_n)^\\top` shows of a shape."""
+    if statement.is_whole and not statement.signs:
+        yield from _independence(statement.trees[0])
     if not statement.is_whole or not statement.signs:
         return
     left, right = statement.trees[0], statement.trees[-1]
@@ -61,8 +77,6 @@ def declarations(statement: Statement) -> Iterator[Fact]:
     elif sign == r"\sim":
         yield from (trait(subject, Trait.RANDOM) for subject in subjects)
         yield from _law(left, subjects, right, "iid" in statement.chain.reasons[-1].replace(".", ""))
-    elif sign == r"\perp" and (others := listed_symbols(right)):
-        yield Fact(Kind.DECLARATION, related(left, sign, right), (*subjects, *others))
     elif sign in EQUALITIES and isinstance(right, Unread):  # as in y = ±1
         yield from (trait(subject, Trait.RESTRICTED) for subject in subjects)
     elif sign in EQUALITIES and lists_entries(right) and len(subjects) == 1:
@@ -70,6 +84,14 @@ def declarations(statement: Statement) -> Iterator[Fact]:
         found = head(left)
         if is_column and found and not is_capital(found.text):
             yield trait(left, Trait.VECTOR)
+
+
+def _independence(tree: Syntax) -> Iterator[Fact]:
+    """`X \\perp Y`. Between vectors it may mean orthogonal, so only plain capitals are taken as independent."""
+    if isinstance(tree, Infix) and joined(tree, r"\perp") and all(map(is_symbol, tree.operands)):
+        if all(is_capital(text) and not is_bold(text) for text in letters_of(tree.operands)):
+            yield Fact(Kind.DECLARATION, tree, tree.operands)
+        yield from (trait(subject, Trait.RESTRICTED) for subject in tree.operands)
 
 
 def _law(left: Syntax, subjects: tuple[Syntax, ...], law: Syntax, is_sample: bool) -> Iterator[Fact]:

@@ -19,7 +19,7 @@ from symsml.names.references import Reference, bare, reference, spelled
 from symsml.names.spelling import accents, font, is_bold, is_capital, letter, shown, unaccented
 from symsml.names.uses import EXPECTATIONS, bracket_of
 from symsml.syntax import vocabulary as known
-from symsml.syntax.differentials import lacks_body
+from symsml.syntax.grammar.differentials import lacks_body
 from symsml.syntax.tree import (
     Bracket,
     Command,

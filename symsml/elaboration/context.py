@@ -10,10 +10,10 @@ from typing import NamedTuple, cast
 from symsml.budget import Budget
 from symsml.elaboration.series.state import SetFindings
 from symsml.errors import Ambiguous, Code, ReadError, ShapeError, Undecided
-from symsml.names.approaches import Tendency
 from symsml.names.choices import Choices
 from symsml.names.clauses import Clause
-from symsml.names.sets import NamedSets
+from symsml.names.shorthands.approaches import Tendency
+from symsml.names.shorthands.sets import NamedSets
 from symsml.names.table import Scope
 from symsml.syntax.tree import Name, Numeral, Syntax
 from symsml.terms import Assumption, Node, Shape, Statement, Symbol, Term

@@ -18,12 +18,8 @@ from symsml.elaboration.series.sets import finish_ranges
 from symsml.elaboration.statements import read_statement
 from symsml.elaboration.undeclared import check_conventions
 from symsml.errors import Ambiguous, ReadError, Undecided, attempt
-from symsml.names.approaches import without_tendencies
 from symsml.names.choices import Choices
 from symsml.names.clauses import claim_clauses, given_clauses, with_pieces_joined
-from symsml.names.defined_squares import defined_squares, with_squares
-from symsml.names.increments import with_increments
-from symsml.names.inline_laws import with_laws_as_givens
 from symsml.names.law_notation import with_named_laws
 from symsml.names.networks.chains import with_chains
 from symsml.names.networks.differentials import with_differentials
@@ -31,8 +27,12 @@ from symsml.names.networks.functions import with_activations
 from symsml.names.networks.steps import unrolled
 from symsml.names.open_properties import settled_scope
 from symsml.names.optimisation.declarations import with_descriptions
-from symsml.names.sets import with_bounds_named, with_optimisers_named
-from symsml.names.shorthands import without_shorthands
+from symsml.names.shorthands.approaches import without_tendencies
+from symsml.names.shorthands.defined_squares import defined_squares, with_squares
+from symsml.names.shorthands.increments import with_increments
+from symsml.names.shorthands.inline_laws import with_laws_as_givens
+from symsml.names.shorthands.matrices import without_shorthands
+from symsml.names.shorthands.sets import with_bounds_named, with_optimisers_named
 from symsml.syntax.parser import parse
 from symsml.syntax.tree import Syntax
 from symsml.terms import (

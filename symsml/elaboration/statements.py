@@ -14,12 +14,12 @@ from symsml.elaboration.probability.laws import drawn
 from symsml.elaboration.series.orders import asymptotic_chain
 from symsml.elaboration.symbols import check_alike, missing_randomness, need_declared, symbol
 from symsml.errors import Ambiguous, ShapeError, Undecided
-from symsml.names.approaches import may_be_asymptotic
 from symsml.names.choices import Doubt
 from symsml.names.clauses import is_open_chain
 from symsml.names.law_notation import named_law
 from symsml.names.properties import properties
 from symsml.names.references import bare, reference
+from symsml.names.shorthands.approaches import may_be_asymptotic
 from symsml.names.spelling import accents, unaccented
 from symsml.syntax import vocabulary as known
 from symsml.syntax.tree import Bracket, Command, Infix, Name, Operator, Row, Script, Syntax, Words, is_name, joined

@@ -8,9 +8,9 @@ from symsml.elaboration.context import Context
 from symsml.elaboration.symbols import missing_shape
 from symsml.errors import Ambiguous, Code, Undecided
 from symsml.names.choices import Doubt
-from symsml.names.increments import DELTA
 from symsml.names.occurrences import head
 from symsml.names.references import Reference
+from symsml.names.shorthands.increments import DELTA
 from symsml.names.spelling import accents, capital, font, is_bold, is_capital, letter, shown, unaccented
 from symsml.names.table import Scope, dimensions
 from symsml.syntax.tree import Row, factors, is_name, joined

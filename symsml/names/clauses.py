@@ -6,13 +6,14 @@ from typing import Literal, TypeVar, cast
 
 from symsml.errors import Ambiguous, ReadError, Undecided
 from symsml.names.choices import Choices
-from symsml.names.ellipses import as_expansion, find_run, without_dots
-from symsml.names.operator_reach import extended
+from symsml.names.occurrences import head
 from symsml.names.optimisation.words import describes_function, traits
 from symsml.names.properties import Property, properties
 from symsml.names.ranges import Index, is_dots, listed
 from symsml.names.references import Reference, bare, reference
-from symsml.names.spectra import as_formula
+from symsml.names.shorthands.ellipses import as_expansion, find_run, without_dots
+from symsml.names.shorthands.operator_reach import extended
+from symsml.names.shorthands.spectra import as_formula
 from symsml.names.uses import Role, Survey, bracket_of, survey
 from symsml.syntax import vocabulary as known
 from symsml.syntax.tree import (
@@ -236,6 +237,8 @@ def with_pieces_joined(givens: list[Clause]) -> list[Clause]:
 def _clauses(source: str, node: Syntax) -> list[Clause]:
     if isinstance(node, Infix) and len(node.operands) == 2 and joined(node, ":") and joined(node.operands[1], r"\to"):
         domain, values = node.operands[1].children[:2]
+        if isinstance(values, Row) and head(values.factors[0]) == Name(r"\mathbb{R}", span=values.span):
+            raise ReadError(r"expected a set: write words in \text{...}", source, values.span)
         return [Clause(source, "map", items(node.operands[0]), values, domain=domain)]
     match node:
         case Infix((subject, Command("is", (arrow, *words)) as said)) if joined(node, ":") and joined(arrow, r"\to"):

@@ -5,11 +5,11 @@ from functools import lru_cache
 
 from symsml.errors import ReadError, Span
 from symsml.syntax import vocabulary as known
-from symsml.syntax.descriptions import Descriptions
-from symsml.syntax.differentials import derivative, lacks_body
+from symsml.syntax.grammar.descriptions import Descriptions
+from symsml.syntax.grammar.differentials import derivative, lacks_body
+from symsml.syntax.grammar.primaries import LEAVES, OPENINGS, SCRIPT_SIGNS
+from symsml.syntax.grammar.slices import Slicing, accept_slicing
 from symsml.syntax.lexer import tokenize
-from symsml.syntax.primaries import LEAVES, OPENINGS, SCRIPT_SIGNS
-from symsml.syntax.slices import Slicing, accept_slicing
 from symsml.syntax.token_list import PRESCRIPT, LimitError
 from symsml.syntax.tree import (
     Bracket,

@@ -5,7 +5,7 @@ from contextlib import suppress
 from symsml.errors import ReadError
 from symsml.syntax import vocabulary as known
 from symsml.syntax.building import FACTOR, ROW, binding, bracketed, level, reach, takes_all_factors, takes_scripts
-from symsml.syntax.differentials import lacks_body
+from symsml.syntax.grammar.differentials import lacks_body
 from symsml.syntax.parser import parse
 from symsml.syntax.tree import (
     Bracket,

@@ -9,7 +9,7 @@ from functools import lru_cache
 
 from symsml.errors import ReadError, Span
 from symsml.syntax import vocabulary as known
-from symsml.syntax.cursor import ENDS_CONTENT
+from symsml.syntax.grammar.cursor import ENDS_CONTENT
 from symsml.syntax.lexer import tokenize
 from symsml.syntax.parser import PREFIXES, Parser, parse
 from symsml.syntax.token_list import CLOSERS, OPENERS, LimitError, Token

@@ -108,8 +108,9 @@ def test_whatever_mentions_the_averaged_variable_is_random():
     assert fitted.random and not mean.random
 
 
-def test_densities_are_distinct_and_opaque():
-    assert len(read(r"p(a, b) = p(a \mid b) p(b) p(a)").opaque) == 4
+def test_bare_words_after_a_map_are_not_taken_for_factors():
+    with pytest.raises(ReadError, match="write words in"):
+        read(r"f(x) \ge 0", [r"f: \mathbb{R}^d \to \mathbb{R} is convex"])
 
 
 def test_equal_sizes_unify_shapes():

@@ -155,3 +155,14 @@ def test_orthogonal_vectors_raise_no_alarm():
     text = "Take $a, b \\in \\mathbb{R}^d$. # Then\n$$\\|a + b\\|^2 = \\|a\\|^2 + \\|b\\|^2$$"
     assert statuses(text.replace("#", r"Suppose $a \perp b$."))[-1] not in ALARMS
     assert statuses(text.replace("#", ""))[-1] in ALARMS
+
+
+def test_the_sign_for_independence_is_used():
+    text = r"Suppose $X # Y$. Then $$y = E[XY] = E[X] E[Y]$$"
+    assert [statuses(text.replace("#", sign))[-1] == "proved" for sign in (r"\perp", r"\ne")] == [True, False]
+
+
+def test_a_given_names_the_variable_of_a_constant():
+    given = r"<!-- symsml: given w \text{ is the variable} --> <!-- symsml: given w, m \in \mathbb{R}^d -->"
+    text = given + "\n\n" + r"$$y = \|w - m\|^2 = w^\top w # 2 w^\top m + \text{const}$$"
+    assert [statuses(text.replace("#", sign))[-1] for sign in "-+"] == ["proved", "suspect"]

@@ -59,7 +59,6 @@ def test_its_pages_are_proved_again_from_their_text_alone(proofread):
     assert not any(proofread.summary.get(status) for status in ("refuted", "unread"))
 
 
-@pytest.mark.xfail(reason="in a document, `+ const` is lost when the variable is a vector")
 def test_its_pages_raise_no_suspicion(proofread):
     assert [(step.path, step.line) for step in proofread.steps if step.status == "suspect"] == []
 

@@ -131,8 +131,6 @@ class _Planner:
         self.plan.sections[-1] += [chain.statement for chain in chains]
         self.chains.is_doubted = announces_doubt(sentence)
         self.caveats |= caveats_in(sentence.text) & {Caveat.PROPERTY}
-        if any(r"\perp" in chain.statement.signs for chain in chains):
-            self.caveats.add(Caveat.PROPERTY)
         for symbol in introduced(sentence):
             self.scope.forget(symbol, is_new=True)
         described = self.describe(sentence, chains)

@@ -18,7 +18,7 @@ from symsml.elaboration.series.sets import (
 from symsml.errors import Ambiguous, Code, Undecided
 from symsml.names.choices import Doubt
 from symsml.names.ranges import Index, Ranges, subscripts
-from symsml.names.sets import sets_in
+from symsml.names.shorthands.sets import sets_in
 from symsml.names.spelling import shown
 from symsml.syntax.tree import Name, Operator, Row, Syntax, is_name
 from symsml.terms import (

@@ -16,7 +16,7 @@ from symsml.elaboration.densities.usage import Usage
 from symsml.elaboration.reading import Formula, parsed_together
 from symsml.errors import Ambiguous, Code, Undecided
 from symsml.names.choices import Choices, Doubt
-from symsml.names.operator_reach import extended
+from symsml.names.shorthands.operator_reach import extended
 from symsml.names.spelling import is_capital, letter
 from symsml.syntax.printing import printed
 from symsml.syntax.tree import Infix, Syntax, is_name, joined

@@ -7,8 +7,8 @@ from typing import Literal, NamedTuple
 from symsml.elaboration.context import GUESS, Context
 from symsml.elaboration.series.small_variables import limit_of_expansion, limit_of_remainders
 from symsml.errors import Ambiguous, Code, Undecided
-from symsml.names.approaches import GROWTH_SIGNS, ORDER_SIGNS, SOFT_SIGNS, Tendency
-from symsml.names.increments import DELTA
+from symsml.names.shorthands.approaches import GROWTH_SIGNS, ORDER_SIGNS, SOFT_SIGNS, Tendency
+from symsml.names.shorthands.increments import DELTA
 from symsml.syntax.tree import Bracket, Command, Infix, Name, Numeral, Syntax, factors, joined, row
 from symsml.terms import INFINITY, ZERO, Call, Compare, Number, Statement, Symbol
 from symsml.terms.abbreviations import zeros

@@ -10,7 +10,7 @@ from symsml.errors import Ambiguous, Code, Undecided
 from symsml.names.clauses import Clause
 from symsml.names.ranges import set_limits
 from symsml.names.references import bare
-from symsml.names.sets import OPERATIONS, SUBSET, set_name, sets_in
+from symsml.names.shorthands.sets import OPERATIONS, SUBSET, set_name, sets_in
 from symsml.syntax.tree import Bracket, Infix, Name, Sign, Syntax, is_name, items, joined
 from symsml.terms import ONE, SCALAR, TRUE, And, Fold, ForAll, Named, Not, Or, Shape, Statement, Symbol, Term
 from symsml.terms.abbreviations import indicator

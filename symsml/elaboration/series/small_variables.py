@@ -6,7 +6,7 @@ from math import inf
 from symsml.elaboration.context import Context
 from symsml.errors import Ambiguous
 from symsml.names.choices import Doubt
-from symsml.names.increments import DELTA
+from symsml.names.shorthands.increments import DELTA
 from symsml.names.spelling import letter
 from symsml.terms import INFINITY, ZERO, Add, Call, MatMul, Mul, Named, Node, Number, Pow, Symbol, Term
 from symsml.terms.build import negate

@@ -6,7 +6,7 @@ from symsml.elaboration.context import Context
 from symsml.errors import Undecided
 from symsml.names.choices import Doubt
 from symsml.names.references import Reference, spelled
-from symsml.names.spectra import MATRIX_EXPONENTIAL
+from symsml.names.shorthands.spectra import MATRIX_EXPONENTIAL
 from symsml.names.spelling import letter
 from symsml.syntax.tree import Syntax, joined
 from symsml.terms import INFINITY, ONE, Apply, Det, Entry, MatPow, Mul, Named, Number, Pow, Term

@@ -5,7 +5,9 @@ import re
 from symsml.errors import ReadError
 from symsml.syntax.tree import Command, Name, Syntax, Words
 
-_TELLING = re.compile(r"convex|concave|smooth|lipschitz|differentiable|minimi[sz]e|minimum of|bounded|subgradient|pl\b")
+_TELLING = re.compile(
+    r"convex|concave|#.?smooth|smooth.*#|lipschitz|minimi[sz]e|minimum of|bounded.*below|lower.bounded|subgradient|pl\b"
+)
 _CONSTANT = r"(?: with| and)? (?:(?:lipschitz |smoothness )?constant|parameter|modulus) #"
 _LIPSCHITZ = r"lipschitz(?: continuous)?"
 # Tried in order at each word. A slot takes the next formula.

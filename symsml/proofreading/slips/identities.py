@@ -10,6 +10,7 @@ from symsml.names.occurrences import DERIVATIVES, free_letters, has_moment, has_
 from symsml.names.spelling import unaccented
 from symsml.proofreading.obligations import Obligation
 from symsml.proofreading.slips.repairs import DENIALS, SIGNS
+from symsml.proofreading.trials.attempts import Form
 from symsml.proofreading.trials.inquiry import Inquiry
 from symsml.syntax.tree import Bracket, Numeral, Operator, Script, Syntax, factors, is_name, joined
 from symsml.syntax.vocabulary import FOLDS, OPTIMA
@@ -65,6 +66,7 @@ def is_rewriting(case: Inquiry) -> bool:
     excuses = (
         all(isinstance(side, Operator) and side.name in OPTIMA for side in sides),
         not obligation.caveats.isdisjoint(_SLACK),
+        failure.approach.form is Form.EQUAL,
         any(usual_definitions([claim], failure.facts)),
         case.differentiates and not free_letters(obligation.right),  # It may be taken at a point.
         Caveat.PROPERTY in obligation.caveats and not (is_denied or is_plain_algebra),

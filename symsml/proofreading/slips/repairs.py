@@ -9,7 +9,7 @@ from symsml.discourse.cues import Caveat
 from symsml.discourse.facts import Kind, Trait
 from symsml.discourse.roles import Role
 from symsml.names.occurrences import DERIVATIVES, applications, arguments_of, is_zero, signed_terms
-from symsml.proofreading.trials.attempts import Attempt
+from symsml.proofreading.trials.attempts import Attempt, Form
 from symsml.proofreading.trials.contexts import Context, is_about_chance, restates
 from symsml.proofreading.trials.inquiry import Inquiry
 from symsml.proofreading.trials.narrowing import narrowed
@@ -76,7 +76,8 @@ class Repairs:
         is_worked_out = obligation.display or (
             obligation.left.has_operator and attempt.unmatched[1] <= attempt.unmatched[0]
         )
-        is_aside = obligation.role is not Role.LINK and (not is_worked_out or (strangers and not attempt.facts))
+        is_aside = obligation.role is not Role.LINK and (not is_worked_out or bool(strangers and not attempt.facts))
+        is_aside |= attempt.approach.form is Form.EQUAL  # Whatever else differs may be constant.
         has_zero = is_zero(obligation.left) or is_zero(obligation.right)
         return (
             SIGNS

@@ -3,8 +3,9 @@
 from collections.abc import Iterator
 
 from symsml.discourse.cues import Caveat
-from symsml.discourse.facts import Trait
+from symsml.discourse.facts import Fact, Kind, Trait
 from symsml.inference.shapes import without_power
+from symsml.names.clauses import given_clauses
 from symsml.names.occurrences import (
     applications,
     free_letters,
@@ -83,6 +84,7 @@ def variable_choices(obligation: Obligation) -> Iterator[tuple[Syntax, ...]]:
     said = tuple(
         fact.subjects[0] for fact in obligation.facts if fact.trait is Trait.VARYING and fact.subjects[0].names <= used
     )
+    said += tuple(each for fact in obligation.facts if fact.explicit for each in _stated_variables(fact))
     integrated = tuple(
         each
         for side in obligation.sides
@@ -100,6 +102,11 @@ def variable_choices(obligation: Obligation) -> Iterator[tuple[Syntax, ...]]:
     if not any(ordered) and len(lone) == 1:
         ordered = [tuple(without_power(node) for node in obligation.claim.walk() if is_name(node, *lone))[:1]]
     yield from dict.fromkeys(filter(None, ordered))
+
+
+def _stated_variables(fact: Fact) -> tuple[Syntax, ...]:
+    clauses = given_clauses(fact.statement) if fact.kind is Kind.DECLARATION else ()
+    return tuple(subject for clause in clauses if "variable" in clause.properties for subject in clause.subjects)
 
 
 def _symbols(group: Syntax, used: frozenset[str]) -> tuple[Syntax, ...]:

@@ -3,7 +3,7 @@
 import re
 from typing import NamedTuple
 
-from symsml.syntax.cursor import Cursor
+from symsml.syntax.grammar.cursor import Cursor
 
 # Against the words with their spaces and hyphens left out, and with # for an index between them.
 _FORMS = re.compile(

@@ -2,7 +2,7 @@
 
 from symsml.errors import ReadError
 from symsml.syntax import vocabulary as known
-from symsml.syntax.integrals import Integrals
+from symsml.syntax.grammar.integrals import Integrals
 from symsml.syntax.tree import Syntax
 
 SLOT = "#"

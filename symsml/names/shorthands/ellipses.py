@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from symsml.errors import Undecided, attempt
 from symsml.names.ranges import is_dots
-from symsml.names.steps import Progression, is_same_term, written
+from symsml.names.shorthands.steps import Progression, is_same_term, written
 from symsml.syntax.tree import (
     Bracket,
     Command,

@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 from symsml.errors import ReadError, Span
 from symsml.syntax import vocabulary as known
-from symsml.syntax.cursor import Cursor
-from symsml.syntax.differentials import derivative, with_one_variable
+from symsml.syntax.grammar.cursor import Cursor
+from symsml.syntax.grammar.differentials import derivative, with_one_variable
 from symsml.syntax.token_list import CLOSERS, POSTSCRIPT, PRESCRIPT, LimitError, Token
 from symsml.syntax.tree import Bracket, Command, Name, Numeral, Script, Syntax, Table, Words, infix, is_name, joined
 

@@ -5,7 +5,7 @@ from dataclasses import replace
 from symsml.names.clauses import Clause
 from symsml.names.references import reference
 from symsml.names.rewriting import rewritten
-from symsml.names.spectra import EIGENVALUES, as_polynomials
+from symsml.names.shorthands.spectra import EIGENVALUES, as_polynomials
 from symsml.syntax.building import bracketed, name
 from symsml.syntax.tree import Bracket, Name, Row, Script, Syntax, infix, is_name, items, joined, row
 

@@ -5,9 +5,9 @@ from dataclasses import replace
 
 from symsml.errors import Span
 from symsml.syntax import vocabulary as known
-from symsml.syntax.cursor import DEEPEST_NESTING
-from symsml.syntax.differentials import without_differential
-from symsml.syntax.primaries import Primaries
+from symsml.syntax.grammar.cursor import DEEPEST_NESTING
+from symsml.syntax.grammar.differentials import without_differential
+from symsml.syntax.grammar.primaries import Primaries
 from symsml.syntax.token_list import LimitError
 from symsml.syntax.tree import (
     Name,

@@ -1,0 +1,1 @@
+"""The parts of the parser that each read one kind of phrase."""
