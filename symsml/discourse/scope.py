@@ -11,7 +11,7 @@ from symsml.names.occurrences import STANDARD, free_letters, head, letters_of, s
 from symsml.names.references import reference
 from symsml.names.spelling import letter
 from symsml.syntax.building import numeral
-from symsml.syntax.tree import Syntax
+from symsml.syntax.tree import Syntax, is_name
 
 # So that a step costs the same in a long document as in a short one.
 _LOOKED_AT, _MOST_SYMBOLS, _MOST_FORMULAS_OF_A_NAME = 40, 40, 3
@@ -77,7 +77,8 @@ class Scope:
         for entry in entries:
             fact = entry.fact
             is_lasting = fact.kind in (Kind.DEFINITION, Kind.RESULT) and not (fact.is_value or fact.particular)
-            if is_lasting and not (fact.explicit or entry.has_lapsed):
+            is_borrowed = fact.kind is Kind.DEFINITION and is_name(fact.left, *STANDARD)  # I is the identity again.
+            if is_lasting and not is_borrowed and not (fact.explicit or entry.has_lapsed):
                 # The steps before keep the entry as it was for them.
                 self._file(replace(entry, fact=replace(fact, distant=True)))
             entry.has_lapsed = True

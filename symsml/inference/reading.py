@@ -20,6 +20,7 @@ from symsml.names.occurrences import (
     head,
     is_one_letter,
     is_symbol,
+    is_transpose,
     letters_of,
     operators,
     symbols_in,
@@ -325,7 +326,7 @@ def _means(tree: Syntax) -> Iterator[Operator]:
 
 
 def _is_standard_here(text: str, formulas: Sequence[Syntax]) -> bool:
-    """Whether e is raised to a power that is no number, or π follows a number, as in 2π."""
+    """Whether e is raised to a power that is no number, π follows a number, or I stands beside a transpose."""
     for node in (node for tree in formulas for node in tree.walk()):
         if (
             text == "e"
@@ -335,6 +336,8 @@ def _is_standard_here(text: str, formulas: Sequence[Syntax]) -> bool:
             and node.sup.names
             and not node.sub
         ):
+            return True
+        if text == "I" and isinstance(node, Script) and is_transpose(node.sup):
             return True
         if text == r"\pi" and isinstance(factors(node)[0], Numeral) and name(text) in factors(node):
             return True

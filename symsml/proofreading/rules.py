@@ -156,7 +156,8 @@ def _shape_clash(case: Inquiry, repairs: Repairs) -> Ruling | None:
     """Arrays of numbers clash; or no shapes fit, and a transpose or another order mends the step."""
     if case.failure or Caveat.SHAPES in case.obligation.caveats:
         return None
-    if case.attempts[0].is_ill_shaped and not free_letters(case.obligation.claim):
+    claim = case.obligation.claim
+    if case.attempts[0].is_ill_shaped and not claim.names - {r"\top", "T"}:
         return Ruling(case.attempts[0].result.reason, case.attempts[0])
     return Ruling("the shapes of its symbols do not fit", repairs.attempt, repairs.slips) if repairs.slips else None
 

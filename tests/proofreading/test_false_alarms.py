@@ -74,6 +74,7 @@ def test_words_may_allow_a_loose_equality_but_no_wrong_sign(words):
         r"$$y = q(a \mid b, c) = \frac{q(b \mid a) \, q(a \mid c)}{q(b \mid c)}$$",
         r"We have $$-\frac{n}{2} \frac{1}{v} + \frac{1}{2v^2} \sum_{i=1}^n (x_i - m)^2 = 0$$",
         r"$$y = 1 \cdot t^{k} (1 - t)^0 = t$$",
+        r"$$y = {e^{(0)}}^T e^{(0)} = {e^{(1)}}^T e^{(1)}$$",
         r"$$\log p(x \mid m) = -(x - m)^2 + \text{const} = 2xm - m^2 + \text{const}$$",
         "The odds are $$0.75 : 0.25 = 3 : 1$$",
         "$$y = k(u, v) = k(v, u)$$",

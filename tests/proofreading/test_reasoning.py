@@ -166,3 +166,8 @@ def test_a_given_names_the_variable_of_a_constant():
     given = r"<!-- symsml: given w \text{ is the variable} --> <!-- symsml: given w, m \in \mathbb{R}^d -->"
     text = given + "\n\n" + r"$$y = \|w - m\|^2 = w^\top w # 2 w^\top m + \text{const}$$"
     assert [statuses(text.replace("#", sign))[-1] for sign in "-+"] == ["proved", "suspect"]
+
+
+def test_i_is_the_identity_again_beside_a_transpose():
+    text = "# Entropy\n\n$$I = a + b$$\n\n# Ridge\n\n" + r"$$y = (X^T X + c I) w = X^T X w # c w$$"
+    assert [statuses(text.replace("#" + " c w", f"{sign} c w"))[-1] for sign in "+-"] == ["proved", "suspect"]

@@ -87,7 +87,7 @@ def _recurrence(context: Context, key: str, variable: str) -> Recurrence | None:
     if len(rules) != 1 or rules[0].defines is None:
         return None
     head, parameters, body = rules[0].defines
-    written = step_of(head.indices[0])
+    written = step_of(head.indices[0]) if head.indices else None
     if parameters or not written or not written.letter or not scope.families.is_general(written.letter, rules[0]):
         return None
     step = Symbol(context.unused_name("s"), integer=True)

@@ -71,14 +71,14 @@ class Repairs:
             return frozenset()
         if attempt.is_ill_shaped:
             return _OF_SHAPES if obligation.display else frozenset()
-        if strangers and not obligation.is_equation:
-            return frozenset()
+        has_zero = is_zero(obligation.left) or is_zero(obligation.right)
+        if not obligation.is_equation and (strangers or has_zero):
+            return frozenset()  # Many an edit makes such a bound true.
         is_worked_out = obligation.display or (
             obligation.left.has_operator and attempt.unmatched[1] <= attempt.unmatched[0]
         )
         is_aside = obligation.role is not Role.LINK and (not is_worked_out or bool(strangers and not attempt.facts))
         is_aside |= attempt.approach.form is Form.EQUAL  # Whatever else differs may be constant.
-        has_zero = is_zero(obligation.left) or is_zero(obligation.right)
         return (
             SIGNS
             if is_aside or (has_zero and not self.inquiry.differentiates) or Caveat.INEXACT in obligation.caveats
