@@ -178,6 +178,8 @@ def _chain_uses(statement: Statement) -> Iterator[tuple[Syntax, Use]]:
         return
     if statement.signs[0] in EQUALITIES and is_symbol(trees[0]) and bare(trees[0]):
         yield trees[0], Use.DEFINED
+        if _is_product_of_matrices(trees[1]) and any(map(is_capital, letters_of((trees[0],)))):
+            yield trees[0], Use.MATRIX
     if statement.signs[0] == r"\in" and isinstance(space := trees[1], Script) and space.sup is not None:
         use = Use.MATRIX if joined(space.sup, r"\times") else Use.ARRAY
         yield from ((symbol, use) for symbol in listed_symbols(trees[0]) if is_symbol(symbol))
@@ -225,6 +227,14 @@ def uses_in(tree: Syntax) -> Iterator[tuple[Syntax, Use]]:
                 yield from ((term, Use.ARRAY) for term in terms if is_symbol(term) and bare(term))
             case Operator():
                 yield from _operand_uses(node)
+
+
+def _is_product_of_matrices(side: Syntax) -> bool:
+    """Whether it is like `A D A^{-1}`: capitals alone, of which the last is inverted or transposed."""
+    *others, last = parts = factors(side)
+    are_capitals = all(is_symbol(part) and all(map(is_capital, letters_of((part,)))) for part in parts)
+    is_turned = isinstance(last, Script) and (is_transpose(last.sup) or isinstance(last.sup, Command))
+    return len(others) > 1 and are_capitals and is_turned
 
 
 def _plain_factors(term: Syntax) -> tuple[Syntax, ...]:

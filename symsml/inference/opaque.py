@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 
 from symsml.inference.calls import Calls
-from symsml.names.occurrences import DERIVATIVES, bound_in, head, is_symbol, letters_of
+from symsml.names.occurrences import DERIVATIVES, bound_in, head, is_open_ended, is_symbol, letters_of
 from symsml.names.references import reference
 from symsml.names.rewriting import rewritten, with_children
 from symsml.syntax.building import bracketed, listed, name, replaced
@@ -169,7 +169,7 @@ class Abstraction:
     def parts(self, node: Syntax) -> Iterator[Part]:
         """The parts that have a value: no list, no relation, no index and no function without its bracket."""
         content = node.content if isinstance(node, Bracket) and node.opening in ("(", "[", "{", r"\{") else node
-        is_list = isinstance(content, Infix) and LEVELS[content.signs[0].text] < SUM
+        is_list = is_open_ended(node) or (isinstance(content, Infix) and LEVELS[content.signs[0].text] < SUM)
         if (
             (node.names | {""} != {""} or node.has_operator)
             and not is_list

@@ -6,6 +6,7 @@ from itertools import count
 
 from symsml.discourse.quantities import is_density
 from symsml.inference.calls import Calls
+from symsml.inference.evidence import Use
 from symsml.names.occurrences import (
     IDENTITIES,
     arguments_of,
@@ -108,6 +109,8 @@ class Sizing:
     def known(self, key: str) -> Shape | None:
         if key not in self.shapes and key in self.unsized:
             self.shapes[key] = self.of(self.unsized.pop(key))
+            if self.shapes[key][1] == ONE and (key, Use.MATRIX) in self.calls.environment.uses:
+                raise Clash
         return self.shapes.get(key)
 
     def of(self, node: Syntax) -> Shape:

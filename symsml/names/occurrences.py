@@ -83,6 +83,12 @@ def signed_terms(node: Syntax) -> list[tuple[str, Syntax]]:
     return [("+", node)]
 
 
+def is_open_ended(term: Syntax) -> bool:
+    """Whether it starts or ends with dots, so that it has no value apart from its neighbours."""
+    parts = factors(term)
+    return is_name(parts[0], r"\dots") or is_name(parts[-1], r"\dots")
+
+
 def arguments_of(bracket: Syntax) -> tuple[Syntax, ...]:
     """The arguments in `(x, y | z; w)`."""
     return tuple(part for group in items(bracket.children[0], r"\mid", ";", r"\|") for part in items(group))

@@ -75,6 +75,8 @@ def test_words_may_allow_a_loose_equality_but_no_wrong_sign(words):
         r"We have $$-\frac{n}{2} \frac{1}{v} + \frac{1}{2v^2} \sum_{i=1}^n (x_i - m)^2 = 0$$",
         r"$$y = 1 \cdot t^{k} (1 - t)^0 = t$$",
         r"$$y = {e^{(0)}}^T e^{(0)} = {e^{(1)}}^T e^{(1)}$$",
+        r"$$g(x) = \ln p(y = 1 | x) \propto \ln p(x | y = 1) + \ln p(y = 1)$$",
+        r"$$s = c^2 + u v + v u = c^2$$",
         r"$$\log p(x \mid m) = -(x - m)^2 + \text{const} = 2xm - m^2 + \text{const}$$",
         "The odds are $$0.75 : 0.25 = 3 : 1$$",
         "$$y = k(u, v) = k(v, u)$$",

@@ -171,3 +171,20 @@ def test_a_given_names_the_variable_of_a_constant():
 def test_i_is_the_identity_again_beside_a_transpose():
     text = "# Entropy\n\n$$I = a + b$$\n\n# Ridge\n\n" + r"$$y = (X^T X + c I) w = X^T X w # c w$$"
     assert [statuses(text.replace("#" + " c w", f"{sign} c w"))[-1] for sign in "+-"] == ["proved", "suspect"]
+
+
+def test_an_event_in_a_sentence_is_no_fact():
+    text = r"Among those with $W = w$ and $X = x$, $$y = E[Y \mid W = w] = E[Y \mid X = x]$$"
+    assert statuses(text)[-1] != "proved"
+
+
+def test_a_product_of_matrices_is_not_taken_for_a_number_to_make_a_step_fit():
+    text = r"$$S = A D A^{-1}$$ Suppose $$S v = c v$$ Then $$y = v^T c v = # v$$"
+    assert statuses(text.replace("#", "c v^T"))[-1] == "proved"
+    assert statuses(text.replace("#", "S v^T"))[-1] != "proved"
+
+
+def test_dots_are_no_term_of_their_own():
+    left = r"1 - (1 - \frac{1}{2!} + \frac{1}{3!} - \cdots (-1)^{n+1} \frac{1}{n!})"
+    right = r"\frac{1}{2!} - \frac{1}{3!} + \cdots (-1)^{n+1} \frac{1}{n!}"
+    assert statuses(f"$$y = {left} = {right}$$")[-1] != "proved"

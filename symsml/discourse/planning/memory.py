@@ -15,6 +15,7 @@ from symsml.discourse.statements import definition, relation
 from symsml.formats.elements import BlockEdge, BlockKind
 from symsml.names.occurrences import applications, free_letters, head, is_zero
 from symsml.names.references import bare
+from symsml.names.spelling import is_capital, letter
 from symsml.syntax.building import listed
 from symsml.syntax.tree import Syntax, joined
 
@@ -92,6 +93,8 @@ class Memory:
         ):
             self.scope.forget(trees[0] if bare(trees[0]) else name)
         if first is None or not chain.is_affirmed or role in (Role.SKIPPED, Role.CASE, Role.DISOWNED, Role.UPDATE):
+            return []
+        if not passage.formula.display and len(trees) == 2 and _is_event(*trees):
             return []
         source = passage.formula.source
         if r"\propto" in statement.signs and set(statement.signs) <= {"=", r"\propto"}:
@@ -185,6 +188,14 @@ class Memory:
         if not is_index:
             return fact
         return None if fact.is_value else relation(Kind.HYPOTHESIS, left, [sign], right)
+
+
+def _is_event(left: Syntax, right: Syntax) -> bool:
+    """Whether it is like the `X_i = x` that a sentence conditions on, which does not always hold."""
+    variable, value = bare(left), bare(right)
+    if variable is None or value is None:
+        return False
+    return is_capital(variable.base) and letter(variable.base).lower() == letter(value.base)
 
 
 def set_lapsed(entries: list[Entry], has_lapsed: bool) -> None:

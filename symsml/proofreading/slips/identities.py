@@ -111,7 +111,8 @@ def is_wrong_solution(case: Inquiry) -> bool:
     letters, known = (
         {unaccented(text) for text in each} for each in (free_letters(obligation.claim), equation.letters)
     )
-    is_isolated = is_symbol(obligation.left) and bool(free_letters(obligation.right))
+    others = free_letters(obligation.right)
+    is_isolated = is_symbol(obligation.left) and bool(others) and others.isdisjoint(free_letters(obligation.left))
     return is_tried and is_isolated and letters == known and not has_operator(equation.statement, *DERIVATIVES, *FOLDS)
 
 

@@ -78,7 +78,8 @@ class Repairs:
             obligation.left.has_operator and attempt.unmatched[1] <= attempt.unmatched[0]
         )
         is_aside = obligation.role is not Role.LINK and (not is_worked_out or bool(strangers and not attempt.facts))
-        is_aside |= attempt.approach.form is Form.EQUAL  # Whatever else differs may be constant.
+        # Whatever else differs may be constant.
+        is_aside |= attempt.approach.form is Form.EQUAL or (obligation.sign == r"\propto" and obligation.has_densities)
         return (
             SIGNS
             if is_aside or (has_zero and not self.inquiry.differentiates) or Caveat.INEXACT in obligation.caveats
@@ -154,7 +155,7 @@ class Repairs:
         ]
         if any(old is node for old in changed for each in orders for node in each.walk()):
             return True  # Any edit that loosens an order of growth mends the step.
-        if self.inquiry.strangers(attempt) and self._hides_stranger(hint):
+        if self.inquiry.strangers(attempt) and self._hides_stranger(hint, attempt):
             return True
         if _is_one_call(left) and _is_one_call(right) and factors(left)[0] == factors(right)[0]:
             return True  # It states a property of the function.
@@ -174,13 +175,14 @@ class Repairs:
         is_scaling = hint.mistake in (_COEFFICIENTS | _FACTORS) - {Mistake.WRONG_SIGN}
         return is_free and is_scaling and any(old in wholes for old in changed)
 
-    def _hides_stranger(self, hint: Hint) -> bool:
+    def _hides_stranger(self, hint: Hint, attempt: Attempt) -> bool:
         """Whether the edit may only do away with a symbol that the step is about, or with a sum's members."""
         loose = self.obligation.environment.indexing.loose_in
         drops_index = hint.mistake in _RENAMINGS and any(
             bool(loose(old)) != bool(loose(new)) for old, new in hint.changes
         )
-        return drops_index or (self.is_on_left(hint) and hint.mistake not in _COEFFICIENTS)
+        may_cancel = bool(attempt.unmatched[0]) and not attempt.unmatched[1] and not self.inquiry.differentiates
+        return drops_index or (self.is_on_left(hint) and (may_cancel or hint.mistake not in _COEFFICIENTS))
 
     @cached_property
     def condition(self) -> Hint | None:

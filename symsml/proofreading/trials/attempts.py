@@ -142,12 +142,15 @@ class Attempts:
         return self.work > _MOST_WORK
 
     def keep_to_section(self) -> bool:
-        """Forget what only other sections show of the symbols: a letter may have been reused. False if nothing."""
+        """Forget what only other sections show of the symbols: a letter may have been reused. False if nothing.
+
+        A name whose definition still reaches the step has not been reused.
+        """
         environment = self.around.environment
-        self.around.environment = replace(
-            environment, uses=environment.uses - environment.borrowed, borrowed=frozenset()
-        )
-        return bool(environment.borrowed)
+        defined = {environment.name(fact.subjects[0]) for fact in self.around.facts if fact.kind is Kind.DEFINITION}
+        doubtful = {(name, use) for name, use in environment.borrowed if name not in defined}
+        self.around.environment = replace(environment, uses=environment.uses - doubtful, borrowed=frozenset())
+        return bool(doubtful)
 
     def make(self, approach: Approach, *, search: bool = False, claim: Syntax | None = None) -> Attempt:
         obstacle: Result | None = None

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import replace
 
-from symsml.names.occurrences import head, letters_of, signed_terms, variables_of
+from symsml.names.occurrences import head, is_open_ended, letters_of, signed_terms, variables_of
 from symsml.syntax.building import bracketed, listed, replaced, signed_sum
 from symsml.syntax.tree import Bracket, Command, Infix, Operator, Script, Syntax, factors, joined, row, unwrapped
 from symsml.syntax.vocabulary import LEVELS, SUM
@@ -39,6 +39,8 @@ def _inner(left: Syntax, right: Syntax, reach: Reach) -> Pair | None:
 
 def _without_common_terms(left: Syntax, right: Syntax) -> Pair | None:
     first, second = signed_terms(left), signed_terms(right)
+    if any(is_open_ended(term) for _, term in (*first, *second)):
+        return None
     count = len(first)
     for term in list(first):
         if term in second:
@@ -95,6 +97,8 @@ def _differing_factors(left: tuple[Syntax, ...], right: tuple[Syntax, ...]) -> P
     """A name is parted from the bracket after it only if just the bracket's content differs: it may be a function."""
     if len(left) > 1 and (pair := _one_difference(left, right)) and all(isinstance(part, Bracket) for part in pair):
         return pair
+    if any(map(is_open_ended, (*left, *right))):
+        return None
     count = len(left)
     while left[1:] and right[1:]:
         if left[0] == right[0] and not (_may_act(*left[:2]) or _may_act(*right[:2])):
