@@ -99,5 +99,5 @@ def test_the_words_decide_whether_a_step_is_proved(text, enough, too_little):
 
 @pytest.mark.parametrize(("words", "has_alarm"), [("even", False), ("the count", True)])
 def test_words_that_were_not_understood_keep_an_alarm_back(words, has_alarm):
-    step = symsml.proofread_text(f"Let $k$ be {words}. Then $$y = (-1)^k x + x = 2x.$$").steps[-1]
+    step = symsml.proofread_text(f"Let $k$ be {words}. Then $$y = 2x = (-1)^k x + x.$$").steps[-1]
     assert (step.status == "suspect") == has_alarm
