@@ -1,45 +1,35 @@
-"""Notation that a document settles for itself, such as a prime for the transpose. Each side is respelled once."""
+"""Finds the notation that a document settles for itself, such as a prime for the transpose."""
 
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from functools import partial
 from itertools import pairwise
-from typing import NamedTuple
 
 from symsml.discourse.cues import is_affirmed
 from symsml.discourse.passages import Side
 from symsml.discourse.sentences import FORMULA, Sentence
 from symsml.names.occurrences import applications, head, is_symbol, is_transpose, letters_of, operators, variables_of
-from symsml.names.references import bare, reference
-from symsml.names.rewriting import rewritten
+from symsml.names.references import reference
 from symsml.names.spelling import is_bold, is_capital, letter
-from symsml.syntax.building import bracketed, fraction, listed, name, numeral, power
-from symsml.syntax.printing import printed
+from symsml.syntax.building import name, numeral
 from symsml.syntax.remembering import remembered
 from symsml.syntax.tree import (
     Bracket,
     Command,
     Infix,
     Name,
-    Numeral,
-    Operator,
     Row,
     Script,
     Syntax,
-    Unread,
     factors,
     is_name,
     items,
     joined,
     row,
-    unwrapped,
 )
 
 _USUAL_FUNCTIONS = frozenset({"f", "g", "h", r"\sigma", r"\phi", r"\varphi", r"\psi", r"\ell", r"\rho"})
-_REAL_SPACES = ("R", r"\mathbf{R}", r"\mathcal{R}", r"\mathrm{R}", r"\Re")
-_UNKNOWN = name(r"\diamond")
-_BIG_LETTERS = {r"\Pi": "prod", r"\Sigma": "sum"}
+UNKNOWN = name(r"\diamond")
 _NAMES_TRANSPOSE = re.compile(rf"({FORMULA}) (?:for|denotes|denoting|is|means|stands for) (?:the )?transpos")
 _NAMES_MEMBER = re.compile(
     rf"({FORMULA}) (?:for|denotes?|is|be|are) (?:the |an? )?(?:{FORMULA}[ -]*th|[a-z ]*(?:iterate|at (?:step|time"
@@ -91,7 +81,7 @@ _COMPLEX = re.compile(rf"({FORMULA}) (?:is|are|be) (?:an? )?complex\b")
 
 @dataclass(frozen=True)
 class Conventions:
-    """`numbered` are the letters whose superscripts count members. `defined` are those that an equation defines."""
+    """`numbered` are the letters whose superscripts count members. `functions` keep a prime as their derivative."""
 
     primes_transpose: bool = False
     t_transposes: bool = False
@@ -114,7 +104,7 @@ class Conventions:
         equations = [each.trees for each in statements if each.is_whole and each.is_equation]
         marks = {text for tree in _said(sentences, _NAMES_TRANSPOSE) for text in tree.names}
         members = [*_said(sentences, _NAMES_MEMBER), *(sides[0] for sides in equations if _is_stepped(*sides[:2]))]
-        counted = filter(_has_counting_superscript, members)
+        counted = filter(has_counting_superscript, members)
         is_prime_named = any(mark.endswith("'") for mark in marks)
         return cls(
             primes_transpose=primes_transpose or is_prime_named or _has_primed_transposes(trees),
@@ -137,28 +127,6 @@ class Conventions:
         variables = frozenset(text for each in integrals for variable in variables_of(each) for text in variable.names)
         return replace(self, variables=variables) if variables else self
 
-    def respelled(self, tree: Syntax) -> tuple[Syntax, tuple[str, ...]]:
-        """The tree in standard notation, and the names of the conventions that changed it."""
-        return _respelled(tree, self)
-
-
-@remembered
-def _respelled(tree: Syntax, conventions: Conventions) -> tuple[Syntax, tuple[str, ...]]:
-    used = []
-    for rule_name, (_, applies, rule) in RULES.items():
-        if applies(conventions, tree) and (changed := rewritten(tree, partial(rule, conventions))) is not tree:
-            tree = changed
-            used.append(rule_name)
-    return tree, tuple(used)
-
-
-def with_real_space(tree: Syntax) -> Syntax:
-    """After ∈, an R in any font is the real numbers."""
-    found = head(tree)
-    if found is None or found.text not in _REAL_SPACES:
-        return tree
-    return rewritten(tree, lambda node: name(r"\mathbb{R}", node.span) if node is found else node)
-
 
 def _said(sentences: Sequence[Sentence], phrase: re.Pattern[str]) -> Iterator[Syntax]:
     for sentence in sentences:
@@ -173,7 +141,7 @@ def _only_choice(sentences: Sequence[Sentence], phrase: re.Pattern[str]) -> str:
     return found[0][1][1] if is_affirmed_once and len({match[1] for _, match in found}) == 1 else ""
 
 
-def _law(node: Syntax) -> tuple[str, tuple[Syntax, ...]]:
+def law_in(node: Syntax) -> tuple[str, tuple[Syntax, ...]]:
     """The family and the parameters of a law such as `N(m, s)`."""
     *before, bracket = factors(node)
     found = head(before[0]) if len(before) == 1 else None
@@ -188,42 +156,10 @@ def _stated_parameters(sentence: Sentence) -> Iterator[tuple[str, int]]:
     """As in "N(m, s), with standard deviation s"."""
     for match in _NAMES_PARAMETER.finditer(sentence.text):
         symbols = sentence.passage_at(match["first"] or match["last"]).trees[:1]
-        for family, parameters in (_law(tree) for passage in sentence.passages for tree in passage.trees):
+        for family, parameters in (law_in(tree) for passage in sentence.passages for tree in passage.trees):
             exponent = _PARAMETER_POWERS.get((family, match["before"] or match["after"]))
             if exponent and parameters[-1] in symbols and is_affirmed(sentence, *match.span()):
                 yield family, exponent
-
-
-def _law_parameters(conventions: Conventions, node: Syntax) -> Syntax:
-    """Whoever squares the parameter, as in N(0, σ²), means a variance there."""
-    family, parameters = _law(node)
-    exponent = dict(conventions.parameter_powers).get(family)
-    if exponent is None or any(isinstance(part, Script) and part.sup == numeral(2) for part in parameters[-1].walk()):
-        return node
-    usual = power(bracketed(parameters[-1]), numeral(exponent))
-    return row([factors(node)[0], bracketed(listed(",", [*parameters[:-1], usual]))])
-
-
-def _angles(conventions: Conventions, node: Syntax) -> Syntax:
-    if isinstance(node, Operator) and node.name in ("sin", "cos", "tan") and isinstance(unwrapped(node.body), Numeral):
-        unit = fraction(name(r"\pi"), numeral(180)) if conventions.angles == "degrees" else name(r"\mathrm{rad}")
-        return replace(node, body=bracketed(row([unwrapped(node.body), unit])))
-    return node
-
-
-def _layout(conventions: Conventions, node: Syntax) -> Syntax:
-    """A gradient is a column and a Jacobian has a row for each output. Each named layout turns one of them."""
-    if not (isinstance(node, Operator) and node.name == "partial" and len(node.variables) == 1):
-        return node
-    body = unwrapped(node.body)
-    first, last = factors(body)[0], factors(body)[-1]
-    ends_in_column = first is not last and bool(bare(last)) and not any(map(is_capital, last.names))
-    if conventions.layout == "numerator":
-        is_form = isinstance(first, Script) and is_transpose(first.sup) and not any(map(is_capital, first.base.names))
-        is_turned = (is_form and ends_in_column) or (isinstance(body, Operator) and body.name in ("tr", "det"))
-    else:
-        is_turned = ends_in_column and bool(bare(first)) and any(map(is_capital, first.names))
-    return power(bracketed(node), name(r"\top"), node.span) if is_turned else node
 
 
 def _stated_base(sentences: Sequence[Sentence]) -> int | None:
@@ -277,37 +213,6 @@ def _complex_letters(sentences: Sequence[Sentence]) -> frozenset[str]:
     return letters_of(tuple(part for tree in (*declared, *_said(sentences, _COMPLEX)) for part in items(tree)))
 
 
-def _as_unknown(bracket: Bracket) -> Syntax:
-    """A mark that the elaborator does not read makes the bracket a quantity of which nothing is known."""
-    return Script(bracket, _UNKNOWN, None, span=bracket.span)
-
-
-def _own_brackets(conventions: Conventions, node: Syntax) -> Syntax:
-    match node:
-        case Bracket(opening) if opening in conventions.own_brackets - {"(", "{"}:
-            return _as_unknown(node)
-        case Operator(body=Script(Bracket() as argument, sub, None)) if sub is _UNKNOWN and argument.opening != "|":
-            return replace(node, body=argument)  # as in E[X]
-    return node
-
-
-def _own_products(conventions: Conventions, node: Syntax) -> Syntax:
-    is_starred = (
-        name("*") in conventions.own_products
-        and isinstance(node, Infix)
-        and any(sign.text == "*" for sign in node.signs)
-    )
-    if is_starred or (isinstance(node, Row) and node in conventions.own_products):
-        return Unread(printed(node), "this product has a meaning of its own", "", node.children, span=node.span)
-    return node
-
-
-def _moduli(conventions: Conventions, node: Syntax) -> Syntax:
-    is_size = isinstance(node, Bracket) and node.opening in ("|", r"\|")
-    is_complex = is_size and not node.names.isdisjoint(conventions.complex_letters)
-    return _as_unknown(node) if is_complex and isinstance(node, Bracket) else node
-
-
 def _stated_norm(sentences: Sequence[Sentence]) -> Syntax | None:
     """What a sentence about ‖·‖ makes of it, unless that is the Euclidean norm. Any other norm is one not known."""
     for sentence in sentences:
@@ -320,23 +225,14 @@ def _stated_norm(sentences: Sequence[Sentence]) -> Syntax | None:
             and _OTHER_NORMS.search(sentence.text)
             and not any(numeral(2) in tree.walk() for tree in trees[:1])
         ):
-            return _UNKNOWN
+            return UNKNOWN
         if any(
             isinstance(tree, Bracket) and tree.opening == r"\|" and is_name(tree.content, r"\cdot") for tree in trees
         ):
             is_two = any(isinstance(tree, Script) and numeral(2) in tree.children for tree in trees)
             if not is_two and not re.search(r"euclid|\bl?2\b", sentence.text):
-                return name("F") if "frobenius" in sentence.text else _UNKNOWN
+                return name("F") if "frobenius" in sentence.text else UNKNOWN
     return None
-
-
-def _norms(conventions: Conventions, node: Syntax) -> Syntax:
-    match node:
-        case Bracket(r"\|"):
-            return Script(node, conventions.norm, None, span=node.span)
-        case Script(Script(Bracket(r"\|") as norm, sub, None), own, sup) if sub is conventions.norm:
-            return Script(norm, own or sub, sup, span=node.span)
-    return node
 
 
 def _function_defined(left: Syntax) -> str:
@@ -344,7 +240,7 @@ def _function_defined(left: Syntax) -> str:
     return found[0].text if found and isinstance(found[0], Name) and not found[0].text.endswith("'") else ""
 
 
-def _has_counting_superscript(node: Syntax) -> bool:
+def has_counting_superscript(node: Syntax) -> bool:
     named = reference(node)
     if named is None or named.power is None or named.base == "e":
         return False
@@ -355,7 +251,7 @@ def _has_counting_superscript(node: Syntax) -> bool:
 def _is_stepped(left: Syntax, right: Syntax) -> bool:
     """Whether the equation is a recurrence such as `w^{t+1} = w^t - g`."""
     first = items(right, "+", "-")[0]
-    is_member = _has_counting_superscript(left) and _has_counting_superscript(first)
+    is_member = has_counting_superscript(left) and has_counting_superscript(first)
     return is_member and first is not right and head(left) == head(first) and left != first
 
 
@@ -381,151 +277,3 @@ def _transposes(tree: Syntax) -> tuple[int, int]:
 
 def _has_call(node: Syntax) -> bool:
     return any(True for part in node.walk() for _ in applications(part))
-
-
-def _primes(conventions: Conventions, node: Syntax) -> Syntax:
-    top = name(r"\top", node.span)
-    match node:
-        case Command("'", (operand,)):
-            return power(operand, top, node.span)
-        case Name(text) if text.endswith("'") and text[-2:] != "''" and text[:-1] not in conventions.functions:
-            return Script(name(text[:-1], node.span), None, top, span=node.span)
-        case Script(Script(Name() as base, None, Name(r"\top")), Syntax() as sub, None):
-            return Script(base, sub, top, span=node.span)
-    return node
-
-
-def _letter_t(_: Conventions, node: Syntax) -> Syntax:
-    is_marked = isinstance(node, Script) and is_name(node.sup, "t") and not is_name(node.base, "e")
-    return replace(node, sup=name(r"\top", node.span)) if is_marked and isinstance(node, Script) else node
-
-
-def _superscripts(conventions: Conventions, node: Syntax) -> Syntax:
-    if isinstance(node, Script) and is_name(node.base, *conventions.numbered) and node.sup is not None:
-        is_count = isinstance(node.sup, Numeral) or _has_counting_superscript(node)
-        return replace(node, sup=bracketed(node.sup)) if is_count else node
-    return node
-
-
-def _logarithms(conventions: Conventions, node: Syntax) -> Syntax:
-    is_plain = isinstance(node, Operator) and node.name == "log" and node.sub is None
-    is_natural = node.source[node.span.start :].startswith(r"\ln")
-    return (
-        replace(node, sub=numeral(conventions.log_base or "", node.span))
-        if is_plain and not is_natural and isinstance(node, Operator)
-        else node
-    )
-
-
-def _angle_means(_: Conventions, node: Syntax) -> Syntax:
-    match node:
-        case Bracket(r"\langle", content) if not joined(content, ",", r"\mid"):
-            return Operator("E", None, None, Bracket("[", content, "]", span=node.span), span=node.span)
-        case Script(Operator("E", None, None) as mean, Syntax() as law, sup) if not mean.source:
-            return replace(mean, sub=law) if sup is None else power(replace(mean, sub=law), sup, node.span)
-    return node
-
-
-def _big_letters(_: Conventions, node: Syntax) -> Syntax:
-    parts = factors(node)
-    for place, part in reversed(list(enumerate(parts[:-1]))):
-        if (
-            isinstance(part, Script)
-            and isinstance(part.base, Name)
-            and joined(part.sub, "=")
-            and (fold := _BIG_LETTERS.get(part.base.text))
-        ):
-            parts = (*parts[:place], Operator(fold, part.sub, part.sup, row(parts[place + 1 :]), span=node.span))
-    return node if len(parts) == len(factors(node)) else row(parts)
-
-
-def _plain_means(conventions: Conventions, node: Syntax) -> Syntax:
-    parts: list[Syntax] = []
-    for part in factors(node):
-        bracket = part.base if isinstance(part, Script) else part
-        named = reference(parts[-1]) if parts and is_symbol(parts[-1]) else None
-        is_mean = named is not None and letter(named.base) == "E" and named.base in ("E", r"\mathbf{E}")
-        if (
-            named
-            and is_mean
-            and not named.words
-            and isinstance(bracket, Bracket)
-            and bracket.opening != "{"
-            and bracket.opening in ("(", "[", r"\{")
-            and not (
-                bracket.opening == "("
-                and named.base in conventions.functions
-                and not any(map(is_capital, bracket.names))
-            )
-        ):
-            sub = parts[-1].sub if isinstance(parts[-1], Script) else None
-            span = parts.pop().span._replace(end=bracket.span.end)
-            mean = Operator("E", sub, named.power, bracket, span=span)
-            part = replace(part, base=mean, span=span._replace(end=part.span.end)) if isinstance(part, Script) else mean
-        parts.append(part)
-    return node if len(parts) == len(factors(node)) else row(parts)
-
-
-def _evaluations(conventions: Conventions, node: Syntax) -> Syntax:
-    match node:
-        case Script(Bracket("[", body), Syntax() as lower, Syntax()) | Command("at", (body, lower, _)):
-            variables = conventions.variables & body.names
-            if len(variables) == 1 and not joined(lower, "="):
-                named = listed("=", [name(min(variables), lower.span), lower], lower.span)
-                return node.map(lambda child: named if child is lower else child)
-    return node
-
-
-def _printed_scripts(_: Conventions, node: Syntax) -> Syntax:
-    """Braces print nothing, so `{X(A)}^{-1}` shows the inverse of the bracket, and `{a b}_1` the subscript of b."""
-    match node:
-        case Script(Bracket("{", Row((*others, last))), sub, sup) if not isinstance(last, Script | Operator):
-            if isinstance(last, Bracket) or sup is None:
-                return row([*others, Script(last, sub, sup, span=node.span)])
-    return node
-
-
-class Rule(NamedTuple):
-    """What a convention assumes, whether it may apply to a side, and what it does to a node."""
-
-    text: str
-    applies: Callable[[Conventions, Syntax], bool]
-    respell: Callable[[Conventions, Syntax], Syntax]
-
-
-def _with(*names: str) -> Callable[[Conventions, Syntax], bool]:
-    return lambda _, tree: not tree.names.isdisjoint(names)
-
-
-RULES = {
-    "prime-transposes": Rule("a prime is the transpose", lambda said, _: said.primes_transpose, _primes),
-    "t-transposes": Rule("the superscript t is the transpose", lambda said, _: said.t_transposes, _letter_t),
-    "superscript-index": Rule("superscripts number members", lambda said, _: bool(said.numbered), _superscripts),
-    "stated-base": Rule(
-        "logarithms are to the base that the text names", lambda said, _: bool(said.log_base), _logarithms
-    ),
-    "own-bracket": Rule(
-        "a bracket has the meaning that the text gives it", lambda said, _: bool(said.own_brackets), _own_brackets
-    ),
-    "own-product": Rule(
-        "a product has the meaning that the text gives it", lambda said, _: bool(said.own_products), _own_products
-    ),
-    "complex-modulus": Rule(
-        "bars around a complex number are its modulus", lambda said, _: bool(said.complex_letters), _moduli
-    ),
-    "stated-norm": Rule("a plain norm is the one that the text names", lambda said, _: bool(said.norm), _norms),
-    "printed-script": Rule("a script after braces belongs to their last factor", lambda *_: True, _printed_scripts),
-    "stated-layout": Rule(
-        "derivatives have the layout that the text names", lambda said, _: bool(said.layout), _layout
-    ),
-    "stated-angles": Rule("angles are in the unit that the text names", lambda said, _: bool(said.angles), _angles),
-    "stated-parameter": Rule(
-        "a law's last parameter is what the text says", lambda said, _: bool(said.parameter_powers), _law_parameters
-    ),
-    "angle-mean": Rule("angle brackets around one term are a mean", lambda *_: True, _angle_means),
-    "big-letter": Rule("Σ and Π with limits are a sum and a product", _with(*_BIG_LETTERS), _big_letters),
-    "plain-mean": Rule("", _with("E", r"\mathbf{E}"), _plain_means),
-    "evaluation-bracket": Rule(
-        "the limits on a bracket are those of the chain's integral", lambda said, _: bool(said.variables), _evaluations
-    ),
-}

@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 from contextlib import suppress
 
-from symsml.discourse.conventions import with_real_space
 from symsml.discourse.facts import Fact, Kind, Trait, described, listed_symbols, named_by, qualified, related, trait
 from symsml.discourse.passages import EQUALITIES, ORDERS, Statement
 from symsml.discourse.quantities import is_density
+from symsml.discourse.respellings import with_real_space
 from symsml.discourse.roles import defined_name
 from symsml.discourse.scope import Scope
 from symsml.errors import ReadError, Undecided

@@ -4,10 +4,10 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from operator import attrgetter
 
-from symsml.discourse.conventions import RULES as CONVENTIONS
 from symsml.discourse.cues import Caveat
 from symsml.discourse.facts import Kind
 from symsml.discourse.planning import Plan, Step
+from symsml.discourse.respellings import RULES as CONVENTIONS
 from symsml.discourse.roles import Role
 from symsml.formats.tokens import origin
 from symsml.inference.evidence import SymbolTable

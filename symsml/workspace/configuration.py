@@ -6,6 +6,7 @@ from fnmatch import fnmatchcase
 from pathlib import Path
 
 from symsml.discourse.conventions import Conventions
+from symsml.discourse.respellings import respelled
 from symsml.errors import ReadError
 from symsml.formats.macros import Expander, Macro, MacroError, Macros
 from symsml.formats.sources import DocumentError
@@ -54,4 +55,4 @@ class Configuration:
         """A claim or a given as `symsml.check` takes it."""
         if not self.prime_transposes:
             return self.expanded(latex)
-        return Conventions(primes_transpose=True).respelled(parse(self.expanded(latex)))[0]
+        return respelled(parse(self.expanded(latex)), Conventions(primes_transpose=True))[0]

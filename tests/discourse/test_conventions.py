@@ -2,8 +2,8 @@
 
 import pytest
 
-from symsml.discourse.conventions import RULES
 from symsml.discourse.planning import plan
+from symsml.discourse.respellings import RULES
 from symsml.formats.macros import Macros
 from symsml.formats.markdown import read_markdown
 from symsml.formats.sources import Source

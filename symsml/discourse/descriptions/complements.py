@@ -3,11 +3,11 @@
 import re
 from collections.abc import Callable, Iterator
 
-from symsml.discourse.conventions import with_real_space
 from symsml.discourse.descriptions.mentions import IS, Mention, named_in
 from symsml.discourse.descriptions.phrases import SIZE
 from symsml.discourse.descriptions.qualities import in_space, sizes_at
 from symsml.discourse.facts import Fact, Kind, Trait, described, related, trait
+from symsml.discourse.respellings import with_real_space
 from symsml.names.occurrences import head, is_symbol
 from symsml.names.references import reference
 from symsml.names.rewriting import substituted

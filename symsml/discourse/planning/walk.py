@@ -24,6 +24,7 @@ from symsml.discourse.passages import STEP_SIGNS, Passage, Side
 from symsml.discourse.planning.chains import Chains, CuedChain
 from symsml.discourse.planning.memory import Memory, set_lapsed
 from symsml.discourse.planning.steps import Plan, Step
+from symsml.discourse.respellings import respelled
 from symsml.discourse.roles import LastEquation, Role, Setting, role_of
 from symsml.discourse.scope import Entry, Origin, Scope
 from symsml.discourse.sentences import Sentence, cited_in, sentences
@@ -57,11 +58,11 @@ def plan(
         local = conventions.within(statement.trees)
         for side in statement.sides:
             if side.tree is not None:
-                side.tree, side.conventions = local.respelled(side.tree)
+                side.tree, side.conventions = respelled(side.tree, local)
     indexing = Indexing.of(tree for each in passages for tree in each.trees)
     planner = _Planner(Plan(indexing, focus, discussed=_discussed(said)))
     for tree, label in given:
-        planner.scope.add(given_fact(conventions.respelled(tree)[0]), Origin(label=label))
+        planner.scope.add(given_fact(respelled(tree, conventions)[0]), Origin(label=label))
     for part in parts:
         match part:
             case Sentence():
@@ -108,7 +109,7 @@ class _Planner:
             self.plan.notices.append(Notice.at(comment.source, comment.start, _USAGE))
             return
         try:
-            tree = conventions.respelled(parse(render(comment.argument)))[0]
+            tree = respelled(parse(render(comment.argument)), conventions)[0]
         except ReadError as error:
             problem = f"this given can't be read: {error.problem}"
             self.plan.notices.append(Notice.at(comment.source, comment.start, problem))
