@@ -26,6 +26,7 @@ from symsml.syntax.tree import (
     Unread,
     factors,
     is_name,
+    is_plain_log,
     joined,
     row,
     unwrapped,
@@ -151,13 +152,7 @@ def _superscripts(conventions: Conventions, node: Syntax) -> Syntax:
 
 
 def _logarithms(conventions: Conventions, node: Syntax) -> Syntax:
-    is_plain = isinstance(node, Operator) and node.name == "log" and node.sub is None
-    is_natural = node.source[node.span.start :].startswith(r"\ln")
-    return (
-        replace(node, sub=numeral(conventions.log_base or "", node.span))
-        if is_plain and not is_natural and isinstance(node, Operator)
-        else node
-    )
+    return replace(node, sub=numeral(conventions.log_base or "", node.span)) if is_plain_log(node) else node
 
 
 def _angle_means(_: Conventions, node: Syntax) -> Syntax:

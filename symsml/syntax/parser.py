@@ -280,7 +280,8 @@ class Parser(Descriptions):
             body = self.expression(known.PRODUCT)
         else:
             body = self.function_argument()
-        return Operator(name, sub, sup, body, span=self.since(start))
+        is_natural = name == "ln"
+        return Operator("log" if is_natural else name, sub, sup, body, span=self.since(start), is_natural=is_natural)
 
     def function(self) -> Syntax:
         """What a bare ∇ acts on: `f(x)` in `∇f(x)^T v`."""

@@ -36,8 +36,8 @@ _SIGNS = {
 }
 _BARS = {"|": (r"\lvert", r"\rvert"), r"\|": (r"\lVert", r"\rVert")}
 _ENVIRONMENTS = {"matrix": "pmatrix", "determinant": "vmatrix", "cases": "cases"}
-_TEX_OPERATORS = """exp log lg sin cos tan cot sec csc arcsin arccos arctan sinh cosh tanh coth det Pr max min sup inf
-    arg lim sum prod int bigcup bigcap nabla partial""".split()  # noqa: SIM905
+_TEX_OPERATORS = """exp log ln lg sin cos tan cot sec csc arcsin arccos arctan sinh cosh tanh coth det Pr max min sup
+    inf arg lim sum prod int bigcup bigcap nabla partial""".split()  # noqa: SIM905
 _OPERATORS = {name: "\\" + name for name in _TEX_OPERATORS} | {"E": r"\mathbb{E}"}
 
 
@@ -222,7 +222,8 @@ class _Printer:
             if isinstance(body, Bracket) and body.opening == "{":
                 return rf"\frac{{{upper} {self.part(binding(body.content, ROW))}}}{{{lower}}}"
             return rf"\frac{{{upper}}}{{{lower}}} {self.signed(body, known.PRODUCT)}"
-        head = _OPERATORS.get(node.name, rf"\operatorname{{{node.name}}}") + self.scripts(node.sub, node.sup)
+        name = "ln" if node.name == "log" and node.is_natural else node.name
+        head = _OPERATORS.get(name, rf"\operatorname{{{name}}}") + self.scripts(node.sub, node.sup)
         if node.name == "int":
             differentials = "".join(rf" \, d{self.part(variable)}" for variable in node.variables)
             return f"{head} {self.part(binding(body, known.SUM if node.variables else known.PRODUCT))}{differentials}"

@@ -7,7 +7,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator
 from dataclasses import field
-from typing import Any, ClassVar
+from typing import Any, ClassVar, TypeGuard
 
 from symsml.errors import Span
 from symsml.terms.base import NO_NAMES, Record, cached
@@ -167,6 +167,8 @@ class Operator(Syntax):
     `variables` are the lower ones of a derivative, whose order is `sup`, or what follows each d of an integral: none
     if the differential is left out, several only over a region, and a `Row` such as `\\mu(x)` for a measure. A function
     in a derivative's numerator is in a `{` bracket.
+
+    `is_natural` marks a `log` that is written `\\ln`. `==` ignores it.
     """
 
     name: str
@@ -175,9 +177,13 @@ class Operator(Syntax):
     body: Syntax
     variables: tuple[Syntax, ...] = ()
     is_total: bool = False  # a derivative that is written with d and not ∂
+    is_natural: bool = field(kw_only=True, default=False)
 
     def __post_init__(self) -> None:
         self._adopt((*filter(None, (self.sub, self.sup)), self.body, *self.variables))
+
+    def map(self, change: Callable[[Syntax], Syntax]) -> Syntax:
+        return Operator(*_changed(self.fields, change), span=self.span, is_natural=self.is_natural)
 
 
 class Table(Syntax):
@@ -246,6 +252,11 @@ def infix(sign: str, *operands: Syntax) -> Syntax:
         if len(operands) == 1
         else Infix(operands, (Sign(sign, span=span),) * (len(operands) - 1), span=span)
     )
+
+
+def is_plain_log(node: Syntax) -> TypeGuard[Operator]:
+    """Whether it is a logarithm whose base is not written."""
+    return isinstance(node, Operator) and node.name == "log" and node.sub is None and not node.is_natural
 
 
 def is_name(node: Syntax | None, *texts: str) -> bool:

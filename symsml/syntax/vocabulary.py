@@ -86,7 +86,7 @@ LEVELS = {
 
 # An operator is written as a command or as an upright word.
 OPERATORS = spellings(
-    """exp; log ln; lg; sin; cos; tan tg; cot ctg cotg; sec; csc cosec; arcsin asin; arccos acos; arctan atan arctg;
+    """exp; log; ln; lg; sin; cos; tan tg; cot ctg cotg; sec; csc cosec; arcsin asin; arccos acos; arctan atan arctg;
     sinh; cosh; tanh; coth; sech; arsinh arcsinh asinh; artanh arctanh atanh; erf; sign sgn; abs; floor; ceil; rgamma;
     digamma; trigamma; tr Tr trace Trace; det Det; diag Diag; vec; E; Var var; Cov cov; Corr corr Cor cor;
     SD sd Std std; Pr P Prob; max maximize; min minimize; sup; inf; argmax; argmin; arg; lim; sum; prod; int; bigcup;

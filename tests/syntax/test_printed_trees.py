@@ -1,5 +1,6 @@
 import random
 import tomllib
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
@@ -103,3 +104,11 @@ def test_replacing_goes_by_identity_and_shares_what_is_unchanged():
 def test_a_number_after_a_factor_gets_a_dot():
     half = build.fraction(build.numeral(1), build.numeral(2))
     assert printed(build.product(build.numeral(3), half, build.name("x"))) == r"3 \cdot \frac{1}{2} x"
+
+
+@pytest.mark.parametrize(("spelling", "shown"), [(r"\ln", r"\ln"), (r"\mathrm{ln}", r"\ln"), (r"\log", r"\log")])
+def test_a_rebuilt_logarithm_keeps_its_spelling(spelling, shown):
+    tree = parse(f"{spelling}(x)")
+    assert tree == parse(r"\log(x)")
+    assert printed(tree.map(lambda _: build.name("y"))) == f"{shown} y"
+    assert printed(replace(tree, sup=build.numeral(2))) == f"{shown}^2(x)"

@@ -18,7 +18,7 @@ from symsml.syntax.building import (
     numeral,
     power,
 )
-from symsml.syntax.tree import Bracket, Command, Numeral, Operator, Script, Syntax, Table, unwrapped
+from symsml.syntax.tree import Bracket, Command, Numeral, Operator, Script, Syntax, Table, is_plain_log, unwrapped
 from symsml.syntax.vocabulary import MOMENTS
 
 _ROUGH = Fraction(1, 20)  # how far apart two numbers may be and still be called approximately equal
@@ -122,8 +122,6 @@ def _as_binomial(node: Syntax) -> Syntax:
 
 def _to_base(base: int) -> Callable[[Syntax], Syntax]:
     def rule(node: Syntax) -> Syntax:
-        is_plain = isinstance(node, Operator) and node.name == "log" and node.sub is None
-        is_natural = node.source.startswith(r"\ln", node.span.start)
-        return replace(node, sub=numeral(base)) if isinstance(node, Operator) and is_plain and not is_natural else node
+        return replace(node, sub=numeral(base)) if is_plain_log(node) else node
 
     return rule
