@@ -9,6 +9,7 @@ from symsml.elaboration.named_values import index_term
 from symsml.elaboration.networks.functions import acts_on_entries, standard_call, standard_function
 from symsml.elaboration.probability.divergences import measure_term
 from symsml.elaboration.probability.laws import density
+from symsml.elaboration.second_meanings import check_support, unwritten_base
 from symsml.elaboration.spectra.notation import spectral_call
 from symsml.elaboration.symbols import IDENTITIES, ONES, shape_of, symbol
 from symsml.errors import Ambiguous, Code, Undecided
@@ -40,6 +41,7 @@ from symsml.syntax.tree import (
 )
 from symsml.terms import ONE, Apply, Call, Named, Term
 from symsml.terms.abbreviations import array, entry
+from symsml.terms.build import divide
 
 _GENERIC = ("f", "g", "h")
 _FUNCTION_LIKE = (
@@ -128,7 +130,13 @@ def _joined(context: Context, head: Syntax, bracket: Bracket, unscripted: bool) 
     if isinstance(head, Numeral) and head.text == "1" and is_statement(context, bracket):
         return Operator("indicator", None, None, bracket, span=span)
     named = reference(head)
-    if named is None or named.plain in context.bound:
+    if named is None:
+        return None
+    if named.plain in context.bound:
+        # The r of Σ_r r(s) is an index, and may name a function too.
+        argument = bare(bracket.content) if unscripted and bracket.opening == "(" and not named.power else None
+        if argument and argument.plain != named.plain:
+            context.choices.unless(_call_or_product(named))
         return None
     scope = context.scope
     if not scope.is_known(scope.key(named)) and not scope.is_known(named.base):
@@ -191,7 +199,8 @@ def _is_function(context: Context, named: Reference, bracket: Bracket, unscripte
             isinstance(bracket.content, Numeral) and bracket.content.text != "0" and key not in scope.definitions
         )
         is_doubtful = (not is_factor and unscripted and not named.power) or named.base in _FUNCTION_LIKE
-        return _is_simple(bracket) and is_doubtful and _may_be_function(context, named)
+        is_argument = _is_simple(bracket) or _always_acts(context, key)
+        return is_argument and is_doubtful and _may_be_function(context, named)
     if named.base in _FUNCTIONALS and any(name.isupper() for name in bracket.names):
         return True
     # x[n] is a sample of a signal, and σ[a] an activation.
@@ -205,11 +214,22 @@ def _is_function(context: Context, named: Reference, bracket: Bracket, unscripte
     return named.base in _OFTEN_FUNCTIONS and len(set(brackets)) > 1 and _may_be_function(context, named)
 
 
-def _may_be_function(context: Context, named: Reference) -> bool:
+def _call_or_product(named: Reference) -> Doubt:
     options = f"{named.plain}(...) is a product", f"{named.plain} is a function"
-    return bool(
-        context.choices.choose(Doubt("call-or-product", "open", options, r"define the function, or write \cdot"))
-    )
+    return Doubt("call-or-product", "open", options, r"define the function, or write \cdot")
+
+
+def _may_be_function(context: Context, named: Reference) -> bool:
+    return bool(context.choices.choose(_call_or_product(named)))
+
+
+def _always_acts(context: Context, key: str) -> bool:
+    """Whether it is an undeclared f that stands before something wherever it occurs, as in f x."""
+    if key != "f" or context.scope.is_known(key):
+        return False
+    nodes = [node for clause in context.scope.clauses for part in clause.parts for node in part.walk()]
+    acting = sum(is_name(node.factors[0], key) for node in nodes if isinstance(node, Row))
+    return acting == sum(is_name(node, key) for node in nodes)
 
 
 def _brackets_after(context: Context, key: str) -> list[Bracket]:
@@ -225,6 +245,8 @@ def call_term(context: Context, head: Reference, bracket: Bracket) -> Term:
         value = density(context, arguments(bracket.content))
     elif key not in scope.definitions and (laws := measured_laws(head, bracket)):
         value = measure_term(context, laws)
+        if base := unwritten_base(context):
+            value = divide(value, Apply("log", base))
     elif key in scope.definitions:
         value = call_with(context, head, bracket, tuple(map(context.value, arguments(bracket.content))))
     else:
@@ -258,6 +280,7 @@ def call_with(context: Context, head: Reference, bracket: Bracket, values: tuple
             raise Undecided(f"{shown(key)} is defined with another number of arguments")
         if key in context.suspended:
             raise Undecided("a derivative by a function is not supported")
+        check_support(context, definition, values)
         return Named(f"{key}({slots})", indices + values, apply(context, definition, indices, values))
     if name := standard_function(scope, head):
         return standard_call(context, name, head, values)

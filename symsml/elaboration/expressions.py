@@ -19,8 +19,9 @@ from symsml.elaboration.named_values import named_term, subscripted
 from symsml.elaboration.networks.differentials import differential_term
 from symsml.elaboration.networks.functions import mask_term
 from symsml.elaboration.networks.slices import slice_term
-from symsml.elaboration.numerals import check_numerals, without_label
+from symsml.elaboration.numerals import check_numerals, with_prefixes, without_label
 from symsml.elaboration.probability.moments import moment_term
+from symsml.elaboration.second_meanings import in_square_brackets
 from symsml.elaboration.series.sets import is_set, size_of
 from symsml.elaboration.spectra.notation import matrix_root
 from symsml.elaboration.symbols import IDENTITIES, ONES, check_alike, need_declared
@@ -59,7 +60,8 @@ def read_term(context: Context, node: Syntax, hint: Hint) -> Term:
                 return short.zeros(Shape(hint.rows, hint.columns))
             return Number(Fraction(text), len(text.partition(".")[2]) or None) if "." in text else number(int(text))
         case Row(factors):
-            parts = with_neighbours(context, with_calls(context, without_label(context, factors)))
+            factors = without_label(context, with_prefixes(context, factors))
+            parts = with_neighbours(context, with_calls(context, factors))
             return product(fitted_factors(context, parts, hint)) if parts[1:] else context.term(parts[0], hint)
         case Infix():
             return _infix(context, node, hint)
@@ -166,6 +168,8 @@ def _bracket(context: Context, node: Bracket, hint: Hint) -> Term:
             context.found.doubts.append(
                 f"{named.plain} in brackets is read as one entry: define the matrix by its entries"
             )
+        case "[":
+            return in_square_brackets(context, context.term(node.content, hint))
     return context.term(node.content, hint)
 
 

@@ -8,6 +8,7 @@ from symsml.elaboration.spectra.notation import pseudo_inverse
 from symsml.elaboration.symbols import IDENTITIES, ONES, fitted, missing_randomness, shape_of, symbol
 from symsml.elaboration.undeclared import check_member, check_undeclared
 from symsml.errors import Ambiguous, Code, Undecided
+from symsml.names.choices import Doubt
 from symsml.names.references import Reference
 from symsml.names.spelling import is_capital
 from symsml.names.uses import is_index_pair
@@ -22,6 +23,12 @@ _UNREADABLE = {
 }
 _NO_VALUE = {r"\top", r"\partial", r"\dagger", r"\emptyset", r"\complement", r"\odot", r"\perp", *"*+-:"}
 _NO_VALUE |= {r"\mathbb{R}", r"\mathbb{N}", r"\mathbb{Z}", r"\vdots", r"\ddots"}
+_ENTRY_OF_ONES = Doubt(
+    "ones-or-identity",
+    "usual",
+    ("a 1 with two indices is Kronecker's delta", "it is an entry of the matrix of ones"),
+    r"write \delta_{ij}, or 1",
+)
 COLUMN, ROW = "#_{:,#}", "#_{#,:}"
 
 
@@ -165,6 +172,8 @@ def _standard(context: Context, node: Syntax, named: Reference, hint: Hint) -> T
     if named.base in (*IDENTITIES, *ONES, r"\mathbf{0}"):
         varying = any(name in context.bound for index in named.lower for name in index.names)
         is_pair = is_index_pair(named) and named.base != r"\mathbf{0}"
+        if is_pair and named.base in ONES and context.choices.choose(_ENTRY_OF_ONES):
+            return ONE
         if is_pair or (varying and named.base in IDENTITIES and named.lower[1:]):
             return delta(*[index_term(context, index) for index in named.lower[:2]])
         if varying:

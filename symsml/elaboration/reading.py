@@ -31,6 +31,7 @@ from symsml.names.shorthands.approaches import without_tendencies
 from symsml.names.shorthands.defined_squares import defined_squares, with_squares
 from symsml.names.shorthands.increments import with_increments
 from symsml.names.shorthands.inline_laws import with_laws_as_givens
+from symsml.names.shorthands.integrands import with_variables_of_integration
 from symsml.names.shorthands.matrices import without_shorthands
 from symsml.names.shorthands.sets import with_bounds_named, with_optimisers_named
 from symsml.syntax.parser import parse
@@ -104,7 +105,8 @@ def _read(
     for place, claim in enumerate(claims):
         claims[place], laws = with_laws_as_givens(claim, [*givens, *claims[:place], *claims[place + 1 :]])
         givens += laws
-    claims, givens = with_increments(*with_differentials(claims, givens, choices))
+    claims = with_variables_of_integration(claims, givens)
+    claims, givens = with_increments(*with_differentials(claims, givens, choices), choices)
     claims, givens = unrolled(claims, givens, choices)
     claims, givens = with_chains(claims, with_activations(claims, givens, choices), choices)
     if squares := defined_squares(givens):

@@ -18,6 +18,12 @@ ONES = (r"\mathbf{1}", r"\mathbb{1}")
 _ONES_OR_IDENTITY = Doubt(
     "ones-or-identity", "usual", (r"\mathbb{1} holds ones", r"\mathbb{1} is the identity"), r"write \mathbf{1} or I"
 )
+_SIZES_OR_INDICES = Doubt(
+    "ones-or-identity",
+    "usual",
+    (r"the subscripts of \mathbb{1} are sizes", "they are indices"),
+    r"write \mathbf{1}_{n \times m} or \delta_{ij}",
+)
 LARGEST_SIZE = 10_000
 
 
@@ -103,11 +109,18 @@ def fitted(context: Context, named: Reference, hint: Hint) -> Term:
             )
         return ONE if extent == ONE else Identity(extent)
     build = ones if named.base in ONES else zeros
+    rows = sizes[0] if sizes else hint.rows or _only_size(context, named.base, hint)
+    if named.base == r"\mathbb{1}" and named.lower[1:]:
+        context.choices.unless(_SIZES_OR_INDICES)
+    elif (
+        named.base == r"\mathbb{1}"
+        and rows != ONE
+        and len(set(sizes)) < 2
+        and context.choices.choose(_ONES_OR_IDENTITY)
+    ):
+        return Identity(rows)
     if sizes:
         return build(Shape(*[*sizes, ONE][:2]))
-    rows = hint.rows or _only_size(context, named.base, hint)
-    if named.base == r"\mathbb{1}" and rows != ONE:
-        context.choices.unless(_ONES_OR_IDENTITY)
     if build is ones and rows != ONE and hint.columns not in (None, ONE):
         context.found.doubts.append(r"\mathbf{1} may be a vector or a matrix here: write \mathbf{1}_n")
     return build(Shape(rows, hint.columns or ONE))

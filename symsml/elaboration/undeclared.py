@@ -9,11 +9,11 @@ from symsml.elaboration.symbols import missing_shape
 from symsml.errors import Ambiguous, Code, Undecided
 from symsml.names.choices import Doubt
 from symsml.names.occurrences import head
-from symsml.names.references import Reference
-from symsml.names.shorthands.increments import DELTA
+from symsml.names.references import Reference, reference
+from symsml.names.shorthands.increments import incremented
 from symsml.names.spelling import accents, capital, font, is_bold, is_capital, letter, shown, unaccented
 from symsml.names.table import Scope, dimensions
-from symsml.syntax.tree import Row, factors, is_name, joined
+from symsml.syntax.tree import Row, factors, is_name, items, joined
 from symsml.terms import (
     Apply,
     Call,
@@ -41,6 +41,8 @@ _SUMMED = Doubt("repeated-index", "usual", ("a repeated index is free", "a repea
 RADIANS = Doubt("degrees", "usual", ("angles are in radians", "angles are in degrees"), r"write the angle with \pi")
 _ANGLES = ("arcsin", "arccos", "arctan")
 _TWINS = {r"\varepsilon": r"\epsilon", r"\varphi": r"\phi", r"\vartheta": r"\theta"}  # two shapes of one letter
+_UNITS = ("i", "j", r"\imath", r"\jmath", r"\mathrm{i}", r"\mathrm{j}")  # spellings of the imaginary unit
+_EPSILONS = (r"\epsilon", r"\varepsilon")
 _OPERATIONS = frozenset([r"\bar", r"\dot", r"\ddot"])  # accents that mean a mean or a derivative
 
 
@@ -98,7 +100,9 @@ def _is_doubtful_member(context: Context, named: Reference, key: str) -> bool:
 def _has_usual_meaning(scope: Scope, named: Reference, key: str) -> bool:
     base = named.base
     is_decorated = font(base) == r"\mathrm" or not _OPERATIONS.isdisjoint(accents(base)[:1])
-    if base.startswith(f"{DELTA} ") or (is_decorated and key not in scope.mentioned):
+    if incremented(base):
+        return not _is_any_change(scope, named)
+    if is_decorated and key not in scope.mentioned:
         return True
     # Beside a random variable, these are its mean and its deviation.
     if base in (r"\mu", r"\sigma") and key not in scope.mentioned and any(c.survey.averages for c in scope.claims):
@@ -110,6 +114,7 @@ def _has_usual_meaning(scope: Scope, named: Reference, key: str) -> bool:
             or (base in ("C", r"\delta") and named.power is not None)  # a binomial coefficient, Kronecker's delta
             or ("*" in named.words and bool(named.lower))  # a row or a column
             or (bool(named.upper) and scope.is_array(scope.key(replace(named, upper=()))))  # an entry
+            or (base in _EPSILONS and len(named.lower) in (2, 3) and key not in scope.mentioned)  # Levi-Civita's
             or (base == "D" and bool(named.lower))  # a derivative
             or (base.islower() and len(named.lower) == 2 and scope.is_array(base.upper()))  # an entry
         )
@@ -121,6 +126,22 @@ def _has_usual_meaning(scope: Scope, named: Reference, key: str) -> bool:
     # The x of a given about X = x stands for every value.
     is_any_value = base.upper() in scope.random and not any(base in claim.names for claim in scope.claims)
     return is_any_value or (key == "i" and key not in scope.integers)  # the imaginary unit
+
+
+def _is_any_change(scope: Scope, named: Reference) -> bool:
+    """Whether an increment may be anything: it stands on every side, and no given determines what it changes."""
+    changed = incremented(named.base)
+    if any(changed in clause.names for clause in scope.givens if clause.kind != "set"):
+        return False
+    # Beside x_t and x_{t+1}, or x and x', it may be their difference.
+    uses = [use.reference for claim in scope.claims for use in claim.survey.uses]
+    if {each.plain for each in uses if letter(each.base) == letter(changed)} - {replace(named, base=changed).plain}:
+        return False
+    claims = [claim.parts[0] for claim in scope.claims]
+    sides = [side for claim in claims for side in items(claim, "=", "<", ">", r"\le", r"\ge")]
+    return bool(sides[1:]) and all(
+        any((found := reference(part)) and found.plain == named.plain for part in side.walk()) for side in sides
+    )
 
 
 def check_member(context: Context, named: Reference, key: str) -> None:
@@ -141,7 +162,7 @@ def check_member(context: Context, named: Reference, key: str) -> None:
 def check_conventions(context: Context, claim: Statement, hypotheses: Sequence[Statement]) -> None:
     """Raise the doubts that only the whole claim shows, and note what was taken for a constant."""
     scope = context.scope
-    if units := [n for n in "ij" if n in claim.free and n not in scope.integers | scope.mentioned]:
+    if units := [n for n in _UNITS if n in claim.free and n not in scope.integers | scope.mentioned]:
         _check_imaginary(context, claim, units)
     if scope.indices and isinstance(claim, Compare) and claim.relation == "=":
         for side, other in permutations(claim.children):
@@ -202,13 +223,12 @@ def _check_imaginary(context: Context, claim: Statement, units: list[str]) -> No
     """An identity between analytic functions holds for the imaginary unit too. Nothing else is sure to."""
     nodes = list(claim.walk())
     functions = [node for node in nodes if isinstance(node, Apply) and node.function in ("exp", "abs")]
+    is_likely = len(units) == 1 and units != ["j"]
     suspects = [
-        unit
-        for unit in units
-        if any(unit in node.free and (node.function == "exp" or units == ["i"]) for node in functions)
+        unit for unit in units if any(unit in node.free and (node.function == "exp" or is_likely) for node in functions)
     ]
     suspects += [
-        unit for unit in units if units == ["i"] and any(isinstance(n, Pow) and n.base.free == {unit} for n in nodes)
+        unit for unit in units if is_likely and any(isinstance(n, Pow) and n.base.free == {unit} for n in nodes)
     ]
     context.found.opaque.update(suspects if units[1:] else units)
     is_analytic = all(map(is_equation, conjuncts(claim))) and all(node.function == "exp" for node in functions)

@@ -29,6 +29,7 @@ _ALIGNMENT = re.compile(r"\[[lcrtb]\]")
 _SPACE = re.compile(r"(?:\\[,;:! ]|\\q?quad\b|[~\s])+")
 _INLINE_MATH = re.compile(r"(?<!\\)\$(.*?)\$|\\\((.*?)\\\)", re.DOTALL)
 _SWITCHED_WORD = re.compile(r"\s*\\(?:rm|sf)\s+([A-Za-z]+)\s*\}")
+_REST_OF_WORD = re.compile(r"\s*(?:\\(?:mathrm|text|textrm|operatorname)\{([a-z]+)\}|([a-z]+))")
 _KEYWORD = "|".join(map(re.escape, known.KEYWORDS))
 _PHRASE = re.compile(rf"(,)?\s*(?:({_KEYWORD})(?: |$))?(.*?)(?: ?(,)? ({_KEYWORD}))?", re.IGNORECASE)
 # The L of "L-smooth" is a symbol even where it is typed as text.
@@ -100,7 +101,7 @@ class _Tokenizer(TokenList):
         elif text[-1] in "0123456789" and text[0] != "\\":
             self.number(text)
         elif text in known.GREEK:
-            self.letter(known.GREEK[text], self.groups[-1][0])
+            self.letter(known.GREEK[text], self.current_font)
         elif text in ("{", "}"):
             self.brace(text)
         elif text in known.SIGNS or text in known.ACCENTS:
@@ -152,7 +153,7 @@ class _Tokenizer(TokenList):
         elif symbol.kind == "known":
             self.lexeme(symbol.spelling)
         elif symbol.kind == "name":
-            self.letter(symbol.spelling, self.groups[-1][0])
+            self.letter(symbol.spelling, self.current_font)
         elif symbol.kind != "letter":
             self.unsupported("faulty" if symbol.kind == "other" else "binary", symbol.spelling)
         elif symbol.spelling in known.MARKS:
@@ -255,7 +256,7 @@ class _Tokenizer(TokenList):
             self.operator(known.OPERATORS[word[1]])
             return
         if text == "{":
-            self.open_group(self.groups[-1][0], is_token=True)
+            self.open_group(self.current_font, is_token=True)
             return
         if len(self.groups) == 1:
             if not self.tolerant:
@@ -287,7 +288,8 @@ class _Tokenizer(TokenList):
             raise LimitError(problem, self.source, Span(self.start, self.position))
         if not stands_alone and (exponent := _EXPONENT.match(self.source, self.position)):
             digits = self.scientific(digits, exponent)
-        font = font or self.groups[-1][0]
+        is_numerator = [token.text for token in self.tokens[-2:]] == [r"\frac", "{"] or self.previous == r"\frac"
+        font = font or ("" if is_numerator else self.current_font)
         if font in (r"\mathbf", r"\mathbb") and digits in ("0", "1"):
             self.emit("name", f"{font}{{{digits}}}")
         else:
@@ -343,7 +345,7 @@ class _Tokenizer(TokenList):
             return
         for offset, letter in enumerate(run, self.start):
             self.start, self.position = offset, offset + 1
-            self.letter(letter, font)
+            self.letter(letter, self.current_font)
 
     def letter(self, letter: str, font: str) -> None:
         if letter[0] == "\\":
@@ -365,7 +367,10 @@ class _Tokenizer(TokenList):
             or text in known.GREEK
             or (len(text) == 1 and text.isascii() and text.isalpha())
         ):
-            self.letter(known.GREEK.get(text, text), font)
+            if not (font == r"\mathbb" and self.blackboard_moment(text)):
+                self.letter(known.GREEK.get(text, text), font)
+        elif font in (r"\mathbb", r"\mathbf") and self.is_operator_word(text):
+            self.operator(known.OPERATORS[text])
         elif text in ("0", "1") and font:
             self.emit("name", f"{font}{{{text}}}")
         else:
@@ -380,6 +385,23 @@ class _Tokenizer(TokenList):
             else:
                 self.unsupported("faulty", font)
                 self.position = before
+
+    def is_operator_word(self, text: str) -> bool:
+        """Whether letters in a font spell an operator. Two, such as Tr, may be a product unless a bracket follows."""
+        is_applied = text in known.BARE_FUNCTIONS and _BRACKET_FOLLOWS.match(self.source, self.position)
+        return text in known.OPERATORS and (len(text) > 2 or bool(is_applied))
+
+    def blackboard_moment(self, initial: str) -> bool:
+        """Take the rest of `\\mathbb{V}ar`, or the `\\mathbb{C}` of `\\mathbb{C}[x, y]`, as its operator."""
+        rest = _REST_OF_WORD.match(self.source, self.position)
+        if rest and (word := initial + (rest[1] or rest[2])) in known.MOMENTS and word in known.BARE_FUNCTIONS:
+            self.position = rest.end()
+        elif initial == "C" and _BRACKET_FOLLOWS.match(self.source, self.position) and self.previous != r"\in":
+            word = "Cov"
+        else:
+            return False
+        self.operator(word)
+        return True
 
     def upright(self, is_text: bool) -> None:
         self.position += self.source.startswith("*", self.position)

@@ -33,8 +33,6 @@ RELATIONS = {
     for spelling, sign in known.SIGNS.items()
     if known.LEVELS.get(sign) == known.RELATION and sign != r"\perp"
 }
-# The other relations end a side too, but make no step.
-STEP_RELATIONS = words(r"= := =: \equiv \approx \propto \neq < > \leq \geq \succ \succeq \prec \preceq")
 ARROWS = words(r"\leftrightarrow \longleftrightarrow \therefore") | {
     spelling for spelling, sign in known.SIGNS.items() if known.LEVELS.get(sign) in (known.IFF, known.IMPLIES)
 }

@@ -13,6 +13,7 @@ _ENDS_CLAUSE = frozenset(["&", "\\\\", "for", "if", "and", "otherwise"])
 _TAKES_ARGUMENT = frozenset(["^", "_", r"\frac", r"\binom", r"\sqrt", r"\underset", r"\overset", *known.ACCENTS])
 _TAKES_ARGUMENT |= {r"\substack", r"\underbrace", r"\boxed"}
 _PLAIN_BARS = {r"\lvert": "|", r"\rvert": "|", r"\lVert": r"\|", r"\rVert": r"\|"}
+_OVER_ARRAYS = known.OPTIMA | {"nabla", r"\partial", "E"}  # what has a variable for a subscript
 OPENERS = ("(", "[", r"\{", r"\langle", r"\lfloor", r"\lceil")
 CLOSERS = (")", "]", r"\}", r"\rangle", r"\rfloor", r"\rceil")
 # `{}` where it touches a symbol and a script follows, as in `x_i{}^2`, and where it stands apart, as in `{}^t A`.
@@ -74,6 +75,13 @@ class TokenList:
     @property
     def previous(self) -> str:
         return self.tokens[-1].text if self.tokens else ""
+
+    @property
+    def current_font(self) -> str:
+        """That of the group. The i of `\\mathbf{x_i}` is plain, but the w of `\\mathbf{\\nabla_w}` is bold."""
+        font = self.groups[-1][0]
+        is_script = font == r"\mathbf" and self.previous in ("^", "_") and len(self.tokens) > 1
+        return "" if is_script and self.tokens[-2].text not in _OVER_ARRAYS else font
 
     def unsupported(self, kind: Kind, text: str) -> None:
         if not self.tolerant:

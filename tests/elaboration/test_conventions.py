@@ -124,7 +124,7 @@ def test_less_than_that_does_not(law):
         (r"\|x + \Delta x\|^2 = \|x\|^2 + 2 x^\top \Delta x + \Delta x^\top \Delta x", SQUARE),
         (r"\sum_{i=1}^n (u_i + \Delta u_i) = \sum_{i=1}^n u_i + \sum_{j=1}^n \Delta u_j", []),
         (r"\Delta u \, v = u \Delta v", [r"\Delta > 0"]),
-        (r"x^\top (y - \delta A x) = x^\top y - \delta x^\top A x", SQUARE),
+        (r"x^\top (y - \delta A x) = x^\top y - \delta x^\top A x", [*SQUARE, r"\delta \in \mathbb{R}"]),
         (r"(A + \Delta I) x = A x + \Delta x", SQUARE),
         (r"d \log 4 = 2 d \log 2", []),
     ],
@@ -140,7 +140,7 @@ def test_an_increment_is_one_symbol_unless_its_prefix_has_a_value(claim, given):
         (r"\Delta(uv) = u \Delta v + v \Delta u + \Delta u \Delta v", []),
         (r"\frac{\Delta u}{\Delta v} = \frac{u}{v}", []),
         (r"\Delta y = 2x \Delta x + \Delta x^2", ["y := x^2"]),
-        (r"(x + \delta x)^2 = x^2 + 2x \delta x + \delta x^2", []),
+        (r"(\delta x)^2 = \delta x^2", []),
     ],
 )
 def test_an_increment_is_not_taken_for_a_product(claim, given):

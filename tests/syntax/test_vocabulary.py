@@ -72,10 +72,9 @@ def test_claims_in_rare_spellings_are_decided(true, false):
     assert (symsml.check(true).verdict, symsml.check(false).verdict) == ("proved", "refuted")
 
 
-def test_an_integral_with_no_differential_ends_with_its_term_and_is_not_decided():
+def test_an_integral_with_no_differential_ends_with_its_term():
     first, second = parse(r"\int f + \int g \, dx").operands
     assert (first.variables, second.variables) == ((), (parse("x"),))
-    assert symsml.check(r"\int_0^1 x = \frac12").verdict == "unknown"
 
 
 @pytest.mark.parametrize(

@@ -34,6 +34,7 @@ from symsml.terms import (
     Cases,
     Entry,
     Fold,
+    Named,
     Node,
     Number,
     Optimum,
@@ -211,9 +212,14 @@ def _is_only_an_argument(context: Context, index: Index, symbol: Symbol, body: T
     others = [other for found in context.scope.folds.values() for other in found.indices if other.name == index.name]
     parts = [part for part in body.walk() if symbol.name in part.free and part != symbol]
     is_subscript = any(isinstance(part, Entry) or (isinstance(part, Symbol) and part.indices) for part in parts)
-    return (
-        not is_subscript and any(isinstance(part, Call) for part in parts) and not any(other.upper for other in others)
-    )
+    is_argument = any(isinstance(part, Call) for part in parts) or _is_put_in_definition(context, symbol, body)
+    return not is_subscript and is_argument and not any(other.upper for other in others)
+
+
+def _is_put_in_definition(context: Context, symbol: Symbol, body: Term) -> bool:
+    """Whether the index is an argument of a function that a given defines."""
+    heads = tuple(f"{key}(" for key, definition in context.scope.definitions.items() if definition.parameters)
+    return any(isinstance(p, Named) and p.form.startswith(heads) and symbol in p.arguments for p in body.walk())
 
 
 def _innermost(context: Context, node: Operator, conditions: tuple[Syntax, ...], hint: Hint) -> Term:

@@ -5,13 +5,26 @@ from collections.abc import Callable
 from symsml.elaboration.algebra.powers import entrywise, raised, refuse_square
 from symsml.elaboration.algebra.tables import blocks
 from symsml.elaboration.context import GUESS, Context
+from symsml.elaboration.second_meanings import unwritten_base
 from symsml.elaboration.spectra.notation import matrix_exponential, matrix_norm
 from symsml.elaboration.symbols import need_declared
 from symsml.elaboration.undeclared import RADIANS
 from symsml.errors import Ambiguous, Undecided
 from symsml.names.choices import Doubt
 from symsml.names.references import bare
-from symsml.syntax.tree import Bracket, Command, Numeral, Operator, Syntax, factors, is_name, items, joined, row
+from symsml.syntax.tree import (
+    Bracket,
+    Command,
+    Numeral,
+    Operator,
+    Syntax,
+    factors,
+    is_name,
+    is_plain_log,
+    items,
+    joined,
+    row,
+)
 from symsml.terms import FUNCTIONS, INFINITY, ONE, Apply, Det, Named, Number, Shape, Term, Trace, Vec
 from symsml.terms import abbreviations as short
 from symsml.terms.build import inverse, matmul, power, sqrt, term, transpose
@@ -54,11 +67,12 @@ def function_term(context: Context, node: Operator) -> Term:
     elif name in _OF_ANGLES and factors(parts[0])[1:] and is_name(factors(parts[0])[-1], r"\mathrm{rad}"):
         value = entrywise(name, context.value(row(factors(parts[0])[:-1])))
     else:
-        value = _applied(context, name, node.sub, context.value(parts[0]))
+        base = context.value(node.sub) if node.sub else unwritten_base(context) if is_plain_log(node) else None
+        value = _applied(context, name, base, context.value(parts[0]))
     return value if sup is None else raised(context, value, sup)
 
 
-def _applied(context: Context, name: str, base: Syntax | None, value: Term) -> Term:
+def _applied(context: Context, name: str, base: Term | None, value: Term) -> Term:
     if name in _LINEAR:
         need_declared(context, name, value)
         if name == "diag" and value.shape.is_scalar and not value.free.isdisjoint(context.scope.indices):
@@ -68,7 +82,7 @@ def _applied(context: Context, name: str, base: Syntax | None, value: Term) -> T
         return _LINEAR[name](value)
     if base is not None:
         refuse_square("log", value)
-        return short.log_base(context.value(base), value)
+        return short.log_base(base, value)
     if name in _RECIPROCALS:
         return Named(rf"\operatorname{{{name}}}(#)", (value,), power(Apply(_RECIPROCALS[name], value), -1))
     if name not in FUNCTIONS:

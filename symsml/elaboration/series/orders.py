@@ -8,7 +8,7 @@ from symsml.elaboration.context import GUESS, Context
 from symsml.elaboration.series.small_variables import limit_of_expansion, limit_of_remainders
 from symsml.errors import Ambiguous, Code, Undecided
 from symsml.names.shorthands.approaches import GROWTH_SIGNS, ORDER_SIGNS, SOFT_SIGNS, Tendency
-from symsml.names.shorthands.increments import DELTA
+from symsml.names.shorthands.increments import DELTA, incremented
 from symsml.syntax.tree import Bracket, Command, Infix, Name, Numeral, Syntax, factors, joined, row
 from symsml.terms import INFINITY, ZERO, Call, Compare, Number, Statement, Symbol
 from symsml.terms.abbreviations import zeros
@@ -165,5 +165,5 @@ def _settled(context: Context, link: Asymptotic) -> Asymptotic:
     generic = {name for name in differentiated_calls(link.right) if name.partition("(")[0] in _ANY_FUNCTION}
     stated = frozenset().union(*[clause.names for clause in context.scope.hypotheses])
     context.found.opaque -= {name for name in generic if name.partition("(")[0] not in stated}
-    context.found.opaque -= {each.name for each in moving if each.name.startswith(DELTA)}
+    context.found.opaque -= {each.name for each in moving if each.name.startswith(DELTA) or incremented(each.name)}
     return replace(link, derivatives=min(filter(None, [each.derivatives for each in context.tendencies]), default=None))

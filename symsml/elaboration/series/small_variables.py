@@ -6,7 +6,7 @@ from math import inf
 from symsml.elaboration.context import Context
 from symsml.errors import Ambiguous
 from symsml.names.choices import Doubt
-from symsml.names.shorthands.increments import DELTA
+from symsml.names.shorthands.increments import DELTA, incremented
 from symsml.names.spelling import letter
 from symsml.terms import INFINITY, ZERO, Add, Call, MatMul, Mul, Named, Node, Number, Pow, Symbol, Term
 from symsml.terms.build import negate
@@ -28,7 +28,7 @@ _COUNTS = frozenset("nNmMkKdT")
 
 
 def _rank(symbol: Symbol) -> int:
-    name = DELTA if symbol.name.startswith(DELTA) else letter(symbol.name)
+    name = DELTA if symbol.name.startswith(DELTA) or incremented(symbol.name) else letter(symbol.name)
     return _SMALL.index(name) if name in _SMALL else len(_SMALL)
 
 

@@ -34,6 +34,7 @@ _AFTER_PLACEHOLDER = (*CLOSERS, *_BARS, ",", ";", r"\mid", "}")
 _SLICES = ("<", ">", r"\le", r"\ge", r"\ne", r"\setminus")
 _SCRIPT_MARKS = {"*": "*", "+": "+", "-": "-", ":": ":", r"\cdot": ":", r"\circ": r"\odot", r"\odot": r"\odot"}
 _SCRIPT_MARKS[r"\perp"] = r"\perp"
+_BOLD_INDICES, _BOLD_POWERS = ({rf"\mathbf{{{text}}}": text for text in texts} for texts in ("ij01", "T1"))
 _AROUND_GROUP = {
     "",
     "(",
@@ -284,6 +285,8 @@ class Primaries(Cursor, ABC):
                 base = _primed(base, primes, self.since(base.span.start))
             else:
                 sub, sup = self.limits()
+                if not is_name(base, "e", r"\partial"):
+                    sub, sup = sub and _unbolded(sub, _BOLD_INDICES), sup and _unbolded(sup, _BOLD_POWERS)
                 base = Script(base, sub, sup, span=self.since(base.span.start))
                 if self.sign in ("_", "^") and not self.at_primes():
                     raise self.error("expected braces around a double script")
@@ -360,6 +363,16 @@ class Primaries(Cursor, ABC):
         self.expect("}")
         self.expect("}")
         return infix(",", *lines)
+
+
+def _unbolded(script: Syntax, plain: dict[str, str]) -> Syntax:
+    """A script that is bold only to match its base, as in `\\mathbf{x}_\\mathbf{i}` and `\\mathbf{A}^\\mathbf{-1}`."""
+    match script:
+        case Name(text) if text in plain:
+            return (Numeral if plain[text].isdigit() else Name)(plain[text], span=script.span)
+        case Command("-", (Name(text),)) if text in plain:
+            return script.map(lambda operand: _unbolded(operand, plain))
+    return script
 
 
 def _accented(accent: str, node: Syntax, span: Span) -> Syntax:
