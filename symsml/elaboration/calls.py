@@ -227,7 +227,7 @@ def _always_acts(context: Context, key: str) -> bool:
     """Whether it is an undeclared f that stands before something wherever it occurs, as in f x."""
     if key != "f" or context.scope.is_known(key):
         return False
-    nodes = [node for clause in context.scope.clauses for part in clause.parts for node in part.walk()]
+    nodes = context.scope.nodes
     acting = sum(is_name(node.factors[0], key) for node in nodes if isinstance(node, Row))
     return acting == sum(is_name(node, key) for node in nodes)
 
@@ -333,8 +333,7 @@ def _may_be_density(context: Context, head: Reference, bracket: Bracket) -> bool
     """The Q(s, a) of a claim with a maximum is one function, whatever its arguments are called."""
     if head.base != "Q" or joined(bracket.content, r"\mid") or not joined(bracket.content, ","):
         return head.base in _DENSITIES
-    parts = (node for clause in context.scope.clauses for part in clause.parts for node in part.walk())
-    return not any(isinstance(node, Operator) and node.name in known.OPTIMA for node in parts)
+    return not any(isinstance(node, Operator) and node.name in known.OPTIMA for node in context.scope.nodes)
 
 
 def _slots(content: Syntax) -> str:

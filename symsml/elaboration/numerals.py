@@ -62,7 +62,7 @@ def _prefix(parts: tuple[Syntax, ...]) -> Name | None:
 
 def _may_be_prefix(context: Context, text: str) -> bool:
     """Whether the letter only ever follows a number, and a large number or another prefix shows the scale."""
-    nodes = [node for clause in context.scope.clauses for part in clause.parts for node in part.walk()]
+    nodes = context.scope.nodes
     prefixes = [letter.text for node in nodes if isinstance(node, Row) and (letter := _prefix(node.factors))]
     if prefixes.count(text) < sum(isinstance(node, Name) and node.text == text for node in nodes):
         return False

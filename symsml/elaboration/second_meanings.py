@@ -5,19 +5,19 @@ from fractions import Fraction
 
 from symsml.elaboration.context import Context
 from symsml.names.choices import Doubt
-from symsml.names.occurrences import has_operator, signed_terms
+from symsml.names.occurrences import signed_terms
 from symsml.names.references import bare
 from symsml.names.table import Definition
 from symsml.syntax.tree import (
     Bracket,
     Command,
     Infix,
+    Name,
     Numeral,
     Operator,
     Row,
     Script,
     Syntax,
-    is_name,
     is_plain_log,
     joined,
     unwrapped,
@@ -48,13 +48,9 @@ _SUPPORT = Doubt(
 _DENSITIES = ("p", "q", "P", "Q")
 
 
-def _nodes(context: Context) -> Iterator[Syntax]:
-    return (node for clause in context.scope.clauses for part in clause.parts for node in part.walk())
-
-
 def _sides(context: Context) -> list[Syntax]:
     """What stands beside a relation in a claim."""
-    chains = (node for claim in context.scope.claims for node in claim.parts[0].walk() if isinstance(node, Infix))
+    chains = (node for node in context.scope.claim_nodes if isinstance(node, Infix))
     return [side for chain in chains if LEVELS[chain.signs[0].text] == RELATION for side in chain.operands]
 
 
@@ -69,13 +65,13 @@ def _may_have_base(context: Context) -> bool:
 
     A \ln beside a \log points to another, as a power of 2 does. Calculus, π and a power of e point to e.
     """
-    nodes = list(_nodes(context))
+    nodes = context.scope.nodes
     logs = [node for node in nodes if isinstance(node, Operator) and node.name == "log"]
     powers = [node.base.text for node in nodes if isinstance(node, Script) and isinstance(node.base, Numeral)]
     if not all(map(is_plain_log, logs)) or any(str(base) in powers for base in _BASES):
         return True
-    parts = [part for clause in context.scope.clauses for part in clause.parts]
-    if {"e", r"\pi"} & context.scope.names or any(has_operator(p, "exp", "partial", "nabla") for p in parts):
+    functions = {node.name for node in nodes if isinstance(node, Operator)}
+    if {"e", r"\pi"} & context.scope.names or functions & {"exp", "partial", "nabla"}:
         return False
     values = [side for side in _sides(context) if not side.names]
     return any(map(_has_number, values)) or any(_has_number(log.body, "1") for log in logs)
@@ -90,11 +86,11 @@ def _has_number(node: Syntax, *apart_from: str) -> bool:
 
 def in_square_brackets(context: Context, value: Term) -> Term:
     """The value of `[value]`. Square brackets may round if the claim has a pair that groups nothing, as in [2.7]."""
-    terms = [term for side in _sides(context) for _, term in signed_terms(side)]
-    idle = [term.content for term in terms if isinstance(term, Bracket) and term.opening + term.closing == "[]"]
     if not value.shape.is_scalar:
         return value
-    if any(is_name(each, *each.names) or (isinstance(each, Numeral) and "." in each.text) for each in idle):
+    terms = [term for side in _sides(context) for _, term in signed_terms(side)]
+    idle = [term.content for term in terms if isinstance(term, Bracket) and term.opening + term.closing == "[]"]
+    if any(isinstance(each, Name) or (isinstance(each, Numeral) and "." in each.text) for each in idle):
         option = context.choices.choose(_ROUNDS)
     elif any(joined(each, "/") or getattr(each, "name", "") in ("frac", "sqrt", "-") for each in idle):
         option = context.choices.choose(_ROUNDS._replace(kind="usual"))
@@ -110,8 +106,7 @@ def check_support(context: Context, definition: Definition, values: tuple[Term, 
     value, variable = values[0], definition.parameters[0].plain
     if not isinstance(value, Symbol) or value.name in context.scope.mentioned:
         return
-    nodes = [node for claim in context.scope.claims for node in claim.parts[0].walk()]
-    is_bound = any(joined(node, "<", ">", r"\le", r"\ge") for node in nodes)
+    is_bound = any(joined(node, "<", ">", r"\le", r"\ge") for node in context.scope.claim_nodes)
     if is_bound and any(_is_linear(each, variable) for each in _exponents(definition.body)):
         context.choices.unless(_SUPPORT)
 

@@ -57,7 +57,7 @@ def check_undeclared(context: Context, named: Reference, key: str) -> None:
         found.doubts.append(f"{shown(key)} is read as a scalar: declare its shape")
     if not named.indices and named.indexed in scope.families.keys:
         found.doubts.append(rf"declare {key} as a vector, as in {key} \in \mathbb{{R}}^n")
-        if any(joined(part, r"\cdot") for clause in scope.claims for whole in clause.parts for part in whole.walk()):
+        if any(joined(part, r"\cdot") for part in scope.claim_nodes):
             found.opaque.add(key)  # x · y beside the x_i may be an inner product
 
 
@@ -82,7 +82,7 @@ def _refuse(scope: Scope, named: Reference, key: str) -> None:
 
 def _stands_before_variable(scope: Scope, named: Reference) -> bool:
     """Whether the letter is followed by an undeclared X, Y or Z wherever it stands, as in E X^2."""
-    rows = [factors(node) for claim in scope.claims for part in claim.parts for node in part.walk()]
+    rows = map(factors, scope.claim_nodes)
     following = [head(second) for parts in rows for first, second in pairwise(parts) if is_name(first, named.plain)]
     return bool(following) and all(each and each.text in "XYZ" and not scope.is_known(each.text) for each in following)
 

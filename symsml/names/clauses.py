@@ -72,6 +72,10 @@ class Clause(Record):
         return [part for part in (*self.subjects, self.detail, *self.conditions, *limits) if part]
 
     @cached
+    def nodes(self) -> list[Syntax]:
+        return [node for part in self.parts for node in part.walk()]
+
+    @cached
     def names(self) -> frozenset[str]:
         return frozenset().union(*[part.names for part in self.parts])
 

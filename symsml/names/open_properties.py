@@ -59,10 +59,6 @@ def _undeclared(scope: Scope, clauses: Iterable[Clause]) -> dict[str, Reference]
     }
 
 
-def _nodes(clauses: Iterable[Clause]) -> list[Syntax]:
-    return [node for clause in clauses for part in clause.parts for node in part.walk()]
-
-
 def _tree(named: Reference) -> Syntax:
     """The reference as a tree, without its power."""
     sub = [*named.lower, *map(build.name, named.words)]
@@ -99,7 +95,7 @@ def _matrices(scope: Scope, choices: Choices) -> Iterator[Clause]:
     def inside(node: Syntax) -> set[str]:
         return {scope.key(named) for part in node.walk() if (named := reference(part))} & {*capitals, *arrays}
 
-    nodes = _nodes(scope.claims) if capitals else []
+    nodes = scope.claim_nodes if capitals else []
     if any(isinstance(n, Operator) and n.name not in _OF_MATRICES and inside(n) & capitals.keys() for n in nodes):
         return
     products = [node for node in nodes if isinstance(node, Row) or joined(node, r"\cdot")]
@@ -143,10 +139,10 @@ def _seems_random(scope: Scope, key: str) -> bool:
     if own in "UVWXYZ" or r"\hat" in accents(key) or (is_free and own in "GNRS" and any(map(is_capital, letters))):
         return True
     if own in _NOISES:  # In a probability, ε is a threshold.
-        return is_free and not any(is_name(n, "P") or getattr(n, "name", "") == "Pr" for n in _nodes(scope.claims))
+        return is_free and not any(is_name(n, "P") or getattr(n, "name", "") == "Pr" for n in scope.claim_nodes)
     if own in _DATA and is_free and not letters.isdisjoint(_DATA) and own.upper() not in letters:
         return True
-    nodes = _nodes(scope.claims) if own in _DATA or is_capital(key) else []
+    nodes = scope.claim_nodes if own in _DATA or is_capital(key) else []
     covaried = [part for n in nodes if isinstance(n, Operator) and n.name == "Cov" for part in items(unwrapped(n.body))]
     return any(scope.key(named) == key for named in map(bare, covaried) if named)
 
@@ -157,7 +153,7 @@ def _counts(scope: Scope, choices: Choices) -> Iterator[Clause]:
     if not (letters := {name for name in letters if not scope.is_known(name) and name not in scope.integers}):
         return
     varied = {name for clause in scope.clauses for node in clause.survey.varied for name in node.names}
-    limits = [n.sub.names for n in _nodes(scope.claims) if isinstance(n, Operator) and n.name == "lim" and n.sub]
+    limits = [n.sub.names for n in scope.claim_nodes if isinstance(n, Operator) and n.name == "lim" and n.sub]
     growing = {name for names in limits if r"\infty" in names for name in names}
     valued = letters & _undeclared(scope, scope.claims).keys()
     if names := sorted((valued - varied | letters & growing) & _COUNTS):
@@ -177,7 +173,7 @@ def _constants_as_variables(scope: Scope, choices: Choices) -> Iterator[Clause]:
         uses = (use.reference for clause in scope.clauses for use in clause.survey.uses)
         if not any(named.plain == name and named.power is None for named in uses):
             continue
-        averaged = [node.body for node in _nodes(scope.clauses) if isinstance(node, Operator) and node.name in MOMENTS]
+        averaged = [node.body for node in scope.nodes if isinstance(node, Operator) and node.name in MOMENTS]
         averaged += [
             u.argument for c in scope.clauses for u in c.survey.uses if u.reference.base in EXPECTATIONS and u.argument
         ]

@@ -14,6 +14,7 @@ from symsml.names.references import Reference, bare, reference
 from symsml.names.spelling import shown
 from symsml.names.uses import Use
 from symsml.syntax.tree import Bracket, Command, Infix, Name, Numeral, Row, Syntax, factors, is_name, items, joined
+from symsml.terms.base import cached
 
 _PARAMETERS = ("p", "q", r"\theta", r"\phi", r"\pi", r"\mu", r"\lambda", r"\beta", r"\boldsymbol{\theta}")
 
@@ -92,6 +93,15 @@ class Scope:
 
         if not self.constrained.isdisjoint(self.definitions):
             self.constrained = self.reserved
+
+    @cached
+    def nodes(self) -> list[Syntax]:
+        """Every node of the claims and the givens."""
+        return [node for clause in self.clauses for node in clause.nodes]
+
+    @cached
+    def claim_nodes(self) -> list[Syntax]:
+        return [node for claim in self.claims for node in claim.nodes]
 
     def uses(self, clause: Clause) -> list[Use]:
         """The uses of names other than a definition's own parameters."""

@@ -102,7 +102,7 @@ def test_every_convention_is_tested():
     [
         ("Let $*$ denote convolution.", "(f * g)^2 = f^2 * g^2"),
         ("Write $fg$ for their composition.", "fg = gf"),
-        (r"Write $[x]$ for $\max(0, x)$.", "[x] + [-x] = 0"),
+        (r"Write $[x]$ for $\max(0, x)$.", "[a - b] + [b - a] = 0"),
         (r"We write $\log$ for $\log_2$.", r"\log e^x = x"),
         ("Superscripts index layers.", "h^1 h^2 = h^3"),
     ],

@@ -30,7 +30,7 @@ CASES = [
     ("repeats", "assumed", "Suppose $$E[U^3] = c$$\n\nThen $$E[U^#] = c$$", "3", "4"),
     ("sums-up", "proved", CITED + "$$r^2 + 1 = a + 1 = # + a$$\n\nIn short, $$r^2 + 1 = # + a$$", "1", "2"),
     ("readings-disagree", "conditional", r"$$y = \sum_{i=1}^n # = \sum_{i=1}^n x_i - nc$$", "x_i - c", "(x_i - c)"),
-    ("other-convention", "conditional", r"$$y = \log 8 = #$$", "3", "4"),
+    ("other-convention", "conditional", r"$$y = \frac23 = #$$", "0.66", "0.5"),
     ("needs-constants", "conditional", "$$y = E[# X] = # E[X]$$", "Z", "c"),
     ("needs-hypothesis", "conditional", r"$$y = \nabla_x x^\top A x = # x$$", "2 A", r"(A + A^\top)"),
     ("closed", "refuted", "$$2 + 3 = #$$", "6", "5"),

@@ -53,7 +53,7 @@ def raised(context: Context, base: Term, sup: Syntax) -> Term:
 
 def _is_only_raised(context: Context) -> bool:
     """Whether the letter t is nothing but a whole superscript, so that nothing shows that it has a value."""
-    nodes = [node for clause in context.scope.clauses for part in clause.parts for node in part.walk()]
+    nodes = context.scope.nodes
     return sum(is_name(node, "t") for node in nodes) == sum(
         isinstance(n, Script) and is_name(n.sup, "t") for n in nodes
     )

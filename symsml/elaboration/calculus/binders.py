@@ -74,7 +74,7 @@ def _is_over_a_bell(context: Context, node: Operator) -> bool:
     if len(node.variables) != 1:
         return False
     variable, inside = node.variables[0].names, {id(part) for part in node.walk()}
-    parts = [part for clause in context.scope.clauses for whole in clause.parts for part in whole.walk()]
+    parts = context.scope.nodes
     if any(is_name(part, *variable, "C") and id(part) not in inside for part in parts):
         return False
     powers = [part.sup for part in node.body.walk() if isinstance(part, Script) and is_name(part.base, "e")]

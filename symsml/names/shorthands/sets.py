@@ -53,7 +53,7 @@ class NamedSets:
         return name in self.indices or name in self.listed
 
     def _sort(self, scope: Scope) -> None:
-        parts = [node for clause in scope.clauses for part in clause.parts for node in part.walk()]
+        parts = scope.nodes
         extremes: set[str] = set()
         for node in (node for node in parts if isinstance(node, Operator) and id(node) in scope.folds):
             for index in scope.folds[id(node)].indices:
