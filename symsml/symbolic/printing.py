@@ -29,6 +29,7 @@ _PREDICATES = {"positive_definite": r"\succ 0", "symmetric": r"\text{ symmetric}
 _PREDICATES |= {"orthogonal": r"\text{ orthogonal}", "diagonal": r"\text{ diagonal}"}
 _PREDICATES |= {"positive": "> 0", "negative": "< 0", "nonnegative": r"\ge 0", "nonpositive": r"\le 0"}
 _ENTRYWISE = {getattr(sp, row.sympy): row.latex for row in FUNCTIONS.values() if row.sympy}
+_ENTRYWISE[sp.log] = r"\ln"  # A \log might have another base.
 _OF_SCALARS = _ENTRYWISE | {sp.Max: r"\max", sp.Min: r"\min", sp.cot: r"\cot", sp.sec: r"\sec", sp.csc: r"\csc"}
 _OF_MATRICES = {sp.Trace: r"\operatorname{tr}", sp.Determinant: r"\det"}
 _CONSTANTS = {sp.pi: r"\pi", sp.oo: r"\infty", -sp.oo: r"-\infty", sp.E: r"\exp(1)"}

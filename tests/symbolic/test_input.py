@@ -179,3 +179,7 @@ def test_intervals_and_sign_predicates():
     assert symsml.check(sp.Contains(x**2, sp.Interval.open(0, sp.oo), evaluate=False)).verdict == "refuted"
     assert symsml.check(sp.Q.nonnegative(x**2))
     assert symsml.check(sp.Q.positive(x**2)).verdict == "refuted"
+
+
+def test_the_logarithm_of_sympy_is_natural():
+    assert symsml.check(sp.Eq(sp.log(8), 3, evaluate=False)).verdict == "refuted"
