@@ -4,6 +4,7 @@ It is refuted only if every reading fails, and proved if the readings that usage
 """
 
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import replace
 
 from symsml.checking.result import Result, Verdict
@@ -12,6 +13,7 @@ from symsml.elaboration.alternatives import Reader, Reading, alternatives, plaus
 from symsml.elaboration.densities import notation
 from symsml.elaboration.reading import Formula, parsed_together, read
 from symsml.errors import Code, ReadError, ShapeError, Undecided
+from symsml.names.models.restating import as_plain_model
 from symsml.syntax.printing import printed
 from symsml.terms import Problem
 
@@ -29,7 +31,17 @@ def readings(claim: Formula, given: Sequence[Formula] = ()) -> list[Problem]:
 
 def agreed(claim: Formula, given: Sequence[Formula], decide: Callable[[Problem], Result]) -> Result:
     """What `decide` finds for the plausible readings, combined. Only input that can't be read raises: `ReadError`."""
-    turn = notation.turn(parsed_together([claim, *given]))
+    trees = parsed_together([claim, *given])
+    if (model := as_plain_model(trees)) is not None:
+        # What is wrong with the input is said of it as it was written, below.
+        with suppress(ReadError):
+            result = _agreed(model[0], model[1:], decide, read)
+            if result.code in (Code.PROVED, Code.COUNTEREXAMPLE):
+                return result
+            # As written, the claim is decided only by the rules for densities.
+            if result.verdict is Verdict.UNKNOWN and notation.turn(trees) is None:
+                return result
+    turn = notation.turn(trees)
     if turn is None:
         return _agreed(claim, given, decide, read)
     return _with_densities(claim, given, decide, is_first=turn == "first")

@@ -16,6 +16,7 @@ from symsml.errors import Ambiguous, Code, Undecided
 from symsml.names.choices import Doubt
 from symsml.names.clauses import arguments
 from symsml.names.law_notation import measured_laws
+from symsml.names.optimisation.declarations import said
 from symsml.names.references import Reference, bare, reference, spelled
 from symsml.names.spelling import accents, font, is_bold, is_capital, letter, shown, unaccented
 from symsml.names.uses import EXPECTATIONS, bracket_of
@@ -331,6 +332,9 @@ def _unspecified(context: Context, head: Reference, key: str, bracket: Bracket, 
 
 def _may_be_density(context: Context, head: Reference, bracket: Bracket) -> bool:
     """The Q(s, a) of a claim with a maximum is one function, whatever its arguments are called."""
+    described = [bare(found[0]) for found in map(said, context.scope.givens) if found]
+    if any(each and each.plain == head.plain for each in described):
+        return False  # It is described as a function, as the projection P_C is.
     if head.base != "Q" or joined(bracket.content, r"\mid") or not joined(bracket.content, ","):
         return head.base in _DENSITIES
     return not any(isinstance(node, Operator) and node.name in known.OPTIMA for node in context.scope.nodes)

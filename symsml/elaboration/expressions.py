@@ -17,7 +17,7 @@ from symsml.elaboration.context import Context, Hint, Unfitted
 from symsml.elaboration.missing_brackets import regrouped, with_argument, with_neighbours, with_power
 from symsml.elaboration.named_values import named_term, subscripted
 from symsml.elaboration.networks.differentials import differential_term
-from symsml.elaboration.networks.functions import mask_term
+from symsml.elaboration.networks.functions import mask_term, with_numbers_spread
 from symsml.elaboration.networks.slices import slice_term
 from symsml.elaboration.numerals import check_numerals, with_prefixes, without_label
 from symsml.elaboration.probability.moments import moment_term
@@ -88,13 +88,20 @@ def _reference(context: Context, node: Syntax, named: Reference, hint: Hint) -> 
                 return mask
             value = short.indicator(context.statement(named.lower[0]))
             return value if named.power is None else raised(context, value, named.power)
-        if named.base not in _LABELLED_PARAMETERS and all(is_name(index, *scope.averaged) for index in named.indices):
+        is_averaged = all(is_name(index, *scope.averaged) for index in named.indices)
+        if is_averaged and named.base not in _LABELLED_PARAMETERS and not _is_drawn_entry(context, named):
             value = Call(named.family, tuple(map(context.value, named.indices)))
             return value if named.power is None else raised(context, value, named.power)
     if named.power is None:
         return named_term(context, node, named, hint)
     value = named_term(context, node, named, hint.transposed if transposes(named.power) else hint)
     return raised_entry(context, value, node, named.power)
+
+
+def _is_drawn_entry(context: Context, named: Reference) -> bool:
+    """Whether it is the entry of a declared array at indices that have a law."""
+    scope = context.scope
+    return scope.is_array(scope.owner(named)) and all(index.names <= scope.declared for index in named.indices)
 
 
 def _infix(context: Context, node: Infix, hint: Hint) -> Term:
@@ -134,6 +141,7 @@ def _sum(context: Context, node: Infix, hint: Hint) -> Term:
         raise Undecided(r"\pm stands for two values: write a claim for each")
     terms = context.alike(node.operands, hint)
     if not all(term.shape.is_scalar for term in terms):
+        terms = with_numbers_spread(context, terms)
         if any(isinstance(term, Number) for term in terms):
             raise Ambiguous(r"a number is added to an array: write \mathbf{1} for a vector of ones, or I")
         check_alike(context, terms)

@@ -9,6 +9,7 @@ from symsml.elaboration.symbols import IDENTITIES, ONES, fitted, missing_randomn
 from symsml.elaboration.undeclared import check_member, check_undeclared
 from symsml.errors import Ambiguous, Code, Undecided
 from symsml.names.choices import Doubt
+from symsml.names.law_notation import named_law
 from symsml.names.references import Reference
 from symsml.names.spelling import is_capital
 from symsml.names.uses import is_index_pair
@@ -76,11 +77,18 @@ def _could_be_entry(context: Context, named: Reference) -> bool:
     return is_counted and any(context.scope.is_array(holder.plain) for holder in named.holders)
 
 
+def _is_drawn_label(context: Context, node: Syntax) -> bool:
+    """Whether it is a variable with a categorical law, over whose values a mean is written out."""
+    laws = [each.detail for each in context.scope.hypotheses if each.detail and joined(each.detail, r"\sim")]
+    own = [named_law(each.children[1]) for each in laws if each.children[0] == node]
+    return any(law and law[0] == "categorical" for law in own)
+
+
 def index_term(context: Context, node: Syntax) -> Term:
     if is_name(node, ":") or joined(node, ":", r"\mid"):
         raise Undecided("only a declared matrix has rows A_{i,:} and columns A_{:,j}, and no other slices")
     value = context.value(node)
-    if value.random:
+    if value.random and not _is_drawn_label(context, node):
         raise Undecided("a random index is not supported")
     if Optimum not in value.kinds:
         context.need_integer(value, context.scope.indices)
@@ -127,7 +135,8 @@ def _entry(context: Context, named: Reference) -> Term | None:
 def _is_label(context: Context, name: str) -> bool:
     if name in context.bound:
         return not context.bound[name].shape.is_scalar
-    return name in context.scope.families.others
+    scope = context.scope
+    return name in scope.families.others and name not in scope.random & scope.integers
 
 
 def subscripted(context: Context, whole: Term, subscripts: tuple[Syntax, ...]) -> Term:

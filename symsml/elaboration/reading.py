@@ -21,19 +21,22 @@ from symsml.errors import Ambiguous, ReadError, Undecided, attempt
 from symsml.names.choices import Choices
 from symsml.names.clauses import claim_clauses, given_clauses, with_pieces_joined
 from symsml.names.law_notation import with_named_laws
+from symsml.names.models.discrete import with_discrete_laws
 from symsml.names.networks.chains import with_chains
 from symsml.names.networks.differentials import with_differentials
 from symsml.names.networks.functions import with_activations
 from symsml.names.networks.steps import unrolled
 from symsml.names.open_properties import settled_scope
 from symsml.names.optimisation.declarations import with_descriptions
+from symsml.names.optimisation.histories import with_history_held
+from symsml.names.optimisation.iterates import with_steps_lowered
 from symsml.names.shorthands.approaches import without_tendencies
 from symsml.names.shorthands.defined_squares import defined_squares, with_squares
 from symsml.names.shorthands.increments import with_increments
 from symsml.names.shorthands.inline_laws import with_laws_as_givens
 from symsml.names.shorthands.integrands import with_variables_of_integration
 from symsml.names.shorthands.matrices import without_shorthands
-from symsml.names.shorthands.sets import with_bounds_named, with_optimisers_named
+from symsml.names.shorthands.sets import with_bounds_named, with_optimisers_named, with_ranges_in_place
 from symsml.syntax.parser import parse
 from symsml.syntax.tree import Syntax
 from symsml.terms import (
@@ -99,12 +102,14 @@ def _read(
         [claim for claim, _ in parsed],
         list(dict.fromkeys(givens + [c for _, more in parsed for c in more])),
     )
+    claims, givens = with_history_held(*with_steps_lowered(claims, givens))
     claims, givens = without_shorthands(claims, with_descriptions(claims, givens))
+    claims = with_ranges_in_place(claims, givens)
     claims, givens, tendencies = without_tendencies(claims, with_bounds_named(claims, with_optimisers_named(givens)))
-    claims, givens = with_named_laws(claims, givens)
     for place, claim in enumerate(claims):
         claims[place], laws = with_laws_as_givens(claim, [*givens, *claims[:place], *claims[place + 1 :]])
         givens += laws
+    claims, givens = with_named_laws(claims, with_discrete_laws(claims, givens))
     claims = with_variables_of_integration(claims, givens)
     claims, givens = with_increments(*with_differentials(claims, givens, choices), choices)
     claims, givens = unrolled(claims, givens, choices)

@@ -25,6 +25,7 @@ from symsml.instances.spectra.values import spectral
 from symsml.instances.truth import truth
 from symsml.terms import Shape, Symbol, Term
 from symsml.terms.abbreviations import FROBENIUS_NORM, NORM
+from symsml.terms.compositions import Composition
 from symsml.terms.spectra import Spectral
 
 Rule = Callable[[Any, Any, Scope], Value]
@@ -295,6 +296,7 @@ Evaluator.rules = {
     terms.Array: Evaluator._array,
     terms.Cases: Evaluator._cases,
     terms.Fold: remembered(folds.fold),
+    Composition: remembered(folds.composition),
     terms.Derivative: remembered(calculus.derivative),
     terms.At: calculus.at,
     terms.Expectation: remembered(chance.expectation),

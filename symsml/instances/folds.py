@@ -7,10 +7,11 @@ from typing import TYPE_CHECKING
 
 from flint import arb, fmpq
 
-from symsml.instances.matrices import Value, each, pairwise, tabulate
+from symsml.instances.matrices import Value, each, identity, pairwise, product, tabulate
 from symsml.instances.numbers import HALF, ONE, ZERO, Scalar, Undefined, tame
 from symsml.instances.scope import Scope
 from symsml.terms import Fold
+from symsml.terms.compositions import Composition
 
 if TYPE_CHECKING:
     from symsml.instances.evaluator import Evaluator
@@ -38,6 +39,17 @@ def fold(evaluator: Evaluator, node: Fold, scope: Scope) -> Value:
         total = pairwise(add, total, value) if node.operation == "sum" else tame(total * value)
         if not count % 64:
             total = each(tame, total)
+    return total
+
+
+def composition(evaluator: Evaluator, node: Composition, scope: Scope) -> Value:
+    lower, upper = evaluator.extent(node.lower, scope), evaluator.extent(node.upper, scope)
+    rows, _ = evaluator.dimensions(node.shape, scope)
+    total = identity(rows)
+    for place in range(lower, upper + 1):
+        evaluator.charge(12 + 2 * rows**3)
+        factor = evaluator.value(node.body, Scope(scope, {node.index.name: fmpq(place)}))
+        total = each(tame, product(factor, total) if node.is_reversed else product(total, factor))
     return total
 
 

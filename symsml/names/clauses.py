@@ -11,6 +11,7 @@ from symsml.names.optimisation.words import describes_function, traits
 from symsml.names.properties import Property, properties
 from symsml.names.ranges import Index, is_dots, listed
 from symsml.names.references import Reference, bare, reference
+from symsml.names.shorthands.declarations import spelled_out
 from symsml.names.shorthands.ellipses import as_expansion, find_run, without_dots
 from symsml.names.shorthands.operator_reach import extended
 from symsml.names.shorthands.spectra import as_formula
@@ -276,6 +277,8 @@ def is_open_chain(before: Syntax | None, after: Syntax) -> bool:
 
 def _said_of(source: str, others: list[Syntax], node: Syntax) -> list[Clause]:
     """The clauses in which the relation's first operand, and the `others` before it, are the subjects."""
+    if (statements := spelled_out(others, node)) is not None:
+        return [clause for statement in statements for clause in _clauses(source, statement)]
     subject = node.children[0]
     if isinstance(node, Command) and node.name == "is":
         words = node.arguments[1]

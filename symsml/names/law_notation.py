@@ -4,12 +4,15 @@ from collections.abc import Iterator
 from dataclasses import replace
 from itertools import pairwise
 
+from symsml.errors import Undecided
 from symsml.names.clauses import Clause, arguments
+from symsml.names.ranges import is_dots
 from symsml.names.references import Reference, bare, reference, spelled
 from symsml.names.spelling import letter
 from symsml.syntax.building import bracketed, name, numeral, replaced
 from symsml.syntax.tree import (
     Bracket,
+    Command,
     Infix,
     Name,
     Numeral,
@@ -25,29 +28,54 @@ from symsml.syntax.tree import (
     unwrapped,
 )
 from symsml.syntax.vocabulary import spellings
-from symsml.terms.drawn import FURTHER_LAWS, row_of
+from symsml.terms.drawn import FURTHER_LAWS, SAMPLE_OF, row_of
 
 Law = tuple[str, tuple[Syntax, ...]]
 _NAMES = spellings(
     r"""normal N Normal Gaussian; uniform U Unif Uniform; exponential Exp Expo Exponential; gamma \Gamma Gamma Gam Ga;
     chi_squared \chi; beta Beta Bet Be; laplace Laplace Lap; bernoulli Bernoulli Bern Ber; binomial Binomial Binom Bin;
-    poisson Poisson Poiss Pois Poi Po; student t Student St; inverse_gamma InvGamma InverseGamma;
-    dirichlet Dir Dirichlet; categorical Cat Categorical; multinomial Mult Multi Multinomial"""
+    poisson Poisson Poiss Pois Poi Po; student t Student St StudentT Student-t;
+    inverse_gamma InvGamma InverseGamma Inv-Gamma Inverse-Gamma InvGam IG; dirichlet Dir Dirichlet;
+    categorical Cat Categorical; multinomial Mult Multi Multinomial; geometric Geometric Geom Geo;
+    wishart Wishart Wish Wi W"""
 )
+# Commands around a law: it is that of each entry of a vector; it is geometric and counts from 0; or from 1.
+SAMPLE, FROM_ZERO, FROM_ONE = "sample", "failures", "trials"
+_OF_WEIGHTS = ("dirichlet", "categorical", "multinomial")
 _DIMENSIONS = frozenset("dDkKnNmMJp")
 
 
 def named_law(node: Syntax) -> Law | None:
     """The law's name in `LAWS` or `FURTHER_LAWS`, and its parameters."""
+    if isinstance(node, Command) and node.name in (SAMPLE, FROM_ZERO, FROM_ONE):
+        inner = named_law(node.arguments[0])
+        return inner and (SAMPLE_OF + inner[0] if node.name == SAMPLE else node.name, inner[1])
     head, *rest = factors(node)
+    if is_name(head, r"\mathrm{Student-}") and rest:
+        head, *rest = rest
     named = reference(head)
     law = named and _NAMES.get(letter(named.base))
+    if named and (named.base == "W" or (named.power and law != "chi_squared")):
+        return None  # W(a, b) is any function, and a law to the power -1 is another law.
     if named and law and law in ("chi_squared", "student") and len(named.lower) == 1 and not rest:
         return law, named.lower
     if law and len(rest) == 1 and isinstance(rest[0], Bracket) and rest[0].opening in "([":
         parameters = items(rest[0].content)
+        if law in _OF_WEIGHTS and (listed := listed_vector(parameters[law == "multinomial" :])):
+            return law, (*parameters[: law == "multinomial"], listed[0])
         if len(parameters) == row_of(law).arity and not joined(rest[0].content, ";", r"\mid"):
             return law, parameters
+    return None
+
+
+def listed_vector(parts: tuple[Syntax, ...]) -> tuple[Name, Syntax] | None:
+    """The letter and the size in `α_1, …, α_K`."""
+    match parts:
+        case (Bracket("(" | "[", content),):
+            return listed_vector(items(content))
+        case (*firsts, dots, Script(Name() as base, Name() as last, None)) if firsts and is_dots(dots):
+            expected = [Script(base, numeral(place), None, span=base.span) for place, _ in enumerate(firsts, 1)]
+            return (base, last) if firsts == expected else None
     return None
 
 
@@ -90,6 +118,8 @@ def with_named_laws(claims: list[Clause], givens: list[Clause]) -> tuple[list[Cl
     """Conditional and further laws as statements, and the declarations that the laws imply."""
     claims = [c.rewritten(with_bar_first) if joined(c.detail, r"\mid") else c for c in claims]
     restated = [each for clause in givens for each in _restated(clause)]
+    if any(clause.kind == "law" or joined(clause.detail, r"\sim") for clause in restated):
+        restated += _vectors_by_use(claims, restated)
     for clause in [c for c in restated if c.kind == "statement" and joined(c.detail, r"\sim")]:
         restated += _shape_of_variable(clause, restated)
     for place, claim in enumerate(claims):
@@ -115,6 +145,8 @@ def _restated(clause: Clause) -> list[Clause]:
     variables = [v for each in clause.subjects for part in items(unwrapped(each), r"\mid") for v in items(part)]
     random = Clause(clause.source, "properties", tuple(filter(bare, variables)), properties=("random",))
     stated = [infix(r"\sim", subject, clause.detail) for subject in clause.subjects]
+    if not random.subjects:
+        raise Undecided("this law can be given only to a variable")
     return [random, *[replace(clause, kind="statement", subjects=(), detail=each) for each in stated]]
 
 
@@ -167,10 +199,43 @@ def _vector(source: str, subject: Syntax, size: Syntax) -> Clause:
 def _shape_of_variable(clause: Clause, givens: list[Clause]) -> list[Clause]:
     subject, written = clause.parts[0].children[:2]
     variable, law = items(unwrapped(subject), r"\mid")[0], named_law(written)
+    if law and law[0] == "wishart" and bare(variable) and not _is_declared(variable, givens):
+        scales = [sides for each in law[1] if (sides := _sides(each, givens))]
+        return [_vector(clause.source, variable, infix(r"\times", sides[0], sides[0])) for sides in scales[:1]]
     if not law or law[0] not in ("normal", "dirichlet", "multinomial") or _is_declared(variable, givens):
         return []
     size = _first_rows(law[1][::-1], givens)
     return [_vector(clause.source, variable, size)] if size and size != numeral(1) and bare(variable) else []
+
+
+def _vectors_by_use(claims: list[Clause], givens: list[Clause]) -> list[Clause]:
+    """In a hierarchical model, a variable with a covariance such as σ²I is a vector that fits what multiplies it."""
+    laws = [(clause.subjects, clause.detail) for clause in givens if clause.kind == "law"]
+    stated = [clause.parts[0] for clause in givens if clause.kind == "statement" and joined(clause.detail, r"\sim")]
+    laws += [(each.children[:1], each.children[1]) for each in stated]
+    if not any(joined(unwrapped(subjects[0]), r"\mid") for subjects, _ in laws):
+        return []
+    nodes = [node for clause in claims + givens for part in clause.parts for node in part.walk()]
+    pairs = [pair for node in nodes if isinstance(node, Row) for pair in pairwise(node.factors)]
+    sizes = {side for clause in givens for subject in clause.subjects for side in _sides(subject, givens)}
+    sizes |= {side for node in nodes if _is_identity(node) for side in _sides(node, givens)}
+    taken = frozenset().union(*[clause.names for clause in claims + givens])
+    only = list(sizes) or [name(each) for each in "dnm" if each not in taken][:1]
+    added: list[Clause] = []
+    for subjects, written in laws:
+        law, parameters = (written and named_law(written)) or ("", ())
+        if law != "normal" or not any(map(_is_identity, factors(parameters[1]))):
+            continue
+        for variable in (items(unwrapped(each), r"\mid")[0] for each in subjects):
+            columns = [
+                sides[1] for first, second in pairs if second == variable if (sides := _sides(first, givens))[1:]
+            ]
+            size = _first_rows(parameters, givens + added) or next(iter(columns or only[: len(only) == 1]), None)
+            # The last factor of the mean is a vector too, unless a matrix stands before it.
+            scaled = [factors(part)[-1] for part in items(parameters[0], "+", "-") if not _rows(part, givens)]
+            vectors = [each for each in (variable, *scaled) if bare(each) and letter(spelled(each)) not in "01"]
+            added += [_vector("", each, size) for each in vectors if size and not _is_declared(each, givens + added)]
+    return added
 
 
 def _vectors_of_noise(givens: list[Clause]) -> list[Clause]:

@@ -19,12 +19,15 @@ Property = Literal[
     "orthonormal columns",
     "orthonormal rows",
     "diagonal",
+    "positive diagonal",
     "lower triangular",
     "upper triangular",
     "idempotent",
     "permutation",
     "one-hot",
     "probability vector",
+    "row-stochastic",
+    "column-stochastic",
     "square",
     "column rank",
     "row rank",
@@ -94,6 +97,9 @@ _PHRASES: tuple[tuple[str, tuple[Property, ...]], ...] = (
     ("orthonormal rows", ("orthonormal rows",)),
     ("orthogonal projection", ("symmetric", "idempotent")),
     ("orthogonal|orthonormal", ("orthogonal",)),
+    ("(strictly )?positive diagonal (entries|elements)", ("positive diagonal",)),
+    ("diagonal with (strictly )?positive (entries|elements)", ("diagonal", "positive diagonal")),
+    ("non ?negative (entries|elements)", ("nonnegative",)),
     ("diagonal", ("diagonal",)),
     ("lower triangular", ("lower triangular",)),
     ("upper triangular", ("upper triangular",)),
@@ -101,6 +107,9 @@ _PHRASES: tuple[tuple[str, tuple[Property, ...]], ...] = (
     ("permutation", ("permutation",)),
     ("one hot( encoded)?( labels?)?", ("one-hot",)),
     ("probability vectors?|(in|on) the (probability )?simplex", ("probability vector",)),
+    ("(row|right) stochastic", ("row-stochastic",)),
+    ("(column|left) stochastic", ("column-stochastic",)),
+    ("doubly stochastic", ("row-stochastic", "column-stochastic")),
     ("square", ("square",)),
     ("full column rank|linearly independent columns", ("column rank",)),
     ("full row rank|linearly independent rows", ("row rank",)),
@@ -156,4 +165,9 @@ def properties(words: Words, source: str) -> tuple[Property, ...]:
             raise ReadError(f"expected a property such as symmetric or random, not {text!r}", source, words.span)
     if not found and "surely" not in words.text and words.text != "as":
         raise ReadError("expected a property such as symmetric or random", source, words.span)
+    if "positive" in found and "diagonal" in found:
+        # Its other entries are 0. "Triangular with a positive diagonal" does not call the matrix diagonal.
+        is_triangular = "lower triangular" in found or "upper triangular" in found
+        found = [each for each in found if each != "positive" and not (each == "diagonal" and is_triangular)]
+        found.append("positive diagonal")
     return tuple(found)

@@ -16,8 +16,10 @@ from symsml.provers.permutations import by_permutations
 from symsml.provers.prover import Method, Prover
 from symsml.provers.reindexing import by_reindexing
 from symsml.provers.rounding import by_rounding
+from symsml.provers.spectra.compositions import by_compositions
 from symsml.provers.spectra.decompositions import by_decomposition
 from symsml.provers.spectra.kronecker import by_regrouping
+from symsml.provers.spectra.unrolling import by_unrolling
 from symsml.provers.substituting import by_substituting
 from symsml.terms import Add, ForAll, Statement
 from symsml.terms.spectra import Spectral
@@ -47,6 +49,7 @@ def by_spectra(prover: Prover, statement: Statement) -> bool:
 
 METHODS: list[tuple[str, Method, int]] = [
     ("spectra", by_spectra, 160_000),
+    ("products of matrices", by_compositions, 80_000),
     ("enclosures", by_enclosure, 5_000),
     ("signs", by_structure, 10_000),
     ("definiteness", by_definiteness, 80_000),
@@ -57,6 +60,7 @@ METHODS: list[tuple[str, Method, int]] = [
     ("permutations", by_permutations, 100_000),
     ("logic", by_logic, 200_000),
     ("substitution", by_substituting, 40_000),
+    ("unrolling a recurrence", by_unrolling, 40_000),
     ("combining instances of the givens", by_recurrences, 80_000),
     ("regrouping", by_regrouping, 40_000),
     ("a decomposition", by_decomposition, 40_000),

@@ -6,6 +6,7 @@ from decimal import Decimal
 
 from symsml.errors import ReadError, Span
 from symsml.syntax import vocabulary as known
+from symsml.syntax.plain_words import plain_phrases
 from symsml.syntax.standard_symbols import labelled, negated, relation, standard
 from symsml.syntax.token_list import SCRIPT_FOLLOWS, LimitError, Token, TokenList, open_brackets
 
@@ -28,12 +29,14 @@ _THOUSANDS = re.compile(r"(?<![0-9],)[1-9][0-9]{0,2}(?P<groups>(?:,[0-9]{3})+)(?
 _ALIGNMENT = re.compile(r"\[[lcrtb]\]")
 _SPACE = re.compile(r"(?:\\[,;:! ]|\\q?quad\b|[~\s])+")
 _INLINE_MATH = re.compile(r"(?<!\\)\$(.*?)\$|\\\((.*?)\\\)", re.DOTALL)
+_DOLLAR = re.compile(r"(?<!\\)\$")
 _SWITCHED_WORD = re.compile(r"\s*\\(?:rm|sf)\s+([A-Za-z]+)\s*\}")
 _REST_OF_WORD = re.compile(r"\s*(?:\\(?:mathrm|text|textrm|operatorname)\{([a-z]+)\}|([a-z]+))")
 _KEYWORD = "|".join(map(re.escape, known.KEYWORDS))
 _PHRASE = re.compile(rf"(,)?\s*(?:({_KEYWORD})(?: |$))?(.*?)(?: ?(,)? ({_KEYWORD}))?", re.IGNORECASE)
 # The L of "L-smooth" is a symbol even where it is typed as text.
 _HYPHENATED = re.compile(r"\b(?:[A-Za-zμβ]|[0-9]+)(?=-(?:smooth|strongly|[Ll]ipschitz))")
+_WITH_SLICES = {"with rows": "has rows", "with columns": "has columns"}
 _GREEK_CONSTANTS = {"μ": r"\mu", "β": r"\beta"}
 # The commonest signs, which have one spelling and change no neighbour.
 _PLAIN_SIGNS = frozenset("()[]+-=^_")
@@ -52,13 +55,27 @@ def tokenize(source: str, words: frozenset[str] = frozenset(), *, tolerant: bool
 
 class _Tokenizer(TokenList):
     def run(self) -> list[Token]:
-        self.scan(len(self.source))
+        # In a document, words have a place of their own outside the formulas.
+        phrases = {} if self.tolerant else plain_phrases(self.source, self.words)
+        for start, end in phrases.items():
+            self.scan_between_words(start)
+            self.start, self.position = start, end
+            self.phrase(" ".join(self.source[start:end].split()))
+        (self.scan_between_words if phrases else self.scan)(len(self.source))
         if len(self.groups) > 1 and not self.tolerant:
             self.start = self.position
             raise self.error("expected }")
         self.drop_punctuation()
         tokens = [token for token in self.tokens if token.text]
         return [*tokens, Token("sign", "", len(self.source), len(self.source))]
+
+    def scan_between_words(self, end: int) -> None:
+        """Among plain words, dollar signs may stand around the formulas."""
+        for dollar in _DOLLAR.finditer(self.source, self.position, end):
+            if dollar.start() >= self.position:
+                self.scan(dollar.start())
+                self.position = max(self.position, dollar.end())
+        self.scan(end)
 
     def scan(self, end: int) -> None:
         while match := _LEXEME.match(self.source, self.position, end):
@@ -460,7 +477,7 @@ class _Tokenizer(TokenList):
             self.emit("number" if letter.isdigit() else "name", _GREEK_CONSTANTS.get(letter, letter))
             self.phrase(text[constant.end() :])
             return
-        match = _PHRASE.fullmatch(text)
+        match = _PHRASE.fullmatch(_WITH_SLICES.get(text, text))
         assert match
         for place, part in enumerate(match.groups()):
             if part and place == 2:

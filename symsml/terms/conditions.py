@@ -9,6 +9,7 @@ from fractions import Fraction
 from symsml.terms.abbreviations import zeros
 from symsml.terms.base import Node, Statement, Term
 from symsml.terms.build import compare, conjunction, conjuncts, fresh_index, meaning, shared
+from symsml.terms.compositions import Composition
 from symsml.terms.functions import FUNCTIONS
 from symsml.terms.matrices import Det, Entry, MatPow
 from symsml.terms.operators import Array, At, Binder, Cases, Derivative, Fold
@@ -90,7 +91,7 @@ class _Collector:
                 moving = {binding.target.name for binding in bindings if self._varies(binding)}
                 inside = [bind(condition, bindings) for condition in _Collector(self.varying | moving)(body)]
                 return self._all(*[binding.value for binding in bindings if not binding.target.indices]) + inside
-            case Fold(_, index, lower, upper, body):
+            case Fold(_, index, lower, upper, body) | Composition(index, lower, upper, body):
                 return self._all(lower, upper) + _for_all(index, lower, upper, self(body))
             case Array(row, column, shape, body):
                 return _for_all(row, ONE, shape.rows, _for_all(column, ONE, shape.columns, self(body)))

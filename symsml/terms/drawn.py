@@ -4,7 +4,7 @@ from collections.abc import Callable
 from fractions import Fraction
 from typing import NamedTuple
 
-from symsml.terms.abbreviations import array, delta, entry
+from symsml.terms.abbreviations import array, delta, entry, zeros
 from symsml.terms.base import Node, Shape, Statement, Term
 from symsml.terms.build import add, compare, divide, fresh_index, mul, power, subtract
 from symsml.terms.laws import LAWS
@@ -72,7 +72,20 @@ def _on_simplex(vector: Term) -> list[Statement]:
     ]
 
 
+def _is_chance(p: Term) -> list[Statement]:
+    return [compare(p, ">", 0), compare(p, "≤", 1)]
+
+
+def _valid_wishart(degrees: Term, scale: Term) -> list[Statement]:
+    return [compare(degrees, ">", subtract(scale.shape.rows, 1)), compare(scale, "≻", zeros(scale.shape))]
+
+
+# Before the name of a law of scalars, it makes that of a vector whose entries are independent draws.
+SAMPLE_OF = "sample of "
+# A geometric variable counts the trials up to the first success, or the failures before it. Reading settles which.
 FURTHER_LAWS = {
+    **dict.fromkeys(("geometric", "trials", "failures"), FurtherLaw(r"\mathrm{Geometric}", 1, _is_chance)),
+    "wishart": FurtherLaw(r"\mathcal{W}", 2, _valid_wishart),
     "student": FurtherLaw("t", 1, _positive),
     "inverse_gamma": FurtherLaw(r"\mathrm{InvGamma}", 2, _positive),
     "dirichlet": FurtherLaw(r"\mathrm{Dir}", 1, _positive_entries),
@@ -82,6 +95,7 @@ FURTHER_LAWS = {
 
 
 def row_of(law: str) -> FurtherLaw:
+    law = law.removeprefix(SAMPLE_OF)
     known = LAWS.get(law)
     return FurtherLaw(known.latex, len(known.parameters), known.valid) if known else FURTHER_LAWS[law]
 
@@ -96,8 +110,15 @@ def _spread_on_simplex(weights: Term, whole: Term, scale: Term) -> Term:
     return array(Shape(weights.shape.rows, weights.shape.rows), cell, weights, whole, scale)
 
 
+def wishart_covariance(degrees: Term, scale: Term, first: tuple[Term, Term], second: tuple[Term, Term]) -> Term:
+    """That of the entries at two places."""
+    (i, j), (k, m) = first, second
+    pairings = mul(entry(scale, i, k), entry(scale, j, m)), mul(entry(scale, i, m), entry(scale, j, k))
+    return mul(degrees, add(*pairings))
+
+
 def mean_and_variance(law: str, parameters: tuple[Term, ...]) -> tuple[Moment, Moment] | None:
-    """None for the categorical law, whose values may be labels or vectors."""
+    """None for the categorical law, whose values may be labels or vectors. A matrix has a variance in each entry."""
     a, b = parameters[0], parameters[-1]
     match law:
         case "student":
@@ -126,6 +147,10 @@ def mean_and_variance(law: str, parameters: tuple[Term, ...]) -> tuple[Moment, M
             mean, spread = mul(a, b), mul(a, b, subtract(1, b))
         case "poisson":
             mean, spread = a, a
+        case "trials" | "failures":
+            mean, spread = divide(ONE if law == "trials" else subtract(1, a), a), divide(subtract(1, a), power(a, 2))
+        case "wishart":
+            mean, spread = mul(a, b), array(b.shape, lambda i, j: wishart_covariance(a, b, (i, j), (i, j)), a, b)
         case "dirichlet":
             mean, spread = divide(a, total(a)), _spread_on_simplex(a, total(a), power(add(total(a), 1), -1))
         case "multinomial":

@@ -110,7 +110,7 @@ def test_whatever_mentions_the_averaged_variable_is_random():
 
 def test_bare_words_after_a_map_are_not_taken_for_factors():
     with pytest.raises(ReadError, match="write words in"):
-        read(r"f(x) \ge 0", [r"f: \mathbb{R}^d \to \mathbb{R} is convex"])
+        read(r"f(x) \ge 0", [r"f: \mathbb{R}^d \to \mathbb{R} cvx"])
 
 
 def test_equal_sizes_unify_shapes():

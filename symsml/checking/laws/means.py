@@ -2,13 +2,14 @@
 
 from typing import cast
 
+from symsml.checking.laws.functions import mean_of_function
 from symsml.checking.laws.models import Model, sources
 from symsml.checking.laws.normals import Observation, conditioned
 from symsml.checking.laws.relations import posterior
 from symsml.terms import LAWS, Cases, Compare, Entry, Expectation, Named, Node, Number, Pow, Statement, Symbol, Term
-from symsml.terms.abbreviations import covariance, entry, variance
+from symsml.terms.abbreviations import PROBABILITY, covariance, entry, variance
 from symsml.terms.build import add, compare, conjuncts, meaning, number, power
-from symsml.terms.drawn import Drawn, in_general_form, mean_and_variance
+from symsml.terms.drawn import Drawn, in_general_form, mean_and_variance, wishart_covariance
 
 _MOMENT_FORMS = (r"\operatorname{Var}[", r"\operatorname{Cov}[", r"\mathbb{E}[# \mid")
 
@@ -40,6 +41,8 @@ class ClosedMeans:
         return self._closed(node) or node.map(self)
 
     def _closed(self, node: Node) -> Term | None:
+        if isinstance(node, Named) and node.form == PROBABILITY:
+            return self._closed(node.meaning)
         if isinstance(node, Expectation):
             values, given, is_spread = (node.body,), node.given, False
         elif isinstance(node, Named) and node.form.startswith(_MOMENT_FORMS):
@@ -61,12 +64,30 @@ class ClosedMeans:
         if observations and self.model.are_jointly_normal(*values, *[variable for variable, _ in observations]):
             mean, rest = conditioned(first, observations)
             return covariance(rest, last) if is_spread else mean
-        return self._of_law(first, last, observations, is_spread)
+        if (found := self._of_law(first, last, observations, is_spread)) or observations:
+            return found
+        return self._of_function(first, last, is_spread)
+
+    def _of_function(self, first: Term, last: Term, is_spread: bool) -> Term | None:
+        """A mean or a covariance of functions of one variable, whose law the provers don't know."""
+        variables = sources(first, last)
+        law = posterior(self.model, variables[0], []) if len(variables) == 1 else None
+        if law is None or law.law in LAWS:
+            return None
+        if is_spread:
+            places = [
+                (each.row, each.column) for each in (first, last) if isinstance(each, Entry) and each.array == law.value
+            ]
+            is_known = law.law == "wishart" and len(places) == 2
+            return wishart_covariance(law.parameters[0], law.parameters[1], *places) if is_known else None
+        found = mean_of_function(law, first)
+        self.needs += found.needs if found else ()
+        return found and found.value
 
     def _marginal(self, law: Drawn, is_spread: bool) -> Term | None:
         """The laws of total expectation and total variance."""
         moments = mean_and_variance(law.law, law.parameters)
-        if moments is None or moments[is_spread].needs:
+        if moments is None or moments[is_spread].needs or not law.value.shape.is_column:
             return None
         mean, spread = (each.value for each in moments)
         return cast(Term, self(add(Expectation(spread), variance(mean)) if is_spread else Expectation(mean)))
@@ -87,6 +108,8 @@ class ClosedMeans:
             return None
         if law.law in LAWS and not observations:
             return None  # The provers and the evaluator know these themselves.
+        if not variable.shape.is_column and (is_spread or first != variable):
+            return None
         value, needs = moments[is_spread]
         if isinstance(first, Entry) and isinstance(last, Entry):
             if first.row.random or last.row.random:

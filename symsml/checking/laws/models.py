@@ -22,6 +22,7 @@ from symsml.terms import (
     Statement,
     Symbol,
     Term,
+    Trace,
     Transpose,
 )
 from symsml.terms.drawn import Drawn
@@ -51,7 +52,9 @@ def random_degree(node: Node) -> float:
             return inf if any(index.random for index in node.indices) else 1
         case Named(meaning=inner):
             return random_degree(inner)
-        case Entry(array=inner) | Array(body=inner) | Fold(operation="sum", body=inner) | Transpose(matrix=inner):
+        case (
+            Entry(array=inner) | Array(body=inner) | Fold(operation="sum", body=inner) | Transpose(inner) | Trace(inner)
+        ):
             is_only = all(child is inner or not child.random for child in node.children)
             return random_degree(inner) if is_only else inf
         case Add() | Blocks():

@@ -6,9 +6,9 @@ from dataclasses import replace
 from symsml.checking.laws.models import Model, sources
 from symsml.checking.laws.normals import Observation
 from symsml.terms import MINUS_ONE, ONE, Distributed, Fold, ForAll, Mul, Pow, Symbol, Term
-from symsml.terms.abbreviations import array, delta
-from symsml.terms.build import add, divide, inverse, matmul, meaning, mul, power, subtract, transpose
-from symsml.terms.drawn import Drawn, in_general_form
+from symsml.terms.abbreviations import array, delta, inner, ones
+from symsml.terms.build import add, divide, inverse, matmul, meaning, mul, power, sqrt, subtract, transpose
+from symsml.terms.drawn import SAMPLE_OF, Drawn, in_general_form, total
 
 
 def _coefficient(value: Term, variable: Term, exponent: int) -> Term | None:
@@ -25,7 +25,7 @@ def _coefficient(value: Term, variable: Term, exponent: int) -> Term | None:
 
 
 def posterior(model: Model, variable: Term, observations: list[Observation]) -> Drawn | None:
-    """The law of a variable given nothing, or given one draw from a law to which its own is conjugate."""
+    """The law of a variable given nothing, or given one draw or a sample from a law to which its own is conjugate."""
     prior = model.laws.get(variable) if isinstance(variable, Symbol) and model.is_plain else None
     if prior is None or prior.given or observations[1:]:
         return None
@@ -36,27 +36,37 @@ def posterior(model: Model, variable: Term, observations: list[Observation]) -> 
     if likelihood is None or likelihood.given != (variable,):
         return None
     prior = in_general_form(prior)
-    updated = _updated(prior, in_general_form(likelihood), seen)
+    is_sample = likelihood.law.startswith(SAMPLE_OF)
+    member = replace(likelihood, law=likelihood.law.removeprefix(SAMPLE_OF))
+    updated = _updated(prior, in_general_form(member), seen, is_sample)
     return replace(prior, parameters=updated) if updated else None
 
 
-def _updated(prior: Drawn, likelihood: Drawn, seen: Term) -> tuple[Term, ...] | None:
+def _updated(prior: Drawn, likelihood: Drawn, seen: Term, is_sample: bool) -> tuple[Term, ...] | None:
+    """The parameters after one draw, or after a sample whose members are the entries of `seen`."""
     a, b, variable = prior.parameters[0], prior.parameters[-1], prior.value
+    count, whole = (seen.shape.rows, total(seen)) if is_sample else (ONE, seen)
     *known, last = likelihood.parameters
+    if is_sample and (prior.law, likelihood.law) == ("normal", "normal") and known == [variable] and not last.random:
+        spread = power(add(power(b, -1), divide(count, last)), -1)
+        return mul(spread, add(divide(a, b), divide(whole, last))), spread
     if any(each.random for each in known):
         return None
     factor, inverse_factor = _coefficient(last, variable, 1), _coefficient(last, variable, -1)
     match prior.law, likelihood.law:
         case "beta", "binomial" if last == variable:
-            return add(a, seen), add(b, subtract(known[0], seen))
+            return add(a, whole), add(b, subtract(mul(count, known[0]), whole))
         case "gamma", "poisson" if factor:
-            return add(a, seen), add(b, factor)
+            return add(a, whole), add(b, mul(count, factor))
         case "gamma", "gamma" if factor:
-            return add(a, known[0]), add(b, mul(factor, seen))
-        case ("gamma" | "inverse_gamma", "normal") if seen.shape.is_scalar:
+            return add(a, mul(count, known[0])), add(b, mul(factor, whole))
+        case ("gamma" | "inverse_gamma", "normal") if is_sample or seen.shape.is_scalar:
             scale = inverse_factor if prior.law == "gamma" else factor
-            squares = power(subtract(seen, known[0]), 2)
-            return (add(a, divide(1, 2)), add(b, divide(squares, mul(2, scale)))) if scale else None
+            gaps = subtract(seen, mul(known[0], ones(seen.shape)) if is_sample else known[0])
+            squares = inner(gaps, gaps) if is_sample else power(gaps, 2)
+            return (add(a, divide(count, 2)), add(b, divide(squares, mul(2, scale)))) if scale else None
+        case "beta", "trials" | "failures" if last == variable:
+            return add(a, 1), add(b, subtract(seen, 1) if likelihood.law == "trials" else seen)
         case "dirichlet", "multinomial" if last == variable:
             return (add(a, seen),)
         case "dirichlet", "categorical" if last == variable:
@@ -89,12 +99,17 @@ def _of_independent(laws: list[Drawn]) -> Iterator[Drawn]:
         yield first
         reciprocal = {"gamma": "inverse_gamma", "inverse_gamma": "gamma"}.get(first.law)
         yield from [Drawn(power(first.value, -1), reciprocal, first.parameters)] if reciprocal else []
+    for normal, spread in (laws, laws[::-1]) if len(laws) == 2 else ():
+        if (normal.law, spread.law) == ("normal", "gamma") and normal.value.shape.is_scalar:
+            (mean, variance), (shape, rate) = normal.parameters, spread.parameters
+            width = sqrt(divide(mul(variance, rate, spread.value), shape))
+            yield Drawn(divide(subtract(normal.value, mean), width), "student", (mul(2, shape),))
     if any(law.law != first.law for law in laws):
         return
     if first.law == "normal":
         degrees = add(*[law.value.shape.rows for law in laws])
         yield Drawn(add(*map(_standard_square, laws)), "chi_squared", (degrees,))
-    elif first.law in ("poisson", "gamma", "binomial") and len({law.parameters[1:] for law in laws}) == 1:
+    elif first.law in ("poisson", "gamma", "binomial", "wishart") and len({law.parameters[1:] for law in laws}) == 1:
         counts = add(*[law.parameters[0] for law in laws])
         whole = add(*[law.value for law in laws])
         yield Drawn(whole, first.law, (counts, *first.parameters[1:]))
@@ -119,6 +134,10 @@ def _of_sample(model: Model, member: Symbol) -> Iterator[Drawn]:
         if law.law in ("poisson", "gamma", "binomial"):
             yield Drawn(whole, law.law, (mul(upper, law.parameters[0]), *law.parameters[1:]))
         elif law.law == "normal":
+            gap = subtract(law.value, law.parameters[0])
+            if not gap.shape.is_scalar:
+                scatter = Fold("sum", index, ONE, upper, matmul(gap, transpose(gap)))
+                yield Drawn(scatter, "wishart", (upper, law.parameters[1]))
             centred = replace(law, parameters=(divide(whole, upper), law.parameters[1]))
             for each, count in ((centred, subtract(upper, 1)), (law, upper)):
                 squares = Fold("sum", index, ONE, upper, _standard_square(each))

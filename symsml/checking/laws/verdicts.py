@@ -14,10 +14,18 @@ from symsml.checking.laws.relations import known_laws, posterior
 from symsml.checking.result import Result, Verdict
 from symsml.checking.series.reduction import Reduction
 from symsml.errors import Code, Undecided, attempt
-from symsml.terms import LAWS, Add, Cases, Distributed, Expectation, Node, Statement, Symbol, Term
-from symsml.terms.abbreviations import covariance, variance
-from symsml.terms.build import compare, conjunction, conjuncts, is_equation, mul, power, subtract
-from symsml.terms.drawn import Drawn, in_general_form, is_conditional, may_be_deviation, mean_and_variance, row_of
+from symsml.terms import LAWS, ONE, Add, Apply, Cases, Distributed, Expectation, ForAll, Node, Statement, Symbol, Term
+from symsml.terms.abbreviations import covariance, entry, variance
+from symsml.terms.build import compare, conjunction, conjuncts, fresh_index, is_equation, mul, power, subtract
+from symsml.terms.drawn import (
+    SAMPLE_OF,
+    Drawn,
+    in_general_form,
+    is_conditional,
+    may_be_deviation,
+    mean_and_variance,
+    row_of,
+)
 from symsml.terms.latex import latex
 
 _WITH_A_RATE = ("gamma", "exponential")
@@ -29,7 +37,7 @@ def law_verdict(reduction: Reduction) -> Result:
         return result
     problem = reduction.problem
     laws = model_of(problem.hypotheses).laws.values()
-    if any(law.law == "normal" and may_be_deviation(law.parameters[1]) for law in laws):
+    if any(law.law.removeprefix(SAMPLE_OF) == "normal" and may_be_deviation(law.parameters[1]) for law in laws):
         return reduction.unknown(
             "it fails if σ is a variance: write σ² if it is the deviation", Code.AMBIGUOUS_NOTATION
         )
@@ -54,7 +62,7 @@ def conditional_verdict(reduction: Reduction) -> Result | None:
 
 def _with_scales(node: Node) -> Node:
     """The other convention for the gamma and exponential laws."""
-    if isinstance(node, Drawn | Distributed) and node.law in _WITH_A_RATE:
+    if isinstance(node, Drawn | Distributed) and node.law.removeprefix(SAMPLE_OF) in _WITH_A_RATE:
         return replace(node, parameters=(*node.parameters[:-1], power(node.parameters[-1], -1)))
     return node.map(_with_scales) if isinstance(node, Statement) else node
 
@@ -126,10 +134,22 @@ def _for_all_outcomes(reduction: Reduction, model: Model, claim: Statement, more
             support = LAWS[law.law].support(value, *law.parameters)
             bounds += [each for each in support if not sources(each)]
             is_exact &= not sources(*support)
+        elif law and law.law.startswith(SAMPLE_OF):
+            support = _support_of_sample(law, held(variable))
+            bounds += [each for each in support if not sources(each)]
+            is_exact &= not sources(*support)
         else:
             is_exact = False
     result = reduction.ask(cast(Statement, replaced(claim, values)), (*model.fixed, *bounds, *more), search=True)
     return result if result or is_exact else reduction.undecided(result)
+
+
+def _support_of_sample(law: Drawn, vector: Symbol) -> list[Statement]:
+    row, index = LAWS[law.law.removeprefix(SAMPLE_OF)], fresh_index(vector, *law.parameters)
+    member = entry(vector, index)
+    facts = row.support(member, *law.parameters)
+    facts += [compare(member, "=", Apply("floor", member))] if row.integer else []
+    return [ForAll(index, ONE, vector.shape.rows, fact) for fact in facts]
 
 
 def _with_noises(reduction: Reduction, model: Model, claim: Statement, more: tuple[Statement, ...]) -> Result:
@@ -244,7 +264,8 @@ class _LawClaim:
         if moments is None:
             return None
         (mean, first), (spread, second) = moments
-        tests = [("means", Expectation(claim.value), mean, first), ("variances", variance(claim.value), spread, second)]
+        tests: list[tuple[str, Term, Term, tuple[Statement, ...]]] = [("means", Expectation(claim.value), mean, first)]
+        tests += [("variances", variance(claim.value), spread, second)] if claim.value.shape.is_column else []
         if claim.law == "normal" and claim.value.shape.is_scalar:
             fourth = Expectation(power(subtract(claim.value, mean), 4))
             tests.append(("fourth central moments", fourth, mul(3, power(spread, 2)), ()))

@@ -16,8 +16,11 @@ from symsml.terms import (
     Problem,
     Statement,
     Symbol,
+    Term,
 )
-from symsml.terms.build import compare, fresh_name
+from symsml.terms.abbreviations import norm
+from symsml.terms.build import compare, conjunction, conjuncts, fresh_name, subtract
+from symsml.terms.densities.nodes import unnamed
 from symsml.terms.optimisation.nodes import GRADIENT, Everywhere, Has, Member, closed_parts, with_gradients
 from symsml.terms.orders import replaced
 
@@ -35,19 +38,31 @@ def _trait(trait: str, call: Call, value: Node, region: str = "") -> Has:
 
 
 def _as_trait(hypothesis: Statement) -> Statement:
-    """A bound on all the values of a function, as the trait that it is."""
+    """A bound on all the values of a function or on the changes of its gradient, as the trait that it is."""
     match hypothesis:
         case Everywhere(point, Compare("≥", Call() as call, floor) | Compare("≤", floor, Call() as call)):
             if call.arguments == (point,) and call.shape.is_scalar and point.name not in floor.free:
                 if isinstance(floor, Call) and floor.name == call.name:
                     return Has("least", point, call, floor.arguments)
                 return Has("bounded below", point, call, (floor,))
+        case Everywhere(first, Everywhere(second, Compare("≤", change, Mul((Symbol() as constant, distance))))):
+            slopes = [part for part in change.walk() if isinstance(part, Call) and part.name.startswith(GRADIENT)]
+            if slopes and constant.shape.is_scalar and constant not in (first, second) and not constant.indices:
+                at_first, at_second = (replace(slopes[0], arguments=(each,)) for each in (first, second))
+                if _is_distance(change, at_first, at_second) and _is_distance(distance, first, second):
+                    value = Call(slopes[0].name.removeprefix(GRADIENT), (first,))
+                    return conjunction([Has("smooth", first, value, (constant,)), compare(constant, ">", 0)])
     return hypothesis
+
+
+def _is_distance(value: Term, one: Term, other: Term) -> bool:
+    return value in (unnamed(norm(subtract(one, other))), unnamed(norm(subtract(other, one))))
 
 
 def prepared(stated: Problem) -> Problem:
     """The problem with gradients as calls, a name for each minimum, and f^* as the infimum if nothing else is said."""
-    claim, hypotheses = with_gradients(stated.claim), [_as_trait(with_gradients(each)) for each in stated.hypotheses]
+    claim = with_gradients(stated.claim)
+    hypotheses = [part for each in stated.hypotheses for part in conjuncts(_as_trait(with_gradients(each)))]
     problem = replace(stated, claim=claim, hypotheses=tuple(hypotheses))
     parts, names = _parts(problem), {}
     taken = {part.name for part in parts if isinstance(part, Symbol)}

@@ -47,6 +47,7 @@ from symsml.terms import (
 )
 from symsml.terms import abbreviations as short
 from symsml.terms.build import add, compare, mul
+from symsml.terms.compositions import Composition
 
 _OPERATIONS: dict[str, Literal["sum", "product", "max", "min"]] = {
     "sum": "sum",
@@ -72,6 +73,9 @@ _OWN_RANGE = Doubt(
     r"write its limits",
 )
 _SAME_RANGE = Doubt("unlimited-sum-range", "open", _RANGES, r"write its limits, as in \sum_{i=1}^n")
+_ORDERS = ("the index of a product of matrices rises from left to right", "it rises from right to left")
+_EARLIER_FIRST = Doubt("matrix-product-order", "usual", _ORDERS, "write out two factors")
+_LATER_FIRST = _EARLIER_FIRST._replace(options=("later steps stand further left in a product", "earlier ones do"))
 
 
 def index_symbol(context: Context, name: str) -> Symbol:
@@ -148,7 +152,17 @@ def _nested(context: Context, node: Operator, ranges: Ranges, depth: int, hint: 
     is_extreme = _OPERATIONS.get(node.name) not in ("sum", "product")
     if is_extreme and (upper == INFINITY or (depth and (lower.free or node.name in _OPTIMISERS))):
         raise Undecided(f"a {node.name} over this range is not supported")
+    is_plain = len(ranges.indices) == 1 and not (index.within or ranges.conditions) and upper != INFINITY
+    if node.name == "prod" and is_plain and body.shape.is_square and not body.shape.is_scalar:
+        return Composition(symbol, lower, upper, body, _is_reversed(context, node))
     return _folded(node, symbol, lower, upper, body)
+
+
+def _is_reversed(context: Context, product: Operator) -> bool:
+    """A product of steps or of their Jacobians usually has the later ones on the left. Dots show the order."""
+    scope = context.scope
+    is_of_steps = bool(product.source) and (bool(scope.ties) or any(c.survey.differentiates for c in scope.claims))
+    return bool(context.choices.choose(_LATER_FIRST if is_of_steps else _EARLIER_FIRST)) != is_of_steps
 
 
 def _folded(node: Operator, symbol: Symbol, lower: Term, upper: Term, body: Term) -> Term:

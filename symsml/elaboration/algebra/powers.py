@@ -13,6 +13,7 @@ E = Apply("exp", ONE)
 _OF_THE_ENTRY = Doubt(
     "power-of-entry", "usual", ("the power is of the entry", "it is of the matrix"), "write (A_{ij})^k or (A^k)_{ij}"
 )
+_CAPITAL_T = Doubt("t-as-power", "usual", ("^T is a power", "^T is a transpose"), r"write ^\top or ^{1 \cdot T}")
 _SMALL_T = Doubt("t-as-transpose", "open", ("^t is a power", "^t is a transpose"), r"write ^\top, or declare t")
 
 
@@ -101,6 +102,8 @@ def _is_transpose(context: Context, base: Term, mark: Syntax) -> bool:
     if not is_name(mark, "T") or not ("T" in context.bound or "T" in scope.values or scope.is_known("T")):
         return not (is_name(mark, "T") and (not base.free or base == E))
     if not base.shape.is_scalar:
+        if _is_raised_to_a_count(context, base):
+            return bool(context.choices.choose(_CAPITAL_T))
         context.found.transposed.add(base)
         return True
     if any(isinstance(node, Term) and not node.shape.is_scalar for node in base.walk()):
@@ -108,6 +111,15 @@ def _is_transpose(context: Context, base: Term, mark: Syntax) -> bool:
             return True
         raise Ambiguous(r"^T may be a power or a transpose here: write ^\top or ^{1 \cdot T}")
     return scope.is_array("T")
+
+
+def _is_raised_to_a_count(context: Context, base: Term) -> bool:
+    """Whether the square matrix also stands under an exponent such as T - t."""
+    if not (isinstance(base, Symbol) and base.shape.is_square):
+        return False
+    nodes = [node for clause in context.scope.clauses for part in clause.parts for node in part.walk()]
+    powers = [node.sup for node in nodes if isinstance(node, Script) and is_name(node.base, base.name)]
+    return any(isinstance(each, Infix) and "T" in each.names for each in powers)
 
 
 def _transposed(context: Context, base: Term) -> Term:

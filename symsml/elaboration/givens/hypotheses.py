@@ -91,6 +91,8 @@ def _only_declares(context: Context, clause: Clause) -> bool:
 
 def _general_indices(context: Context, clause: Clause) -> dict[str, Symbol]:
     scope = context.scope
+    if _is_law_of_one_variable(clause):
+        return {}
     letters = [use.reference.plain for use in clause.survey.uses if use.role == "index"]
     stated = [index.name for index in clause.over]
     free = scope.families.free_indices(clause) | (scope.indices - scope.sizes.keys())
@@ -113,6 +115,16 @@ def _general_indices(context: Context, clause: Clause) -> dict[str, Symbol]:
     return indices
 
 
+def _is_law_of_one_variable(clause: Clause) -> bool:
+    """Whether it is like z ~ N(μ_k, 1), which can't be meant for every k."""
+    is_stated = clause.kind == "statement" and joined(clause.detail, r"\sim")
+    subjects = clause.parts[0].children[:1] if is_stated else clause.subjects if clause.kind == "law" else ()
+    variables = [items(unwrapped(each), r"\mid")[0] for each in subjects]
+    return (
+        bool(variables) and all(isinstance(each, Name) for each in variables) and not (clause.over or clause.conditions)
+    )
+
+
 def _orders_members(clause: Clause) -> bool:
     """Whether it is x_k ≥ x_i, which for all i and k would make the members equal."""
     sides = [bare(side) for side in clause.parts[0].children[:2]]
@@ -129,6 +141,10 @@ def _facts(context: Context, clause: Clause) -> list[Statement]:
         rule = membership if clause.kind == "set" else distributed
         return [fact for subject in clause.subjects for fact in rule(context, context.value(subject), clause.detail)]
     said = [each for each in clause.properties if each not in DECLARATIONS and each not in _JOINT]
+    scope = context.scope
+    if clause.named and all(scope.key(named) in scope.maps.keys() - scope.definitions for named in clause.named):
+        # A claim is about where its derivatives exist, and a counterexample's functions are polynomials.
+        said = [each for each in said if not each.endswith("differentiable")]
     return [fact for each in said for fact in described(context, each, list(map(context.value, clause.subjects)))]
 
 

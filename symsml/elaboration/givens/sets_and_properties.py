@@ -35,6 +35,7 @@ from symsml.terms import abbreviations as short
 from symsml.terms.build import compare, conjunction, fresh_index, matmul, mul, negate, transpose
 
 _SIGNED: dict[str, Relation] = {"+": "≥", "++": ">", ">0": ">", r"\ge0": "≥", "0": "≥", "0+": "≥"}
+_SIGNED |= {r"\>{0}": ">", r"\ge{0}": "≥"}
 
 
 def _against_zero(value: Term, relation: Relation) -> Statement:
@@ -138,6 +139,11 @@ def _probability_vector(value: Term) -> list[Statement]:
     return [_against_zero(value, "≥"), compare(short.inner(short.ones(value.shape), value), "=", 1)]
 
 
+def _row_stochastic(value: Term) -> list[Statement]:
+    across, down = (short.ones(Shape(extent, ONE)) for extent in value.shape.transposed)
+    return [_against_zero(value, "≥"), compare(matmul(value, across), "=", down)]
+
+
 def _full_rank(value: Term) -> list[Statement]:
     if not value.shape.is_square:
         raise Ambiguous("say whether the matrix has full column rank or full row rank")
@@ -157,12 +163,15 @@ _OF_MATRICES: dict[Property, Callable[[Term], list[Statement]]] = {
     "orthonormal columns": lambda a: [_orthonormal(a)],
     "orthonormal rows": lambda a: [_orthonormal(transpose(a))],
     "diagonal": lambda a: [_zero_where(a, "≠"), *([compare(a, "=", transpose(a))] if a.shape.is_square else [])],
+    "positive diagonal": lambda a: [_against_zero(short.diag(a), ">")],
     "lower triangular": lambda a: [_zero_where(a, "<")],
     "upper triangular": lambda a: [_zero_where(a, ">")],
     "idempotent": lambda a: [compare(matmul(a, a), "=", a)],
     "permutation": _permutation,
     "one-hot": lambda a: [*_probability_vector(a), compare(mul(a, a), "=", a)],
     "probability vector": _probability_vector,
+    "row-stochastic": _row_stochastic,
+    "column-stochastic": lambda a: _row_stochastic(transpose(a)),
     "square": _square,
     "column rank": lambda a: [_against_zero(_gram(a), "≻")],
     "row rank": lambda a: [_against_zero(_gram(transpose(a)), "≻")],

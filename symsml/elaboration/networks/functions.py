@@ -10,9 +10,9 @@ from symsml.names.choices import Doubt
 from symsml.names.networks.functions import function_name, is_stated_map, said_of, scaling_factors
 from symsml.names.references import Reference, bare
 from symsml.names.table import Scope
-from symsml.syntax.tree import Infix, Operator, Script, Syntax, factors, items, unwrapped
-from symsml.terms import ONE, Blocks, Named, Relation, Term, networks
-from symsml.terms.abbreviations import array, entry, indicator
+from symsml.syntax.tree import Infix, Operator, Script, Syntax, factors, items, joined, unwrapped
+from symsml.terms import ONE, Blocks, Named, Number, Relation, Term, networks
+from symsml.terms.abbreviations import array, entry, indicator, ones
 from symsml.terms.build import compare, mul
 
 _AXES: tuple[networks.Axis, ...] = ("rows", "columns")
@@ -87,6 +87,17 @@ def acts_on_entries(scope: Scope, head: Reference) -> bool:
 def _is_line(space: Syntax) -> bool:
     named = bare(space)
     return named.base == r"\mathbb{R}" if named else len(items(unwrapped(space))) == 2
+
+
+def with_numbers_spread(context: Context, terms: list[Term]) -> list[Term]:
+    """The terms of a sum, with the 1 of `(1 - h) ⊙ δ` in each entry. Beside a square matrix it may be the identity."""
+    shape = next(term.shape for term in terms if not term.shape.is_scalar)
+    if shape.is_square or not any(isinstance(term, Number) for term in terms):
+        return terms
+    nodes = [node for clause in context.scope.clauses for part in clause.parts for node in part.walk()]
+    if not any(joined(node, r"\odot", r"\circ") or getattr(node, "name", "") == "diag" for node in nodes):
+        return terms
+    return [mul(term, ones(shape)) if isinstance(term, Number) else term for term in terms]
 
 
 def _is_indicator_of(test: Syntax, node: Syntax) -> bool:

@@ -10,12 +10,17 @@ from symsml.elaboration.context import Context
 from symsml.errors import Ambiguous, Code, Undecided
 from symsml.names.choices import Doubt
 from symsml.names.networks.slopes import slope_at
-from symsml.syntax.tree import Operator, Syntax, factors, items, joined, unwrapped
+from symsml.names.references import reference
+from symsml.names.table import dimensions
+from symsml.syntax.tree import Operator, Syntax, factors, is_name, items, joined, unwrapped
 from symsml.terms import At, Binding, Derivative, Expectation, Named, Node, Symbol, Term
 from symsml.terms.build import transpose
 from symsml.terms.operators import Binder
 
 _ROWS = Doubt("gradient-as-row", "usual", ("in this chain of Jacobians, a gradient is a row",), "")
+_BEFORE_MATRIX = Doubt(
+    "gradient-as-row", "usual", ("a gradient before a matrix is a row", "it is a column"), r"write \nabla"
+)
 _BY_EXPRESSION = r"\frac{\partial #}{\partial \left(#\right)}"
 
 
@@ -23,12 +28,30 @@ def laid_out(context: Context, node: Operator, value: Term) -> Term:
     """In ∂L/∂x = ∂L/∂y ∂y/∂x each factor is a Jacobian, so that of a scalar is a row."""
     if value.shape.is_scalar or not value.shape.is_column or context.unfolding:
         return value
-    if not any(node in claim.parts[0].walk() and _is_chain(claim.parts[0]) for claim in context.scope.claims):
+    claims = [claim.parts[0] for claim in context.scope.claims if node in claim.parts[0].walk()]
+    is_chain = any(map(_is_chain, claims))
+    if not is_chain and not (node.variables and any(_stands_before_matrix(context, claim) for claim in claims)):
         return value
     if not context.value(node.body).shape.is_scalar:
         return value
-    context.choices.choose(_ROWS)
-    return transpose(value)
+    return value if context.choices.choose(_ROWS if is_chain else _BEFORE_MATRIX) else transpose(value)
+
+
+def _stands_before_matrix(context: Context, claim: Syntax) -> bool:
+    """Whether a quotient is followed by a matrix, as in ∂L/∂y W or ∂L/∂y (I + ∂F/∂x), where no column can stand."""
+    scope = context.scope
+
+    def is_matrix(node: Syntax) -> bool:
+        first = factors(items(unwrapped(node), "+", "-")[0])[0]
+        if isinstance(first, Operator):
+            return first.name == "diag" or (first is not node and bool(slope_at(first)))
+        named = reference(first)
+        clause = named and scope.sets.get(scope.key(named))
+        return is_name(first, "I", r"\mathbf{I}") or bool(clause and len(dimensions(clause.detail) or ()) == 2)
+
+    products = [items(node, r"\cdot") if joined(node, r"\cdot") else factors(node) for node in claim.walk()]
+    pairs = [pair for parts in products for pair in pairwise(parts)]
+    return any((slope := slope_at(left)) and slope.node.variables and is_matrix(right) for left, right in pairs)
 
 
 def _is_chain(claim: Syntax) -> bool:

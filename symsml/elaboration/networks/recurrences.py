@@ -1,8 +1,7 @@
 """Derivatives across any number of steps of a recurrence h_t = F(h_{t-1}, u_t).
 
 By the chain rule, ∂h_T/∂h_k is the product of the Jacobians of the steps from k + 1 to T, and ∂h_T/∂u_k is that times
-∂F/∂u at step k. For vectors the Jacobian must be the same at every step, since no term is a product of matrices over
-an index. The derivative is left undefined where k comes after T.
+∂F/∂u at step k. The derivative is left undefined where k comes after T.
 """
 
 from dataclasses import replace
@@ -10,7 +9,6 @@ from typing import NamedTuple
 
 from symsml.elaboration.calculus.derivatives_at_points import differentiate
 from symsml.elaboration.context import Context
-from symsml.errors import Undecided
 from symsml.names.networks.steps import step_of
 from symsml.terms import (
     ONE,
@@ -34,6 +32,7 @@ from symsml.terms import (
 )
 from symsml.terms.abbreviations import diag
 from symsml.terms.build import add, compare, matmul, meaning, mul, power, subtract, transpose
+from symsml.terms.compositions import Composition
 from symsml.terms.networks import is_stopped
 
 _FORM = r"\frac{\partial #}{\partial #}"
@@ -153,5 +152,5 @@ def _transfer(context: Context, rule: Recurrence, first: Term, last: Term, gap: 
     if rule.step.name not in slope.free:
         return power(slope, gap) if slope.shape.is_scalar else MatPow(slope, gap)
     if not slope.shape.is_scalar:
-        raise Undecided("a product of matrices over an index is not supported: state the derivative of one step")
+        return Composition(rule.step, size(add(first, 1)), last, slope, True)
     return Fold("product", rule.step, size(add(first, 1)), last, slope)

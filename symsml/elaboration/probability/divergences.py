@@ -34,14 +34,18 @@ _OF_SCALARS = ("bernoulli", "poisson", "exponential", "laplace")
 def measure_term(context: Context, laws: list[Law]) -> Term:
     """The entropy of one law, or the divergence of the first from the second."""
     family = laws[0][0]
-    if laws[-1][0] != family or family not in ("normal", *_OF_SCALARS):
-        raise Undecided("a divergence needs two normal, Bernoulli, Poisson, exponential or Laplace laws")
+    if laws[-1][0] != family or family not in ("normal", "categorical", *_OF_SCALARS):
+        raise Undecided("a divergence needs two normal, categorical, Bernoulli, Poisson, exponential or Laplace laws")
     nodes = (node for claim in context.scope.claims for part in claim.parts for node in part.walk())
     if any(isinstance(node, Operator) and node.name == "log" and node.sub for node in nodes):
         raise Undecided("a divergence or an entropy of named laws is supported in nats only")
     parameters = _normals(context, laws) if family == "normal" else [tuple(map(context.value, p)) for _, p in laws]
     flat = tuple(value for each in parameters for value in each)
-    if family != "normal" and not all(value.shape.is_scalar for value in flat):
+    if family == "categorical":
+        if flat[0].shape.is_scalar or not flat[0].shape.is_column or flat[0].shape != flat[-1].shape or context.bound:
+            raise Undecided(r"declare the weights of a categorical law as a vector, as in p \in \Delta^{K-1}")
+        context.found.sets.facts += [fact for each in flat for fact in row_of(family).valid(each)]
+    elif family != "normal" and not all(value.shape.is_scalar for value in flat):
         raise Undecided("only the normal law is supported for vectors")
     _refuse_hidden_vectors(context, laws, flat)
     written = [f"{row_of(family).latex}({', '.join('#' * len(each))})" for each in parameters]
@@ -135,6 +139,9 @@ def _divergence(family: str, parameters: tuple[Term, ...]) -> Term:
         gap = Apply("abs", subtract(centre, other_centre))
         return add(_log(q), negate(_log(p)), divide(add(gap, mul(p, Apply("exp", negate(divide(gap, p))))), q), -1)
     p, q = parameters
+    if family == "categorical":
+        k = fresh_index(p, q)
+        return Fold("sum", k, ONE, p.shape.rows, mul(entry(p, k), subtract(_log(entry(p, k)), _log(entry(q, k)))))
     ratio = subtract(_log(p), _log(q))
     if family == "bernoulli":
         return add(mul(p, ratio), mul(subtract(1, p), subtract(_log(subtract(1, p)), _log(subtract(1, q)))))
@@ -148,6 +155,9 @@ def _entropy(family: str, parameters: tuple[Term, ...]) -> Term:
             return mul(_HALF, add(mul(last.shape.rows, add(1, _log(mul(2, PI)))), _log_determinant(last)))
         case "bernoulli":
             return negate(add(mul(last, _log(last)), mul(subtract(1, last), _log(subtract(1, last)))))
+        case "categorical":
+            k = fresh_index(last)
+            return negate(Fold("sum", k, ONE, last.shape.rows, mul(entry(last, k), _log(entry(last, k)))))
         case "exponential":
             return subtract(1, _log(last))
         case "laplace":

@@ -5,13 +5,15 @@ from fractions import Fraction
 from symsml.elaboration.context import Context
 from symsml.errors import Undecided
 from symsml.names.choices import Doubt
+from symsml.names.clauses import Clause
 from symsml.names.references import Reference, spelled
 from symsml.names.shorthands.spectra import MATRIX_EXPONENTIAL
 from symsml.names.spelling import letter
-from symsml.syntax.tree import Syntax, joined
-from symsml.terms import INFINITY, ONE, Apply, Det, Entry, MatPow, Mul, Named, Number, Pow, Term
+from symsml.syntax.building import numeral
+from symsml.syntax.tree import Operator, Script, Syntax, factors, joined, unwrapped
+from symsml.terms import INFINITY, ONE, Apply, Det, Entry, MatMul, MatPow, Mul, Named, Number, Pow, Term
 from symsml.terms import abbreviations as short
-from symsml.terms.build import add, divide, inverse, mul, number, subtract, transpose
+from symsml.terms.build import add, divide, inverse, meaning, mul, number, subtract, transpose
 from symsml.terms.spectra import Function, Spectral, largest_row_sum
 
 _ORDER = Doubt(
@@ -33,6 +35,9 @@ _EXPONENTIAL = Doubt(
     "usual",
     ("e^A is the matrix exponential", "it acts on each entry"),
     r"give \exp \text{ is the matrix exponential}, or define the entries",
+)
+_ROOT = Doubt(
+    "matrix-root", "usual", ("the root is that of the matrix", "it is taken of each entry"), r"give A \succeq 0"
 )
 _EXTREMES: dict[tuple[str, str], Function] = {
     (r"\lambda", "max"): "λmax",
@@ -109,29 +114,59 @@ def pseudo_inverse(context: Context, matrix: Term, mark: str) -> Term:
 
 
 def matrix_exponential(context: Context, value: Term, is_power: bool) -> Term | None:
-    """exp(A) is one if a given says so, and e^A usually is."""
+    """exp(A) is one if a given says so, and usually where it is used as one. So is e^A."""
     if not value.shape.is_square or value.shape.is_scalar:
         return None
     if any(MATRIX_EXPONENTIAL in clause.names for clause in context.scope.givens):
         return Spectral("exp", value)
-    if not is_power:
+    if not is_power and not any(_treats_exp_as_matrix(part) for claim in context.scope.claims for part in claim.parts):
         return None
     return Apply("exp", value) if context.choices.choose(_EXPONENTIAL) else Spectral("exp", value)
 
 
+def _treats_exp_as_matrix(claim: Syntax) -> bool:
+    """Nobody takes the determinant or the inverse of a table of exponentials, or the matrix product of two."""
+
+    def is_exp(node: Syntax) -> bool:
+        inner = unwrapped(node.base if isinstance(node, Script) else node)
+        return isinstance(inner, Operator) and inner.name == "exp"
+
+    return any(
+        (isinstance(node, Operator) and node.name == "det" and is_exp(node.body))
+        or (isinstance(node, Script) and node.sup == numeral(-1) and is_exp(node))
+        or sum(map(is_exp, factors(node))) > 1
+        for node in claim.walk()
+    )
+
+
 def matrix_root(context: Context, base: Term, exponent: Term) -> Term | None:
-    """A power such as 1/2 or -3/2, if the givens speak of the definiteness of something in the base."""
+    """A power such as 1/2 or -3/2, if the givens speak of the definiteness of something in the base.
+
+    It is usually one too for AᵀA, and beside an orthogonal matrix.
+    """
     value = _rational(exponent)
     if value is None or value.denominator != 2 or not base.shape.is_square or base.shape.is_scalar:
         return None
     names = {part.name for part in base.walk() if hasattr(part, "name") and not part.shape.is_scalar}
-    for clause in context.scope.givens:
-        is_cone = clause.kind == "set" and r"\mathbb{S}" in clause.names
-        is_order = joined(clause.detail, r"\succ", r"\succeq", r"\prec", r"\preceq")
-        if (is_cone or is_order or _DEFINITE & set(clause.properties)) and names & clause.names:
-            root = Spectral("root", base)
-            return root if value.numerator == 1 else MatPow(root, number(value.numerator))
-    return None
+    if not any(_speaks_of_definiteness(clause) and names & clause.names for clause in context.scope.givens):
+        is_decomposed = any("orthogonal" in clause.properties for clause in context.scope.givens)
+        if not (is_decomposed or _is_gram(base)):
+            return None
+        if context.choices.choose(_ROOT):
+            return Pow(base, exponent)
+    root = Spectral("root", base)
+    return root if value.numerator == 1 else MatPow(root, number(value.numerator))
+
+
+def _speaks_of_definiteness(clause: Clause) -> bool:
+    is_cone = clause.kind == "set" and r"\mathbb{S}" in clause.names
+    is_order = joined(clause.detail, r"\succ", r"\succeq", r"\prec", r"\preceq")
+    return is_cone or is_order or not _DEFINITE.isdisjoint(clause.properties)
+
+
+def _is_gram(matrix: Term) -> bool:
+    matrix = meaning(matrix)
+    return isinstance(matrix, MatMul) and matrix.factors == (transpose(matrix.factors[-1]), matrix.factors[-1])
 
 
 def _rational(value: Term) -> Fraction | None:

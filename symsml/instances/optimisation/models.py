@@ -11,7 +11,7 @@ from fractions import Fraction
 from typing import NamedTuple, cast
 
 from symsml.errors import Undecided, attempt
-from symsml.instances.optimisation.steps import one_step, without_noise
+from symsml.instances.optimisation.steps import one_step, with_noise_along_a_line, without_noise
 from symsml.terms import (
     ONE,
     Add,
@@ -97,8 +97,9 @@ def models(problem: Problem) -> Iterator[Model]:
     # Means that are given at every step are too hard to meet by drawing.
     is_sequence = any(Expectation in each.kinds and ForAll in each.kinds for each in problem.hypotheses)
     cases = [case for case in (without_noise(problem), one_step(problem)) if case] if is_sequence else []
+    cases = cases or [*filter(None, [with_noise_along_a_line(problem)]), problem]
     for profile, scale in choices if described_functions(problem) else choices[:1]:
-        for case in cases or [problem]:
+        for case in cases:
             if (model := attempt(_Modeller(case, profile, scale).model)) is not None:
                 yield model
 

@@ -5,6 +5,8 @@ from typing import TypeVar, cast
 
 from symsml.errors import attempt
 from symsml.terms import (
+    ONE,
+    ZERO,
     Distributed,
     Expectation,
     ForAll,
@@ -18,7 +20,7 @@ from symsml.terms import (
     size,
     substitute,
 )
-from symsml.terms.build import add, is_equation, subtract
+from symsml.terms.build import add, compare, fresh_name, is_equation, mul, subtract
 from symsml.terms.orders import replaced
 
 N = TypeVar("N", bound=Node)
@@ -50,6 +52,23 @@ def without_noise(problem: Problem) -> Problem | None:
     """The case in which every random variable has one value."""
     names = {symbol.name for symbol in _symbols(problem.claim, *problem.hypotheses) if symbol.is_random}
     return _with_fixed(problem, names) if names else None
+
+
+def with_noise_along_a_line(problem: Problem) -> Problem | None:
+    """The case in which the one random symbol is its stated mean plus a normal multiple of a fixed array."""
+    symbols = _symbols(problem.claim, *problem.hypotheses)
+    random = [each for each in symbols if each.is_random]
+    facts = [each for each in problem.hypotheses if is_equation(each)]
+    means = [each for each in facts if [Expectation(symbol) for symbol in random] == [each.left]]
+    if len(means) != 1 or means[0].right.random or any(Distributed in each.kinds for each in problem.hypotheses):
+        return None
+    taken = {each.name for each in symbols}
+    noise = Symbol(fresh_name(r"\varepsilon", taken), is_random=True)
+    value = add(means[0].right, mul(noise, Symbol(fresh_name("v", taken), random[0].shape)))
+    values: dict[Node, Node] = {random[0]: value}
+    others = [replaced(each, values) for each in problem.hypotheses if each is not means[0]]
+    stated = Distributed(noise, "normal", (ZERO, ONE)), compare(random[0], "=", value)
+    return replace(problem, claim=replaced(problem.claim, values), hypotheses=(*stated, *others))
 
 
 def one_step(problem: Problem) -> Problem | None:

@@ -11,7 +11,7 @@ from symsml.names.clauses import Clause
 from symsml.names.optimisation.words import has
 from symsml.names.references import Reference, bare, reference
 from symsml.names.spelling import letter
-from symsml.syntax.building import name, power
+from symsml.syntax.building import bracketed, name, numeral, power
 from symsml.syntax.tree import (
     Bracket,
     Command,
@@ -23,6 +23,7 @@ from symsml.syntax.tree import (
     Syntax,
     Words,
     factors,
+    infix,
     is_name,
     items,
     joined,
@@ -47,6 +48,7 @@ def with_descriptions(claims: list[Clause], givens: list[Clause]) -> list[Clause
     givens = [each for clause in givens for each in _in_words(clause)]
     if not any(map(said, givens)):
         return givens
+    givens = [clause for clause in givens if not _only_explains_projection(clause)]
     described = {found[0] for found in map(said, givens) if found}
     givens = [each for clause in givens for each in _minimiser(clause, described)]
     givens = [clause for clause in givens if not _only_names_arguments(clause, described, claims + givens)]
@@ -62,6 +64,24 @@ def with_descriptions(claims: list[Clause], givens: list[Clause]) -> list[Clause
                 mapped.add(named.family)
                 givens.append(Clause(clause.source, "map", (subject,), name(REALS), domain=space))
     return givens + _points(claims + givens, space)
+
+
+def _only_explains_projection(clause: Clause) -> bool:
+    """Whether it says of Π_C, in words or as an argmin, what that means anyway."""
+    subject, trait, values = said(clause) or (clause.parts[0], "", ())
+    if trait == "projector":
+        named = bare(subject)
+        if named is None or named.base not in _PROJECTIONS or named.lower != values:
+            raise Undecided(r"write the projection onto C as \Pi_C")
+        return True
+    match clause.defines:
+        case named, (point,), Operator("argmin", Infix((Name() as nearest, region)) as under, None, distance):
+            if isinstance(distance, Script) and {distance.sub, distance.sup} <= {None, numeral(2)}:
+                distance = distance.base
+            gaps = [infix("-", nearest, name(point.plain)), infix("-", name(point.plain), nearest)]
+            is_nearest = distance in [bracketed(gap, r"\|", r"\|") for gap in gaps] and joined(under, r"\in")
+            return is_nearest and named.base in _PROJECTIONS and named.lower == (region,)
+    return False
 
 
 def _stating(clause: Clause, detail: Syntax) -> Clause:

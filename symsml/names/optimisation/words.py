@@ -6,7 +6,8 @@ from symsml.errors import ReadError
 from symsml.syntax.tree import Command, Name, Syntax, Words
 
 _TELLING = re.compile(
-    r"convex|concave|#.?smooth|smooth.*#|lipschitz|minimi[sz]e|minimum of|bounded.*below|lower.bounded|subgradient|pl\b"
+    r"convex|concave|#.?smooth|smooth.*#|lipschitz|minimi[sz]e|minimum of|bounded.*below|lower.bounded"
+    r"|subgradient|projection.*#|pl\b"
 )
 _CONSTANT = r"(?: with| and)? (?:(?:lipschitz |smoothness )?constant|parameter|modulus) #"
 _LIPSCHITZ = r"lipschitz(?: continuous)?"
@@ -20,10 +21,11 @@ _PHRASES = (
     (r"(?:bounded (?:from )?below|lower bounded) by #", "bounded below"),
     (r"(?:the )?(?:global |unique )?(?:minimi[sz]er of|minimi[sz]es) #(?: (?:over|on) #)?", "least"),
     (r"subgradient of # at #", "subgradient"),
+    (r"(?:denotes )?(?:the )?(?:euclidean |orthogonal )?projection(?: operator)? onto #", "projector"),
     ("convex", "convex"),
     ("concave", "concave"),
     ("(?:continuously )?differentiable", "differentiable"),
-    ("subsets? of #|sets?|closed|compact|non ?empty", "set"),
+    ("subsets? of #|sets? in #|sets?|closed|compact|non ?empty", "set"),
     ("is|are|has|have|an?|and|with|both|each|all|functions?|continuous", ""),
 )
 

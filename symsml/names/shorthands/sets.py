@@ -6,9 +6,11 @@ from symsml.errors import Undecided
 from symsml.names.clauses import Clause, arguments
 from symsml.names.ranges import set_limits, subscripts
 from symsml.names.references import Reference, reference
+from symsml.names.rewriting import rewritten
 from symsml.names.table import Scope
 from symsml.names.uses import runs_over_index
 from symsml.syntax.tree import Bracket, Infix, Name, Operator, Row, Syntax, infix, items, joined, unwrapped
+from symsml.syntax.vocabulary import OPTIMA
 
 OPERATIONS = (r"\cup", r"\cap", r"\setminus")
 SUBSET = (r"\subseteq", r"\supseteq")
@@ -114,6 +116,19 @@ def with_optimisers_named(givens: list[Clause]) -> list[Clause]:
         return replace(clause, kind="statement", subjects=(), detail=infix(":=", clause.subjects[0], node))
 
     return list(map(named, givens))
+
+
+def with_ranges_in_place(claims: list[Clause], givens: list[Clause]) -> list[Clause]:
+    """With the given k ∈ {1, …, K}, the claims with that range under each maximum that has a bare k."""
+    ranged = [clause for clause in givens if clause.kind == "set" and clause.detail and set_limits(clause.detail)]
+    ranges = {subject: clause.parts[-1] for clause in ranged for subject in clause.subjects}
+
+    def placed(node: Syntax) -> Syntax:
+        if isinstance(node, Operator) and node.name in OPTIMA and node.sub in ranges and runs_over_index(node):
+            return replace(node, sub=infix(r"\in", node.sub, ranges[node.sub]))
+        return node
+
+    return [claim.rewritten(lambda part: rewritten(part, placed)) for claim in claims] if ranges else claims
 
 
 def with_bounds_named(claims: list[Clause], givens: list[Clause]) -> list[Clause]:

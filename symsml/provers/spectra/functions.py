@@ -34,7 +34,7 @@ from symsml.terms import (
     Transpose,
 )
 from symsml.terms import abbreviations as short
-from symsml.terms.build import add, compare, inverse, is_equation, matmul, mul, number, transpose
+from symsml.terms.build import add, compare, inverse, is_equation, matmul, mul, number, split_scalars, sqrt, transpose
 from symsml.terms.conditions import is_integer
 from symsml.terms.densities.nodes import unnamed
 from symsml.terms.operators import At
@@ -91,7 +91,7 @@ class Naming:
     def named(self, node: N, varying: frozenset[str] = frozenset()) -> N:
         if Spectral not in node.kinds:
             return node
-        if (simpler := _whole_spectrum(node) or _exponential_slope(node)) is not None:
+        if (simpler := _whole_spectrum(node) or _trace_of_root(node) or _exponential_slope(node)) is not None:
             return cast(N, self.named(simpler, varying))
         inside = varying | {each.name for each in node.bound} if isinstance(node, Binder) else varying
         inside |= {node.symbol.name} if isinstance(node, Derivative) else set()
@@ -161,6 +161,11 @@ class Naming:
             for other in letters if known.function != "pinv" else ():
                 if other.shape == symbol.shape and other not in self.meanings and self._commute(known.matrix, other):
                     yield compare(product(symbol, other), "=", product(other, symbol))
+        for vector, matrix, value in _eigenpairs(self.prover.hypotheses):
+            for symbol, known in self.meanings.items():
+                if known.function != "pinv" and known.matrix == matrix:
+                    scale = Apply("exp", value) if known.function == "exp" else sqrt(Apply("abs", value))
+                    yield compare(matmul(symbol, vector), "=", mul(scale, vector))
         powers = {symbol: known.matrix for symbol, known in self.meanings.items() if known.function == "exp"}
         for (first, a), (second, b) in combinations_with_replacement(powers.items(), 2):
             if a.shape == b.shape and self._same(transpose(a), b):
@@ -190,6 +195,15 @@ class Naming:
         return {m: product(root, root) for root, m in roots if isinstance(m, Symbol) and not m.indices}
 
 
+def _eigenpairs(hypotheses: Sequence[Statement]) -> Iterator[tuple[Term, Term, Term]]:
+    """The v, A and λ of each hypothesis A v = λ v."""
+    for each in hypotheses:
+        match each:
+            case Compare("=", MatMul((matrix, vector)), right) if vector.shape.is_column:
+                value, rest = split_scalars(right)
+                yield from [(vector, matrix, value)] if rest == vector else []
+
+
 def _exponential_slope(node: Node) -> Term | None:
     """The derivative of e^{tA} by t."""
     match node:
@@ -197,6 +211,14 @@ def _exponential_slope(node: Node) -> Term | None:
             rest = [factor for factor in factors if time.name not in factor.free]
             if len(rest) == len(factors) - 1 and time in factors:
                 return matmul(mul(*rest), power)
+    return None
+
+
+def _trace_of_root(node: Node) -> Term | None:
+    """That of the root of AᵀA is the sum of the singular values of A."""
+    match node:
+        case Trace(Spectral("root", MatMul((left, right)))) if left == transpose(right):
+            return Spectral("nuclear", left if isinstance(right, Transpose) else right)
     return None
 
 
@@ -216,7 +238,7 @@ def _whole_spectrum(node: Node) -> Term | None:
             Spectral("rank", matrix),
             *[unnamed(short.minimum(*s)) for s in (matrix.shape, matrix.shape[::-1])],
         ]
-        if node.operation == "sum" and node.upper in limits:
+        if node.operation == "sum" and unnamed(node.upper) in limits:
             sums = {value: Spectral("nuclear", matrix), Pow(value, number(2)): Trace(matmul(transpose(matrix), matrix))}
             return sums.get(node.body)
         is_whole = node.operation == "product" and node.body == value and matrix.shape == (node.upper, node.upper)

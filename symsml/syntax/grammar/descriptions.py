@@ -3,6 +3,7 @@
 from symsml.errors import ReadError
 from symsml.syntax import vocabulary as known
 from symsml.syntax.grammar.integrals import Integrals
+from symsml.syntax.token_list import Token
 from symsml.syntax.tree import Syntax
 
 SLOT = "#"
@@ -11,7 +12,13 @@ _OPEN_ENDS = (
     *("constant", "parameter", "modulus", "below by", "minimizes", "minimises", "zer of", "ser of", "minimum of"),
     *("subgradient of", "# over", "# on", "# at", "onto", "rank", "at most", "eigenvalues", "singular values"),
     *("eigenvalue of", "eigenvalues of", "singular values of", "eigenvector of", "with eigenvalue", "subset of"),
+    *("vector in", "vectors in", "matrix in", "matrices in", "variable in", "variables in", "point in", "points in"),
+    *("set in", "values in", "is in", "are in", "lies in", "lie in", "supported on"),
 )
+
+
+def _follows_value(token: Token) -> bool:
+    return token.kind == "words" and (token.text.startswith("-") or token.text.endswith(("matrix", "matrices")))
 
 
 class Descriptions(Integrals):
@@ -26,7 +33,7 @@ class Descriptions(Integrals):
             elif is_joined and self.ahead().kind == "words" and (values or self.ahead().text.endswith(_OPEN_ENDS)):
                 text += " with" if self.take().text == "and" else ","
                 text += f" {self.take().text}"
-            elif self.starts_factor() and text.endswith(_OPEN_ENDS):
+            elif self.starts_factor() and (text.endswith(_OPEN_ENDS) or text == "on"):
                 values.append(self.expression(known.LIST if text.endswith("values") else known.RELATION + 1))
                 text += f" {SLOT}"
             elif (value := self._hyphenated(is_joined)) is not None:
@@ -36,8 +43,8 @@ class Descriptions(Integrals):
                 return text, values
 
     def _hyphenated(self, is_joined: bool) -> Syntax | None:
-        """The L of `L-smooth`, if that comes next."""
-        if not any(token.kind == "words" and token.text.startswith("-") for token in self.tokens[self.place :]):
+        """The L of `L-smooth` or the sizes in `m × n matrix`, if that comes next."""
+        if not any(map(_follows_value, self.tokens[self.place :])):
             return None
         state = self.state()
         if is_joined:
@@ -46,7 +53,7 @@ class Descriptions(Integrals):
             value = self.expression(known.PRODUCT) if self.starts_factor() else None
         except ReadError:
             value = None
-        if value is not None and self.token.kind == "words" and self.token.text.startswith("-"):
+        if value is not None and _follows_value(self.token):
             return value
         self.restore(state)
         return None
