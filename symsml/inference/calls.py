@@ -3,10 +3,10 @@
 from collections.abc import Iterator, Sequence
 
 from symsml.discourse.facts import Fact, Kind, Trait
-from symsml.inference.evidence import Environment, Use, has_plain_arguments, uses_in
+from symsml.inference.evidence import Environment, Use, has_plain_arguments, named_uses
 from symsml.names.occurrences import STANDARD, applications, head, is_one_letter
 from symsml.names.spelling import is_bold, letter
-from symsml.syntax.tree import Bracket, Numeral, Syntax, joined
+from symsml.syntax.tree import Bracket, Numeral, Row, Syntax, joined
 
 _FUNCTION_LETTERS = frozenset({*"fghpqlFGJLPQ", r"\ell", r"\phi", r"\varphi", r"\psi", r"\Phi", r"\sigma"})
 
@@ -21,11 +21,17 @@ class Calls:
         self.stated_values = {name(subject) for fact in described for subject in fact.subjects}
         self.stated_values |= {name(fact.subjects[0]) for fact in facts if fact.kind is Kind.DEFINITION}
         self.stated_values -= self.functions
-        uses = {(name(symbol), use) for tree in formulas for symbol, use in uses_in(tree)}
+        uses = {pair for tree in formulas for pair in named_uses(tree, environment.indexing)}
         self.values = {each for each, use in uses if use is Use.VALUE} - self.functions
         self.called = {each for each, use in uses if use is Use.CALLED}
+        self._answers: dict[tuple[Syntax, Bracket], bool] = {}
 
     def is_call(self, function: Syntax, bracket: Bracket) -> bool:
+        if (function, bracket) not in self._answers:
+            self._answers[function, bracket] = self._is_call(function, bracket)
+        return self._answers[function, bracket]
+
+    def _is_call(self, function: Syntax, bracket: Bracket) -> bool:
         name, found = self.environment.name(function), head(function)
         assert found is not None
         if name in self.functions or name.rstrip("'") in self.functions or not is_one_letter(found.text):
@@ -48,7 +54,7 @@ class Calls:
 
     def found_in(self, node: Syntax) -> Iterator[tuple[Syntax, Bracket]]:
         """The calls among the node's own factors."""
-        return (pair for pair in applications(node) if self.is_call(*pair))
+        return iter([pair for pair in applications(node) if self.is_call(*pair)] if type(node) is Row else ())
 
 
 _OF_VALUES = (Trait.SCALAR, Trait.VECTOR, Trait.ROW, Trait.MATRIX, Trait.SQUARE)

@@ -157,7 +157,7 @@ def _shown_by(tree: Syntax, indexing: Indexing) -> _Shown:
         for index in letters_of(variables_of(fold))
     ]
     return _Shown(
-        frozenset((indexing.name(symbol), use) for symbol, use in uses_in(tree)),
+        named_uses(tree, indexing),
         tuple((indexing.name(symbol), letters) for symbol, letters in _dependences(tree)),
         tuple(counts),
     )
@@ -201,6 +201,14 @@ def _means_in(tree: Syntax) -> tuple[frozenset[str], bool]:
     """The names under the tree's moments, and whether anything in it is conditional."""
     averaged = frozenset().union(*[mean.names for mean in operators(tree, *MOMENTS)])
     return averaged, any(joined(node, r"\mid") for node in tree.walk())
+
+
+@remembered
+def named_uses(tree: Syntax, indexing: Indexing) -> frozenset[tuple[str, Use]]:
+    """The same as `uses_in`, by each symbol's name."""
+    if joined(tree, "="):  # A fact is a new tree at each check, but its sides are not.
+        return frozenset().union(*[named_uses(side, indexing) for side in tree.children])
+    return frozenset((indexing.name(symbol), use) for symbol, use in uses_in(tree))
 
 
 def uses_in(tree: Syntax) -> Iterator[tuple[Syntax, Use]]:

@@ -13,7 +13,7 @@ from symsml.names.references import reference
 from symsml.names.rewriting import rewritten, with_children
 from symsml.syntax.building import bracketed, listed, name, replaced
 from symsml.syntax.printing import printed
-from symsml.syntax.tree import Bracket, Infix, Name, Numeral, Operator, Row, Script, Syntax, Unread, factors, row
+from symsml.syntax.tree import Bracket, Infix, Name, Numeral, Operator, Row, Script, Sign, Syntax, Unread, factors, row
 from symsml.syntax.vocabulary import LEVELS, SUM
 
 _SLOT = name(r"\bullet")
@@ -65,7 +65,8 @@ class Abstraction:
     def is_hidden(self, part: Part) -> bool:
         if isinstance(part[0], Unread):
             return True
-        may_be = any(len(each) == len(part) and self._letters(each) == self._letters(part) for each in self.hidden)
+        letters = self._letters(part)
+        may_be = any(len(each) == len(part) and self._letters(each) == letters for each in self.hidden)
         return may_be and self.pattern(part)[0] in self.hidden
 
     def _letters(self, part: Part) -> frozenset[str]:
@@ -73,6 +74,8 @@ class Abstraction:
         return part[-1].names - self.indexing.letters - _SLOT.names
 
     def _replaced(self, node: Syntax) -> Syntax:
+        if isinstance(node, Sign):
+            return node
         if not isinstance(node, Numeral) and self.is_hidden((node,)):
             return self._quantity((node,), node)
         if isinstance(node, Operator):

@@ -31,6 +31,7 @@ from symsml.names.references import reference
 from symsml.names.spelling import is_bold, is_capital, letter
 from symsml.names.table import dimensions
 from symsml.syntax.building import listed, name, power
+from symsml.syntax.remembering import remembered
 from symsml.syntax.tree import (
     Bracket,
     Command,
@@ -221,8 +222,10 @@ class _Chooser:
     def _multiplies_capitals(self, tree: Syntax) -> bool:
         """Whether a product has two capitals that nothing shows to be numbers, so that their order may matter."""
         for node in tree.walk():
+            if not isinstance(node, Row):
+                continue
             called = {id(part) for pair in self.calls.found_in(node) for part in pair}
-            parts = [part for part in factors(node) if id(part) not in called] if isinstance(node, Row) else []
+            parts = [part for part in node.factors if id(part) not in called]
             if sum(any(map(self._may_be_matrix, symbols_in(part))) for part in parts if not part.has_operator) > 1:
                 return True
         return False
@@ -284,6 +287,7 @@ def _search(
     start = (0,) * len(options)
     pending, tried = deque([start]), {start}
     first_clash: Syntax | None = None
+    letters = [letters_of((written[key],)) for key in options]
     for _ in range(_MOST_TRIES):
         if not pending:
             break
@@ -304,9 +308,9 @@ def _search(
                     if any(key.startswith(text) for text in clash.node.names)
                 ]
             )
-            for place, (key, kinds) in enumerate(options.items()):
+            for place, kinds in enumerate(options.values() if len(tried) < _MOST_TRIES else ()):
                 following = (*choice[:place], choice[place] + 1, *choice[place + 1 :])
-                if following[place] < len(kinds) and following not in tried and letters_of((written[key],)) <= involved:
+                if following[place] < len(kinds) and letters[place] <= involved and following not in tried:
                     tried.add(following)
                     pending.append(following)
         else:
@@ -318,8 +322,9 @@ def _search(
 
 def _shape(form: Form, place: int) -> Shape:
     rows, columns = 2 * place, 2 * place + 1
-    shapes: dict[Form, Shape] = {Form.VECTOR: (rows, ONE), Form.ROW: (ONE, columns), Form.SQUARE: (rows, rows)}
-    return shapes.get(form, (rows, columns))
+    if form is Form.SQUARE:
+        return rows, rows
+    return ONE if form is Form.ROW else rows, ONE if form is Form.VECTOR else columns
 
 
 def _operands(tree: Syntax) -> Iterator[Syntax]:
@@ -328,7 +333,7 @@ def _operands(tree: Syntax) -> Iterator[Syntax]:
         if isinstance(node, Operator) and node.name == "nabla":
             last = factors(node.body)[-1]
             yield from variables_of(node) or (last.children[:1] if isinstance(last, Bracket) else ())
-        match factors(node)[-2:]:
+        match node.factors[-2:] if isinstance(node, Row) else ():
             case (before, last) if is_symbol(last) and not isinstance(getattr(last, "sup", None), Numeral | Command):
                 first = head(before)
                 if (first and is_capital(first.text) and not is_name(before, "T", "N")) or (
@@ -340,7 +345,7 @@ def _operands(tree: Syntax) -> Iterator[Syntax]:
 def _inverted_functions(tree: Syntax) -> Iterator[Syntax]:
     """The K of `K(X, X)^{-1}`."""
     for node in tree.walk():
-        for function, value in pairwise(factors(node)):
+        for function, value in pairwise(node.factors) if isinstance(node, Row) else ():
             is_inverse = (
                 isinstance(value, Script) and isinstance(value.base, Bracket) and isinstance(value.sup, Command)
             )
@@ -358,6 +363,7 @@ def _counters(tree: Syntax) -> Iterator[str]:
             yield from (text for text in named.power.names if not is_bold(text))
 
 
+@remembered
 def _has_matrix_operation(tree: Syntax, counters: set[str]) -> bool:
     for node in tree.walk():
         match node:

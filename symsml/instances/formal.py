@@ -6,8 +6,10 @@ compared as balls.
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from contextvars import ContextVar
-from typing import TYPE_CHECKING, Any, TypeAlias
+from operator import itemgetter
+from typing import TYPE_CHECKING, Any, TypeAlias, TypeVar
 
 from flint import acb, arb, fmpq
 
@@ -32,6 +34,7 @@ if TYPE_CHECKING:
 # An atom is (function, form of its argument); the function "" is the identity, for roots and reciprocals.
 _Monomial: TypeAlias = tuple[tuple[tuple[str, Any], Scalar], ...]
 _Form: TypeAlias = tuple[tuple[_Monomial, Scalar], ...]
+Key = TypeVar("Key")
 _MOST_PRODUCTS = 400
 _LONGEST = 400
 _MOST_FACTORED_BITS = 48
@@ -130,11 +133,16 @@ def _form(x: Scalar) -> _Form:
     return x.form if isinstance(x, Formal) else (((), fmpq(x)),)
 
 
+def _totals(pairs: Iterable[tuple[Key, Scalar]]) -> list[tuple[Key, Scalar]]:
+    """The sum for each key, in order. A dictionary would hash FLINT's rationals, which is slow."""
+    totals: list[tuple[Key, Scalar]] = []
+    for key, value in sorted(pairs, key=itemgetter(0)):
+        totals.append((key, totals.pop()[1] + value if totals and totals[-1][0] == key else value))
+    return totals
+
+
 def _collect(parts: list[tuple[_Monomial, Scalar]]) -> Scalar:
-    totals: dict[_Monomial, Scalar] = {}
-    for monomial, coefficient in parts:
-        totals[monomial] = totals.get(monomial, ZERO) + coefficient
-    form = tuple(sorted(part for part in totals.items() if part[1]))
+    form = tuple([part for part in _totals(parts) if part[1]])
     return ZERO if not form else form[0][1] if len(form) == 1 and not form[0][0] else Formal(form)
 
 
@@ -144,20 +152,18 @@ def _is_radical(atom: tuple[str, Any]) -> bool:
 
 def _reduce(factors: _Monomial, coefficient: Scalar) -> Scalar:
     """A product, with whole powers of the numbers under its roots multiplied out."""
-    powers: dict[tuple[str, Any], Scalar] = {}
-    for atom, power in factors:
-        powers[atom] = powers.get(atom, ZERO) + power
+    powers = _totals(factors)
     rest: Scalar = ONE
-    for atom, power in powers.items():
+    for place, (atom, power) in enumerate(powers):
         if not atom[0] and (power >= 1 or _is_radical(atom)):
             whole = int(power.floor())
             if abs(whole) > _LARGEST_EXPANDED_POWER:
                 continue
-            powers[atom] = power - whole
+            powers[place] = atom, power - whole
             base = _collect(list(atom[1]))
             for _ in range(abs(whole)):
                 rest = rest * (base if whole > 0 else 1 / base)
-    return _collect([(tuple(sorted(item for item in powers.items() if item[1])), coefficient)]) * rest
+    return _collect([(tuple([item for item in powers if item[1]]), coefficient)]) * rest
 
 
 def _atom(function: str, argument: Scalar, power: Scalar = ONE) -> Scalar:

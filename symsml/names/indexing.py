@@ -25,7 +25,7 @@ class Indexing:
 
     def running(self, named: Reference) -> frozenset[str]:
         """The index letters in a symbol's scripts."""
-        return frozenset().union(*[index.names for index in named.indices]) & self.letters
+        return named.index_names & self.letters
 
     def loose_in(self, node: Syntax) -> frozenset[str]:
         """The index letters in the tree's scripts that nothing in it binds."""
@@ -49,7 +49,7 @@ class Indexing:
         if named is None:
             found = head(node)
             return found.text if found else ""
-        return named.family if named.indices and self.running(named) else named.plain
+        return named.plain if named.index_names.isdisjoint(self.letters) else named.family
 
 
 @remembered

@@ -58,11 +58,12 @@ def is_zero(node: Syntax) -> bool:
 
 def operators(node: Syntax, *names: str) -> Iterator[Operator]:
     """The operators with these names, outermost first."""
-    if isinstance(node, Operator) and node.name in names:
-        yield node
-    for child in node.children:
-        if child.has_operator:
-            yield from operators(child, *names)
+    return iter([each for each in _operators(node) if each.name in names] if node.has_operator else ())
+
+
+@remembered
+def _operators(node: Syntax) -> tuple[Operator, ...]:
+    return tuple([each for each in node.walk() if type(each) is Operator])
 
 
 def has_operator(node: Syntax, *names: str) -> bool:
@@ -96,11 +97,18 @@ def arguments_of(bracket: Syntax) -> tuple[Syntax, ...]:
 
 def applications(node: Syntax) -> Iterator[tuple[Syntax, Bracket]]:
     """Each symbol among the node's factors that a round or square bracket follows. It may be a call or a product."""
-    for first, second in pairwise(node.factors if isinstance(node, Row) else ()):
+    return iter(_applications(node) if type(node) is Row else ())
+
+
+@remembered
+def _applications(node: Syntax) -> tuple[tuple[Syntax, Bracket], ...]:
+    found = []
+    for first, second in pairwise(node.children):
         while isinstance(second, Script):
             second = second.base
         if isinstance(second, Bracket) and second.opening in ("(", "[") and is_symbol(first):
-            yield first, second
+            found.append((first, second))
+    return tuple(found)
 
 
 def variables_of(operator: Operator) -> tuple[Syntax, ...]:
@@ -128,7 +136,7 @@ def _leading_symbols(node: Syntax) -> Iterator[Syntax]:
 
 
 def letters_of(symbols: tuple[Syntax, ...]) -> frozenset[str]:
-    return frozenset(name.text for name in map(head, symbols) if name)
+    return frozenset([name.text for name in map(head, symbols) if name])
 
 
 @remembered

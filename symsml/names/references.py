@@ -7,6 +7,7 @@ from dataclasses import replace
 from functools import lru_cache
 
 from symsml.names.spelling import accents, font
+from symsml.syntax.remembering import remembered
 from symsml.syntax.tree import (
     Bracket,
     Command,
@@ -44,6 +45,10 @@ class Reference(Record):
     @cached
     def indices(self) -> tuple[Syntax, ...]:
         return self.lower + self.upper
+
+    @cached
+    def index_names(self) -> frozenset[str]:
+        return frozenset().union(*[index.names for index in self.indices])
 
     @cached
     def plain(self) -> str:
@@ -163,9 +168,12 @@ def _is_power(node: Syntax) -> bool:
 
 def spelled(node: Syntax) -> str:
     """The syntax as LaTeX, for use in a name."""
+    return node.text if type(node) is Name or type(node) is Numeral else _spelled(node)
+
+
+@remembered
+def _spelled(node: Syntax) -> str:
     match node:
-        case Name(text) | Numeral(text):
-            return text
         case Sign(text):
             return rf"\text{{ {text} }}" if text.isalpha() else text
         case Words(text):

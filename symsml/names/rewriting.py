@@ -1,6 +1,7 @@
 """Rewriting a tree from its leaves up, and putting one tree in the place of another."""
 
 from collections.abc import Callable, Mapping
+from operator import is_
 
 from symsml.names.occurrences import is_symbol
 from symsml.syntax.building import ROW, binding, power, takes_scripts
@@ -10,14 +11,15 @@ from symsml.syntax.vocabulary import LEVELS, PRODUCT, SUM
 
 def rewritten(node: Syntax, rule: Callable[[Syntax], Syntax]) -> Syntax:
     """The tree with `rule` applied to every node, children first. What does not change stays the same object."""
-    return rule(with_children(node, lambda child: rewritten(child, rule)))
+    return rule(with_children(node, lambda child: rewritten(child, rule)) if node.children else node)
 
 
 def with_children(node: Syntax, change: Callable[[Syntax], Syntax]) -> Syntax:
     """The node with `change` applied to each child, or the node itself if none changes."""
-    changed = {id(child): change(child) for child in node.children}
-    if all(changed[id(child)] is child for child in node.children):
+    parts = list(map(change, node.children))
+    if all(map(is_, parts, node.children)):
         return node
+    changed = dict(zip(map(id, node.children), parts, strict=True))
     result = node.map(lambda child: changed[id(child)])
     if isinstance(result, Row):
         return Row(tuple(part for factor in result.factors for part in factors(factor)), span=node.span)

@@ -27,6 +27,7 @@ def spelling(name: str) -> Spelling:
     return inner._replace(font=command) if command in _FONTS else inner._replace(accents=(command, *inner.accents))
 
 
+@lru_cache(maxsize=4096)
 def letter(name: str) -> str:
     """The name without its font, accents, primes and scripts."""
     return spelling(name).letter
@@ -40,6 +41,7 @@ def accents(name: str) -> tuple[str, ...]:
     return spelling(name).accents
 
 
+@lru_cache(maxsize=4096)
 def is_bold(name: str) -> bool:
     """Whether it is written as an array: in bold, or under an arrow."""
     return font(name) in _BOLD_FONTS or r"\vec" in accents(name)

@@ -1,6 +1,7 @@
 """Making and rewriting trees. A made node has no `source`, and gets the brackets that its place needs."""
 
 from collections.abc import Iterable, Mapping
+from operator import is_
 
 from symsml.errors import Span
 from symsml.syntax import vocabulary as known
@@ -87,9 +88,12 @@ def replaced(root: Syntax, changes: Mapping[int, Syntax]) -> Syntax:
     """The tree with a new node for each node whose `id` is a key. Parts with no change in them are the same objects."""
     if id(root) in changes:
         return changes[id(root)]
-    children = {id(child): replaced(child, changes) for child in root.children}
-    if all(children[id(child)] is child for child in root.children):
+    if not root.children:
         return root
+    parts = [replaced(child, changes) for child in root.children]
+    if all(map(is_, parts, root.children)):
+        return root
+    children = dict(zip(map(id, root.children), parts, strict=True))
     rebuilt = root.map(lambda child: children[id(child)])
     rebuilt.written = root if root.source else root.written  # type: ignore[misc]
     return rebuilt

@@ -7,6 +7,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator
 from dataclasses import field
+from itertools import chain
 from typing import Any, ClassVar, TypeGuard
 
 from symsml.errors import Span
@@ -62,12 +63,19 @@ class Syntax(Record):
 
     def walk(self) -> Iterator[Syntax]:
         """Every node, parents first."""
-        pending: list[Syntax] = [self]
+        return chain((self,), self._descendants) if self.children else iter((self,))
+
+    @cached
+    def _descendants(self) -> list[Syntax]:
+        """Kept, since a formula is walked hundreds of times. With the node itself in it, this would be a cycle."""
+        found: list[Syntax] = []
+        pending = list(self.children[::-1])
         while pending:
             node = pending.pop()
-            yield node
+            found.append(node)
             if node.children:
                 pending += node.children[::-1]
+        return found
 
     def map(self, change: Callable[[Syntax], Syntax]) -> Syntax:
         """This node with `change` applied to each child."""

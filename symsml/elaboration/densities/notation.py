@@ -7,6 +7,7 @@ from typing import Literal, NamedTuple
 from symsml.names.clauses import arguments
 from symsml.names.references import Reference, bare, reference, spelled
 from symsml.names.spelling import accents, font, is_capital, letter
+from symsml.syntax.remembering import remembered
 from symsml.syntax.tree import Bracket, Command, Operator, Row, Script, Syntax, factors, is_name, items, joined
 
 # Letters that name a law wherever they take variables, and those that do only with a bar between their arguments.
@@ -59,6 +60,8 @@ def probability(node: Operator) -> Application | None:
 
 def named_variables(head: Reference, written: Sequence[Syntax] | None = None) -> tuple[Syntax, ...]:
     """The variables that the subscript of p_{X | Y}(x | y) names, if it does. `written` are the arguments."""
+    if not head.lower:
+        return ()
     names = tuple(name for part in head.lower for name in arguments(part))
     found = [bare(name) for name in names]
     if written is not None and len(written) != len(names):
@@ -73,8 +76,11 @@ def named_variables(head: Reference, written: Sequence[Syntax] | None = None) ->
 
 def law_key(head: Reference, written: Sequence[Syntax] | None = None) -> str:
     """The spelling of a law, without the names of its variables."""
-    lower = () if named_variables(head, written) else head.lower
-    return Reference(head.base, lower, head.words, head.upper, head.mark).plain
+    return (
+        Reference(head.base, (), head.words, head.upper, head.mark).plain
+        if named_variables(head, written)
+        else head.plain
+    )
 
 
 def is_usual_law(found: Application) -> bool:
@@ -158,16 +164,26 @@ def has_generic_law(root: Syntax) -> bool:
     return any(is_usual_law(each) and letter(each.head.base) in ("f", "g") for each in applications(root))
 
 
+@remembered
+def _usual_laws(tree: Syntax) -> frozenset[str]:
+    return frozenset(each.head.base for each in applications(tree) if is_usual_law(each))
+
+
+@remembered
+def _measures_a_law(tree: Syntax) -> bool:
+    """Whether it has a divergence, an entropy or a mean under a law."""
+    is_measured = any(measure(each) and letter(each.head.base) != "h" for each in applications(tree))
+    return is_measured or any(True for _ in laws_by_position(tree))
+
+
 def turn(trees: Sequence[Syntax]) -> Literal["first", "last"] | None:
     """Whether to read the claim as one about densities before or after reading it in the ordinary way, if at all.
 
     Probabilities of declared events and random variables have rules of their own, which come first.
     """
     telling = [tree for tree in trees if tree.has_operator or any(letter(name) in _TELLING for name in tree.names)]
-    found = [each for tree in telling for each in applications(tree)]
-    laws = {each.head.base for each in found if is_usual_law(each)}
-    measured = [each for each in found if measure(each) and letter(each.head.base) != "h"]
-    if laws - {"P"} or measured or any(True for tree in telling for _ in laws_by_position(tree)):
+    laws = frozenset().union(*map(_usual_laws, telling))
+    if laws - {"P"} or any(map(_measures_a_law, telling)):
         return "first"
     words = [
         node.arguments[1]

@@ -6,6 +6,7 @@ Trusted: Z3's answer `unsat`.
 """
 
 from collections.abc import Sequence
+from functools import lru_cache
 from math import lcm
 
 from symsml.algebra.factoring import divide_out
@@ -29,22 +30,27 @@ _INTEGER_TESTS = _TESTS | _INTEGER_TESTS | {NONZERO: "(or (>= {0} 1.0) (<= {0} (
 
 
 def contradictory(clauses: Sequence[Clause], budget: Budget) -> bool:
-    import z3
-
     script = Script([tuple(map(cleared, clause)) for clause in dict.fromkeys(clauses)])
     budget.spend(_STEPS_PER_CALL + len(script.text) // 50)
-    context = z3.Context()
-    formulas = z3.parse_smt2_string(script.text, ctx=context)
     for tactic in [tactic for tactic, degree in _TACTICS if script.degree <= degree]:
-        solver = z3.Tactic(tactic, context).solver()
-        solver.set("rlimit", _RESOURCE_LIMIT)
-        solver.set("ctrl_c", False)  # Z3 would swallow it.
-        solver.add(formulas)
-        answer = solver.check()
-        if answer != z3.unknown:
-            return bool(answer == z3.unsat)
+        if (answer := _is_unsatisfiable(script.text, tactic)) is not None:
+            return answer
         budget.spend(_RESOURCE_LIMIT // _RESOURCES_PER_STEP)
     return False
+
+
+@lru_cache(maxsize=512)
+def _is_unsatisfiable(text: str, tactic: str) -> bool | None:
+    """None if Z3 gives up. A new context takes milliseconds, but in a used one the answer may depend on the past."""
+    import z3
+
+    context = z3.Context()
+    solver = z3.Tactic(tactic, context).solver()
+    solver.set("rlimit", _RESOURCE_LIMIT)
+    solver.set("ctrl_c", False)  # Z3 would swallow it.
+    solver.add(z3.parse_smt2_string(text, ctx=context))
+    answer = solver.check()
+    return None if answer == z3.unknown else bool(answer == z3.unsat)
 
 
 def cleared(literal: Fact) -> Fact:
