@@ -1,6 +1,7 @@
 """Changing what is inside atoms: each one that is affected is normalised again by the rules of its kind."""
 
 from collections.abc import Callable, Iterator
+from functools import cache
 
 from symsml.algebra.poly import (
     NONNEGATIVE,
@@ -130,7 +131,11 @@ def is_total(poly: Poly, values: dict[Index, Poly] | None = None) -> bool:
 def degree(poly: Poly) -> int:
     """The most entries that one term multiplies together, counting those inside sums and functions."""
 
-    def of(atom: Atom) -> int:
-        return max([1, *map(degree, atom.head.operands)]) if atom.head.names else 0
+    @cache  # Nested atoms share their parts.
+    def of_atom(atom: Atom) -> int:
+        return max([1, *map(of_poly, atom.head.operands)]) if atom.head.names else 0
 
-    return max((sum(of(atom) * abs(int(e)) for atom, e in monomial) for monomial in poly.terms), default=0)
+    def of_poly(part: Poly) -> int:
+        return max((sum(of_atom(atom) * abs(int(e)) for atom, e in monomial) for monomial in part.terms), default=0)
+
+    return of_poly(poly)

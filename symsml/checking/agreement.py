@@ -8,7 +8,6 @@ from contextlib import suppress
 from dataclasses import replace
 
 from symsml.checking.result import Result, Verdict
-from symsml.checking.verdicts import check_problem
 from symsml.elaboration.alternatives import Reader, Reading, alternatives, plausible
 from symsml.elaboration.densities import notation
 from symsml.elaboration.reading import Formula, parsed_together, read
@@ -58,9 +57,6 @@ def _with_densities(
 
     def noted(problem: Problem) -> Result:
         problems.append(problem)
-        # Tables for what may mean more than it shows are not even evidence, whatever `decide` would make of them.
-        if problem.opaque and check_problem(problem, search=False).code is Code.UNDEFINED_NAME:
-            return check_problem(problem)
         return decide(problem)
 
     early = _agreed(claim, given, noted, read_densities) if is_first else None

@@ -44,9 +44,8 @@ def check_densities(problem: Problem, search: bool, steps: int) -> Result:
         if search and instances >= _FEWEST_INSTANCES and is_equation and is_faithful:
             reason = f"no proof was found, and no failure in {instances} instances"
             return result(Verdict.TESTED, Code.TESTED, reason, instances)
-        return result(
-            Verdict.UNKNOWN, Code.BUDGET_SPENT if obstacle.code is Code.BUDGET_SPENT else Code.NO_PROOF, str(obstacle)
-        )
+        code = Code.BUDGET_SPENT if obstacle.code is Code.BUDGET_SPENT else Code.NO_PROOF
+        return result(Verdict.UNKNOWN, code, str(obstacle), instances)
     needed = missing_independence(problem) if search else ()
     given = r" \text{ and } ".join(map(latex, needed))
     remedy = f"; it holds if {given}" if needed else ""

@@ -65,11 +65,11 @@ def check_problem(
             from symsml.checking.densities import check_densities  # Most claims need none of it.
 
             return check_densities(problem, search, steps)
-        is_described = any(not ABSTRACT.isdisjoint(each.kinds) for each in problem.hypotheses)
-        if is_described or any(map(is_about_noisy_steps, problem.hypotheses)):
+        if describes_functions(problem):
             from symsml.checking.optimisation.verdicts import check_described
 
             described = check_described(problem, search, steps, is_glance)
+            is_described = any(not ABSTRACT.isdisjoint(each.kinds) for each in problem.hypotheses)
             if is_described or described.verdict is not Verdict.UNKNOWN:
                 return described
         if (result := reduced(problem, partial(check_problem, steps=steps, is_glance=is_glance), search)) is not None:
@@ -83,6 +83,11 @@ def check_problem(
         return Result(Verdict.UNKNOWN, str(stop), reading, code=stop.code, given=stop.given)
     except RecursionError:
         return Result(Verdict.UNKNOWN, "the claim is nested too deeply", reading, code=Code.BUDGET_SPENT)
+
+
+def describes_functions(problem: Problem) -> bool:
+    """Whether its givens describe a function, a set or the noisy steps of a descent."""
+    return any(not ABSTRACT.isdisjoint(each.kinds) or is_about_noisy_steps(each) for each in problem.hypotheses)
 
 
 def _at_a_glance(problem: Problem) -> Result | None:
@@ -139,9 +144,8 @@ class _Check:
         if finding.reason:
             return self._result(finding.code, finding.reason)
         is_spent = self.obstacle is not None and self.obstacle.code is Code.BUDGET_SPENT
-        return self._result(
-            Code.BUDGET_SPENT if is_spent else Code.NO_PROOF, str(self.obstacle or "no proof was found")
-        )
+        reason = str(self.obstacle or "no proof was found")
+        return self._result(Code.BUDGET_SPENT if is_spent else Code.NO_PROOF, reason, finding.instances)
 
     def _with_closed_forms(self, judge: Judge, finding: Finding) -> tuple[Judge, Finding]:
         """They give the conditions for convergence, and are judged only if the claim itself can't be."""

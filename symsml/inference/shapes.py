@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from enum import Enum, auto
 from itertools import count, pairwise
 
+from symsml.budget import charge
 from symsml.discourse.facts import Fact, Kind, Trait, related
 from symsml.errors import ShapeError
 from symsml.inference.calls import Calls
@@ -291,6 +292,7 @@ def _search(
     for _ in range(_MOST_TRIES):
         if not pending:
             break
+        charge(sum(tree.size for tree in formulas))
         choice = pending.popleft()
         forms = [(key, kinds[number]) for (key, kinds), number in zip(options.items(), choice, strict=True)]
         shapes = {key: _shape(form, place) for place, (key, form) in enumerate(forms) if form is not Form.SCALAR}

@@ -58,7 +58,7 @@ def printed(name: str, parts: tuple[Any, ...]) -> str:
 
 def describe(trial: Trial, claim: Statement, note: str = "") -> Counterexample:
     """The work repeats that of the trial, which was paid for."""
-    evaluator = Evaluator(trial.setting, trial.instance, Budget(10**6, "showing a counterexample"), exact=True)
+    evaluator = Evaluator(trial.setting, trial.instance, Budget.apart(10**6, "showing a counterexample"), exact=True)
     symbols = {key: found for reader in trial.readers for key, found in reader.symbols.items()}
     size_names, relevant = trial.sizes, _relevant(trial)
     order = {name: k for k, name in enumerate(dict.fromkeys(name for name, _ in symbols))}
@@ -90,7 +90,7 @@ def _relevant(trial: Trial) -> set[str]:
 
 def _sides(trial: Trial, claim: Statement) -> tuple[Any, Any, str]:
     evaluator = trial.readers[0]
-    evaluator.budget = evaluator.math.budget = Budget(10**6, "showing a counterexample")
+    evaluator.budget = evaluator.math.budget = Budget.apart(10**6, "showing a counterexample")
     while isinstance(claim, And):
         claim = next(part for part in claim.parts if almost_surely(evaluator, part, evaluator.root) is False)
     if not claim.random and isinstance(claim, Compare):

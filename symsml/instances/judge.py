@@ -251,7 +251,7 @@ class Judge:
         numbers = [n for s in (claim, *self.problem.hypotheses) for n in s.walk() if isinstance(n, Number)]
         self._landmarks = tuple(rational(number.value) for number in numbers)
         delicate, goals = is_delicate(claim), boundaries(claim, self._setting.hypotheses)
-        stop = budget.left - _STEPS_FOR_DRAWS
+        stop = budget.left - min(_STEPS_FOR_DRAWS, budget.available // 2)
         for number in range(_DELICATE_ROUNDS if delicate else _ROUNDS):
             style = search_style(random, self._setting, number, degree)
             aims = goals[number // 3 % len(goals)] if goals and number % 3 == 1 else ()
@@ -305,7 +305,7 @@ class Judge:
                 return
 
     def _descend(self, budget: Budget) -> None:
-        claim, stop = self.problem.claim, budget.left - _STEPS_FOR_DRAWS // 2
+        claim, stop = self.problem.claim, budget.left - min(_STEPS_FOR_DRAWS, budget.available) // 2
         for run in range(_DESCENTS):
             relative = run % 2 == 0
             rated = [(margin(claim, trial, relative), trial) for trial in self._passed[run::_DESCENTS]]

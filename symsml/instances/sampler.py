@@ -187,7 +187,7 @@ class Sampler:
     def _constant(self, instance: Instance, term: Term) -> Scalar:
         if isinstance(term, Number):
             return rational(term.value)
-        evaluator = Evaluator(self.setting, instance, Budget(_LIMIT_STEPS, "drawing a value"), exact=True)
+        evaluator = Evaluator(self.setting, instance, Budget.apart(_LIMIT_STEPS, "drawing a value"), exact=True)
         return evaluator.value(term, evaluator.root)
 
     def _tightest(

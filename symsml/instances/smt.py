@@ -157,7 +157,7 @@ def model(trial: Trial, failing: Statement | None, budget: Budget) -> Instance |
     # Unknown probabilities times unknown values would double the degree.
     fixed = whole | events if has_events else whole | {CHANCE}
     slots = [slot for slot in read if slot[0] not in fixed]
-    if not 0 < len(slots) <= _MOST_UNKNOWNS:
+    if not 0 < len(slots) <= _MOST_UNKNOWNS or budget.available < _STEPS_PER_CALL:
         return None
     translator = _Translator(setting, instance.changed({}), budget, exact=True)
     translator.context, translator.conditions, translator.unknowns = z3.Context(), [], len(slots)

@@ -9,7 +9,7 @@ from types import SimpleNamespace
 import numpy as np
 from numpy.linalg import eigvalsh, matrix_rank, norm, svd
 
-from symsml.checking.quick import glance
+from symsml.checking.quick import Glances
 from symsml.elaboration import read
 from tests.fuzz.optimisation import main
 from tests.proving import proves
@@ -79,7 +79,7 @@ def judge(seed):
     claim = generate(seed)
     if proves(claim.latex, claim.given, 20_000):
         return "proved but false" if oracle_refutes(claim, 200) else "proved"
-    if glance(read(claim.latex, claim.given), search=False).verdict == "refuted":
+    if Glances().at(read(claim.latex, claim.given)).verdict == "refuted":
         return "refuted" if oracle_refutes(claim, 5000) else "refuted, unconfirmed"
     return "unknown"
 

@@ -13,6 +13,7 @@ from itertools import combinations, islice
 from symsml import elaboration
 from symsml.budget import Budget
 from symsml.checking.diagnosis import densities, edits, rearrangements
+from symsml.checking.diagnosis.gaps import Gap
 from symsml.checking.diagnosis.hypotheses import Guess, free_symbols, missing_hypotheses, squareness
 from symsml.checking.diagnosis.remainders import Remainders
 from symsml.checking.diagnosis.sites import Edit, Sites, summands
@@ -92,6 +93,7 @@ class _Search:
         self.trials = Trials(self.problem, self.budget)
         self.witness_steps = _WITNESS_STEPS + min(_TEST_STEPS, 2 * self.trials.witness_steps)
         self.remainders = Remainders(sites, self.trials, self._probed)
+        self.gap = Gap(sites, self.trials, self._read)
         self.tried = {self.problem}
         self.proofs = 0
         self.unproved: list[Hint] = []
@@ -180,7 +182,7 @@ class _Search:
                 yield from [edit for edit in make(node) if edit.mistake in self.mistakes]
 
     def _hint(self, group: Sequence[Edit]) -> Hint | None:
-        problem = self._edited(group)
+        problem = self._edited(group) if self.gap.may_be_closed_by(group) else None
         if problem is None or problem in self.tried:
             return None
         self.tried.add(problem)

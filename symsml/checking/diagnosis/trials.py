@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
 from functools import cached_property
+from operator import sub
 
 from flint import fmpq
 
@@ -18,7 +19,7 @@ from symsml.errors import BudgetSpent
 from symsml.instances import Judge
 from symsml.instances.examination import Trial, check_hypotheses, try_claim
 from symsml.instances.instance import Instance
-from symsml.instances.matrices import cells_of
+from symsml.instances.matrices import cells_of, pairwise
 from symsml.instances.numbers import NoValue, Scalar, approximate
 from symsml.instances.setting import setting_of
 from symsml.names.references import reference
@@ -27,7 +28,7 @@ from symsml.terms import ONE, Compare, Problem, Proportional, Symbol, Term
 from symsml.terms.densities.nodes import involves_densities
 
 _STEPS_PER_TRIAL, _STEPS_TO_SET_UP, _MOST_FAILURES = 3_000, 10, 4
-_GENERIC = fmpq(5, 7)
+_GENERIC, _NUDGE, _ROUNDING = fmpq(5, 7), fmpq(7, 8), fmpq(1, 10**6)
 
 
 def testable(problem: Problem) -> Problem:
@@ -46,9 +47,10 @@ class Trials:
         self._holds_at: dict[tuple[frozenset[str], int | None], bool] = {}
         if problem is not None:
             # The failure is found again, and however hard that is, it leaves the steps for the edits.
-            self.judge = Judge(testable(problem), Budget(INSTANCE_STEPS))
+            steps = min(INSTANCE_STEPS, 2 * budget.left)
+            self.judge = Judge(testable(problem), Budget.apart(steps, "the search for the failure"))
             has_instance = self.judge.first().instances > 0
-            self.witness_steps = INSTANCE_STEPS - self.judge.budget.left
+            self.witness_steps = steps - self.judge.budget.left
             self.seems_true = has_instance and not self.judge.search().counterexample
             self.learn(self.judge)
 
@@ -90,7 +92,7 @@ class Trials:
 
     def may_hold_at(self, value: int | None, *symbols: Syntax) -> bool:
         """False if the claim still fails with every entry of the symbols at this value. None is any one value."""
-        groups = [self._drawn_names(symbol) for symbol in symbols]
+        groups = [self.drawn_names(symbol) for symbol in symbols]
         if not all(groups) or self.judge is None or self.problem is None or Proportional in self.problem.claim.kinds:
             return True
         names = frozenset().union(*groups)
@@ -102,11 +104,30 @@ class Trials:
             self._holds_at[names, value] = self.holds(self.judge.problem, instance) is not False
         return self._holds_at[names, value]
 
+    def moves_gap(self, name: str) -> bool:
+        """Whether the difference of the sides surely changes with this symbol or function alone."""
+        assert self.judge is not None
+        failure = self.failures[0]
+        entries = failure.instance.entries
+        # Shrinking all entries alike keeps most hypotheses: signs, symmetry, definiteness and independence.
+        changes = {slot: x * _NUDGE for slot, x in entries.items() if slot[0] == name and type(x) is fmpq}
+        trial = self._evaluated(self.judge.problem, failure.instance.changed(changes)) if changes else None
+        if trial is None or trial.sides is None or failure.sides is None:
+            return False
+        with suppress(BudgetSpent, NoValue):
+            before, after = (cells_of(pairwise(sub, *each)) for each in (failure.sides, trial.sides))
+            if any(
+                abs(approximate(a - b)) > _ROUNDING * (1 + abs(approximate(a)))
+                for a, b in zip(before, after, strict=False)
+            ):
+                check_hypotheses(trial, trial.setting, self.budget.share(_STEPS_PER_TRIAL, "testing a repair"))
+        return trial.counts
+
     def _common_value(self, names: frozenset[str]) -> Scalar:
         integers = {name for name in names if self._symbols[name].integer}
         return next((x for slot, x in self.failures[0].instance.entries.items() if slot[0] in integers), _GENERIC)
 
-    def _drawn_names(self, symbol: Syntax) -> frozenset[str]:
+    def drawn_names(self, symbol: Syntax) -> frozenset[str]:
         """The names under which the failing instance holds the symbol's values. One that has a definition has none."""
         drawn = {slot[0] for slot in self.failures[0].slots} if self.failures else set()
         return frozenset(name for name in _spellings(symbol) if name in self._symbols and name in drawn)

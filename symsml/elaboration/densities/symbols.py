@@ -19,7 +19,7 @@ from symsml.terms.densities.nodes import Density, Variable
 from symsml.terms.densities.sequences import Place, index
 from symsml.terms.latex import latex
 
-_STEPS = 20_000
+_STEPS = 2_000
 # By custom these stand for constants, even under a mean.
 CONSTANTS = {*"abcCdkKmnNT", *PARAMETERS, r"\alpha", r"\beta", r"\gamma", r"\lambda", r"\eta", r"\mu", r"\sigma"}
 

@@ -6,11 +6,13 @@ from enum import Enum, auto
 from functools import cached_property, partial
 
 from symsml import elaboration
+from symsml.budget import allowance, charge
 from symsml.checking import Hint, Result, Verdict
 from symsml.checking.agreement import agreed
 from symsml.checking.mistakes import Mistake
-from symsml.checking.quick import glance
+from symsml.checking.quick import Glances
 from symsml.discourse.facts import Fact, Kind
+from symsml.elaboration import reading as ordinary
 from symsml.errors import Code, ReadError, ShapeError, Undecided
 from symsml.inference.reading import Options, Reading, Surroundings
 from symsml.inference.usual_meanings import with_limits
@@ -28,6 +30,9 @@ from symsml.terms import Assumption, Call, Problem, Symbol
 from symsml.terms.densities.nodes import involves_densities
 
 _MOST_RETRIES, _LEAST_WORK, _MOST_WORK = 6, 40, 1500
+# For all the searches for a repair of one step, and for one however few of those are left.
+_REPAIR_STEPS, _FEWEST_REPAIR_STEPS = 45_000, 15_000
+_STEPS_PER_TOKEN, _TIMES_FOR_DENSITIES = 3, 3
 _BEFORE_ANY_CHECK = (
     Code.UNSUPPORTED,
     Code.MISSING_SHAPE,
@@ -134,6 +139,7 @@ class Attempts:
         self.contexts, obligation = contexts, contexts.obligation
         self.claim = obligation.claim
         self.work = 0  # in tokens read, so that the same step always gets the same attempts
+        self.glances, self.repair_steps = Glances(), _REPAIR_STEPS
         self.around = Surroundings(obligation.environment, obligation.facts, obligation.sides)
         self.unusable = {fact for fact in obligation.facts if fact.kind is Kind.DECLARATION and not _has_clauses(fact)}
 
@@ -157,8 +163,11 @@ class Attempts:
         problems: list[Problem] = []
 
         def decide(problem: Problem) -> Result:
+            result = self.glances.at(problem)
+            if result.code is Code.UNDEFINED_NAME and involves_densities(problem):
+                return result
             problems.append(problem)
-            return glance(problem, search=search)
+            return self.glances.search(problem, to_confirm=not approach.context.relations) if search else result
 
         for retries in range(_MOST_RETRIES):
             if retries and self.is_spent:
@@ -169,6 +178,8 @@ class Attempts:
                 reading = self.read(claim or self.claim, approach)
                 self.work += reading.claim.size + sum(given.size for given in reading.givens) // 2 + _LEAST_WORK
                 result = agreed(reading.claim, reading.givens, decide)
+                if result.code is Code.BUDGET_SPENT and problems and self.glances.lacks_instance(problems[0]):
+                    result = replace(result, code=Code.NO_INSTANCE)
                 culprit = result.obstacle
             except ShapeError as clash:
                 result = Result(Verdict.REFUTED, str(clash), code=Code.ILL_SHAPED)
@@ -258,12 +269,17 @@ class Attempts:
 
         has_densities = attempt.problem is not None and involves_densities(attempt.problem)
         context = [fact.statement for fact in attempt.facts if fact.kind is not Kind.DECLARATION]
-        read = partial(self._edited, read_densities if has_densities else elaboration.read, attempt)
-        return find_slips(self.claim, read, mistakes, hypotheses=hypotheses, context=context)
+        reader = read_densities if has_densities else ordinary.read if attempt.fails else elaboration.read
+        read = partial(self._edited, reader, _TIMES_FOR_DENSITIES if has_densities else 1, attempt)
+        with allowance(max(self.repair_steps, _FEWEST_REPAIR_STEPS), "the diagnosis") as budget:
+            hints = find_slips(self.claim, read, mistakes, hypotheses=hypotheses, context=context)
+        self.repair_steps = budget.left
+        return hints
 
     def _edited(
         self,
         read: Callable[[Syntax, list[Syntax]], Problem],
+        effort: int,
         attempt: Attempt,
         claim: Syntax,
         extra: Sequence[Syntax] = (),
@@ -277,6 +293,7 @@ class Attempts:
             prepared = reading.edited(self._prepared_claim(claim, attempt.approach))
         if prepared is None:
             raise Undecided("the edit brings a symbol or a part that was not read")
+        charge(effort * _STEPS_PER_TOKEN * sum(tree.size for tree in (prepared, *reading.givens)))
         return replace(read(prepared, [*reading.givens, *extra]), opaque=frozenset())
 
 
