@@ -28,7 +28,7 @@ from symsml.names.networks.functions import with_activations
 from symsml.names.networks.steps import unrolled
 from symsml.names.open_properties import settled_scope
 from symsml.names.optimisation.declarations import with_descriptions
-from symsml.names.optimisation.histories import with_history_held
+from symsml.names.optimisation.histories import with_histories
 from symsml.names.optimisation.iterates import with_steps_lowered
 from symsml.names.shorthands.approaches import without_tendencies
 from symsml.names.shorthands.defined_squares import defined_squares, with_squares
@@ -102,7 +102,7 @@ def _read(
         [claim for claim, _ in parsed],
         list(dict.fromkeys(givens + [c for _, more in parsed for c in more])),
     )
-    claims, givens = with_history_held(*with_steps_lowered(claims, givens))
+    claims, givens = with_histories(*with_steps_lowered(claims, givens))
     claims, givens = without_shorthands(claims, with_descriptions(claims, givens))
     claims = with_ranges_in_place(claims, givens)
     claims, givens, tendencies = without_tendencies(claims, with_bounds_named(claims, with_optimisers_named(givens)))

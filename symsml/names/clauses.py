@@ -246,6 +246,10 @@ def _clauses(source: str, node: Syntax) -> list[Clause]:
             raise ReadError(r"expected a set: write words in \text{...}", source, values.span)
         return [Clause(source, "map", items(node.operands[0]), values, domain=domain)]
     match node:
+        case Infix((subject, Infix((Command("is", (arrow, *_)) as said, *rest)) as listing)) if (
+            joined(node, ":") and joined(listing, "and", ",") and joined(arrow, r"\to")
+        ):
+            return _clauses(source, replace(node, operands=(subject, said))) + _clauses(source, infix(",", *rest))
         case Infix((subject, Command("is", (arrow, *words)) as said)) if joined(node, ":") and joined(arrow, r"\to"):
             described = replace(said, arguments=(subject, *words))
             return _clauses(source, replace(node, operands=(subject, arrow))) + _clauses(source, described)

@@ -36,7 +36,8 @@ _KEYWORD = "|".join(map(re.escape, known.KEYWORDS))
 _PHRASE = re.compile(rf"(,)?\s*(?:({_KEYWORD})(?: |$))?(.*?)(?: ?(,)? ({_KEYWORD}))?", re.IGNORECASE)
 # The L of "L-smooth" is a symbol even where it is typed as text.
 _HYPHENATED = re.compile(r"\b(?:[A-Za-zμβ]|[0-9]+)(?=-(?:smooth|strongly|[Ll]ipschitz))")
-_WITH_SLICES = {"with rows": "has rows", "with columns": "has columns"}
+# After "with", these go on to describe what stands before it.
+_WITH_PARTS = re.compile(r"^with (?=(?:rows|columns|shape|rate|scale)\b)")
 _GREEK_CONSTANTS = {"μ": r"\mu", "β": r"\beta"}
 # The commonest signs, which have one spelling and change no neighbour.
 _PLAIN_SIGNS = frozenset("()[]+-=^_")
@@ -477,7 +478,7 @@ class _Tokenizer(TokenList):
             self.emit("number" if letter.isdigit() else "name", _GREEK_CONSTANTS.get(letter, letter))
             self.phrase(text[constant.end() :])
             return
-        match = _PHRASE.fullmatch(_WITH_SLICES.get(text, text))
+        match = _PHRASE.fullmatch(_WITH_PARTS.sub("has ", text))
         assert match
         for place, part in enumerate(match.groups()):
             if part and place == 2:

@@ -9,7 +9,8 @@ from symsml.syntax import vocabulary as known
 _TELLING = (
     "convex|concave|smooth|lipschitz|differentiable|symmetric|invertible|nonsingular|orthogonal|orthonormal|diagonal|"
     "triangular|idempotent|definite|semidefinite|positive|nonnegative|nonzero|nonempty|random|independent|uncorrelated|"
-    r"disjoint|bounded|satisfies|minimi[sz]es|depends|markov|partition|iid|i\.i\.d|psd|for +(?:all|each|every|any)"
+    r"disjoint|bounded|satisfies|minimi[sz]es|depends|markov|partition|iid|i\.i\.d|psd|"
+    r"with +(?:rows|columns|shape|rate|scale)|supported +on|for +(?:all|each|every|any)"
 )
 _SENTENCE = re.compile(
     rf"(?<=[\s$-])(?:(?:{_TELLING})(?![a-z(_^])|(?:is|are|has|have|denotes)\s.*(?<![\\a-z])[a-z]{{3}})", re.IGNORECASE

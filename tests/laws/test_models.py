@@ -19,6 +19,7 @@ def test_verdict(truth, claim, given):
 @pytest.mark.parametrize(
     ("claim", "given"),
     [
+        (r"\mathbb{E}[X] = k \theta", [r"X \sim \mathrm{Gamma}(k, \theta)"]),
         (r"\mathbb{E}[N] = \frac{1 - p}{p}", [r"N \sim \mathrm{Geom}(p)"]),
         (r"p(w \mid D) = \mathrm{Beta}(w; a + k, b)", [r"p(w) = \mathrm{Beta}(w; a, b)", r"k \in \mathbb{N}"]),
         (rf"q(x) = {N}(x; 0, 1)", [rf"p(x) = {N}(x; 0, 1)"]),

@@ -37,3 +37,9 @@ def test_the_provers_alone_refuse_a_false_claim(truth, claim, given):
 def test_a_product_whose_order_matters_is_not_refuted_for_its_order():
     claim = r"\prod_{l=1}^2 W_l = W_2 W_1"
     assert check(claim, [r"W_l \in \mathbb{R}^{d \times d}"]).verdict == "unknown"
+
+
+def test_a_gradient_is_not_refuted_for_being_a_row():
+    given = [r"a, x \in \mathbb{R}^n"]
+    assert check(r"\frac{\partial}{\partial x} (a^\top x) = a^\top", given).verdict == "proved"
+    assert check(r"\frac{\partial}{\partial x} (a^\top x) = 2 a^\top", given).verdict == "refuted"

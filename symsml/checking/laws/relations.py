@@ -5,8 +5,8 @@ from dataclasses import replace
 
 from symsml.checking.laws.models import Model, sources
 from symsml.checking.laws.normals import Observation
-from symsml.terms import MINUS_ONE, ONE, Distributed, Fold, ForAll, Mul, Pow, Symbol, Term
-from symsml.terms.abbreviations import array, delta, inner, ones
+from symsml.terms import MINUS_ONE, ONE, Distributed, Entry, Fold, ForAll, Mul, Pow, Symbol, Term
+from symsml.terms.abbreviations import array, delta, entry, inner, ones
 from symsml.terms.build import add, divide, inverse, matmul, meaning, mul, power, sqrt, subtract, transpose
 from symsml.terms.drawn import SAMPLE_OF, Drawn, in_general_form, total
 
@@ -80,7 +80,11 @@ def known_laws(model: Model, value: Term) -> Iterator[Drawn]:
     laws = [in_general_form(law) for law in map(model.law, variables) if law]
     if not model.is_plain or not laws or len(laws) < len(variables):
         return
-    if len({each.name for each in variables}) == 1 and model.sample(variables[0]):
+    if isinstance(value, Entry) and (laws[0].law, laws[0].value, laws[0].given) == ("dirichlet", value.array, ()):
+        (weights,) = laws[0].parameters
+        own = entry(weights, value.row)
+        yield from [] if own.random else [Drawn(value, "beta", (own, subtract(total(weights), own)))]
+    elif len({each.name for each in variables}) == 1 and model.sample(variables[0]):
         yield from _of_sample(model, variables[0])
     elif all(law.value == each and not law.given for law, each in zip(laws, variables, strict=True)):
         yield from _of_independent(laws) if model.are_independent(variables) else ()

@@ -21,6 +21,9 @@ _ROWS = Doubt("gradient-as-row", "usual", ("in this chain of Jacobians, a gradie
 _BEFORE_MATRIX = Doubt(
     "gradient-as-row", "usual", ("a gradient before a matrix is a row", "it is a column"), r"write \nabla"
 )
+_LAYOUT = Doubt(
+    "gradient-as-row", "usual", ("a gradient is a column", "it is a row"), r"write \nabla, or transpose a side"
+)
 _BY_EXPRESSION = r"\frac{\partial #}{\partial \left(#\right)}"
 
 
@@ -30,11 +33,23 @@ def laid_out(context: Context, node: Operator, value: Term) -> Term:
         return value
     claims = [claim.parts[0] for claim in context.scope.claims if node in claim.parts[0].walk()]
     is_chain = any(map(_is_chain, claims))
+    if node.variables and not is_chain and any(_is_equated_to_row(context, node, claim) for claim in claims):
+        return (
+            transpose(value) if context.value(node.body).shape.is_scalar and context.choices.choose(_LAYOUT) else value
+        )
     if not is_chain and not (node.variables and any(_stands_before_matrix(context, claim) for claim in claims)):
         return value
     if not context.value(node.body).shape.is_scalar:
         return value
     return value if context.choices.choose(_ROWS if is_chain else _BEFORE_MATRIX) else transpose(value)
+
+
+def _is_equated_to_row(context: Context, quotient: Operator, claim: Syntax) -> bool:
+    sides = items(claim, "=")
+    if not joined(claim, "=") or len(sides) != 2 or sides[0] != quotient or any(map(slope_at, sides[1].walk())):
+        return False
+    other = context.attempt(sides[1])
+    return other is not None and not other.shape.is_scalar and other.shape.transposed.is_column
 
 
 def _stands_before_matrix(context: Context, claim: Syntax) -> bool:

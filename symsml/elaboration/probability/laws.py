@@ -7,13 +7,16 @@ from symsml.errors import ShapeError, Undecided
 from symsml.names.choices import Doubt
 from symsml.names.law_notation import Law, named_law
 from symsml.names.references import reference
-from symsml.syntax.tree import Syntax, items, joined, unwrapped
+from symsml.syntax.tree import Syntax, is_name, items, joined, unwrapped
 from symsml.terms import LAWS, PI, SCALAR, And, Apply, Det, Distributed, Named, Shape, Statement, Symbol, Term, describe
 from symsml.terms.abbreviations import indicator
 from symsml.terms.build import divide, inverse, matmul, meaning, mul, negate, power, sqrt, subtract, transpose
 from symsml.terms.drawn import SAMPLE_OF, Drawn, row_of
 
 DENSITY = r"\mathcal{N}(#; #, #)"
+_SCALE = Doubt(
+    "rate-or-scale", "usual", ("θ is the rate", "θ is the scale"), r"add \text{ with scale } \theta if it is that"
+)
 _GEOMETRIC = Doubt(
     "geometric-support",
     "usual",
@@ -112,6 +115,8 @@ def distributed(context: Context, variable: Term, node: Syntax) -> list[Statemen
         parameters = tuple(map(context.value, parts))
         if not all(value.shape.is_scalar for value in (variable, *parameters)):
             raise Undecided("only the normal law is supported for vectors")
+    if law in ("gamma", "exponential") and is_name(parts[-1], r"\theta") and context.choices.choose(_SCALE):
+        parameters = (*parameters[:-1], power(parameters[-1], -1))
     if any(value.random for value in parameters):
         raise Undecided("a law with a random parameter is not supported")
     if law in ("binomial", "chi_squared"):

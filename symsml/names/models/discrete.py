@@ -73,7 +73,17 @@ def _with_weights(
     elif variable in spaces and (limits := set_limits(spaces[variable])) and limits[0] == numeral(1):
         # The labels of a categorical variable are these anyway.
         givens = [each for each in givens if not (each.kind == "set" and each.subjects == (variable,))]
+    elif variable in spaces and (named_law(written) or ("",))[0] == "categorical":
+        givens = [_without_bits(each) if each.subjects == (variable,) else each for each in givens]
     is_index = any(isinstance(node, Script) and node.sub == variable for node in nodes)
     if variable and is_index:
         givens = [*givens, Clause(law.source, "properties", (variable,), properties=("integer",))]
     return givens + [Clause(law.source, "set", (each,), power(name(r"\mathbb{R}"), sizes[0])) for each in vectors]
+
+
+def _without_bits(clause: Clause) -> Clause:
+    """A categorical vector is one-hot anyway, so only its size is kept of a given that says so."""
+    match clause.detail:
+        case Script(Bracket(r"\{", content), None, size) if size and items(content) == (numeral(0), numeral(1)):
+            return replace(clause, detail=power(name(r"\mathbb{R}"), size))
+    return replace(clause, properties=("random",)) if clause.properties == ("one-hot",) else clause

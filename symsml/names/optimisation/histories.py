@@ -46,7 +46,22 @@ def _unconditional(node: Syntax) -> Syntax:
     return with_children(node, _unconditional)
 
 
-def with_history_held(claims: list[Clause], givens: list[Clause]) -> tuple[list[Clause], list[Clause]]:
+def with_histories(claims: list[Clause], givens: list[Clause]) -> tuple[list[Clause], list[Clause]]:
+    """Where the past can't be held, a given such as E[g_t | x_t] = … still shows that both sequences are random."""
+    claims, givens = _with_history_held(claims, givens)
+    sides = [clause.parts[0].children[0] for clause in givens if clause.survey.averages and joined(clause.detail, "=")]
+    means = [items(unwrapped(side.body), r"\mid") for side in sides if isinstance(side, Operator) and _is_mean(side)]
+    pairs = [pair for pair in means if len(pair) == 2 and all(each in _members(each) for each in pair)]
+    pairs = [pair for pair in pairs if not _is_filtration(pair[1])]
+    return claims, [*givens, *[Clause("", "properties", pair, properties=("random",)) for pair in pairs]]
+
+
+def _is_filtration(node: Syntax) -> bool:
+    named = bare(node)
+    return named is not None and letter(named.base) in _FILTRATIONS and bool(_members(node))
+
+
+def _with_history_held(claims: list[Clause], givens: list[Clause]) -> tuple[list[Clause], list[Clause]]:
     averaging = [clause for clause in givens if clause.survey.averages and clause.survey.has_indices]
     if len(claims) != 1 or not averaging or not claims[0].survey.averages or any(c.kind == "law" for c in givens):
         return claims, givens
@@ -110,10 +125,8 @@ def _is_history(history: tuple[Syntax, ...], past: set[Script], claim: Clause, r
     if not history:
         is_random = any("random" in clause.properties and past.intersection(clause.subjects) for clause in rest)
         return not is_random and bool(past & _members(claim.parts[0], outside_means=True))
-    named = bare(history[0])
     if history[1:] or not past:
         return False
     if step := step_of(history[0]):
         return step.letter in ("t", "k", "n")
-    is_filtration = named is not None and letter(named.base) in _FILTRATIONS and bool(_members(history[0]))
-    return is_filtration or set(items(history[0])) == past
+    return _is_filtration(history[0]) or set(items(history[0])) == past

@@ -5,13 +5,21 @@ from dataclasses import replace
 
 from symsml.errors import Ambiguous
 from symsml.names.references import bare
-from symsml.syntax.building import name, numeral, power, product
-from symsml.syntax.tree import Bracket, Command, Infix, Name, Script, Syntax, Words, infix, is_name, joined
+from symsml.names.shorthands.spectra import as_formula
+from symsml.names.spelling import letter
+from symsml.syntax.building import bracketed, fraction, name, numeral, power, product
+from symsml.syntax.tree import Bracket, Command, Infix, Name, Row, Script, Syntax, Words, infix, is_name, items, joined
 
 _REALS = name(r"\mathbb{R}")
 _INSIDE = re.compile(r"(.*?) ?(?:taking |takes |with )?(?:values in|lies? in|in|supported on|on) #")
 _SIZED = re.compile(r"(.*) #(?:-dimensional (.*vectors?)| (.*matri(?:x|ces).*))")
 _EIGENVECTOR = re.compile(r"is an? (unit )?(?:norm )?eigenvector of # with eigenvalue #")
+_LAST_PARAMETER = re.compile(
+    r"has (?:shape # with )?(rate|scale) #|(?:has )?shape[-, /]+(rate|scale)(?: parameteri[sz]ation)?"
+)
+_WITH_A_RATE = ("Gamma", r"\Gamma", "Gam", "Ga", "Exp", "Exponential")
+_STANDARD_NORMAL = re.compile(r"(.*?) ?standard (?:normal|gaussian)s?(?: random variables?| variables?)?")
+_SPECTRUM = re.compile(r"(.*?) ?(?:has|with) (eigenvalues #|rank #|rank at most #)")
 _ARE_NO_PROPERTIES = frozenset(["is", "are", "a", "an", "vector", "vectors", "matrix", "matrices", "point", "points"])
 _OF_OTHER_THINGS = re.compile("convex|minimi[sz]|subgradient")
 
@@ -22,6 +30,20 @@ def spelled_out(others: list[Syntax], node: Syntax) -> list[Syntax] | None:
         case Infix((subject, Script(Name(r"\Delta"), sub, sup))) if joined(node, r"\in") and not (sub and sup):
             space = power(_REALS, _corners(sub or sup))
             return _declared(others, subject, space, Words("is a probability vector", span=node.span))
+        case Command("is", (subject, Words(text), *values)) if found := _LAST_PARAMETER.fullmatch(text):
+            law = _with_rate(subject, values[-1:], is_scale="scale" in found.groups())
+            return [infix(",", *others, law)] if law else None
+        case Command("is", (subject, Words(text) as words)) if found := _STANDARD_NORMAL.fullmatch(text):
+            normal = product(name(r"\mathcal{N}"), bracketed(infix(",", numeral(0), numeral(1))))
+            rest = _described(others, subject, replace(words, text=found[1]))
+            return [infix(",", *others, infix(r"\sim", subject, normal)), *rest]
+        case Command("is", (subject, Words(text) as words, value)) if found := _SPECTRUM.fullmatch(text):
+            matrix = subject.children[0] if joined(subject, r"\in") else subject
+            spectrum = Command("is", (matrix, replace(words, text=f"has {found[2]}"), value), span=node.span)
+            if others or (formula := as_formula(spectrum)) is spectrum:
+                return None
+            declared = [] if matrix is subject else [subject]
+            return [*declared, *_described([], matrix, replace(words, text=found[1])), formula]
         case Command("is", (subject, Words(text) as words, value)) if not _OF_OTHER_THINGS.search(text):
             if inside := _INSIDE.fullmatch(text):
                 return _declared(others, subject, value, replace(words, text=inside[1]))
@@ -54,6 +76,21 @@ def _declared(others: list[Syntax], subject: Syntax, space: Syntax, words: Words
     named = subject.children[0] if is_relation else subject
     found = [infix(",", *others, subject)] if is_relation else []
     found.append(infix(",", *others, infix(r"\in", named, space)))
-    if not _ARE_NO_PROPERTIES.issuperset(words.text.split()):
-        found.append(infix(",", *others, Command("is", (named, words), span=words.span)))
-    return found
+    return found + _described(others, named, words)
+
+
+def _described(others: list[Syntax], subject: Syntax, words: Words) -> list[Syntax]:
+    if _ARE_NO_PROPERTIES.issuperset(words.text.split()):
+        return []
+    return [infix(",", *others, Command("is", (subject, words), span=words.span))]
+
+
+def _with_rate(stated: Syntax, named: list[Syntax], *, is_scale: bool) -> Syntax | None:
+    """The gamma or exponential law with its rate as its last parameter, if that is the one that the words name."""
+    match stated:
+        case Infix((variable, Row((Name(law) as head, Bracket("(", content))))) if letter(law) in _WITH_A_RATE:
+            *known, last = items(content)
+            if named in ([], [last]):
+                rate = fraction(numeral(1), last) if is_scale else last
+                return replace(stated, operands=(variable, product(head, bracketed(infix(",", *known, rate)))))
+    return None

@@ -17,6 +17,7 @@ from symsml.syntax.tree import (
     infix,
     is_name,
     items,
+    joined,
     row,
 )
 
@@ -40,7 +41,7 @@ def _listing(member: Syntax, matrix: Syntax) -> Syntax | None:
 def as_formula(node: Syntax) -> Syntax:
     """The given, unless it is `A has rank r`, `A has eigenvalues λ_1, …, λ_n` or the like."""
     match node:
-        case Command("is", (subject, Words(text), value)):
+        case Command("is", (subject, Words(text), value)) if not joined(subject, r"\in"):
             if text in _RANKS:
                 return infix(_RANKS[text], _applied(name(r"\mathrm{rank}", subject.span), subject), value)
             if text == "has eigenvalues #":

@@ -14,6 +14,7 @@ _OPEN_ENDS = (
     *("eigenvalue of", "eigenvalues of", "singular values of", "eigenvector of", "with eigenvalue", "subset of"),
     *("vector in", "vectors in", "matrix in", "matrices in", "variable in", "variables in", "point in", "points in"),
     *("set in", "values in", "is in", "are in", "lies in", "lie in", "supported on"),
+    *("has shape", "has rate", "has scale", "with rate", "with scale"),
 )
 
 
