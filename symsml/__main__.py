@@ -1,4 +1,6 @@
 import gc
+import os
+import sys
 
 
 def run() -> int:
@@ -8,6 +10,9 @@ def run() -> int:
         from symsml.cli import main  # Loading takes long enough for Ctrl-C to land in it.
 
         status = main()
+        if sys.argv[1:2] == ["check"]:
+            # Its report is written and its workers have ended. Freeing every object would only take time.
+            os._exit(status)
         gc.freeze()
     except KeyboardInterrupt:
         return 130

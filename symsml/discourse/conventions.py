@@ -11,6 +11,7 @@ from symsml.discourse.sentences import FORMULA, Sentence
 from symsml.names.occurrences import applications, head, is_symbol, is_transpose, letters_of, operators, variables_of
 from symsml.names.references import reference
 from symsml.names.spelling import is_bold, is_capital, letter
+from symsml.patterns import deferred
 from symsml.syntax.building import name, numeral
 from symsml.syntax.remembering import remembered
 from symsml.syntax.tree import (
@@ -30,15 +31,15 @@ from symsml.syntax.tree import (
 
 _USUAL_FUNCTIONS = frozenset({"f", "g", "h", r"\sigma", r"\phi", r"\varphi", r"\psi", r"\ell", r"\rho"})
 UNKNOWN = name(r"\diamond")
-_NAMES_TRANSPOSE = re.compile(rf"({FORMULA}) (?:for|denotes|denoting|is|means|stands for) (?:the )?transpos")
-_NAMES_MEMBER = re.compile(
+_NAMES_TRANSPOSE = deferred(rf"({FORMULA}) (?:for|denotes|denoting|is|means|stands for) (?:the )?transpos")
+_NAMES_MEMBER = deferred(
     rf"({FORMULA}) (?:for|denotes?|is|be|are) (?:the |an? )?(?:{FORMULA}[ -]*th|[a-z ]*(?:iterate|at (?:step|time"
     r"|layer)))"
 )
-_LAYOUT = re.compile(r"\b(numerator|denominator)[ -]layout")
-_ANGLES = re.compile(r"(?:^|\bangles? [a-z ]{0,20}|\bwork(?:ing)? |\bmeasured )in (radians|degrees)\b")
+_LAYOUT = deferred(r"\b(numerator|denominator)[ -]layout")
+_ANGLES = deferred(r"(?:^|\bangles? [a-z ]{0,20}|\bwork(?:ing)? |\bmeasured )in (radians|degrees)\b")
 _QUANTITY = r"standard deviation|precision|scale|mean"
-_NAMES_PARAMETER = re.compile(
+_NAMES_PARAMETER = deferred(
     rf"(?P<after>{_QUANTITY})(?: parameter)? (?P<last>{FORMULA})|(?P<first>{FORMULA}) (?:is|denotes) "
     rf"(?:the|its|a) (?P<before>{_QUANTITY})"
 )
@@ -58,25 +59,25 @@ _PARAMETER_POWERS = {
     ("gamma", "scale"): -1,
 }
 _LOG_BASES = {
-    2: re.compile(r"log\w* [a-z ]{0,30}base[ -](?:2|two)\b|base[ -](?:2|two) log|the binary logarithm"),
-    10: re.compile(r"log\w* [a-z ]{0,30}base[ -](?:10|ten)\b|base[ -](?:10|ten) log|the common logarithm"),
+    2: deferred(r"log\w* [a-z ]{0,30}base[ -](?:2|two)\b|base[ -](?:2|two) log|the binary logarithm"),
+    10: deferred(r"log\w* [a-z ]{0,30}base[ -](?:10|ten)\b|base[ -](?:10|ten) log|the common logarithm"),
 }
-_OTHER_NORMS = re.compile(
+_OTHER_NORMS = deferred(
     rf"\b(?:all norms are|(?:denotes?|for) the) (?:(?:maximum|max|sup|infinity|l1) norm|{FORMULA} norms)"
 )
 # Brackets to which words give a meaning of their own.
-_OWN_MEANINGS = re.compile(
+_OWN_MEANINGS = deferred(
     rf"({FORMULA}) (?:for|denotes?|is|be) (?:the |an? )?(?:(?:integer|fractional|positive) part|floor"
     r"|(?:size|cardinality) of|inner product (?:weighted|induced)|weighted inner product)"
 )
-_WRITES_FOR = re.compile(rf"\b(?:write|use) ({FORMULA}) (?:for|to mean) ({FORMULA})")
-_OTHER_PRODUCT = re.compile(
+_WRITES_FOR = deferred(rf"\b(?:write|use) ({FORMULA}) (?:for|to mean) ({FORMULA})")
+_OTHER_PRODUCT = deferred(
     rf"({FORMULA}) (?:for|denotes?|means|is|be) (?:the |their |a )?(?:convolution|composition|concatenation)"
 )
-_NAMES_NUMBERED = re.compile(
+_NAMES_NUMBERED = deferred(
     rf"superscripts? (?:index|number|denote|label|indicate)|{FORMULA} (?:denotes?|be|is) the (?:first|second) (?!power)"
 )
-_COMPLEX = re.compile(rf"({FORMULA}) (?:is|are|be) (?:an? )?complex\b")
+_COMPLEX = deferred(rf"({FORMULA}) (?:is|are|be) (?:an? )?complex\b")
 
 
 @dataclass(frozen=True)

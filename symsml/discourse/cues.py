@@ -6,6 +6,7 @@ from functools import lru_cache
 
 from symsml.discourse.sentences import FORMULA, Sentence
 from symsml.formats.tokens import words as word_set
+from symsml.patterns import deferred
 
 
 class Cue(Enum):
@@ -50,14 +51,14 @@ _CUES = {
     Cue.CONSEQUENCE: r"then|hence|thus|therefore|so|gives?|yields?|get|obtain|find|follows|implies|becomes?|leads? to"
     r"|we (?:\w+ )?have|reduces? to|simplif\w+|expand\w*|since|because|recall|note|arrive|results? in|shows?",
 }
-_CUE = re.compile(rf"\b(?:{'|'.join(f'(?P<{cue.name}>{words})' for cue, words in _CUES.items())})(?!\w)")
-_ARROWS = re.compile(r"\\(?:implies|iff|therefore|(?:[Ll]ong)?(?:[Ll]eft)?[Rr]ightarrow)|[⇒⇔]")
+_CUE = deferred(rf"\b(?:{'|'.join(f'(?P<{cue.name}>{words})' for cue, words in _CUES.items())})(?!\w)")
+_ARROWS = deferred(r"\\(?:implies|iff|therefore|(?:[Ll]ong)?(?:[Ll]eft)?[Rr]ightarrow)|[⇒⇔]")
 # What may stand between two formulas that one "let" or "if" governs.
-_SAME_CLAUSE = re.compile(rf"(?:[^,;]*{FORMULA}|[, ]*(?:and|or)\b|, ?(?={FORMULA}))*[^,;]*(?:, ?(?:and |or )?(?=$))?")
-_LEADS_TO_DISPLAY = re.compile(rf"(?:\b(?:and|by|as|that|be|to|where|with|form|is|are|i\.e\.|{FORMULA})|:)[ ,:]*$")
+_SAME_CLAUSE = deferred(rf"(?:[^,;]*{FORMULA}|[, ]*(?:and|or)\b|, ?(?={FORMULA}))*[^,;]*(?:, ?(?:and |or )?(?=$))?")
+_LEADS_TO_DISPLAY = deferred(rf"(?:\b(?:and|by|as|that|be|to|where|with|form|is|are|i\.e\.|{FORMULA})|:)[ ,:]*$")
 _PREPOSITIONS = ("with", "for", "at", "given", "substituting", "if", "when")
-_ONLY_JOINS = re.compile(rf"{FORMULA},? (?:and|or)$")
-_DOUBT = re.compile(
+_ONLY_JOINS = deferred(rf"{FORMULA},? (?:and|or)$")
+_DOUBT = deferred(
     r"\b(?:wrong(?:ly)?|incorrect\w*|mistake|tempt\w+|(?:is|are|be) false|not (?:\w+ )?true|fallacy"
     r"|naive(?:ly)?(?! bayes)"
     r"|guess\w*|freshman's dream|which of the following"
@@ -65,44 +66,44 @@ _DOUBT = re.compile(
     r"|can(?:no|')t (?:conclude|say|write)|disprove|counterexample|(?:might|may|would) (?:\w+ )?(?:think|expect"
     r"|hope))\b"
 )
-_DISOWNED = re.compile(
+_DISOWNED = deferred(
     r"\W*((which|this|that) (is|would be) |an? )(\w+ly )?"
     r"(wrong|false|absurd|(a )?contradiction|(\w+ )?(mistake|error)\W*$)"
 )
-_HEDGE = re.compile(
+_HEDGE = deferred(
     r"\b(?:not(?! depend)|no|cannot|never|neither|nor|unlike|whether|might|may|would|were|without|rather than"
     r"|instead of|fails?|approximately|nearly|almost(?! surely)|usually|often|sometimes|typically|rarely|except|later"
     r"|replaced by|elsewhere|perhaps|possibly|maybe|earlier|previous|prior work|so far"
     rf"|(?<!is )(?<!are )(?<!be )either(?= {FORMULA} or)"
     r"|some (?:authors|books|papers|texts)|other authors)\b|n't\b(?! depend)|\?"
 )
-_TAKEN_BACK = re.compile(r"\b(?:but|whereas|though|although) (?:here )?(?:we|i) (?:do not|don't|will not|won't)\W*$")
-_CLAUSE_BREAK = re.compile(r"[;:]|^unlike [^,]*,|\b(?:but|so|then|hence|thus|because|since|where|while|whereas)\b")
-_OPENS_CASE = re.compile(
+_TAKEN_BACK = deferred(r"\b(?:but|whereas|though|although) (?:here )?(?:we|i) (?:do not|don't|will not|won't)\W*$")
+_CLAUSE_BREAK = deferred(r"[;:]|^unlike [^,]*,|\b(?:but|so|then|hence|thus|because|since|where|while|whereas)\b")
+_OPENS_CASE = deferred(
     rf"\b(?:if|when(?:ever)?|provided|case|otherwise|unless)\b|^\W*(?:\w+, )?(?:with|for|at) {FORMULA}"
     r"|\bfor (?:example|instance)\b|\be\.g\."
 )
 # "Under the null hypothesis, X is ...": what follows is true there, and is not being supposed from here on.
-_CIRCUMSTANCE = re.compile(
+_CIRCUMSTANCE = deferred(
     r"\W*(?:within|during|(?:under|at|for)(?! (?:all|each|every|any|this|these|our)\b))"
     r" (?!simplicity|convenience|brevity|now|the rest"
     rf"|reasons|ease|the moment|the sake)(?!.*\b(?:let|assume|suppose|where|denote|define|write)\b)[a-z ,-]+"
     rf"{FORMULA}(?: and {FORMULA})? (?:is|are|has|have)\b"
 )
 # "The choice λ = 0 gives least squares": the formula is spoken of, and no other formula comes of it.
-_SPEAKS_OF_FORMULA = re.compile(
+_SPEAKS_OF_FORMULA = deferred(
     rf"\W*(?:setting|taking|choosing|the [a-z]+) {FORMULA} (?:is|gives|recovers|yields|corresponds|means|reduces|leads"
     rf"|makes)\b(?:(?!{FORMULA}).)*$"
 )
-_OTHER_POINT = re.compile(
+_OTHER_POINT = deferred(
     r"\b(?:(?:any|every|all) other|away from|elsewhere|overwrit\w+|the second (?:case|model)|induct\w+ step)\b"
 )
-_OTHERWISE = re.compile(r"\W*(?:otherwise|else|if not)\b[ ,]*(?!$)")
-_RETRACTION = re.compile(
+_OTHERWISE = deferred(r"\W*(?:otherwise|else|if not)\b[ ,]*(?!$)")
+_RETRACTION = deferred(
     r"\b(?:general (?:case|setting)|in general|no longer|(?:any|every) other|away from|elsewhere"
     r"|(?:drop|relax|remov|lift|without|abandon)\w* (?:\w+ ){1,2}(?:assumption|hypothes|restriction|condition))"
 )
-_THROUGHOUT = re.compile(
+_THROUGHOUT = deferred(
     r"\bthroughout\b(?! (?:this|the|each) (?:\w+ )?(?:(?:sub)?section|chapter|proof|example|exercise|part|appendix))"
     r"|\bin (?:all of |the rest of )?(?:this|these|the whole) (?:paper|article|book|thesis|document|notes)\b"
 )
@@ -121,7 +122,7 @@ _CAVEATS = {
     r"|unbiased|einstein|summation convention|projection|pythagor\w+|cross[ -]terms?|stationar\w+|standardi[sz]\w+"
     r"|(zero|0|plus) or (minus )?(one|1)|hat matrix|simplex|perpendicular|indicator|vanish\w*|markov",
 }
-_CAVEAT_PATTERNS = {caveat: re.compile(rf"\b(?:{words})\b") for caveat, words in _CAVEATS.items()}
+_CAVEAT_PATTERNS = {caveat: deferred(rf"\b(?:{words})\b") for caveat, words in _CAVEATS.items()}
 # Words that lead to a step and add nothing to its meaning.
 _NEUTRAL = word_set(
     """a again algebra also an and are as at be becomes both by can collecting compute computing derivative

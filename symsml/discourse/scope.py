@@ -2,6 +2,8 @@
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
+from itertools import filterfalse
+from operator import attrgetter
 
 from symsml.discourse.facts import Fact, Kind
 from symsml.discourse.quantities import Rewrite
@@ -169,8 +171,8 @@ class Scope:
     def _standing(self, *letters: str) -> Iterator[Entry]:
         """The entries about these letters that have not lapsed, in the document's order."""
         tables = (self._by_letter, self._explicit)
-        entries = {entry for name in letters for table in tables for entry in table.get(name, [])[-_LOOKED_AT:]}
-        return (entry for entry in sorted(entries, key=lambda entry: entry.order) if not entry.has_lapsed)
+        entries = set[Entry]().union(*[table.get(name, [])[-_LOOKED_AT:] for name in letters for table in tables])
+        return filterfalse(attrgetter("has_lapsed"), sorted(entries, key=attrgetter("order")))
 
     def _covers(self, defined: Syntax, used: Syntax) -> bool:
         """Whether a definition is about the symbol that is used, its derivative, its array or one of its entries."""

@@ -51,7 +51,7 @@ def token_at(text: str, start: int, end: int) -> Token:
         spelling = f"\\{match['edge']}{{{match['environment']}}}"
     elif match.lastgroup == "space":
         spelling = PARAGRAPH if spelling.count("\n") > 1 else " "
-    return Token(spelling, start, match.end())
+    return tuple.__new__(Token, (spelling, start, match.end(), 0))  # as in `moved`
 
 
 def tokenize(text: str) -> Tokens:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 
+from symsml.patterns import deferred
 from symsml.syntax import vocabulary as known
 
 # One of these, standing alone, shows that the formula is partly a sentence. No product of letters is spelled so.
@@ -12,7 +13,7 @@ _TELLING = (
     r"disjoint|bounded|satisfies|minimi[sz]es|depends|markov|partition|iid|i\.i\.d|psd|"
     r"with +(?:rows|columns|shape|rate|scale)|supported +on|for +(?:all|each|every|any)"
 )
-_SENTENCE = re.compile(
+_SENTENCE = deferred(
     rf"(?<=[\s$-])(?:(?:{_TELLING})(?![a-z(_^])|(?:is|are|has|have|denotes)\s.*(?<![\\a-z])[a-z]{{3}})", re.IGNORECASE
 )
 _SHORT_WORDS = frozenset(
@@ -22,7 +23,7 @@ _SHORT_WORDS = frozenset(
 _BEFORE_ARTICLE = ("is", "are", "has", "have", "form", "forms", "be", "denotes")
 # Any other word that opens a formula is the name of what it is about.
 _FIRST_WORDS = ("the", "for", "softmax", "logsumexp")
-_PIECE = re.compile(r"\\[A-Za-z]+|\\.|i\.i\.d\.?|[A-Za-z]+|\S", re.DOTALL)
+_PIECE = deferred(r"\\[A-Za-z]+|\\.|i\.i\.d\.?|[A-Za-z]+|\S", re.DOTALL)
 _BEFORE_OPERAND = frozenset("+-=<>*/^_([")
 
 

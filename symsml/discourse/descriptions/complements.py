@@ -11,6 +11,7 @@ from symsml.discourse.respellings import with_real_space
 from symsml.names.occurrences import head, is_symbol
 from symsml.names.references import reference
 from symsml.names.rewriting import substituted
+from symsml.patterns import deferred
 from symsml.syntax.building import applied, bracketed, listed, name, numeral
 from symsml.syntax.parser import parse
 from symsml.syntax.tree import Bracket, Name, Script, Syntax, joined
@@ -21,7 +22,7 @@ Facts = Iterator[Fact]
 _BE = rf",?(?: and| which| that)?(?: {IS}| to be| for)?"
 _HAS = r",?(?: and| which| that)?(?: both| all| each)? (?:has|have|having|with|of|is of)"
 _LIES = rf",?(?: and| which| that)?(?: {IS}| lies?| lying| takes? values| taking values)?"
-_FINITE = re.compile(r" (?:is|are|has|have|takes?|lies?|for|as|form)\b")
+_FINITE = deferred(r" (?:is|are|has|have|takes?|lies?|for|as|form)\b")
 _NUMBER = r"(?:[FS]|(?:[+-]?\d+(?:\.\d+)?|zero|one)(?![\w%/-]))"
 _UNCONDITIONAL = r"(?!,? (?:given|condition|or\b|with (?:high )?prob|for (?:some|large|small|most)|times))"
 _STRUCTURES = (
@@ -174,4 +175,4 @@ _COMPLEMENTS: dict[str, Callable[[Mention, Match], Facts]] = {
     rf"(?:{_BE}| as| form) the (?:S[ -]*th )?(?P<line>row|column)s? of (?:(?:the|an?) (?:[a-zZ]+ ){{1,3}})?"
     r"(?P<matrix>S)": _lines_of,
 }
-_PATTERNS = [(re.compile(pattern), rule) for pattern, rule in _COMPLEMENTS.items()]
+_PATTERNS = [(deferred(pattern), rule) for pattern, rule in _COMPLEMENTS.items()]

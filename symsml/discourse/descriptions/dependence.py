@@ -8,15 +8,16 @@ from symsml.discourse.descriptions.mentions import IS, Mention, Symbols
 from symsml.discourse.descriptions.phrases import phrase_from
 from symsml.discourse.facts import Fact, Trait, trait
 from symsml.names.occurrences import symbols_in
+from symsml.patterns import deferred
 
-_NAMED = re.compile(r"(?<![\w-])(?!(?:for|with|from|than|over|under|times|between|plus|minus|given) )[a-z]{3,} $")
-_IS_SOMETHING = re.compile(rf",? (?:{IS}|being|to be|an?|the|both) ")
+_NAMED = deferred(r"(?<![\w-])(?!(?:for|with|from|than|over|under|times|between|plus|minus|given) )[a-z]{3,} $")
+_IS_SOMETHING = deferred(rf",? (?:{IS}|being|to be|an?|the|both) ")
 # What these nouns name is worked out from the symbols that follow them.
 _COMPUTED = (
     "output|(?:pre-?)?activation|residual|state|velocity|position|prediction|logit|score"
     "|(?:mean|average|sum|maximum|minimum)(?= of S)"
 )
-_DEPENDS = re.compile(
+_DEPENDS = deferred(
     r",? (?:which |that |itself |also |all |both |now |generally )*(?:(?:is|are|be|as) (?!not)(?:\w+ ){0,3}"
     r"(?:function|transformation)s? of|(?:is|are) (?:tied|coupled) to"
     r"|(?:is|are) not (?:constant (?:in|with respect to)|independent of)"
@@ -26,26 +27,24 @@ _DEPENDS = re.compile(
     r"|paramete?ri[sz]ed|produced|generated) (?:\w+ly )?(?:from|by|on))"
     r"(?P<on>(?:[^,;]|, (?:which|that is,)){0,60})"
 )
-_DOES_NOT_DEPEND = re.compile(
+_DOES_NOT_DEPEND = deferred(
     r",?(?: is [a-z ]+ and| which| that)? (?:do(?:es)?(?: not|n't) depend on"
     r"|(?:is|are) constant (?:in|with respect to)) (?:the [a-z]+ )?(?P<on>S(?:(?:,| or| and) S)*)"
     r"(?! (?:unless|if|when|only|explicitly|directly))"
 )
-_VARIED = re.compile(
+_VARIED = deferred(
     r"(?:(?:max|min|opt)imi[sz]\w+ [a-z ]*(?:over|with respect to|in)|as a function of|depend(?:s|ing)? on"
     r"|involv\w+) $"
 )
-_CHANGED_BY = re.compile(
-    r"\b(?:changing|varying|increasing|decreasing) (?P<on>S) (?:also )?(?:changes|affects|moves) $"
-)
-_IS_DRAWN = re.compile(
+_CHANGED_BY = deferred(r"\b(?:changing|varying|increasing|decreasing) (?P<on>S) (?:also )?(?:changes|affects|moves) $")
+_IS_DRAWN = deferred(
     r" (?:is|are|be) (?:\w+ly )?(?:drawn|sampled|distributed|stochastic(?! matri)|noisy|gaussian|poisson|bernoulli"
     r"|(?:an?|another) (?:[a-z]+ ){0,2}(?:random(?! seed| forest)|noisy|sampled|drawn"
     r"|latent variable|bernoulli|gaussian(?! (?:kernel|density|function)))"
     r"|not (?:an? )?(?:constant|deterministic|fixed)(?! (?:in|with|over|across)))\b"
 )
-_ALL_RANDOM = re.compile(r"\b(?:both|all) (?:of them |being |are )?random\b")
-_DENIAL = re.compile(r" (?:is|are|need) (?:in general )?not (?:be |necessarily |assumed (?:to be )?)?(?:an? )?")
+_ALL_RANDOM = deferred(r"\b(?:both|all) (?:of them |being |are )?random\b")
+_DENIAL = deferred(r" (?:is|are|need) (?:in general )?not (?:be |necessarily |assumed (?:to be )?)?(?:an? )?")
 
 
 def hedged_facts(mention: Mention) -> Iterator[Fact]:

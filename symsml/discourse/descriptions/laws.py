@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from symsml.discourse.descriptions.mentions import Mention
 from symsml.discourse.facts import Fact, Kind, Trait, related, trait
+from symsml.patterns import deferred
 from symsml.syntax.building import applied, bracketed, fraction, listed, name, numeral, power
 from symsml.syntax.tree import Row, Syntax
 
@@ -20,7 +21,7 @@ _QUANTITIES = {
     "parameter": "parameter|(?:success )?probability(?: of success)?",
 }
 _NUMBERS = {"zero": 0, "0": 0, "unit": 1, "one": 1, "1": 1}
-_QUANTITY = re.compile(
+_QUANTITY = deferred(
     r"(?:,? (?:with|ha(?:s|ve|ving)|and|of)|,) (?:(?:an?|the|same|common|(?:un)?known|finite|each|has|have) )*"
     rf"(?:(?P<before>zero|unit) )?(?:{'|'.join(f'(?P<{key}>{words})' for key, words in _QUANTITIES.items())})\b"
     r"(?: (?:of |equal to )?(?P<value>[SF]|(?:zero|one|[01])(?![\w./-]|,\d)))?"
@@ -42,10 +43,10 @@ _LAWS = (
     Law("poisson", r"\mathrm{Poisson}", (("mean", "rate", "parameter"),)),
     Law("bernoulli", r"\mathrm{Bernoulli}", (("mean", "parameter"),)),
 )
-_STANDARD_NORMAL = re.compile(r"\bstandard (?:normal|gaussian)\b")
-_OTHER_LAW = re.compile(r"\b(?:log|mixture|process|asymptotic\w*)\b")
+_STANDARD_NORMAL = deferred(r"\bstandard (?:normal|gaussian)\b")
+_OTHER_LAW = deferred(r"\b(?:log|mixture|process|asymptotic\w*)\b")
 # An unknown word before the name of a law makes it another, as "truncated" does.
-_MODIFIED = re.compile(
+_MODIFIED = deferred(
     r"(?<![\w-])(?!(?:an?|the|is|are|be|for|as|from|and|standard|independent|i\.?i\.?d\.?|zero-mean|mean|multivariate"
     rf"|univariate|scalar|real|random|two|both|all|each|follows?) )"
     rf"[a-z.-]+ (?:standard )?(?:{'|'.join(law.words for law in _LAWS)})\b"

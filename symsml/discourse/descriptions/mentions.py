@@ -14,6 +14,7 @@ from symsml.discourse.passages import Passage
 from symsml.discourse.sentences import FORMULA, Sentence
 from symsml.names.occurrences import applications, is_symbol
 from symsml.names.references import reference
+from symsml.patterns import deferred
 from symsml.syntax.building import bracketed, name
 from symsml.syntax.tree import Script, Syntax, factors, items, joined
 
@@ -29,21 +30,21 @@ CONJUNCTIONS = (
     "|provided|except|i\\.e|e\\.g"
 )
 IS = r"(?:is|are|be|denotes?|represents?|stands? for)(?: assumed(?: to be)?| taken to be| chosen to be)?"
-_SIZE_IN_WORDS = re.compile(
+_SIZE_IN_WORDS = deferred(
     r"[SF](?=[ -]*(?:by[ -]+[SF]|dim|vectors?\b(?<=-vector)))|(?<=[SF]-by- )[SF]|(?<=[SF] by )[SF]"
 )
-_LIST = re.compile(r"S(?:(?:,|,? and) S)*")
-_SINGULAR_VERB = re.compile(r" (?:is|has|denotes|represents|depends|does|follows)\b")
+_LIST = deferred(r"S(?:(?:,|,? and) S)*")
+_SINGULAR_VERB = deferred(r" (?:is|has|denotes|represents|depends|does|follows)\b")
 _PLAIN_WORD = rf"(?!(?:{CONJUNCTIONS})\b)[\w'-]+"
 # "the trace of the kernel": the symbol that follows is only a part of the subject.
-_INSIDE_PHRASE = re.compile(
+_INSIDE_PHRASE = deferred(
     rf"\b{_PLAIN_WORD} (?:{PREPOSITIONS}) (?!(?:this|the|these) (?:paper|section|chapter|notes|proof|sequel|case) )"
     rf"(?:{_PLAIN_WORD} ){{0,4}}$|\b(?!{CONJUNCTIONS}|fixing|choosing)\w+ing (?:the \w+ )?$"
     r"|\b(?:that|which) (?!implies|means|shows|says)[a-z]+s (?:the \w+ )?$"
 )
-_AND = re.compile(rf",? (?:and|or) (?:{_PLAIN_WORD} ){{0,4}}")
-_SHARES_VERB = re.compile(rf" and (?:{_PLAIN_WORD} ){{1,4}}S(?= (?:are|both|depend)\b)")
-_CONDITIONED = re.compile(r"\bcondition(?:al|ally|ed)\b|(?<!are )\bgiven (?:the [a-z]+ )?[SF],")
+_AND = deferred(rf",? (?:and|or) (?:{_PLAIN_WORD} ){{0,4}}")
+_SHARES_VERB = deferred(rf" and (?:{_PLAIN_WORD} ){{1,4}}S(?= (?:are|both|depend)\b)")
+_CONDITIONED = deferred(r"\bcondition(?:al|ally|ed)\b|(?<!are )\bgiven (?:the [a-z]+ )?[SF],")
 _FAR = 120  # No phrase is longer.
 
 

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from symsml.discourse.descriptions.mentions import CONJUNCTIONS, PREPOSITIONS
 from symsml.discourse.facts import Trait
+from symsml.patterns import deferred
 
 
 class Of(Enum):
@@ -119,18 +120,16 @@ _NOUNS = (
     ),
 )
 _KNOWN = (_IDIOMS, *_ADJECTIVES, *_NOUNS, _JOINT)
-_WORD = re.compile(rf"(?:{'|'.join(f'({word.pattern})' for word in _KNOWN)})(?:(?![\w-])|(?<=-))")
-_STOP = re.compile(
-    rf"(?:{PREPOSITIONS}|{CONJUNCTIONS}|an?|the|too|not|nor|no|respectively|distributed|drawn|sampled)\b"
-)
-_OTHER = re.compile(r"[a-z][\w'-]*")
-_GAP = re.compile(r"(,?) *")
+_WORD = deferred(rf"(?:{'|'.join(f'({word.pattern})' for word in _KNOWN)})(?:(?![\w-])|(?<=-))")
+_STOP = deferred(rf"(?:{PREPOSITIONS}|{CONJUNCTIONS}|an?|the|too|not|nor|no|respectively|distributed|drawn|sampled)\b")
+_OTHER = deferred(r"[a-z][\w'-]*")
+_GAP = deferred(r"(,?) *")
 # An adjective before one of these is meant in another sense: "symmetric about 0", "constant on each cell".
-_RELATIVE = re.compile(
+_RELATIVE = deferred(
     rf"(?!with (?!respect|high|prob|S|the|each|all)|for (?:all|every|each|any)|of (?:size|shape|dim))"
     rf"(?:{PREPOSITIONS}|conditional\w*)\b"
 )
-_NEW_CLAUSE = re.compile(r"[SF]|(?:is|are|has|have|be)\b")
+_NEW_CLAUSE = deferred(r"[SF]|(?:is|are|has|have|be)\b")
 _MOST_OTHERS = 2
 
 
@@ -199,7 +198,7 @@ def phrase_from(outline: str, start: int) -> Phrase:
 
 def phrase_before(outline: str, end: int) -> Phrase:
     """The phrase that ends here, as in "the symmetric matrix" before a symbol. It starts with a word of the table."""
-    for match in re.compile(r"(?<![\w-])\w").finditer(outline, max(0, end - 100), end):
+    for match in deferred(r"(?<![\w-])\w").finditer(outline, max(0, end - 100), end):
         tokens = _tokens(outline, match.start(), end)
         if not tokens or outline[tokens[-1].end : end] != " " or tokens[0].word in (None, _JOINT):
             continue

@@ -11,39 +11,40 @@ from symsml.discourse.descriptions.mentions import IS, Mention
 from symsml.discourse.descriptions.phrases import Phrase, phrase_before, phrase_from
 from symsml.discourse.descriptions.qualities import qualities
 from symsml.discourse.facts import Fact, Trait, trait
+from symsml.patterns import deferred
 
 _ARTICLE = r"(?P<article>an? )?(?:the |any |some )?"
 # "The errors U and V of two trees are": words that may stand between a subject and its verb.
-_OWNER = re.compile(
+_OWNER = deferred(
     r" of (?:the |each |our |this )?(?:[a-z]+ ){0,2}[a-z]+(?= (?:is|are|has|have)\b)"
     r"|(?:, which [a-z ]+,| with [SF])(?= (?:is|are|has|have)\b)"
 )
-_VERB = re.compile(rf",? {IS} (?P<no>not )?{_ARTICLE}")
-_AND_VERB = re.compile(rf",? and (?:is|are) (?P<no>not )?{_ARTICLE}")
-_RELATIVE_VERB = re.compile(rf",? (?:(?:that|which) {IS}|being|to be|assumed(?: to be)?) (?P<no>not )?{_ARTICLE}")
-_APPOSITION = re.compile(rf",? (?=(?:an?|the|both|all|each) )(?:(?:both|all|each) )?(?P<no>not )?{_ARTICLE}")
-_ALL_OF_THEM = re.compile(rf", (?:both|all|each) (?P<no>not )?{_ARTICLE}")
-_WRITTEN_FOR = re.compile(rf" for (?P<no>not )?{_ARTICLE}")
-_BARE = re.compile(rf" (?P<no>not )?{_ARTICLE}")
-_ABSOLUTE = re.compile(r"(?:^|, |\band )(?:with|for|where|take|assume|fix) (?:the [a-z]+ )?$")
-_LAW_AFTER = re.compile(
+_VERB = deferred(rf",? {IS} (?P<no>not )?{_ARTICLE}")
+_AND_VERB = deferred(rf",? and (?:is|are) (?P<no>not )?{_ARTICLE}")
+_RELATIVE_VERB = deferred(rf",? (?:(?:that|which) {IS}|being|to be|assumed(?: to be)?) (?P<no>not )?{_ARTICLE}")
+_APPOSITION = deferred(rf",? (?=(?:an?|the|both|all|each) )(?:(?:both|all|each) )?(?P<no>not )?{_ARTICLE}")
+_ALL_OF_THEM = deferred(rf", (?:both|all|each) (?P<no>not )?{_ARTICLE}")
+_WRITTEN_FOR = deferred(rf" for (?P<no>not )?{_ARTICLE}")
+_BARE = deferred(rf" (?P<no>not )?{_ARTICLE}")
+_ABSOLUTE = deferred(r"(?:^|, |\band )(?:with|for|where|take|assume|fix) (?:the [a-z]+ )?$")
+_LAW_AFTER = deferred(
     r",?(?: (?:is|are|be))?(?: (?:follows?|following|has|have|having|with|distributed|drawn|sampled|independently"
     r"|i\.?i\.?d\.?|from|according to|as))* (?:an? |the )?(?:[\w-]+ ){0,2}?(?:distribut(?:ion|ed)|law|population)\b"
 )
 # After these words, a clause is only wished for, weighed or one of two.
-_UNASSERTED = re.compile(
+_UNASSERTED = deferred(
     r"\b(?:(?:false|unlikely|probability|chance|event|test|check|hope|doubt|(?:misconception|myth) is) that"
     r"|^only [a-z ]+|wants?|wish|encourages?|ideally|until"
     r"|either(?: S or)?|S or) (?:the (?:[a-z]+ ){1,2})?$"
 )
-_NAMES_OTHER = re.compile(r" of (?:the [a-z]+ )?S")
-_RELATED = re.compile(r"(?:transpose|inverse|square|root|negative|reciprocal|complement|conjugate)$")
-_RESPECTIVELY = re.compile(r"[^;]*?\b(?:respectively|resp\.)")
-_LINES_OF = re.compile(r"\bthe (columns|rows) of (?:the matrix )?$")
-_STRUCTURE = re.compile(r" (?:are|be) (orthonormal|linearly independent)\b(?! (?:to|of))")
-_HOLDING = re.compile(r"\b(?:hold|keep|treat|regard)(?:s|ing)? (?:[a-z]+ ){0,3}$")
-_HELD = re.compile(r" (?:is |are )?(?:held|kept) (?:fixed|constant)")
-_FIXED = re.compile(r" (?:as (?:an? )?)?(?:fixed|constant)")
+_NAMES_OTHER = deferred(r" of (?:the [a-z]+ )?S")
+_RELATED = deferred(r"(?:transpose|inverse|square|root|negative|reciprocal|complement|conjugate)$")
+_RESPECTIVELY = deferred(r"[^;]*?\b(?:respectively|resp\.)")
+_LINES_OF = deferred(r"\bthe (columns|rows) of (?:the matrix )?$")
+_STRUCTURE = deferred(r" (?:are|be) (orthonormal|linearly independent)\b(?! (?:to|of))")
+_HOLDING = deferred(r"\b(?:hold|keep|treat|regard)(?:s|ing)? (?:[a-z]+ ){0,3}$")
+_HELD = deferred(r" (?:is |are )?(?:held|kept) (?:fixed|constant)")
+_FIXED = deferred(r" (?:as (?:an? )?)?(?:fixed|constant)")
 _MOST_PHRASES = 5
 
 _Facts = Iterator[Fact]
@@ -91,7 +92,7 @@ def _predicated(mention: Mention, before: Phrase) -> _Facts:
             is_one_for_each = link["article"] and len(mention.symbols) > 1 and mention.member is None
             if link["no"] or is_one_for_each:
                 break
-            if link.re is _VERB and _is_restriction(mention, link, phrase):
+            if link.re.pattern == _VERB.pattern and _is_restriction(mention, link, phrase):
                 yield from (trait(symbol, Trait.RESTRICTED) for symbol in mention.symbols)
             if phrase.end <= link.end():
                 break

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 from symsml.formats.macros.library import standard_commands
 from symsml.formats.macros.meanings import Macro, braced, frozen, written
 from symsml.formats.tokens import Token, Tokens, render, words
+from symsml.patterns import deferred
 
 if TYPE_CHECKING:
     from symsml.formats.macros.expander import Expander
@@ -18,20 +19,20 @@ _TURNING = words(r"\rotatebox \reflectbox")
 _OVERLAYING = _DRAWING - words(r"\mathpalette \vcenter")
 _CLASSES = words(r"\mathrel \mathbin \mathop \mathopen \mathclose \mathpunct")
 # Standard commands that put no ink on the page.
-_BLANK = re.compile(
+_BLANK = deferred(
     r"\\(math\w+|\w*style|text\w*|[hv]?phantom|smash|[hm]box|left|right|[Bb]igg?[lrm]?|q?quad|\W|\w*limits)"
 )
-_LETTER = re.compile(r"\\(var)?(?i:alpha|beta|gamma|delta|epsilon|theta|lambda|mu|pi|rho|sigma|tau|phi|chi|psi|omega)")
+_LETTER = deferred(r"\\(var)?(?i:alpha|beta|gamma|delta|epsilon|theta|lambda|mu|pi|rho|sigma|tau|phi|chi|psi|omega)")
 _ACCENTS = {"bar|overline": "\\overline", "hat": "\\widehat", "tilde": "\\widetilde", "check": "\\check"}
 _ACCENTS |= {"vec|arrow": "\\vec", "dot": "\\dot"}
 _BRACKETS = {"\\langle": "\\rangle", "\\lfloor": "\\rfloor", "\\lceil": "\\rceil"}
 _HELPER_LEVELS = 3
-_BACKSPACE = re.compile(r"\\(m?kern|[hm]skip) *-[0-9.]+ *[a-z]{2}|\\[hm]space\*?\{-[^{}]*\}|\\!")
-_STYLE = re.compile(
+_BACKSPACE = deferred(r"\\(m?kern|[hm]skip) *-[0-9.]+ *[a-z]{2}|\\[hm]space\*?\{-[^{}]*\}|\\!")
+_STYLE = deferred(
     r"\\(math(rm|bf|sf|ord|open|close)|text(rm|bf)?|[hm]box|rm|bf|ensuremath|normalsize|small|left|right|[Bb]igg?[lr]?)"
     r"(?![a-z])|[{}$]"
 )
-_BAR = re.compile(r"\\[lr]?vert")
+_BAR = deferred(r"\\[lr]?vert")
 # A tilde is a step back. Triple bars and double angles may differ from the plain ones, so each is a function.
 _OVERPRINTS = {
     r"1~+[1lI]": r"\mathbb{1}",

@@ -4,6 +4,7 @@ import re
 
 from symsml.formats.elements import BlockKind
 from symsml.formats.tokens import words
+from symsml.patterns import deferred
 
 _NAMES = {
     BlockKind.THEOREM: "theorem lemma proposition corollary claim conjecture fact property criterion",
@@ -27,7 +28,7 @@ ADMONITIONS = words(
     " sidebar tip toggle topic warning"
 )
 
-_HEAD = re.compile(
+_HEAD = deferred(
     r"(?P<emphasis>[*_]{1,3}|<(?:b|strong|i|em|u)>|\\(?:textbf|textit|emph)\{)?"
     rf"(?:(?P<proof>Proof)(?: (?:of|for|sketch)\b(?:[^.:*_<}}\n]|\.\d){{0,80}}+)?"
     rf"|(?=[A-Z])(?P<name>(?i:{'|'.join(_KINDS)})))"
@@ -36,7 +37,7 @@ _HEAD = re.compile(
     r" ?(?P<emphasis_ends>[*_]{1,3}+|</\w+>|\})?(?P<end> ?[.:：—–]| - |[ \t]*$| \()?(?P<goes_on> [a-z])?",
     re.MULTILINE,
 )
-_ATTRIBUTE = re.compile(r"""(?P<key>[\w.-]++)\s*+=\s*+(?P<value>"[^"]*+"|'[^']*+'|[^\s,}]*+)|(?P<word>[#.]?[\w:-]++)""")
+_ATTRIBUTE = deferred(r"""(?P<key>[\w.-]++)\s*+=\s*+(?P<value>"[^"]*+"|'[^']*+'|[^\s,}]*+)|(?P<word>[#.]?[\w:-]++)""")
 
 
 def kind_named(name: str) -> BlockKind | None:
