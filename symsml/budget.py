@@ -59,8 +59,9 @@ def allowance(steps: int, purpose: str) -> Iterator[Budget]:
     """Make every budget that is created within a share of this one. If it has nothing left afterwards, it ran out.
 
     A check has budgets for many methods, each generous enough for a claim that stands alone. This bounds their sum.
+    An allowance within another takes nothing from it.
     """
-    budget = _Allowance(steps, purpose)
+    budget = _Allowance.apart(steps, purpose)
     token = _ALLOWANCE.set(budget)
     try:
         yield budget

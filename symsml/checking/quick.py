@@ -9,6 +9,7 @@ from symsml.checking.verdicts import check_problem, describes_functions
 from symsml.errors import Code
 from symsml.terms import Problem
 from symsml.terms.densities.nodes import involves_densities
+from symsml.terms.operators import passes_to_a_limit
 
 UNPROVED = (Code.NO_PROOF, Code.BUDGET_SPENT)
 _PROOF_STEPS, _STEPS_TO_PROVE_AGAIN = 20_000, 2_000
@@ -17,8 +18,8 @@ _GLANCE_STEPS, _FEWEST_STEPS = 40_000, 2_500
 # For all the searches at one step, and for one whose only use is to find a counterexample.
 _SEARCH_STEPS, _STEPS_TO_REFUTE = 160_000, 20_000
 _GUESSING_STEPS, _SHRINKING_STEPS = 10_000, 40_000
-# A proof about a described function tries many instances of its properties.
-_TIMES_FOR_FUNCTIONS = 3
+# A proof tries many instances of a described function's properties, and works out an integral or a series twice.
+_TIMES_FOR_HARD_PROOFS = 3
 
 
 class _Outcome(NamedTuple):
@@ -72,7 +73,8 @@ class Glances:
     def _glance(self, stated: Problem) -> _Outcome:
         problem = _unexplained(stated)
         if problem not in self._glances:
-            times = _TIMES_FOR_FUNCTIONS if describes_functions(problem) else 1
+            is_hard = describes_functions(problem) or passes_to_a_limit(problem.claim)
+            times = _TIMES_FOR_HARD_PROOFS if is_hard and self._for_glances > _FEWEST_STEPS else 1
             steps = times * max(_FEWEST_STEPS, 2 * self._for_glances // 3)
             self._glances[problem] = _within(steps, problem, _PROOF_STEPS, search=False)
             self._for_glances -= self._glances[problem].steps // times

@@ -6,7 +6,6 @@ import sys
 from compileall import compile_dir
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from time import perf_counter
 
 import symsml
 from tests.benchmarks.timing import side_by_side
@@ -61,9 +60,9 @@ def growth():
     before = None
     with TemporaryDirectory() as folder:
         for steps in (100, 1_000, 10_000):
-            command, start = command_for(folder, steps), perf_counter()
+            command = command_for(folder, steps)
             _, status, usage = os.wait4(subprocess.Popen(command, stdout=subprocess.DEVNULL).pid, 0)
-            seconds = perf_counter() - start
+            seconds = usage.ru_utime + usage.ru_stime
             if status:
                 raise SystemExit(f"not every one of the {steps} steps was proved")
             megabytes = usage.ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10)

@@ -80,3 +80,11 @@ def test_ruling_edits_out_loses_no_repair(claim, given, monkeypatch):
     monkeypatch.setattr(gaps, "_UNSCREENED", 0)
     assert expected
     assert repairs(claim, given)[0] == expected
+
+
+def test_a_missing_hypothesis_is_found_after_the_edits_have_used_up_the_allowance():
+    facts = [parse(r"A \in \mathbb{R}^{n \times n}"), parse(r"x \in \mathbb{R}^n")]
+    with allowance(500, "the diagnosis") as budget:
+        hints = find_slips(parse(r"\nabla_x (x^\top A x) = 2Ax"), lambda claim, extra: read(claim, [*facts, *extra]))
+    assert budget.left == 0
+    assert [hint.text for hint in hints] == ["it holds if A is symmetric"]

@@ -11,7 +11,7 @@ from functools import partial
 from itertools import combinations, islice
 
 from symsml import elaboration
-from symsml.budget import Budget
+from symsml.budget import Budget, allowance
 from symsml.checking.diagnosis import densities, edits, rearrangements
 from symsml.checking.diagnosis.gaps import Gap
 from symsml.checking.diagnosis.hypotheses import Guess, free_symbols, missing_hypotheses, squareness
@@ -40,6 +40,7 @@ QUICK_STEPS, THOROUGH_STEPS = 25_000, 350_000
 _LONGEST_CLAIM, _MOST_PROOFS, _MOST_PAIRED, _MOST_HYPOTHESES = 2_000, 16, 4, 40
 _STEPS_PER_READING, _STEPS_PER_PROOF, _STEPS_FOR_A_SURVIVOR = 30, 25_000, 2_000
 _WITNESS_STEPS, _TEST_STEPS, _FEWEST_INSTANCES = 2_000, 12_000, 5
+_TIMES_FOR_HYPOTHESES = 3
 _OF_FACTORS = {Mistake.WRONG_CONSTANT, Mistake.MISSING_CONSTANT, Mistake.MISSING_FACTOR, Mistake.QUOTIENT}
 _UNREADABLE = (ReadError, ShapeError, Undecided, RecursionError)
 
@@ -66,7 +67,9 @@ def find_slips(
     if search.trials.seems_true:
         return ()
     found = search.by_edit()
-    assumed = search.by_hypothesis(steps // 3) if hypotheses else []
+    # The edits may have used up a step's allowance, and a missing hypothesis must not go unseen for that.
+    with allowance(_TIMES_FOR_HYPOTHESES * steps, "the diagnosis"):
+        assumed = search.by_hypothesis(steps // 3) if hypotheses else []
     return tuple([*found, *assumed] or search.by_remainder())
 
 
