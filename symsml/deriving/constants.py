@@ -4,9 +4,9 @@ from symsml.checking import Result, check_latex
 from symsml.deriving.steps import Line
 from symsml.syntax.parser import parse
 from symsml.syntax.tree import Infix, is_name
+from symsml.syntax.vocabulary import UNNAMED_CONSTANTS
 
 CONSTANT = r"\text{const}"
-_SPELLINGS = (r"\mathrm{const}", r"\mathrm{const.}", r"\mathrm{constant}", r"\mathrm{constants}")
 
 
 def checked(line: Line, given: tuple[str, ...], search: bool = True) -> Result:
@@ -22,6 +22,6 @@ def checked(line: Line, given: tuple[str, ...], search: bool = True) -> Result:
 def _without_constant(side: str) -> str:
     """Only a constant that is the last term of the whole side is left out."""
     node = parse(side)
-    if isinstance(node, Infix) and node.signs[-1].text in ("+", "-") and is_name(node.operands[-1], *_SPELLINGS):
+    if isinstance(node, Infix) and node.signs[-1].text in ("+", "-") and is_name(node.operands[-1], *UNNAMED_CONSTANTS):
         return side[: node.signs[-1].span.start].strip()
     return side

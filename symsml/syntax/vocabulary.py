@@ -100,6 +100,9 @@ OPERATOR_LETTERS = {r"\mathbb{E}": "E", r"\mathbb{V}": "Var", r"\mathbb{P}": "Pr
 MOMENTS = frozenset({"E", "Var", "Cov", "Corr", "SD", "Pr"})
 FOLDS = frozenset({"sum", "prod", "bigcup", "bigcap"})
 OPTIMA = frozenset({"max", "min", "sup", "inf", "argmax", "argmin"})
+UNNAMED_CONSTANTS = tuple(
+    rf"\mathrm{{{word}}}" for word in ("const", "const.", "Const", "constant", "constants", "cst")
+)
 # As a subscript, one of these says what a symbol depends on.
 PARAMETERS = _commands("theta phi varphi psi")
 

@@ -84,6 +84,7 @@ def test_a_chain_of_proportions_concludes_from_its_start():
     ("right", "verdict"),
     [
         (r"x^2 - 2 a x + \text{const}", "proved"),
+        (r"x^2 - 2 a x + \text{cst}", "proved"),
         (r"x^2 + \text{const}", "refuted"),
         (r"a^2 - 2 a x + \text{const}", "refuted"),
     ],
