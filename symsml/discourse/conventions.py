@@ -8,8 +8,18 @@ from itertools import pairwise
 from symsml.discourse.cues import is_affirmed
 from symsml.discourse.passages import Side
 from symsml.discourse.sentences import FORMULA, Sentence
-from symsml.names.occurrences import applications, head, is_symbol, is_transpose, letters_of, operators, variables_of
-from symsml.names.references import reference
+from symsml.names.occurrences import (
+    applications,
+    has_operator,
+    has_plain_arguments,
+    head,
+    is_symbol,
+    is_transpose,
+    letters_of,
+    operators,
+    variables_of,
+)
+from symsml.names.references import bare, reference
 from symsml.names.spelling import is_bold, is_capital, letter
 from symsml.patterns import deferred
 from symsml.syntax.building import name, numeral
@@ -96,6 +106,8 @@ class Conventions:
     parameter_powers: tuple[tuple[str, int], ...] = ()  # by the family of the law
     numbered: frozenset[str] = frozenset()
     functions: frozenset[str] = _USUAL_FUNCTIONS
+    called: frozenset[str] = frozenset()  # the letters that are somewhere applied to one symbol or a list
+    has_mean_sign: bool = False  # Means are written with a sign of their own, so a plain E may be a function.
     variables: frozenset[str] = frozenset()  # of the integrals in the chain at hand
 
     @classmethod
@@ -120,6 +132,8 @@ class Conventions:
             parameter_powers=tuple(pair for sentence in sentences for pair in _stated_parameters(sentence)),
             numbered=letters_of((*counted, *_first_members(sentences, trees))),
             functions=_USUAL_FUNCTIONS | {_function_defined(sides[0]) for sides in equations},
+            called=frozenset().union(*map(_called_in, trees)),
+            has_mean_sign=any(has_operator(tree, "E") for tree in trees),
         )
 
     def within(self, trees: Sequence[Syntax]) -> "Conventions":
@@ -236,7 +250,15 @@ def _stated_norm(sentences: Sequence[Sentence]) -> Syntax | None:
     return None
 
 
+@remembered
+def _called_in(tree: Syntax) -> frozenset[str]:
+    calls = (pair for node in tree.walk() for pair in applications(node))
+    return letters_of(tuple(each for each, bracket in calls if bare(each) and has_plain_arguments(bracket)))
+
+
 def _function_defined(left: Syntax) -> str:
+    if is_name(left, "E"):
+        return "E"  # An error or an energy that is given a formula is no mean.
     found = next(applications(left), None) if len(factors(left)) == 2 else None
     return found[0].text if found and isinstance(found[0], Name) and not found[0].text.endswith("'") else ""
 

@@ -1,9 +1,12 @@
 """What a document says about its symbols. A fact holds trees, and nothing about where it was said."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from enum import Enum, StrEnum, auto
 from functools import cached_property
 
+from symsml.errors import ReadError, Undecided
+from symsml.names.clauses import Clause, given_clauses
 from symsml.names.occurrences import applications, free_letters, head, is_symbol
 from symsml.names.references import bare
 from symsml.syntax.building import listed
@@ -98,6 +101,14 @@ class Fact:
     def is_value(self) -> bool:
         """Whether it sets something to a number."""
         return self.is_equation and not free_letters(self.right)
+
+
+def clauses_of(fact: Fact) -> Sequence[Clause]:
+    """What a declaration says, in the elaborator's terms. It says nothing if it can't be read."""
+    try:
+        return given_clauses(fact.statement) if fact.kind is Kind.DECLARATION else ()
+    except (ReadError, Undecided):
+        return ()
 
 
 def related(left: Syntax, sign: str, right: Syntax) -> Syntax:

@@ -18,7 +18,7 @@ from symsml.names.occurrences import (
 from symsml.names.references import bare, reference
 from symsml.names.rewriting import substituted, with_children
 from symsml.names.spelling import letter
-from symsml.syntax.building import bracketed
+from symsml.syntax.building import bracketed, level
 from symsml.syntax.remembering import remembered
 from symsml.syntax.tree import (
     Bracket,
@@ -34,6 +34,7 @@ from symsml.syntax.tree import (
     row,
     unwrapped,
 )
+from symsml.syntax.vocabulary import SUM
 
 _DENSITIES = frozenset({"p", "q", "P", r"\pi"})
 _GROUPING = ("(", "[", r"\{", "{")
@@ -59,9 +60,10 @@ class Rewrite:
         self.is_general = not fact.particular and is_quantity(fact.left)
         self.indices: set[Syntax] = set()
         self.arguments: set[Syntax] = set()
+        self.parameters = set(arguments_of(self.pattern[1])) if fact.parameters else set()
         if not fact.particular:
             self._find_variables(indexing)
-        self.needed = fact.left.names - letters_of(tuple(self.indices))
+        self.needed = fact.left.names - letters_of(tuple(self.indices)) - fact.parameters
         self.numerals = _numerals(fact.left)
 
     def _find_variables(self, indexing: Indexing) -> None:
@@ -131,12 +133,16 @@ class Rewrite:
         if not self.is_general and not varying.isdisjoint(free):
             return None
         is_captured = any(not bound_in(right).isdisjoint(new.names) for new in changed.values())
+        # A parameter may act through a name that does not show it, or through its entries.
+        hides_parameter = any(old not in set(right.walk()) for old in self.parameters & changed.keys())
         subscripted = {node.base for node in right.walk() if isinstance(node, Script) and node.sub is not None}
-        if is_captured or not subscripted.isdisjoint(changed):
+        if is_captured or hides_parameter or not subscripted.isdisjoint(changed):
             return None
         return substituted(right, changed) if changed else right
 
     def _matches(self, pattern: Syntax, node: Syntax, values: Values) -> bool:
+        if pattern in self.parameters and level(node) >= SUM:
+            return values.setdefault(pattern, node) == node
         if pattern in self.indices and isinstance(node, Name | Numeral | Infix) and not joined(node, ","):
             return values.setdefault(pattern, node) == node
         if pattern in self.arguments and head(node) == pattern and (named := bare(node)):

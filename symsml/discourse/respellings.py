@@ -3,14 +3,23 @@
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
+from itertools import pairwise
 from typing import NamedTuple
 
 from symsml.discourse.conventions import UNKNOWN, Conventions, has_counting_superscript, law_in
-from symsml.names.occurrences import head, is_symbol, is_transpose
+from symsml.names.occurrences import (
+    applications,
+    free_letters,
+    has_operator,
+    has_plain_arguments,
+    head,
+    is_symbol,
+    is_transpose,
+)
 from symsml.names.references import bare, reference
 from symsml.names.rewriting import rewritten
 from symsml.names.spelling import is_capital, letter
-from symsml.syntax.building import bracketed, fraction, listed, name, numeral, power
+from symsml.syntax.building import bracketed, fraction, listed, name, numeral, power, replaced
 from symsml.syntax.printing import printed
 from symsml.syntax.remembering import remembered
 from symsml.syntax.tree import (
@@ -27,12 +36,14 @@ from symsml.syntax.tree import (
     factors,
     is_name,
     is_plain_log,
+    items,
     joined,
     row,
     unwrapped,
 )
 
 _REAL_SPACES = ("R", r"\mathbf{R}", r"\mathcal{R}", r"\mathrm{R}", r"\Re")
+_NORMAL_LETTERS = ("N", r"\mathbf{N}", r"\mathbb{N}", r"\mathrm{N}")
 _BIG_LETTERS = {r"\Pi": "prod", r"\Sigma": "sum"}
 
 
@@ -190,11 +201,7 @@ def _plain_means(conventions: Conventions, node: Syntax) -> Syntax:
             and isinstance(bracket, Bracket)
             and bracket.opening != "{"
             and bracket.opening in ("(", "[", r"\{")
-            and not (
-                bracket.opening == "("
-                and named.base in conventions.functions
-                and not any(map(is_capital, bracket.names))
-            )
+            and not _is_error_function(conventions, named.base, bracket)
         ):
             sub = parts[-1].sub if isinstance(parts[-1], Script) else None
             span = parts.pop().span._replace(end=bracket.span.end)
@@ -202,6 +209,56 @@ def _plain_means(conventions: Conventions, node: Syntax) -> Syntax:
             part = replace(part, base=mean, span=span._replace(end=part.span.end)) if isinstance(part, Script) else mean
         parts.append(part)
     return node if len(parts) == len(factors(node)) else row(parts)
+
+
+def _is_error_function(conventions: Conventions, text: str, bracket: Bracket) -> bool:
+    """Whether `E(w)` is a function's value: it takes a list, or small letters in a text that has such a function."""
+    if bracket.opening != "(" or joined(bracket.content, r"\mid"):
+        return False
+    is_known = text in conventions.functions or (conventions.has_mean_sign and has_plain_arguments(bracket))
+    return joined(bracket.content, ",") or (is_known and not any(map(is_capital, free_letters(bracket))))
+
+
+def _unbracketed_means(_: Conventions, node: Syntax) -> Syntax:
+    """A plain E with a law under it, as in `E_{x \\sim q} f(x)`, acts on all the factors after it."""
+    parts = factors(node)
+    for place, part in reversed(list(enumerate(parts[:-1]))):
+        if isinstance(part, Script) and is_name(part.base, "E") and joined(part.sub, r"\sim", r"\mid") and not part.sup:
+            mean = Operator("E", part.sub, None, bracketed(row(parts[place + 1 :]), "[", "]"), span=node.span)
+            parts = (*parts[:place], mean)
+    return node if len(parts) == len(factors(node)) else row(parts)
+
+
+def _normal_densities(_: Conventions, node: Syntax) -> Syntax:
+    """`N(x | m, v)` is the normal density, also where N is a count as well."""
+    densities = {
+        id(function): name(r"\mathcal{N}", function.span)
+        for function, bracket in applications(node)
+        if is_name(function, *_NORMAL_LETTERS)
+        and [len(items(group)) for group in items(bracket.content, r"\mid", ";")] == [1, 2]
+    }
+    return replaced(node, densities) if densities else node
+
+
+def _transposed_calls(conventions: Conventions, node: Syntax) -> Syntax:
+    """`\\phi^T(x)` is `\\phi(x)^T`."""
+    parts = list(factors(node))
+    for place, (first, bracket) in enumerate(pairwise(parts)):
+        is_transposed = isinstance(first, Script) and is_name(first.sup, "T", r"\top")
+        is_applied = isinstance(bracket, Bracket) and bracket.opening == "(" and has_plain_arguments(bracket)
+        if isinstance(first, Script) and is_transposed and is_applied and is_name(first.base, *conventions.called):
+            parts[place] = first.base if first.sub is None else replace(first, sup=None)
+            parts[place + 1] = Script(bracket, None, first.sup, span=bracket.span)
+    return node if tuple(parts) == factors(node) else row(parts)
+
+
+def _named_limits(_: Conventions, node: Syntax) -> Syntax:
+    """The limits of an integral may name its variable, as in `\\int_{t=0}^1`."""
+    if not (isinstance(node, Operator) and node.name == "int" and node.sup and joined(node.sub, "=")):
+        return node
+    limits = [items(limit, "=") for limit in (node.sub, node.sup) if limit]
+    is_own = all(pair[:-1] in ((), node.variables) for pair in limits)
+    return replace(node, sub=limits[0][-1], sup=limits[1][-1]) if is_own else node
 
 
 def _evaluations(conventions: Conventions, node: Syntax) -> Syntax:
@@ -263,6 +320,10 @@ RULES = {
     "angle-mean": Rule("angle brackets around one term are a mean", lambda *_: True, _angle_means),
     "big-letter": Rule("Σ and Π with limits are a sum and a product", _with(*_BIG_LETTERS), _big_letters),
     "plain-mean": Rule("", _with("E", r"\mathbf{E}"), _plain_means),
+    "unbracketed-mean": Rule("E with a law is the mean of the factors after it", _with("E"), _unbracketed_means),
+    "normal-letter": Rule("", _with(*_NORMAL_LETTERS), _normal_densities),
+    "transposed-call": Rule("a function's transpose is that of its value", _with("T", r"\top"), _transposed_calls),
+    "named-limit": Rule("", lambda _, tree: has_operator(tree, "int"), _named_limits),
     "evaluation-bracket": Rule(
         "the limits on a bracket are those of the chain's integral", lambda said, _: bool(said.variables), _evaluations
     ),

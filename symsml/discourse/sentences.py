@@ -2,10 +2,11 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import takewhile
 
 from symsml.discourse.passages import Passage, passage_of
+from symsml.discourse.undefined_commands import UndefinedCommands
 from symsml.formats.elements import BlockEdge, Boundary, Directive, Element, Formula, Label, Notice, Prose
 
 _FIRST_MARK, _MOST_FORMULAS = 0xE000, 64  # characters for private use
@@ -58,7 +59,8 @@ def cited_in(words: str) -> list[str]:
 
 def sentences(elements: Sequence[Element]) -> list[Part]:
     """The sentences, among the other elements. A comment inside a sentence comes before it."""
-    reader = _Reader(_defined_words(elements))
+    commands = UndefinedCommands.of(each for each in elements if isinstance(each, Formula))
+    reader = _Reader(_defined_words(elements) | commands.symbols, commands.silent)
     for element in elements:
         reader.take(element)
     reader.end_sentence()
@@ -80,8 +82,8 @@ def _defined_words(elements: Sequence[Element]) -> frozenset[str]:
 
 
 class _Reader:
-    def __init__(self, words: frozenset[str]) -> None:
-        self.words = words
+    def __init__(self, words: frozenset[str], silent: frozenset[str]) -> None:
+        self.words, self.silent = words, silent
         self.parts: list[Part] = []
         self.sentence = Sentence()
         self.has_ended = False  # A display after a full stop still belongs to the sentence that announces it.
@@ -124,6 +126,8 @@ class _Reader:
         self.sentence.say(text[start:])
 
     def formula(self, formula: Formula) -> None:
+        if self.silent:
+            formula = replace(formula, tokens=tuple(each for each in formula.tokens if each.text not in self.silent))
         passage = passage_of(formula, self.words)
         if self.pending and passage.has_steps:
             _apply(self.pending, passage)

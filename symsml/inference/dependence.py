@@ -25,9 +25,11 @@ from symsml.names.occurrences import (
     varied_in,
 )
 from symsml.names.references import bare, reference
+from symsml.names.rewriting import rewritten
 from symsml.names.spelling import accents, letter
-from symsml.syntax.building import listed
+from symsml.syntax.building import listed, numeral
 from symsml.syntax.tree import Operator, Syntax, items, unwrapped
+from symsml.syntax.vocabulary import MOMENTS
 
 ANYTHING = "*"
 _NOISES = (r"\epsilon", r"\varepsilon", r"\xi", "e")
@@ -144,6 +146,7 @@ class Dependence:
         )
 
     def _refuse_hidden_index(self, symbol: Syntax, letters: frozenset[str], formulas: Sequence[Syntax]) -> None:
+        """Stop at a symbol under a sum that changes with the index though it does not show it."""
         hidden = (letters & self.calls.environment.indexing.letters) - symbol.names
         for fold in (each for tree in formulas if hidden for each in operators(tree, "sum", "prod")):
             if (index := hidden & letters_of(variables_of(fold))) and any(node is symbol for node in fold.body.walk()):
@@ -178,7 +181,9 @@ def _gradient_variable(operator: Operator) -> tuple[Syntax, ...]:
 
 def _free_indices(node: Syntax, calls: Calls) -> frozenset[str]:
     bound = letters_of(tuple(each for binder in operators(node, *BINDERS) for each in variables_of(binder)))
-    return (node.names & calls.environment.indexing.letters) - bound
+    # Whoever gives one name to the mean of X_i says that it is the same for each i.
+    outside = rewritten(node, lambda part: numeral(1) if isinstance(part, Operator) and part.name in MOMENTS else part)
+    return (outside.names & calls.environment.indexing.letters) - bound
 
 
 def _objectives(tree: Syntax) -> set[str]:

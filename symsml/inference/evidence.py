@@ -16,6 +16,7 @@ from symsml.names.occurrences import (
     arguments_of,
     free_letters,
     has_moment,
+    has_plain_arguments,
     head,
     is_symbol,
     is_transpose,
@@ -81,6 +82,13 @@ class Environment:
 
     def name(self, symbol: Syntax) -> str:
         return self.indexing.name(symbol)
+
+    def is_own_array(self, symbol: Syntax) -> bool:
+        """Whether a letter such as e or π, which is usually a number, is here transposed and so the author's own."""
+        named = reference(symbol)
+        is_raised = named is not None and named.power is not None and not is_transpose(named.power)
+        is_constant = named is not None and named.base in ("e", r"\pi", r"\Gamma")
+        return is_constant and not is_raised and self.shows(symbol, Use.ARRAY)
 
     @cached_property
     def depends(self) -> dict[str, set[str]]:
@@ -255,7 +263,7 @@ def _plain_factors(term: Syntax) -> tuple[Syntax, ...]:
 
 
 def _raised_uses(node: Script, base: Syntax, sup: Syntax) -> Iterator[tuple[Syntax, Use]]:
-    if is_transpose(sup) and not is_name(base, "e"):
+    if is_transpose(sup) and not (is_name(base, "e") and node.sub is None and "T" in sup.names):
         terms = [node] if is_symbol(node) else [term for _, term in signed_terms(unwrapped(base))]
         yield from ((term, Use.ARRAY) for term in terms if is_symbol(term))
     elif is_symbol(sup) and not is_name(base, "e"):
@@ -273,6 +281,8 @@ def _factor_uses(node: Row, parts: tuple[Syntax, ...]) -> Iterator[tuple[Syntax,
         elif has_plain_arguments(bracket):
             yield part, Use.CALLED
     before, last = parts[-2:]
+    if isinstance(first := parts[0], Script) and is_name(first.sup, "T") and first.base == last:
+        yield last, Use.ARRAY  # Even e is an array in e^T A e.
     found = head(last)
     if (
         isinstance(before, Script)
@@ -283,13 +293,6 @@ def _factor_uses(node: Row, parts: tuple[Syntax, ...]) -> Iterator[tuple[Syntax,
         and (is_bold(found.text) or found.text in (*"uvwxyz", r"\beta", r"\theta", r"\mu") or last == before.base)
     ):
         yield last, Use.ARRAY
-
-
-def has_plain_arguments(bracket: Bracket) -> bool:
-    """Whether the bracket holds a list or one symbol, which nobody would bracket as a factor."""
-    content = bracket.content
-    is_one = is_symbol(content) and bare(content) is not None
-    return is_one or joined(content, ",", ";", r"\mid", "=", r"\|")
 
 
 def _operand_uses(node: Operator) -> Iterator[tuple[Syntax, Use]]:

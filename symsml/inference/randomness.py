@@ -26,7 +26,7 @@ from symsml.names.properties import RANDOM
 from symsml.names.references import reference
 from symsml.names.rewriting import rewritten
 from symsml.names.spelling import accents, is_capital, letter
-from symsml.syntax.tree import Bracket, Operator, Script, Syntax, items, joined
+from symsml.syntax.tree import Bracket, Operator, Script, Syntax, items, joined, unwrapped
 from symsml.syntax.vocabulary import GREEK, MOMENTS
 
 _NOISES = (r"\epsilon", r"\varepsilon", r"\xi")
@@ -49,8 +49,10 @@ class Randomness:
 
 
 def shared_law(tree: Syntax) -> Syntax | None:
-    """The subscript of the means in the tree, if they all have the same one."""
-    laws = {moment.sub for moment in operators(tree, *MOMENTS)}
+    """The subscript of the means in the tree, if they all have the same one. A mean inside another may leave it out."""
+    moments = list(operators(tree, *MOMENTS))
+    inner = {id(each) for moment in moments for each in operators(moment.body, *MOMENTS) if each.sub is None}
+    laws = {moment.sub for moment in moments if id(moment) not in inner}
     law = laws.pop() if len(laws) == 1 else None
     # A law may move with the variable of a derivative around it, which a plain mean would hide.
     moving = [letters_of(variables_of(each)) for each in operators(tree, *DERIVATIVES) if has_moment(each.body)]
@@ -102,11 +104,12 @@ def infer_randomness(
     found.functions = [each for each in judge.functions if judge.is_random_function(each, found.letters)]
     for moment in moments:
         # Nobody takes the mean of a constant alone.
-        is_covered = not found.letters.isdisjoint(moment.body.names) or set(found.functions) & set(moment.body.walk())
-        is_defined = not judge.defined_letters.isdisjoint(moment.body.names)
+        subject = items(unwrapped(moment.body), r"\mid")[0]
+        is_covered = not found.letters.isdisjoint(subject.names) or set(found.functions) & set(subject.walk())
+        is_defined = not judge.defined_letters.isdisjoint(subject.names)
         if not is_covered and not is_defined and moment.name != "Pr":
-            called = [each for each in judge.functions if each in set(moment.body.walk())]
-            unsure = [each for each in judge.unsure(found) if each.names <= moment.body.names]
+            called = [each for each in judge.functions if each in set(subject.walk())]
+            unsure = [each for each in judge.unsure(found) if each.names <= subject.names]
             found.functions += called
             _make_random(found, unsure if not called and (len(unsure) == 1 or not found.letters) else [])
     return found

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 
 from symsml.discourse.facts import Fact, Kind, Trait, described
-from symsml.inference.calls import Calls
+from symsml.inference.calls import Calls, with_defined_arguments
 from symsml.inference.dependence import Dependence, variables_in
 from symsml.inference.evidence import Environment, Use
 from symsml.inference.opaque import OUTCOME, Abstraction, Part
@@ -23,20 +23,21 @@ from symsml.names.occurrences import (
     is_transpose,
     letters_of,
     operators,
+    signed_terms,
     symbols_in,
     varied_in,
 )
 from symsml.names.references import reference
 from symsml.names.rewriting import rewritten
 from symsml.names.spelling import in_bold, is_bold, is_capital, letter
-from symsml.syntax.building import listed, name, numeral
+from symsml.syntax.building import fraction, listed, name, numeral
 from symsml.syntax.printing import printed
 from symsml.syntax.tree import Bracket, Name, Numeral, Operator, Script, Syntax, factors, is_name, joined
 from symsml.syntax.vocabulary import MOMENTS
 from symsml.terms import Assumption
 
 # The elaborator knows what these functions usually are, unless it is told that they are arbitrary.
-_KNOWN_FUNCTIONS = frozenset({*"pqPNOoIHDVE", r"\sigma", r"\pi", r"\Gamma", r"\mathcal{N}", r"\mathcal{O}", r"\Phi"})
+_KNOWN_FUNCTIONS = frozenset({*"pqPNOoIHDV", r"\sigma", r"\pi", r"\Gamma", r"\mathcal{N}", r"\mathcal{O}", r"\Phi"})
 _RESERVED = ("e", r"\pi", r"\delta", "I")
 
 
@@ -60,6 +61,7 @@ class Options:
     law: Syntax | None = None
     varying: tuple[Syntax, ...] = ()
     open_are_constant: bool = False
+    stretches_shapes: bool = False
 
 
 class Reading:
@@ -70,10 +72,11 @@ class Reading:
         self.stated = [fact for fact in used if fact.kind is not Kind.TRAIT]
         written = [claim, *(fact.statement for fact in self.stated)]
         self.arrays = _arrays_by_entry(written, around.environment)
+        self.definitions = {fact.subjects[0]: fact for fact in used if fact.kind is Kind.DEFINITION}
         self.formulas = [self._respelled(tree) for tree in written]
         self.calls = Calls([*self.formulas, *around.sides], around.facts, around.environment)
         self.dependence = Dependence(around.facts, self.calls)
-        self.shapes = infer_shapes(self.formulas, used, self.calls, around.sides)
+        self.shapes = infer_shapes(self.formulas, used, self.calls, around.sides, stretch=options.stretches_shapes)
         averaged = averaged_by(options.law, claim) if options.law else frozenset()
         laws = [mean.sub for tree in self.formulas for mean in _means(tree) if mean.sub is not None]
         self.has_plain_means = any(mean.sub is None for tree in self.formulas for mean in _means(tree))
@@ -112,6 +115,7 @@ class Reading:
 
     def _respelled(self, tree: Syntax) -> Syntax:
         tree = without_law(tree, self.options.law) if self.options.law else tree
+        tree = with_defined_arguments(tree, self.definitions)
         tree = rewritten(tree, self._as_power) if "T" in tree.names else tree
         return rewritten(tree, self._as_entry) if self.arrays else tree
 
@@ -180,6 +184,7 @@ class Reading:
                 yield declaration(symbol, space), "shape-from-use"
         yield from ((given, "call-or-product") for given in self._functions(formulas, used))
         yield from ((declaration(symbol, REALS), "ordinary-symbol") for symbol in self._scalars(formulas, used))
+        yield from ((described((symbol,), "positive definite"), "matrix-root") for symbol in self._rooted_matrices())
         if self.has_plain_means:
             found = self.randomness
             random = [*found.random, *([] if self.options.open_are_constant else found.open)]
@@ -190,6 +195,14 @@ class Reading:
                 )
         yield from ((given, "dependence") for given in self.dependence.givens(formulas, used, self.variables))
         yield from ((given, "dependence") for given in self._silent_densities(formulas[0]))
+
+    def _rooted_matrices(self) -> Iterator[Syntax]:
+        """The matrices with an exponent such as 1/2. Authors take the root only of a positive definite one."""
+        for symbol in (each for tree in self.formulas for each in symbols_in(tree)):
+            exponent = signed_terms(symbol.sup)[0][1] if isinstance(symbol, Script) and symbol.sup else None
+            is_half = exponent in (fraction(numeral(1), numeral(2)), listed("/", [numeral(1), numeral(2)]))
+            if is_half and self.shapes.space_of(symbol) != REALS:
+                yield without_power(symbol)
 
     def _silent_densities(self, claim: Syntax) -> Iterator[Syntax]:
         """Under a derivative by a variable that no density shows, each may depend on it."""

@@ -4,7 +4,8 @@ from collections import deque
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from enum import Enum, auto
-from itertools import count, pairwise
+from itertools import chain, pairwise, product
+from string import ascii_uppercase
 
 from symsml.budget import charge
 from symsml.discourse.facts import Fact, Kind, Trait, related
@@ -86,7 +87,7 @@ class Shapes:
     spaces: dict[Syntax, Syntax] = field(default_factory=dict)
     declared: frozenset[str] = frozenset()
     size_names: dict[int, Syntax] = field(default_factory=dict)
-    spare: Iterator[str] = field(default_factory=lambda: iter(()))
+    spare: Iterator[Syntax] = field(default_factory=lambda: iter(()))
 
     def space_of(self, node: Syntax) -> Syntax:
         """The set, such as R^{n × d}, in which a part of the formulas has its values."""
@@ -101,13 +102,18 @@ class Shapes:
         size = self.sizing.size(size) if self.sizing else size
         if isinstance(size, int):
             if size not in self.size_names:
-                self.size_names[size] = name(next(self.spare))
+                self.size_names[size] = next(self.spare)
             return self.size_names[size]
         return size
 
 
-def infer_shapes(formulas: Sequence[Syntax], facts: Sequence[Fact], calls: Calls, around: Sequence[Syntax]) -> Shapes:
-    """`around` are the other sides of the chain, whose matrix operations count as evidence too."""
+def infer_shapes(
+    formulas: Sequence[Syntax], facts: Sequence[Fact], calls: Calls, around: Sequence[Syntax], *, stretch: bool = False
+) -> Shapes:
+    """`around` are the other sides of the chain, whose matrix operations count as evidence too.
+
+    With `stretch`, any symbol may also be a matrix or a row, whatever its letter suggests.
+    """
     key = calls.environment.name
     declared = dict(pair for fact in facts if fact.kind is Kind.DECLARATION for pair in _declared(fact, calls))
     definitions = {
@@ -128,9 +134,13 @@ def infer_shapes(formulas: Sequence[Syntax], facts: Sequence[Fact], calls: Calls
         for each, node in written.items()
         if each not in declared and each not in definitions and getattr(reference(node), "family", "") not in declared
     }
+    if stretch:
+        unusual = [Form.VECTOR, Form.MATRIX, Form.ROW]
+        options = {each: list(dict.fromkeys([*forms, *unusual])) for each, forms in options.items()}
     sizing = _search(formulas, options, written, declared, definitions, calls)
     taken = frozenset().union(*[tree.names for tree in formulas])
-    spare = (text for primes in count() for size in "dmpqrs" if (text := size + "'" * primes) not in taken)
+    letters = (name(text) for text in "dmpqrs" if text not in taken)
+    spare = chain(letters, (name(rf"\mathrm{{size{''.join(pair)}}}") for pair in product(ascii_uppercase, repeat=2)))
     shapes = Shapes(sizing, declared=frozenset(declared), spare=spare)
     for tree in formulas:
         for each, node in _values(tree, calls):
@@ -179,9 +189,9 @@ def _values(node: Syntax, calls: Calls) -> Iterator[tuple[str, Syntax]]:
     if is_symbol(node) and ":" not in node.names:  # A row or a column has the shape that its matrix gives it.
         found, named = head(node), reference(node)
         assert found is not None and named is not None
-        if found.text not in STANDARD and is_one_letter(found.text):
+        if is_one_letter(found.text) and (found.text not in STANDARD or calls.environment.is_own_array(node)):
             yield calls.environment.name(node), node
-        if found.text == "e" and named.power is not None:
+        elif found.text == "e" and named.power is not None:
             yield from _values(named.power, calls)
     elif isinstance(node, Script):
         yield from _values(node.base, calls)

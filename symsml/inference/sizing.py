@@ -162,6 +162,11 @@ class Sizing:
         exponent = named.power if named else node.sup
         if exponent is not None and not is_transpose(exponent) and is_name(node.base, "e"):
             return self.of(exponent)
+        if is_name(node.base, *IDENTITIES) and named and not self.known(self.name(node)):
+            if len(named.lower) == 2:
+                return SCALAR  # an entry
+            if isinstance(node.sub, Name | Numeral) and node.sub != ONE:
+                return node.sub, node.sub
         if named and (member := self.known(self.name(node)) or self.known(named.family)):
             shape = member
         elif named and (named.words or named.mark or named.upper):

@@ -11,8 +11,9 @@ from symsml.names.rewriting import rewritten
 from symsml.names.spelling import accents, is_capital, letter, unaccented
 from symsml.syntax.building import applied, fraction, listed, name, numeral, product
 from symsml.syntax.parser import parse
-from symsml.syntax.tree import Command, Name, Operator, Script, Syntax, joined
+from symsml.syntax.tree import Command, Name, Operator, Script, Syntax, items
 
+Counts = tuple[tuple[Syntax, Syntax], ...]
 _COUNTS = frozenset("nNm")
 # By each function's name and the number of its arguments.
 _FUNCTIONS = {
@@ -53,7 +54,7 @@ def _sample_means(formulas: Sequence[Syntax]) -> Iterator[Syntax]:
     """A bar over x, beside a sum of the x_i."""
     barred = {text for tree in formulas for text in tree.names if accents(text)[:1] == (r"\bar",)}
     for fold in (each for tree in formulas if barred for each in operators(tree, "sum")):
-        if fold.sup is None or not joined(fold.sub, "=") or fold.sub.children[1] != numeral(1):  # type: ignore[union-attr]
+        if fold.sup is None or fold.sub is None or items(fold.sub, "=")[1:] not in ((), (numeral(1),)):
             continue
         for node in fold.body.walk():
             named = reference(node)
@@ -80,32 +81,51 @@ def _moments(formulas: Sequence[Syntax]) -> Iterator[Syntax]:
                 yield listed(":=", [symbol, Command("sqrt", (applied("Var", node.sub),), span=node.span)])
 
 
-def count_of_sums(claim: Syntax, environment: Environment) -> tuple[Syntax, Syntax] | None:
-    """The index of the claim's sums that have no limits, and the count up to which they may run.
+def counts_of_sums(claim: Syntax, environment: Environment) -> Counts:
+    """The indices of the claim's sums that have no limits, each with the count up to which it may run.
 
-    That is the one limit that the section gives to sums over this index, or else the one count in the claim.
+    That is the one limit that the section gives to sums over this index, or else the one count in the claim, or else
+    a new letter. Indices that number the members of one family share their count.
     """
     folds = list(operators(claim, "sum", "prod"))
-    unlimited = [fold for fold in folds if fold.sup is None and (fold.sub is None or isinstance(fold.sub, Name))]
-    indices = {fold.sub or name("i") for fold in unlimited if (fold.sub or name("i")).names <= fold.body.names}
-    if len(indices) != 1 or any(set(variables_of(fold)) & indices for fold in folds if fold.sup is not None):
-        return None
-    (index,) = indices
-    limits = {limit for text, limit in environment.counts if text in index.names}
-    limits = limits or {name(text) for text in free_letters(claim) & _COUNTS}
-    is_index = index.names <= environment.indexing.letters
-    return (index, limits.pop()) if len(limits) == 1 and is_index else None
+    limited = {index for fold in folds if fold.sup is not None for index in variables_of(fold)}
+    indices = dict.fromkeys(index for fold in folds if (index := _unlimited_index(fold)))
+    if not limited.isdisjoint(indices) or not all(index.names <= environment.indexing.letters for index in indices):
+        return ()
+    spare = (name(text) for text in "nmKMNJ" if text not in claim.names)
+    found: dict[Syntax, Syntax] = {}
+    for index in indices:
+        limits = {limit for text, limit in environment.counts if text in index.names}
+        limits = limits or {found[other] for other in found if _numbered(other, claim) & _numbered(index, claim)}
+        limits = limits or {name(text) for text in free_letters(claim) & _COUNTS if len(indices) == 1}
+        count = limits.pop() if len(limits) == 1 else next(spare, None)
+        if count is None:
+            return ()
+        found[index] = count
+    return tuple(found.items())
 
 
-def with_limits(tree: Syntax, index: Syntax, count: Syntax) -> Syntax:
+def _unlimited_index(fold: Operator) -> Syntax | None:
+    index = fold.sub or name("i")
+    return index if fold.sup is None and isinstance(index, Name) and index.text in fold.body.names else None
+
+
+def _numbered(index: Syntax, claim: Syntax) -> set[tuple[str, int]]:
+    """The families in which the index stands, each with its place among their indices."""
+    references = filter(None, map(reference, claim.walk()))
+    return {(named.family, named.indices.index(index)) for named in references if index in named.indices}
+
+
+def with_limits(tree: Syntax, counts: Counts) -> Syntax:
+    """The tree in which each sum over one of these indices runs from 1 to its count."""
+    limits = dict(counts)
+
     def limited(node: Syntax) -> Syntax:
-        if (
-            isinstance(node, Operator)
-            and node.name in ("sum", "prod")
-            and node.sup is None
-            and (node.sub == index or (node.sub is None and index.names <= node.body.names))
-        ):
-            return replace(node, sub=listed("=", [index, numeral(1)]), sup=count)
-        return node
+        if not (isinstance(node, Operator) and node.name in ("sum", "prod") and node.sup is None):
+            return node
+        index = node.sub or _unlimited_index(node)
+        if index is None or index not in limits:
+            return node
+        return replace(node, sub=listed("=", [index, numeral(1)]), sup=limits[index])
 
-    return rewritten(tree, limited)
+    return rewritten(tree, limited) if counts else tree

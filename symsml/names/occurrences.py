@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from itertools import pairwise
 
-from symsml.names.references import reference
+from symsml.names.references import bare, reference
 from symsml.names.spelling import letter
 from symsml.syntax.remembering import remembered
 from symsml.syntax.tree import (
@@ -93,6 +93,13 @@ def is_open_ended(term: Syntax) -> bool:
 def arguments_of(bracket: Syntax) -> tuple[Syntax, ...]:
     """The arguments in `(x, y | z; w)`."""
     return tuple(part for group in items(bracket.children[0], r"\mid", ";", r"\|") for part in items(group))
+
+
+def has_plain_arguments(bracket: Bracket) -> bool:
+    """Whether the bracket holds a list or one symbol, which nobody would bracket as a factor."""
+    content = bracket.content
+    is_one = is_symbol(content) and bare(content) is not None
+    return is_one or joined(content, ",", ";", r"\mid", "=", r"\|")
 
 
 def applications(node: Syntax) -> Iterator[tuple[Syntax, Bracket]]:

@@ -3,6 +3,7 @@
 from functools import lru_cache
 from typing import NamedTuple
 
+from symsml.syntax.standard_symbols import is_undefined
 from symsml.syntax.vocabulary import ACCENTS, FONTS, GREEK
 
 _BOLD_FONTS = (r"\mathbf", r"\boldsymbol")
@@ -49,8 +50,10 @@ def is_bold(name: str) -> bool:
 
 @lru_cache(maxsize=4096)
 def is_capital(name: str) -> bool:
-    """Whether its letter is one capital, Latin or Greek."""
+    """Whether its letter is one capital, Latin or Greek. An undefined command may print one, so it counts."""
     text = letter(name)
+    if is_undefined(text):
+        return True
     return text[1].isupper() if text in GREEK and text[1:] else len(text) == 1 and text.isupper()
 
 

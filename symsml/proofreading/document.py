@@ -139,7 +139,7 @@ class Document:
                 origin = self.plan.steps[number].entries[judgement.used[0]].origin
                 return replace(judgement, message=f"repeats {origin}")
         is_supported = judgement.status in CONFIRMED or judgement.code == "repeats"
-        if (wrong and (is_supported or judgement.code == "near-miss")) or (doubtful and is_supported):
+        if (wrong and (is_supported or judgement.code in ("near-miss", "miscopied"))) or (doubtful and is_supported):
             line = _line(self.excerpts[(wrong or doubtful)[0]])
             words = "it holds if" if is_supported else "it can be judged only once"
             return Judgement(

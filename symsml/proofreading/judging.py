@@ -13,6 +13,7 @@ from symsml.proofreading.slips.repairs import Repairs
 from symsml.proofreading.trials.inquiry import Inquiry
 from symsml.syntax.printing import printed
 from symsml.syntax.tree import Syntax, Unread
+from symsml.terms import Assumption
 
 
 def judge(obligation: Obligation) -> Judgement:
@@ -46,13 +47,14 @@ def _with_attempt(judgement: Judgement, ruling: Ruling, obligation: Obligation) 
     judgement = replace(_with_hints(judgement, ruling.hints), changes=changes)
     attempt = ruling.attempt
     if attempt is None:
-        return judgement
+        return replace(judgement, used=tuple(map(obligation.facts.index, ruling.used)))
     result = attempt.result
     if judgement.status in (*ALARMS, Status.CONDITIONAL) and attempt.fails and attempt.problem:
         shrunk = smallest_failure(attempt.problem)
         result = replace(shrunk, assumptions=result.assumptions) if shrunk.counterexample else result
     judgement = _with_result(judgement, result)
-    inferred = (*attempt.assumptions, *judgement.assumptions)
+    guesses = [Assumption(f"{text} is a symbol", "undefined-command") for text in obligation.undefined_symbols]
+    inferred = (*guesses, *attempt.assumptions, *judgement.assumptions)
     used = tuple(place for place, fact in enumerate(obligation.facts) if fact in attempt.facts)
     return replace(judgement, assumptions=tuple(dict.fromkeys(inferred)), used=used)
 

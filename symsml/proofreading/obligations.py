@@ -9,7 +9,9 @@ from symsml.discourse.quantities import is_density
 from symsml.discourse.roles import Role
 from symsml.inference.evidence import Environment, SymbolTable
 from symsml.names.occurrences import applications
+from symsml.names.spelling import letter
 from symsml.syntax.building import listed
+from symsml.syntax.standard_symbols import is_undefined
 from symsml.syntax.tree import Syntax
 
 _MOST_SIDES = 6
@@ -40,6 +42,11 @@ class Obligation:
     def has_densities(self) -> bool:
         calls = (pair for node in self.claim.walk() for pair in applications(node))
         return any(is_density(*pair) for pair in calls)
+
+    @property
+    def undefined_symbols(self) -> list[str]:
+        """The commands in the claim that have no definition, and were taken as symbols because of their use."""
+        return sorted(text for text in map(letter, self.claim.names) if is_undefined(text))
 
     @property
     def is_equation(self) -> bool:

@@ -5,13 +5,13 @@ from typing import NamedTuple
 
 from symsml.checking import Hint
 from symsml.discourse.cues import Caveat
-from symsml.discourse.facts import Kind
+from symsml.discourse.facts import Fact, Kind
 from symsml.discourse.roles import Role
 from symsml.errors import Code
 from symsml.inference.evidence import Use
 from symsml.names.occurrences import free_letters, has_moment
 from symsml.proofreading.findings import Status
-from symsml.proofreading.slips.copying import miscopied_term, passing_change, unbound_index
+from symsml.proofreading.slips.copying import miscopied_equation, miscopied_term, passing_change, unbound_index
 from symsml.proofreading.slips.identities import (
     has_rival_meaning,
     has_same_symbols,
@@ -45,6 +45,7 @@ class Ruling(NamedTuple):
     hints: tuple[Hint, ...] = ()
     needs: str = ""
     code: str = ""  # if the rule has several
+    used: tuple[Fact, ...] = ()  # what it takes from the document, if it has no attempt
 
 
 class Rule(NamedTuple):
@@ -196,6 +197,12 @@ def _carried_term(case: Inquiry, _: Repairs) -> Ruling | None:
     return Ruling("a part is copied from the left side with one change", hints=(hint,)) if hint else None
 
 
+def _miscopied(case: Inquiry, _: Repairs) -> Ruling | None:
+    hint = miscopied_equation(case)
+    used = case.substitution.used if hint else ()
+    return Ruling("an earlier equation is put in with one change", hints=(hint,), used=used) if hint else None
+
+
 def _next_line(case: Inquiry, _: Repairs) -> Ruling | None:
     hint = passing_change(case.obligation)
     return Ruling("a part is changed here, and is as before in the next line", hints=(hint,)) if hint else None
@@ -245,6 +252,7 @@ RULES = (
     Rule("wrong-solution", Status.SUSPECT, _wrong_solution),
     Rule("next-line", Status.SUSPECT, _next_line),
     Rule("carried-term", Status.SUSPECT, _carried_term),
+    Rule("miscopied", Status.SUSPECT, _miscopied),
     Rule("unread-part", Status.UNKNOWN, _unread_part),
     Rule("fails-as-read", Status.UNKNOWN, _fails_as_read),
     Rule("", Status.UNKNOWN, _undecided),

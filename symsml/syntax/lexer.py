@@ -26,6 +26,7 @@ _OPERAND_FOLLOWS = re.compile(r"(?:\s|\\[ ,])*(?:[A-Za-z0-9]|\\(?:frac|sqrt|pi|s
 _SPACED_OPERAND = re.compile(r"(?:\s|\\[ ,])+(?:[A-Z]|\\(?:Sigma|mathbf)\b)")
 _EXPONENT = re.compile(r"[eE][-+]?[0-9]{1,3}(?![0-9]|\.[0-9])(?P<more>[A-Za-z^_])?")
 _THOUSANDS = re.compile(r"(?<![0-9],)[1-9][0-9]{0,2}(?P<groups>(?:,[0-9]{3})+)(?P<decimals>\.[0-9]+)?(?!,?[0-9])")
+_ONE_LETTER = re.compile(r"\s*\{\s*\\?([A-Za-z]+|[0-9])\s*\}")
 _ALIGNMENT = re.compile(r"\[[lcrtb]\]")
 _SPACE = re.compile(r"(?:\\[,;:! ]|\\q?quad\b|[~\s])+")
 _INLINE_MATH = re.compile(r"(?<!\\)\$(.*?)\$|\\\((.*?)\\\)", re.DOTALL)
@@ -44,7 +45,7 @@ _PLAIN_SIGNS = frozenset("()[]+-=^_")
 
 
 def tokenize(source: str, words: frozenset[str] = frozenset(), *, tolerant: bool = False) -> list[Token]:
-    """`words` are runs of bare letters to take as one name. The last token is an empty sign.
+    """`words` are runs of bare letters, and commands, to take as one name. The last token is an empty sign.
 
     If `tolerant`, a command that no table holds is an `unknown` token, an operation or relation with no meaning here
     is a `binary` one, and any other error is a `faulty` one.
@@ -166,7 +167,9 @@ class _Tokenizer(TokenList):
     def rare(self, text: str) -> None:
         """A command or character that the vocabulary lacks."""
         symbol = standard(text)
-        if symbol is None:
+        if symbol is None and text in self.words:
+            self.undefined_name(text)
+        elif symbol is None:
             self.unsupported("unknown", text)
         elif symbol.kind == "known":
             self.lexeme(symbol.spelling)
@@ -180,6 +183,12 @@ class _Tokenizer(TokenList):
             self.number(symbol.spelling, symbol.font)
         else:
             self.letter(symbol.spelling, symbol.font)
+
+    def undefined_name(self, command: str) -> None:
+        """A command that is known only to be a symbol, or a font: then its letter is a part of its name."""
+        if lettered := _ONE_LETTER.match(self.source, self.position):
+            command, self.position = command + lettered[1], lettered.end()
+        self.emit("name", command)
 
     def composed(self, character: str) -> bool:
         """Take a character that Unicode composes of others: a script, a fraction or an accented letter."""
@@ -355,6 +364,7 @@ class _Tokenizer(TokenList):
             or (run in ("tr", "Tr", "Var") and not label and _SPACED_OPERAND.match(self.source, end))
             or (run in ("min", "max", "arg") and not label and self.source.startswith(("_", r"\m"), end))
             or (label and run in known.BARE_LABELS)
+            or (label and not font and self.source[self.start - 2] == "_" and _is_spelled_as_label(run))
             or (not font and not label and self.previous not in ("_", "^") and _is_spelled_as_word(run))
             or (applied and (run in known.BARE_FUNCTIONS or (len(run) > 3 and run[1:].islower())))
             or (applied and self.previous in (r"\sim", r"\sim_{iid}"))
@@ -499,6 +509,12 @@ class _Tokenizer(TokenList):
 def _form(character: str) -> str:
     """How Unicode derives the character from plain ones, such as `<super>`."""
     return unicodedata.decomposition(character).partition(" ")[0] if len(character) == 1 else ""
+
+
+def _is_spelled_as_label(run: str) -> bool:
+    """Whether a script such as `full` or `data` is a word. Indices come from one stretch of the alphabet."""
+    are_neighbours = ord(max(run)) - ord(min(run)) < 12
+    return len(run) > 2 and run.islower() and ("o" in run or (not set(run).isdisjoint("aeu") and not are_neighbours))
 
 
 def _is_spelled_as_word(run: str) -> bool:

@@ -39,6 +39,11 @@ def standard(text: str) -> Symbol | None:
     return _table().get(text)
 
 
+def is_undefined(text: str) -> bool:
+    """Whether it is a command that neither the vocabulary nor a standard package has."""
+    return text[:1] == "\\" and text[1:].isalpha() and text not in known.EVERYTHING and standard(text) is None
+
+
 @cache
 def _table() -> dict[str, Symbol]:
     from importlib.util import find_spec

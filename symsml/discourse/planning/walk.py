@@ -89,6 +89,7 @@ class _Planner:
         self.caveats: set[Caveat] = set()  # those that last to the end of the section
         self.labelled: dict[str, list[Entry]] = {}
         self.chain_steps: dict[Side, list[int]] = {}  # by each chain's first side
+        self.unexplained: dict[str, list[int]] = {}  # the steps of the last displays, by the names that they bring in
         self.conditions: list[Entry] = []  # of the sentence before
         self.inline_values: list[Entry] = []  # the definitions within the words of the sentence before
 
@@ -102,7 +103,7 @@ class _Planner:
             self.memory.block = None
         self.scope.open(level)
         self.chains.previous, self.memory.recent, self.chains.is_doubted = None, [], False
-        self.conditions, self.inline_values = [], []
+        self.conditions, self.inline_values, self.unexplained = [], [], {}
 
     def obey(self, comment: Directive, conventions: Conventions) -> None:
         if comment.command != "given" or not comment.argument:
@@ -140,6 +141,7 @@ class _Planner:
             if passage.problem:
                 self.plan.steps.append(Step(passage, role=Role.SKIPPED if passage.override == "skip" else Role.OPENING))
         added = self.read_chains(sentence, chains)
+        self.define_afterwards(chains, added, first)
         is_inline = not any(passage.formula.display for passage in sentence.passages)
         self.inline_values = [entry for entry in added if is_inline and not entry.fact.parameters]
         if self.memory.block not in (BlockKind.THEOREM, BlockKind.ASSUMPTION) and is_case(sentence):
@@ -151,6 +153,20 @@ class _Planner:
         order: list[object] = [each for passage in sentence.passages for each in (passage, *passage.statements)]
         for step in self.plan.steps[first:]:
             step.place = first, order.index(step.statement or step.passage)
+
+    def define_afterwards(self, chains: list[CuedChain], added: list[Entry], first: int) -> None:
+        """A name that a display brings in may be explained just after it. `first` is the sentence's first step."""
+        said = {each.statement for each in chains if each.cue is Cue.STIPULATION or ":=" in each.statement.signs}
+        for entry in added:
+            if entry.fact.kind is Kind.DEFINITION and self.plan.steps[entry.origin.steps[0]].statement in said:
+                name = self.plan.indexing.name(entry.fact.subjects[0])
+                for number in self.unexplained.pop(name, ()):
+                    step = self.plan.steps[number]
+                    if number < entry.origin.steps[0] and self.plan.focus(number) and not entry.fact.is_value:
+                        step.entries += [entry, *self.scope.reached([entry.fact.right])]
+                        step.entries = sorted(set(step.entries), key=lambda each: each.order)
+        if any(chain.passage.formula.display for chain in chains):
+            self.unexplained = {name: steps for name, steps in self.unexplained.items() if steps[-1] >= first}
 
     def read_chains(self, sentence: Sentence, chains: list[CuedChain]) -> list[Entry]:
         """Conditions come first. One inside a formula holds for its own rows alone, and so does what they show."""
@@ -243,6 +259,8 @@ class _Planner:
                 )
                 is_ill_formed = any(any(self.plan.indexing.idle_folds(tree)) for tree in trees)
                 step.is_checked = passage.formula.display and (is_ill_formed or _may_hold(step, trees))
+            if role.is_claim and passage.formula.display:
+                self.note_new_names(trees)
             numbers.append(len(self.plan.steps))
             self.plan.steps.append(step)
             steps.append(step)
@@ -252,6 +270,12 @@ class _Planner:
         for label in (*statement.chain.labels, *passage.formula.labels):
             self.labelled[label] = [*self.labelled.get(label, ()), *entries][-_MOST_CITED:]
         return entries
+
+    def note_new_names(self, trees: Sequence[Syntax]) -> None:
+        """Keep the number of the next step under each name in it that the section has not used or explained."""
+        for name in frozenset().union(*[symbol_names(tree, self.plan.indexing) for tree in trees]):
+            if name not in self.seen or name in self.unexplained:
+                self.unexplained.setdefault(name, []).append(len(self.plan.steps))
 
     def last_equation(self, passage: Passage) -> LastEquation | None:
         """The displayed equation before this one, if it still stands."""

@@ -5,7 +5,8 @@ from symsml.checking.mistakes import Mistake
 from symsml.discourse.roles import Role
 from symsml.names.occurrences import DERIVATIVES, bound_in, has_operator, is_transpose, variables_of
 from symsml.proofreading.obligations import Obligation
-from symsml.proofreading.slips.twins import Change, Twins, twins
+from symsml.proofreading.slips.twins import Change, Twins, one_difference, twins
+from symsml.proofreading.trials.inquiry import Inquiry
 from symsml.syntax.building import name, replaced
 from symsml.syntax.printing import printed
 from symsml.syntax.tree import Infix, Script, Syntax, Table
@@ -46,6 +47,23 @@ def miscopied_term(obligation: Obligation) -> Hint | None:
             return _hint(obligation, _MISTAKES[change], new, old)
         if change is Change.TRANSPOSE and is_transposed and old is not pair.first and not is_whole:
             return _hint(obligation, _MISTAKES[change], new, old)
+    return None
+
+
+def miscopied_equation(case: Inquiry) -> Hint | None:
+    """The sides are the same once earlier equations are put in, except for one token."""
+    obligation = case.obligation
+    if not (obligation.is_equation and obligation.display and obligation.role.is_claim):
+        return None
+    left, right, used = case.substitution
+    found = one_difference(left, right) if used and left != right else None
+    if found is None or min(left.size, right.size) < _LEAST_COPIED:
+        return None
+    change, old, new = found
+    for written, meant in ((new, old), (old, new)):
+        own = (node for node in obligation.claim.walk() if node.span == written.span and node.names == written.names)
+        if (node := next(own, None)) is not None:
+            return _hint(obligation, _MISTAKES[change], node, meant)
     return None
 
 

@@ -24,6 +24,8 @@ def has_same_symbols(case: Inquiry) -> bool:
     failure, obligation = case.failure, case.obligation
     if failure is None or failure.has_opaque_part or case.strangers(failure) or case.undecided:
         return False
+    if obligation.undefined_symbols:
+        return False
     context, found = failure.approach.context, failure.result.counterexample
     if context.relations or any(fact.is_value for fact in context.rewrites) or not free_letters(obligation.claim):
         return False
@@ -67,6 +69,7 @@ def is_rewriting(case: Inquiry) -> bool:
         all(isinstance(side, Operator) and side.name in OPTIMA for side in sides),
         not obligation.caveats.isdisjoint(_SLACK),
         failure.approach.form is Form.EQUAL,
+        any(not fact.letters.isdisjoint(claim.names) and not fact.distant for fact in case.maker.unusable),
         any(usual_definitions([claim], failure.facts)),
         case.differentiates and not free_letters(obligation.right),  # It may be taken at a point.
         Caveat.PROPERTY in obligation.caveats and not (is_denied or is_plain_algebra),

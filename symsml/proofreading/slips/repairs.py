@@ -42,7 +42,8 @@ class Repairs:
             each for each in failures[1:] if self.inquiry.strangers(each) <= 1 and each.facts != failures[0].facts
         ]
         ill_shaped = [each for each in self.inquiry.attempts if each.is_ill_shaped]
-        for place, attempt in enumerate(failures[:1] + richer[-1:] or ill_shaped[:1]):
+        stretched = [each for each in self.inquiry.stretched if each.fails]
+        for place, attempt in enumerate(failures[:1] + richer[-1:] or ill_shaped[:1] + stretched[:1]):
             is_identity = attempt.fails and not place and not self.inquiry.strangers(attempt)
             if (sought := self._sought(attempt)) and (
                 hints := self.inquiry.maker.hints(attempt, sought, hypotheses=is_identity)
@@ -69,6 +70,9 @@ class Repairs:
             or not obligation.role.is_claim
         ):
             return frozenset()
+        if obligation.undefined_symbols or attempt.approach.options.stretches_shapes:
+            # The shapes are a guess, so only an edit that is a slip under any shapes counts.
+            return _COEFFICIENTS if attempt.fails and obligation.is_equation and not strangers else frozenset()
         if attempt.is_ill_shaped:
             return _OF_SHAPES if obligation.display else frozenset()
         has_zero = is_zero(obligation.left) or is_zero(obligation.right)

@@ -17,14 +17,15 @@ from symsml.errors import Code, ReadError, ShapeError, Undecided
 from symsml.inference.reading import Options, Reading, Surroundings
 from symsml.inference.usual_meanings import with_limits
 from symsml.names.clauses import claim_clauses, given_clauses
-from symsml.names.occurrences import DERIVATIVES, operators
+from symsml.names.occurrences import DERIVATIVES, applications, arguments_of, letters_of, operators
 from symsml.names.rewriting import with_children
+from symsml.names.spelling import letter
 from symsml.proofreading.trials.contexts import Context, Contexts
 from symsml.proofreading.trials.narrowing import narrowed
 from symsml.proofreading.trials.proportions import without_constants
 from symsml.syntax.building import listed
 from symsml.syntax.printing import printed
-from symsml.syntax.tree import Syntax
+from symsml.syntax.tree import Syntax, factors
 from symsml.syntax.vocabulary import OPTIMA
 from symsml.terms import Assumption, Call, Problem, Symbol
 from symsml.terms.densities.nodes import involves_densities
@@ -33,6 +34,7 @@ _MOST_RETRIES, _LEAST_WORK, _MOST_WORK = 6, 40, 1500
 # For all the searches for a repair of one step, and for one however few of those are left.
 _REPAIR_STEPS, _FEWEST_REPAIR_STEPS = 45_000, 15_000
 _STEPS_PER_TOKEN, _TIMES_FOR_DENSITIES = 3, 3
+_RELATIONS = (Kind.HYPOTHESIS, Kind.RESULT)
 _BEFORE_ANY_CHECK = (
     Code.UNSUPPORTED,
     Code.MISSING_SHAPE,
@@ -103,7 +105,8 @@ class Attempt:
     @property
     def is_guessed(self) -> bool:
         """Whether some symbol in it may have a meaning that is not known."""
-        return bool(self.problem and self.problem.opaque) or self.has_opaque_part
+        is_stretched = self.approach.options.stretches_shapes
+        return bool(self.problem and self.problem.opaque) or self.has_opaque_part or is_stretched
 
     @property
     def assumptions(self) -> list[Assumption]:
@@ -142,6 +145,7 @@ class Attempts:
         self.glances, self.repair_steps = Glances(), _REPAIR_STEPS
         self.around = Surroundings(obligation.environment, obligation.facts, obligation.sides)
         self.unusable = {fact for fact in obligation.facts if fact.kind is Kind.DECLARATION and not _has_clauses(fact)}
+        self.unusable |= {fact for fact in obligation.facts if _misfits(fact, self.claim)}
 
     @property
     def is_spent(self) -> bool:
@@ -203,7 +207,8 @@ class Attempts:
 
     def read(self, claim: Syntax, approach: Approach) -> Reading:
         facts = [self._prepared(fact, approach.context) for fact in approach.context.facts if fact not in self.unusable]
-        return Reading(self._prepared_claim(claim, approach), facts, self.around, approach.options)
+        claim = self._prepared_claim(claim, approach)
+        return Reading(claim, _reached(claim, facts) if approach.is_narrowed else facts, self.around, approach.options)
 
     def _prepared_claim(self, claim: Syntax, approach: Approach) -> Syntax:
         context = approach.context
@@ -214,13 +219,13 @@ class Attempts:
             sign = r"\propto" if is_loose else "="
             claim = without_constants(claim, self.contexts.obligation, sign, of_exponentials=is_loose)
         claim = self.contexts.rewritten(claim, context.rewrites) if context.rewrites else claim
-        claim = with_limits(claim, *context.limits) if context.limits else claim
+        claim = with_limits(claim, context.limits)
         return narrowed(claim, self.contexts.dependence.reach) if approach.is_narrowed else claim
 
     def _prepared(self, fact: Fact, context: Context) -> Fact:
         if fact.kind in (Kind.TRAIT, Kind.DECLARATION):
             return fact
-        statement = with_limits(fact.statement, *context.limits) if context.limits else fact.statement
+        statement = with_limits(fact.statement, context.limits)
         # `E[U] = m` must not turn `m := E[U]` into a circle.
         rewrites = [
             each
@@ -251,11 +256,14 @@ class Attempts:
         if culprit is None and stop.code is Code.UNSTATED_DEPENDENCE:
             culprit = next(operators(reading.claim, *DERIVATIVES), None)
         if culprit is None:
-            return False
+            return self._leave_out(_faulty_fact(reading, stop))
         fact = reading.fact_at(culprit)
         is_whole = fact is not None and (fact.kind is Kind.DECLARATION or stop.code is Code.UNREADABLE)
         if not is_whole and reading.hide(culprit):
             return True
+        return self._leave_out(fact or _faulty_fact(reading, stop))
+
+    def _leave_out(self, fact: Fact | None) -> bool:
         if fact is None or (fact.original or fact) in self.unusable:
             return False
         self.unusable.add(fact.original or fact)
@@ -302,6 +310,43 @@ def _has_clauses(fact: Fact) -> bool:
         return all(clause.survey for clause in given_clauses(fact.statement))
     except (ReadError, Undecided):
         return False
+
+
+def _misfits(fact: Fact, claim: Syntax) -> bool:
+    """Whether it defines a function that the claim only applies to another number of arguments, as if another."""
+    if not fact.parameters or fact.explicit:
+        return False
+    calls = [bracket for node in claim.walk() for name, bracket in applications(node) if name == fact.subjects[0]]
+    parameters = arguments_of(factors(fact.left)[1])
+    written = list(map(arguments_of, calls))
+    return bool(calls) and all(len(each) != len(parameters) and not set(each) < set(parameters) for each in written)
+
+
+def _reached(claim: Syntax, facts: list[Fact]) -> list[Fact]:
+    """The facts that speak of the claim's symbols, or of those of other such facts."""
+    names, found = set(map(letter, claim.names)), set[Fact]()
+    about = {
+        fact: set(map(letter, fact.letters if fact.kind in _RELATIONS else letters_of(fact.subjects))) for fact in facts
+    }
+    while fresh := [fact for fact in facts if fact not in found and not names.isdisjoint(about[fact])]:
+        found.update(fresh)
+        names.update(letter(text) for fact in fresh for text in fact.statement.names)
+    return [fact for fact in facts if fact in found]
+
+
+def _faulty_fact(reading: Reading, stop: Result) -> Fact | None:
+    """The first fact with which the elaborator stops as it did, where it names no place. None if the claim does."""
+    count = len(reading.stated)
+    inferred = reading.givens[count:]
+    if not count or all(fact.explicit for fact in reading.stated):
+        return None
+    for place in range(count + 1):
+        try:
+            elaboration.read(reading.claim, [*reading.givens[:place], *inferred])
+        except (ReadError, ShapeError, Undecided) as error:
+            if getattr(error, "problem", str(error)) == stop.reason:
+                return reading.stated[place - 1] if place else None
+    return None
 
 
 def _shared_operator(claim: Syntax) -> Syntax | None:

@@ -3,16 +3,16 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
-from symsml.discourse.facts import Fact, Kind, Trait
+from symsml.discourse.facts import Fact, Kind, Trait, clauses_of
 from symsml.discourse.quantities import Rewrite, is_quantity
 from symsml.inference.calls import Calls
 from symsml.inference.dependence import Dependence
-from symsml.inference.usual_meanings import count_of_sums, usual_definitions, with_limits
-from symsml.names.clauses import given_clauses
+from symsml.inference.usual_meanings import Counts, counts_of_sums, usual_definitions, with_limits
 from symsml.names.occurrences import (
     bound_in,
     free_letters,
     has_moment,
+    head,
     is_symbol,
     letters_of,
     symbols_in,
@@ -21,11 +21,12 @@ from symsml.names.occurrences import (
 from symsml.names.properties import RANDOM
 from symsml.names.references import reference
 from symsml.names.rewriting import substituted, with_children
-from symsml.names.spelling import unaccented
+from symsml.names.spelling import font, unaccented
+from symsml.names.table import dimensions
 from symsml.proofreading.obligations import Obligation
 from symsml.syntax.building import name, numeral
 from symsml.syntax.printing import printed
-from symsml.syntax.tree import Script, Syntax, joined
+from symsml.syntax.tree import Script, Syntax, factors, joined
 from symsml.terms import Assumption
 
 _ROUNDS, _LARGEST, _MOST_SINGLE = 3, 400, 3
@@ -37,7 +38,7 @@ class Context:
 
     facts: tuple[Fact, ...]
     rewrites: tuple[Fact, ...] = ()
-    limits: tuple[Syntax, Syntax] | None = None  # the index and the count of sums that have no limits
+    limits: Counts = ()  # of the sums that have none
     assumptions: tuple[Assumption, ...] = ()
 
     @property
@@ -72,10 +73,21 @@ class Contexts:
             for fact in facts
             if fact.kind in (Kind.DECLARATION, Kind.TRAIT) or (fact.explicit and fact.kind is Kind.HYPOTHESIS)
         ]
+        self.described = [fact for fact in self.described if not _is_idle_membership(fact, claim)]
         self.described += [
             fact
             for fact in self.relations
             if fact.kind is Kind.HYPOTHESIS and (not _ties_symbols(fact) or fact.letters <= self.indexing.letters)
+        ]
+
+    @property
+    def equations(self) -> list[Fact]:
+        """The definitions and results that hold without a condition, in the document's order."""
+        usable = {*(fact for facts in self.formulas.values() for fact in facts), *self.relations}
+        return [
+            fact
+            for fact in self.obligation.facts
+            if fact in usable and fact.is_equation and fact.relation is fact.statement and free_letters(fact.left)
         ]
 
     def __iter__(self) -> Iterator[Context]:
@@ -254,9 +266,9 @@ class Contexts:
     def _with_usual_meanings(self) -> Iterator[Context]:
         claim = self.obligation.claim
         definitions = self._definitions(claim, 0, unfold=1)
-        limits = count_of_sums(claim, self.obligation.environment)
+        limits = counts_of_sums(claim, self.obligation.environment)
         trees = [claim, *(fact.statement for fact in definitions), *self.obligation.sides]
-        trees = [with_limits(tree, *limits) for tree in trees] if limits else trees
+        trees = [with_limits(tree, limits) for tree in trees]
         reached = frozenset().union(*[tree.names for tree in trees[: 1 + len(definitions)]])
         usual = {
             fact: rule
@@ -264,8 +276,9 @@ class Contexts:
             if fact.subjects[0].names <= reached | {t.rstrip("'") for t in reached}
         }
         assumptions = [Assumption(printed(fact.statement), rule) for fact, rule in usual.items()]
-        if limits:
-            assumptions.append(Assumption(f"{printed(limits[0])} runs from 1 to {printed(limits[1])}", "counted-sum"))
+        assumptions += [
+            Assumption(f"{printed(index)} runs from 1 to {printed(count)}", "counted-sum") for index, count in limits
+        ]
         if assumptions:
             yield replace(self._context([*definitions, *usual]), limits=limits, assumptions=tuple(assumptions))
 
@@ -279,6 +292,13 @@ def _ties_symbols(fact: Fact) -> bool:
     return fact.kind is Kind.RESULT or not (is_range or is_sign)
 
 
+def _is_idle_membership(fact: Fact, claim: Syntax) -> bool:
+    """Whether it puts a symbol in a set such as `dom f`, which the claim does not use and which may hold arrays."""
+    spaces = [clause.detail for clause in clauses_of(fact) if clause.kind == "set" and clause.detail is not None]
+    names = [found.text for space in spaces if not dimensions(space) and (found := head(factors(space)[0]))]
+    return not fact.explicit and any(font(text) != r"\mathbb" and text not in claim.names for text in names)
+
+
 def restates(claim: Syntax, facts: Sequence[Fact]) -> bool:
     """Whether one of the facts says just what the claim says, perhaps with its sides exchanged."""
     relations = [fact for fact in facts if fact.kind not in (Kind.DECLARATION, Kind.TRAIT)]
@@ -289,7 +309,7 @@ def restates(claim: Syntax, facts: Sequence[Fact]) -> bool:
 def is_about_chance(fact: Fact) -> bool:
     if fact.kind is not Kind.DECLARATION:
         return False
-    clauses = given_clauses(fact.statement)
+    clauses = clauses_of(fact)
     return any(c.kind == "law" or not RANDOM.isdisjoint(c.properties) or joined(c.detail, r"\perp") for c in clauses)
 
 
@@ -298,7 +318,7 @@ def _latest_shapes(facts: list[Fact]) -> list[Fact]:
     kept: list[Fact] = []
     taken: set[tuple[str, Syntax]] = set()
     for fact in reversed(facts):
-        clauses = given_clauses(fact.statement) if fact.kind is Kind.DECLARATION else ()
+        clauses = clauses_of(fact)
         keys = {(c.kind, subject) for c in clauses if c.kind in ("set", "law") for subject in c.subjects}
         if fact.explicit or keys.isdisjoint(taken):
             kept.append(fact)

@@ -5,21 +5,24 @@ from dataclasses import replace
 from functools import cached_property
 
 from symsml.checking import Result, Verdict
+from symsml.checking.likeness import same_sides
 from symsml.discourse.facts import Fact, Kind
 from symsml.errors import Code
 from symsml.inference.randomness import shared_law
 from symsml.inference.reading import Options
-from symsml.names.occurrences import DERIVATIVES, bound_in, has_operator, is_symbol, letters_of, varied_in
+from symsml.names.occurrences import DERIVATIVES, bound_in, free_letters, has_operator, is_symbol, letters_of, varied_in
 from symsml.proofreading.obligations import Obligation
 from symsml.proofreading.trials.attempts import Approach, Attempt, Attempts, Form
 from symsml.proofreading.trials.contexts import Context, Contexts
 from symsml.proofreading.trials.narrowing import narrowed
 from symsml.proofreading.trials.other_readings import may_be_rounded, other_readings, rounding
-from symsml.proofreading.trials.proportions import has_constant, may_be_logarithms, variable_choices
+from symsml.proofreading.trials.proportions import has_constant, kept_symbols, may_be_logarithms, variable_choices
+from symsml.proofreading.trials.substitution import Substitution, closest_substitution
 from symsml.syntax.printing import printed
 from symsml.syntax.tree import Unread
 from symsml.syntax.vocabulary import FOLDS
 
+_STRICT = ("<", ">", r"\ne", r"\prec", r"\succ")
 _UNPROVED = (Code.NO_PROOF, Code.BUDGET_SPENT)
 
 
@@ -31,8 +34,9 @@ class Inquiry:
         self.contexts = Contexts(obligation)
         self.maker = Attempts(self.contexts)
         self.attempts: list[Attempt] = []
+        self.stretched: list[Attempt] = []  # those in which symbols have shapes that their letters do not suggest
         self.forms = list(self._forms())
-        self.holding = self._proof() or self._tested()
+        self.holding = self._proof() or self._substituted() or self._tested()
 
     def _forms(self) -> Iterator[tuple[Form, Options]]:
         """The ways to state the step, of which any one shows it."""
@@ -41,8 +45,10 @@ class Inquiry:
         is_proportion, is_loose = obligation.sign == r"\propto", has_constant(obligation)
         variables = next(variable_choices(obligation), ()) if is_proportion or is_loose else ()
         options = Options(law, variables)
-        if is_proportion and variables:
-            yield Form.AS_WRITTEN, options
+        if is_proportion and (kept := variables or kept_symbols(obligation)):
+            yield Form.AS_WRITTEN, replace(options, varying=kept)
+        if obligation.sign == r"\approx" and free_letters(obligation.left) and free_letters(obligation.right):
+            yield Form.EQUAL, options
         if not is_proportion:
             yield Form.AS_WRITTEN, Options(law)
             names_law = law is not None and (not is_symbol(law) or obligation.has_densities)
@@ -72,10 +78,16 @@ class Inquiry:
             attempt = self.maker.make(approach)
         self.attempts.append(attempt)
         yield attempt
+        if attempt.is_ill_shaped and not any(fact.explicit for fact in context.facts):
+            approach = replace(approach, options=replace(approach.options, stretches_shapes=True))
+            attempt = self.maker.make(approach)
+            self.stretched.append(attempt)
+            yield attempt
         if attempt.fails and not attempt.has_opaque_part:
             return
         if approach.form is Form.AS_WRITTEN and self._can_narrow(context):
-            self.attempts.append(self.maker.make(replace(approach, is_narrowed=True)))
+            usual = replace(approach.options, stretches_shapes=False)
+            self.attempts.append(self.maker.make(replace(approach, options=usual, is_narrowed=True)))
             yield self.attempts[-1]
         # A hypothesis that the engine can't use must not cost a proof that does without it.
         fewer = tuple(fact for fact in context.facts if fact.kind is not Kind.HYPOTHESIS or self._is_range(fact))
@@ -96,6 +108,21 @@ class Inquiry:
         pinned = [fact.letters for fact in context.facts if fact.kind in (Kind.HYPOTHESIS, Kind.RESULT)]
         pinned += [letters_of(fact.subjects) for fact in context.facts if fact.kind is Kind.DEFINITION]
         return narrowed(claim) is not claim and all(map(moving.isdisjoint, pinned))
+
+    @cached_property
+    def substitution(self) -> Substitution:
+        obligation = self.obligation
+        return closest_substitution(obligation.left, obligation.right, self.contexts.equations, self.contexts.indexing)
+
+    def _substituted(self) -> Attempt | None:
+        """The proof of a step that only puts in what the text has given, in notation that may not be understood."""
+        obligation, first = self.obligation, self.attempts[0]
+        is_declared_clash = first.is_ill_shaped and any(fact.explicit for fact in first.facts)
+        if not obligation.role.is_claim or obligation.sign in _STRICT or is_declared_clash:
+            return None
+        left, right, used = self.substitution
+        result = same_sides(left, right) if r"\dots" not in obligation.claim.names or used else None
+        return Attempt(Approach(Context((), used), Options()), result) if result else None
 
     def _tested(self) -> Attempt | None:
         """Of the attempts that have no proof and don't fail at a glance, the first and last get a longer search."""

@@ -3,9 +3,8 @@
 from collections.abc import Iterator
 
 from symsml.discourse.cues import Caveat
-from symsml.discourse.facts import Fact, Kind, Trait
+from symsml.discourse.facts import Fact, Trait, clauses_of
 from symsml.inference.shapes import without_power
-from symsml.names.clauses import given_clauses
 from symsml.names.occurrences import (
     applications,
     free_letters,
@@ -14,6 +13,7 @@ from symsml.names.occurrences import (
     letters_of,
     operators,
     signed_terms,
+    symbols_in,
     variables_of,
 )
 from symsml.names.references import bare
@@ -104,8 +104,14 @@ def variable_choices(obligation: Obligation) -> Iterator[tuple[Syntax, ...]]:
     yield from dict.fromkeys(filter(None, ordered))
 
 
+def kept_symbols(obligation: Obligation) -> tuple[Syntax, ...]:
+    """The symbols on the right of a proportion. A factor that has none of them is constant, whichever one varies."""
+    symbols = dict.fromkeys(map(without_power, symbols_in(obligation.right)))
+    return tuple(each for each in symbols if letters_of((each,)) <= free_letters(obligation.right))
+
+
 def _stated_variables(fact: Fact) -> tuple[Syntax, ...]:
-    clauses = given_clauses(fact.statement) if fact.kind is Kind.DECLARATION else ()
+    clauses = clauses_of(fact)
     return tuple(subject for clause in clauses if "variable" in clause.properties for subject in clause.subjects)
 
 
