@@ -172,7 +172,8 @@ def definition(left: Syntax, right: Syntax, conditions: list[Syntax], scope: Sco
     is_one_point = any((each := reference(part)) and (each.mark or "0" in each.plain) for part in parameters)
     is_one_point |= bool(parameters) and not free_letters(right)
     hides_parameter = bool(parameters) and _hides(right, parameters, scope)
-    own = [each for each in conditions if any(not part.names.isdisjoint(each.names) for part in parameters)]
+    limiting = [each for each in conditions if not listed_symbols(each)]  # "for all x" is no limit.
+    own = [each for each in limiting if any(not part.names.isdisjoint(each.names) for part in parameters)]
     if is_one_member or is_one_point or hides_parameter or (bracket and is_density(name, bracket)):
         if own:
             return None

@@ -31,6 +31,8 @@ def defined_value(context: Context, definition: Definition, indices: tuple[Term,
 
 def instantiate(context: Context, definition: Definition, indices: tuple[Term, ...]) -> Term:
     slots = index_slots(context, definition)
+    if len(indices) > len(slots):
+        raise Undecided(f"{shown(definition.key)} is defined with fewer indices")
     body = _body(context, definition, slots)
     if len(slots) > len(indices):
         body = _gathered(context, definition, slots, body)

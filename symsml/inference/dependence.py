@@ -45,7 +45,10 @@ class Dependence:
         for fact in facts:
             if fact.kind is Kind.DEFINITION or (fact.is_equation and is_symbol(fact.left)):
                 own = fact.parameters | (fact.left.names & calls.environment.indexing.letters)
-                self._add(fact.subjects[0], (free_letters(fact.right) | _free_indices(fact.right, calls)) - own)
+                letters = (free_letters(fact.right) | _free_indices(fact.right, calls)) - own
+                # An index is bound anew in each section.
+                stale = _free_indices(fact.right, calls) - free_letters(fact.right) if fact.distant else frozenset()
+                self._add(fact.subjects[0], letters - stale)
             elif fact.trait is Trait.DEPENDENT:
                 self._add(fact.subjects[0], fact.letters - fact.subjects[0].names or frozenset({ANYTHING}))
 

@@ -303,11 +303,7 @@ def _operand_uses(node: Operator) -> Iterator[tuple[Syntax, Use]]:
         yield from ((part, Use.MATRIX) for part in capitals)
     elif node.name in MOMENTS:
         subject, *given = items(body, r"\mid")
-        named = [
-            items(part, "=", "<", ">", r"\le", r"\ge", r"\in")[0]
-            for group in (subject, *given)
-            for part in items(group)
-        ]
+        named = [_compared(part) for group in (subject, *given) for part in items(group)]
         for part in named:
             symbols = [each for each in symbols_in(part) if not any(applications(part))]
             if len({head(each) for each in symbols}) == 1 and (node.name != "Pr" or part not in items(subject)):
@@ -316,6 +312,13 @@ def _operand_uses(node: Operator) -> Iterator[tuple[Syntax, Use]]:
         yield node.sup, Use.SCALAR
     elif node.name == "log" and is_symbol(body):
         yield body, Use.SCALAR
+
+
+def _compared(event: Syntax) -> Syntax:
+    """What an event such as `a < X < b` or `c \\le X` is about: its middle, or else its first side with a capital."""
+    sides = items(event, "=", "<", ">", r"\le", r"\ge")
+    capitals = (side for side in sides if any(map(is_capital, free_letters(side))))
+    return sides[1] if len(sides) == 3 and not joined(event, "=") else next(capitals, items(sides[0], r"\in")[0])
 
 
 def _dependences(tree: Syntax) -> Iterator[tuple[Syntax, frozenset[str]]]:

@@ -30,9 +30,9 @@ from symsml.names.occurrences import (
 from symsml.names.references import reference
 from symsml.names.rewriting import rewritten
 from symsml.names.spelling import in_bold, is_bold, is_capital, letter
-from symsml.syntax.building import fraction, listed, name, numeral
+from symsml.syntax.building import bracketed, fraction, listed, name, numeral, power
 from symsml.syntax.printing import printed
-from symsml.syntax.tree import Bracket, Name, Numeral, Operator, Script, Syntax, factors, is_name, joined
+from symsml.syntax.tree import Bracket, Name, Numeral, Operator, Script, Syntax, factors, is_name, joined, row
 from symsml.syntax.vocabulary import MOMENTS
 from symsml.terms import Assumption
 
@@ -116,6 +116,7 @@ class Reading:
     def _respelled(self, tree: Syntax) -> Syntax:
         tree = without_law(tree, self.options.law) if self.options.law else tree
         tree = with_defined_arguments(tree, self.definitions)
+        tree = rewritten(tree, _as_transposed_gradient) if self.options.stretches_shapes else tree
         tree = rewritten(tree, self._as_power) if "T" in tree.names else tree
         return rewritten(tree, self._as_entry) if self.arrays else tree
 
@@ -332,6 +333,17 @@ class Reading:
             Assumption(" ".join(map(printed, part)) + " is an unknown quantity", "opaque-part") for part in self.opaque
         ]
         return [*entries, *law, *inferred, *opaque]
+
+
+def _as_transposed_gradient(node: Syntax) -> Syntax:
+    """In `\\nabla_x f(x)^T v` with a scalar f, the transpose is that of the gradient, which ends there."""
+    if not (isinstance(node, Operator) and node.name == "nabla" and node.sub):
+        return node
+    match factors(node.body):
+        case (function, Script(Bracket("(") as arguments, None, mark), *rest) if is_transpose(mark) and mark:
+            if is_symbol(function) and not letters_of((node.sub,)).isdisjoint(arguments.names):
+                return row([power(bracketed(replace(node, body=row([function, arguments]))), mark), *rest])
+    return node
 
 
 def _means(tree: Syntax) -> Iterator[Operator]:

@@ -300,6 +300,8 @@ class Sizing:
         parts = items(items(unwrapped(node.body), r"\mid")[0])
         if node.name in ("Cov", "Var"):
             shapes = [self.of(part) for part in parts]
+            if any(columns != ONE for _, columns in shapes):
+                raise Clash
             return shapes[0][0], shapes[-1][0]
         if node.name == "diag" and parts[1:]:
             return (size := next(self.unknowns) if r"\dots" in node.names else numeral(len(parts))), size

@@ -56,7 +56,8 @@ def miscopied_equation(case: Inquiry) -> Hint | None:
     if not (obligation.is_equation and obligation.display and obligation.role.is_claim):
         return None
     left, right, used = case.substitution
-    found = one_difference(left, right) if used and left != right else None
+    is_copy = used and not any(fact.is_value for fact in used)  # Numbers that are put in are also worked out.
+    found = one_difference(left, right) if is_copy and left != right else None
     if found is None or min(left.size, right.size) < _LEAST_COPIED:
         return None
     change, old, new = found
@@ -75,8 +76,9 @@ def passing_change(obligation: Obligation) -> Hint | None:
         return None
     before, after = set(sides[place - 2].walk()), set(sides[place + 1].walk())
     for pair in _twins(obligation, _LEAST_RESTORED):
-        if pair.first in before and pair.first in after and pair.second not in after:
-            change, old, new = pair.difference
+        change, old, new = pair.difference
+        is_rebound = not old.names.isdisjoint(bound_in(obligation.left) - bound_in(obligation.right))
+        if pair.first in before and pair.first in after and pair.second not in after and not is_rebound:
             return _hint(obligation, _MISTAKES[change], new, old)
     return None
 

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 
 from symsml.discourse.facts import Fact, Kind, Trait, clauses_of
 from symsml.discourse.quantities import Rewrite, is_quantity
+from symsml.discourse.statements import opposite
 from symsml.inference.calls import Calls
 from symsml.inference.dependence import Dependence
 from symsml.inference.usual_meanings import Counts, counts_of_sums, usual_definitions, with_limits
@@ -24,7 +25,7 @@ from symsml.names.rewriting import substituted, with_children
 from symsml.names.spelling import font, unaccented
 from symsml.names.table import dimensions
 from symsml.proofreading.obligations import Obligation
-from symsml.syntax.building import name, numeral
+from symsml.syntax.building import listed, name, numeral
 from symsml.syntax.printing import printed
 from symsml.syntax.tree import Script, Syntax, factors, joined
 from symsml.terms import Assumption
@@ -63,7 +64,7 @@ class Contexts:
         relations = [fact for fact in facts if fact.kind in (Kind.HYPOTHESIS, Kind.RESULT) and not fact.explicit]
         self.relations = [
             fact
-            for fact in relations
+            for fact in _without_contradictions(relations)
             if not fact.is_equation
             or fact.letters.isdisjoint(free - bound_in(fact.statement))
             or is_quantity(fact.left)
@@ -146,7 +147,13 @@ class Contexts:
                 is_moving = text not in varied and not varied.isdisjoint(self.dependence.reach(fact.letters))
                 is_needed = fact.explicit or (not fact.distant and (bool(fact.parameters) or is_moving))
                 is_unmatched = (text in sides[0]) != (text in sides[1])
-                if fact not in found and (is_needed or unfold == 2 or (unfold == 1 and is_unmatched)):
+                is_wanted = unfold == 2 or (unfold == 1 and is_unmatched)
+                if fact.distant and not (fact.parameters or is_moving):
+                    # A letter may have been reused since, so its old formula must have to do with this step.
+                    body, present = free_letters(fact.right), sides[0] | sides[1]
+                    is_related = not self.dependence.reach(body).isdisjoint(present - {text})
+                    is_wanted &= body <= present or (is_unmatched and is_related)
+                if fact not in found and (is_needed or is_wanted):
                     found[fact] = None
                     pending += symbols_in(fact.right)
                     for side in sides:
@@ -290,6 +297,20 @@ def _ties_symbols(fact: Fact) -> bool:
     is_range = joined(fact.statement, ",")
     is_sign = not fact.is_equation and len(fact.letters) == 1 and not fact.statement.has_operator
     return fact.kind is Kind.RESULT or not (is_range or is_sign)
+
+
+def _without_contradictions(facts: list[Fact]) -> list[Fact]:
+    """Two opposite bounds, such as the hypotheses of a test, are only being weighed. Of two cases, the later holds."""
+    statements = [fact.statement for fact in facts]
+
+    def is_overruled(place: int, fact: Fact) -> bool:
+        contrary = opposite(fact)
+        if contrary is not None and contrary.statement in statements:
+            return True
+        other_sign = "=" if joined(fact.statement, r"\ne") else r"\ne" if fact.is_equation else None
+        return other_sign is not None and listed(other_sign, [fact.left, fact.right]) in statements[place:]
+
+    return [fact for place, fact in enumerate(facts) if not is_overruled(place, fact)]
 
 
 def _is_idle_membership(fact: Fact, claim: Syntax) -> bool:

@@ -182,14 +182,15 @@ class Primaries(Cursor, ABC):
 
     def double_bars(self) -> Syntax | None:
         """`||x||` is a norm; `||x| - 1|` is not."""
-        if self.sign != "|" or self.ahead().text != "|":
+        if self.sign not in ("|", r"\lvert") or self.ahead().text != self.sign:
             return None
+        closer = "|" if self.sign == "|" else r"\rvert"
         start, state = self.token.start, self.state()
         try:
             self.go_to(self.place + 2)
-            content = self.inside(("|",))
-            self.expect("|")
-            self.expect("|")
+            content = self.inside((closer,))
+            self.expect(closer)
+            self.expect(closer)
         except LimitError:
             raise
         except ReadError:
