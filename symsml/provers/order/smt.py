@@ -23,6 +23,8 @@ _STEPS_PER_CALL, _RESOURCES_PER_STEP = 700, 15
 # Z3's procedures, each with the highest degree at which it keeps to the limit on resources: a complete one, and then
 # one that copes with more variables.
 _TACTICS, _RESOURCE_LIMIT = (("qfnra-nlsat", _HIGHEST_DEGREE), ("smt", 8)), 30_000
+# Z3 does not count its work on algebraic numbers, and can spend minutes there. Within its limit it needs far less.
+_MOST_MILLISECONDS = 3_000
 _TESTS = {NIL: "(= {0} 0.0)", POSITIVE: "(> {0} 0.0)", NEGATIVE: "(< {0} 0.0)"}
 _INTEGER_TESTS = {NIL: "(= {0} 0.0)", POSITIVE: "(>= {0} 1.0)", NEGATIVE: "(<= {0} (- 1.0))"}
 _TESTS |= {ANY_SIGN & ~signs: f"(not {test})" for signs, test in _TESTS.items()} | {0: "false", ANY_SIGN: "true"}
@@ -47,6 +49,7 @@ def _is_unsatisfiable(text: str, tactic: str) -> bool | None:
     context = z3.Context()
     solver = z3.Tactic(tactic, context).solver()
     solver.set("rlimit", _RESOURCE_LIMIT)
+    solver.set("timeout", _MOST_MILLISECONDS)
     solver.set("ctrl_c", False)  # Z3 would swallow it.
     solver.add(z3.parse_smt2_string(text, ctx=context))
     answer = solver.check()
