@@ -324,6 +324,8 @@ def _unwrap(command: str, tokens: Tokens, index: int) -> tuple[Tokens, int]:
 def _grouped(command: Token, kept: Tokens, following: str) -> Tokens:
     """What a brace spans is one term, as if in brackets. A colour or box changes nothing."""
     solid = [token.text for token in kept if token.text not in SPACES]
+    if solid and solid[0] in known.SWITCHES:  # The font ends with the argument.
+        return (command.spelled("{"), *kept, Token("}", kept[-1].end - 1, kept[-1].end))
     if command.text not in _BRACES or not solid or solid[0] in ("+", "-"):
         return kept
     depth = 0

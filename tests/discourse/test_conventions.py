@@ -64,6 +64,10 @@ UNSAID = [
     ("big-letter", r"\Pi_{i=1}^n u_i", r"\prod_{i=1}^n u_i", r"\Pi_i u_i"),
     ("printed-script", "{a b}_1", "a b_1", "(a b)_1"),
     ("plain-mean", "E[u]", r"\mathbb{E}[u]", "E u"),
+    ("unbracketed-mean", r"E_{u \sim q} u v", r"\mathbb{E}_{u \sim q}[u v]", "E_q u v"),
+    ("normal-letter", r"N(u \mid m, v)", r"\mathcal{N}(u \mid m, v)", r"N(u \mid m)"),
+    ("transposed-call", r"g^T(u) g(u)", r"g(u)^T g(u)", r"g^T(u + v) g(u)"),
+    ("named-limit", r"\int_{t=0}^1 t \, dt", r"\int_0^1 t \, dt", r"\int_{s=0}^1 t \, dt"),
     ("evaluation-bracket", "[u^2]_0^1", "[u^2]_{u=0}^1", "[v^2]_0^1"),
 ]
 

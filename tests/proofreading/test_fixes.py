@@ -61,7 +61,12 @@ def test_a_step_names_what_it_rests_on_and_what_was_inferred():
 
 
 def test_the_summary_names_what_costs_the_most_steps():
-    formulas = [r"\foo + 1 = 2a", r"\foo + 2 = 3b", r"s = u^\top A v = v^\top A u", r"t = x^\top A w = w^\top A x"]
+    formulas = [
+        r"\foo{a + b} = 2a",
+        r"\foo{a - b} = 3b",
+        r"s = u^\top A v = v^\top A u",
+        r"t = x^\top A w = w^\top A x",
+    ]
     text = "\n\n".join(f"$${formula}$$" for formula in formulas)
     *_, commands, givens, _ = report_text(report(text), Attention()).splitlines()
     assert commands.startswith("unknown commands: \\foo (2 steps)")

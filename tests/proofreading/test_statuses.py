@@ -43,7 +43,7 @@ def statuses(text, given=()):
         (r"$$\frac{1}{3} + \frac{1}{3} = 0.676$$", "refuted"),
         ("<!-- symsml: skip -->\n$$1 + 1 = 3$$\n\n$$1 + 1 = 4$$", "assumed refuted"),
         ("$$1 + 1 = 3$$ <!-- symsml: skip -->\n\n$$1 + 1 = 4$$", "assumed refuted"),
-        (r"$$a + a = \oops = 2a$$ $$a + a = 2a$$", "unknown unknown proved"),
+        (r"$$a + a = \oops{a + a} = 2a$$ $$a + a = 2a$$", "unknown unknown proved"),
         (r"$$x_i = 2i, \quad i = 1, \ldots, n$$", "assumed assumed"),
         (VECTORS + r"<!-- symsml: given S = S^\top --> $$u^\top S v = v^\top S u$$", "proved"),
         (r"$$u^\top S v = v^\top S u$$ where $S$ is a symmetric matrix.", "proved"),

@@ -20,7 +20,7 @@ from symsml.names.choices import Doubt
 from symsml.names.ranges import Index, Ranges, subscripts
 from symsml.names.shorthands.sets import sets_in
 from symsml.names.spelling import shown
-from symsml.syntax.tree import Name, Operator, Row, Syntax, is_name
+from symsml.syntax.tree import Name, Operator, Row, Syntax, is_name, joined
 from symsml.terms import (
     INFINITY,
     ONE,
@@ -73,6 +73,12 @@ _OWN_RANGE = Doubt(
     r"write its limits",
 )
 _SAME_RANGE = Doubt("unlimited-sum-range", "open", _RANGES, r"write its limits, as in \sum_{i=1}^n")
+_PAIRS = Doubt(
+    "sum-over-pairs",
+    "open",
+    ("a sum under ≠ runs over both its indices", "it runs over the first alone"),
+    r"write \sum_{k: k \ne j}, or two sums",
+)
 _ORDERS = ("the index of a product of matrices rises from left to right", "it rises from right to left")
 _EARLIER_FIRST = Doubt("matrix-product-order", "usual", _ORDERS, "write out two factors")
 _LATER_FIRST = _EARLIER_FIRST._replace(options=("later steps stand further left in a product", "earlier ones do"))
@@ -94,7 +100,18 @@ def check_not_hidden(context: Context, name: str, index: Symbol, body: Node) -> 
 def fold_term(context: Context, node: Operator, hint: Hint) -> Term:
     if node.name not in _OPERATIONS and node.name not in ("list", *_OPTIMISERS):
         raise Undecided(f"{node.name} over an index is not supported")
-    return _nested(context, node, context.scope.folds[id(node)], 0, hint)
+    return _nested(context, node, _running(context, node), 0, hint)
+
+
+def _running(context: Context, node: Operator) -> Ranges:
+    """The indices of a fold. Under `k ≠ j`, a j that has a value in another formula may stay fixed."""
+    ranges = context.scope.folds[id(node)]
+    if not (node.sub and joined(node.sub, r"\ne") and ranges.indices[1:]):
+        return ranges
+    name = ranges.indices[-1].name
+    uses = (use for clause in context.scope.clauses for use in clause.survey.uses)
+    is_fixed = any(use.reference.plain == name for use in uses) and context.choices.choose(_PAIRS, id(node))
+    return ranges._replace(indices=ranges.indices[:-1]) if is_fixed else ranges
 
 
 def event_fold(context: Context, node: Operator) -> Statement:

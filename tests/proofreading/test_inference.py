@@ -1,0 +1,57 @@
+"""What a step needs that the text leaves unsaid. Each true step is proved, and the false step beside it is not."""
+
+import pytest
+
+from tests.proofreading.test_context import ALARMS, report, statuses
+
+INFERRED = {
+    "a substitution in notation that is not understood": (
+        r"Let $r = a \oplus b$. Then $$y = \mathrm{mix}(r) + c = c + \mathrm{mix}(a \oplus #)$$",
+        "b",
+        "c",
+    ),
+    "a command that stands as a symbol": (r"$$y = (\rate + b)^2 = \rate^2 # 2 b \rate + b^2$$ $$\rate = c$$", "+", "-"),
+    "a command that acts as a font": (r"$$y = \vv{a} + \vv{b} + \vv{a} = 2 \vv{#} + \vv{b}$$", "a", "b"),
+    "a command that ends rows": (r"$$a = b, \eol$$ $$y = c + c = # c. \eol$$", "2", "3"),
+    "e as an array": (r"$$y = (e + u)^T (e + u) = e^T e # 2 e^T u + u^T u$$", "+", "-"),
+    "the root of a matrix": (r"$$y = \|S^{1/2} u\|^2 + u^\top S u = # u^\top S u$$", "2", "3"),
+    "an approximation that is exact": (r"$$y = (a + b)^2 \approx a^2 # 2ab + b^2$$", "+", "-"),
+    "the counts of two sums": (r"$$y = \sum_i \sum_j (a_i + b_j) = \sum_j \sum_i (b_j # a_i)$$", "+", "-"),
+    "a function without its arguments": (r"Let $f(t) = t^3$. Then $$\frac{\partial f}{\partial t} = # t^2$$", "3", "2"),
+    "a member of a set that plays no part": (
+        r"Let $u \in \operatorname{dom} f$. $$y = u^\top (u + v) = u^\top u # u^\top v$$",
+        "+",
+        "-",
+    ),
+    "doubled bars": (r"$$y = \left|\left| 2 u \right|\right|^2 = # u^\top u$$", "4", "2"),
+    "a standard deviation by name": (r"$$y = SD(X)^2 = # \operatorname{Var}(X)$$", "", "2"),
+    "a font that ends with its operator": (r"$$y = \mathop{\rm tr} (A + A) = # \operatorname{tr} A$$", "2", "3"),
+    "the later of two cases": (r"Suppose $a = b$. Now suppose $a \ne b$. $$y = \frac{a - b}{b - a} = #$$", "-1", "1"),
+}
+
+
+@pytest.mark.parametrize(("text", "right", "wrong"), INFERRED.values(), ids=INFERRED)
+def test_the_true_step_alone_is_proved(text, right, wrong):
+    def links(gap):
+        findings = report(text.replace("#", gap)).findings
+        return [each.judgement.status for each in findings if each.judgement.status != "assumed"]
+
+    assert set(links(right)) == {"proved"}
+    assert set(links(wrong)) - {"proved"}
+
+
+def test_a_name_may_be_explained_just_after_its_display():
+    text = r"$$y = (a + b)^2 = s + 2ab$$" + "\n\n#Here we let $s = a^2 + b^2$."
+    assert statuses(text.replace("#", ""))[1] == "proved"
+    assert statuses(text.replace("#", "# Another topic\n\n"))[1] != "proved"
+
+
+def test_opposite_hypotheses_prove_nothing():
+    text = r"Suppose $a > 0$ or suppose $a \le 0$. Then $$y = |a| + a = 3a$$"
+    assert statuses(text)[-1] != "proved"
+
+
+def test_an_index_that_the_step_fixes_is_not_summed_in_a_definition():
+    text = r"$$H = \sum_{k \ne g} (v_k - v_g)^2$$ $$\frac{\partial H}{\partial v_g} = # \sum_{k \ne g} (v_k - v_g)$$"
+    assert statuses(text.replace("#", "-2"))[-1] not in ALARMS
+    assert statuses(text.replace("#", "2"))[-1] != "proved"
