@@ -214,8 +214,8 @@ def _subscripts(factor: Node) -> Sequence[Term]:
 def _check_angles(context: Context, claim: Statement) -> None:
     """No inverse sine, cosine or tangent is above 4 in radians, so such a value suggests degrees."""
     for side, other in permutations(claim.children) if isinstance(claim, Compare) else ():
-        is_angle = any(isinstance(node, Apply) and node.function in _ANGLES for node in side.walk())
-        if is_angle and not side.free and isinstance(other, Number) and abs(other.value) > 4:
+        is_large = not side.free and isinstance(other, Number) and abs(other.value) > 4
+        if is_large and any(isinstance(node, Apply) and node.function in _ANGLES for node in side.walk()):
             context.choices.unless(RADIANS)
 
 

@@ -519,10 +519,12 @@ def _is_spelled_as_label(run: str) -> bool:
 
 def _is_spelled_as_word(run: str) -> bool:
     """Whether the letters have vowels that no product has: an o, which is no variable, or several, as "bias" does."""
+    if len(run) < 4 or not run.islower():
+        return False
     vowels = set(run) & set("aeiou")
     has_function = any(name in run[1:] for name in ("log", "cos", "sin", "tan", "exp"))  # as in `ncosx`
     is_alphabet = max(run) <= "h" or not vowels & set("ae")  # as in `abde` and `ijuv`
     is_word = "o" in vowels or (len(vowels) > 1 and not is_alphabet)
-    if len(run) < 4 or not run.islower() or not is_word or has_function:
+    if not is_word or has_function:
         return False
     return [token.kind for token in tokenize(rf"\mathrm{{{run}}}")][:1] == ["name"]  # "given" and the like are no names

@@ -123,11 +123,10 @@ def is_mean(head: Reference) -> bool:
 def averaging(root: Syntax) -> Iterator[Syntax]:
     """The subscripts of means."""
     for node in root.walk():
-        is_sign = (
-            node.name in ("E", "Var") if isinstance(node, Operator) else is_name(getattr(node, "base", None), *_MEANS)
-        )
-        if is_sign and isinstance(node, Operator | Script) and node.sub:
-            yield node.sub
+        if isinstance(node, (Operator, Script)) and node.sub:
+            is_sign = node.name in ("E", "Var") if isinstance(node, Operator) else is_name(node.base, *_MEANS)
+            if is_sign:
+                yield node.sub
 
 
 def law_heads(node: Syntax) -> list[tuple[Reference, Sequence[Syntax] | None]]:
@@ -176,6 +175,10 @@ def _measures_a_law(tree: Syntax) -> bool:
     return is_measured or any(True for _ in laws_by_position(tree))
 
 
+def _separates(tree: Syntax) -> bool:
+    return any(joined(node, r"\perp") for node in tree.walk())
+
+
 def turn(trees: Sequence[Syntax]) -> Literal["first", "last"] | None:
     """Whether to read the claim as one about densities before or after reading it in the ordinary way, if at all.
 
@@ -193,7 +196,6 @@ def turn(trees: Sequence[Syntax]) -> Literal["first", "last"] | None:
     ]
     if any(word in spelled(each) for each in words for word in _TELLING_WORDS):
         return "first"
-    separations = [tree for tree in trees if any(joined(node, r"\perp") for node in tree.walk())]
-    if separations and separations[0] is trees[0] and any(joined(tree, r"\mid") for tree in separations):
+    if any(joined(tree, r"\mid") and _separates(tree) for tree in trees) and _separates(trees[0]):
         return "first"
     return ("last" if trees[1:] else "first") if laws else None

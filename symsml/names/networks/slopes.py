@@ -5,6 +5,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from symsml.names.clauses import Clause
+from symsml.names.occurrences import DERIVATIVES, operators
 from symsml.names.references import Reference, reference
 from symsml.names.spelling import letter
 from symsml.names.uses import bracket_of
@@ -40,7 +41,7 @@ def _leading_loss(body: Syntax) -> Reference | None:
 
 def slopes_in(clauses: Iterable[Clause]) -> list[Slope]:
     parts = [part for clause in clauses if clause.survey.differentiates for part in clause.parts]
-    return [slope for part in parts for node in part.walk() if (slope := slope_at(node))]
+    return [slope for part in parts for node in operators(part, *DERIVATIVES) if (slope := slope_at(node))]
 
 
 def reach(names: Iterable[str], needs: Mapping[str, set[str]]) -> set[str]:
