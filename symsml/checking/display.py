@@ -7,6 +7,7 @@ from itertools import groupby
 _PART = re.compile(r"\\[A-Za-z]+|\\.|\s+|.", re.DOTALL)
 _NESTING = dict.fromkeys(["{", r"\left", r"\begin"], 1) | dict.fromkeys(["}", r"\right", r"\end"], -1)
 _WORD = re.compile(r"\(?(?:[A-Za-z]?[a-z]{2,}(?:['-][a-z]+)*|(?:[ai][fnst]|be|by|do|no|o[fnr]|so|to|up))\)?[:,;.]?")
+_SIGNS = frozenset(["+", "-", r"\cdot"])
 _ARRAY = re.compile(r"(?<![\w}])\[(\[[^\[\]]*\](?:, \[[^\[\]]*\])*|[^\[\]]*)\]")
 
 
@@ -23,6 +24,10 @@ def pieces(message: str) -> Iterator[tuple[bool, str]]:
     words = [bool(_WORD.fullmatch(part)) for part in parts]
     for place, part in enumerate(parts[:-1]):
         words[place] |= part == "a" and words[place + 1] and parts[place + 1] not in ("for", "and", "is")
+    # Letters beside a sign are a product, as in `a^2 + ab`, unless the sign is what a hint says to write.
+    for place, part in enumerate(parts):
+        if part not in ("write", "for") and _SIGNS.intersection(parts[max(0, place - 1) : place + 2]):
+            words[place] = False
     for is_word, run in groupby(zip(words, parts, strict=True), key=lambda pair: pair[0]):
         yield not is_word, " ".join(part for _, part in run)
 

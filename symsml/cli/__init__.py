@@ -16,7 +16,7 @@ SUBCOMMANDS = {
     "check": "check the steps of documents, or one claim",
     "derive": "work out a problem or a topic step by step, or list the topics",
     "handbook": "write the derivations of every topic as Markdown and LaTeX",
-    "server": "check documents as they are typed, for an editor that speaks the Language Server Protocol",
+    "server": "run the language server, which checks documents as you type in an editor",
 }
 
 WRONG_CALL, INTERRUPTED, CLOSED_PIPE = 2, 130, 141
@@ -57,7 +57,9 @@ def _run(argv: list[str]) -> int:
     parser.add_argument("--version", action="store_true", help="show the version and exit")
     subparsers = parser.add_subparsers(dest="command", metavar="COMMAND")
     for name, summary in SUBCOMMANDS.items():
-        subparser = subparsers.add_parser(name, help=summary, description=summary)
+        subparser = subparsers.add_parser(
+            name, help=summary, description=summary, formatter_class=argparse.RawDescriptionHelpFormatter
+        )
         if argv[:1] == [name]:
             module = import_module(f"symsml.cli.{name}")
             module.add_arguments(subparser)

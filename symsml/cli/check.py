@@ -17,8 +17,17 @@ from symsml.reports.text_report import claim_text, notice_text
 from symsml.workspace.checks import STANDARD_INPUT, Check
 from symsml.workspace.discovery import Configurations
 
+_EXAMPLES = r"""examples:
+  symsml check paper.tex
+  symsml check notes/ --format html > report.html
+  symsml check --claim '\sqrt{x^2} = x' --given 'x > 0'
+
+The exit status is 1 if a step is refuted or --strict fails, and 2 if some
+input can't be read. A suspect step is shown, and fails only under --strict."""
+
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.epilog = _EXAMPLES
     add = parser.add_argument
     add(
         "paths", nargs="*", metavar="PATH", help="a Markdown, LaTeX or notebook file, a folder, or - for standard input"
@@ -58,7 +67,10 @@ def _claim(arguments: argparse.Namespace, attention: Attention) -> int:
         arguments.error("--claim takes --format text or json")
     configuration = Configurations(arguments.config).of(Path())
     given = [*(premise.latex for premise in configuration.given), *arguments.given]
-    judgement = judge_claim(configuration.standard(arguments.claim), list(map(configuration.standard, given)))
+    claim = arguments.claim.strip()
+    if claim.startswith("$") and claim.endswith("$"):
+        claim = claim.strip("$")
+    judgement = judge_claim(configuration.standard(claim), list(map(configuration.standard, given)))
     if arguments.format == "json":
         from symsml.reports.json_report import claim_json
 

@@ -16,6 +16,12 @@ if TYPE_CHECKING:
     from symsml.topics.sections import Plot
 
 _IMAGES = (".png", ".pdf", ".svg")
+_USAGE = """%(prog)s [TOPIC] [options]
+       %(prog)s --expression LATEX [--given LATEX]... [options]"""
+_EXAMPLES = r"""examples:
+  symsml derive ridge
+  symsml derive --expression '\frac{d}{dx} x e^x'
+  symsml derive --minimize '(x - a)^2 + x^2' --wrt x"""
 
 
 class _Input(NamedTuple):
@@ -53,14 +59,22 @@ _INPUTS = {
 }
 
 
+def _topic(name: str) -> str:
+    if name not in TOPICS:
+        advice = "For a formula of your own, write --expression before it"
+        raise argparse.ArgumentTypeError(f"'{name}' is none of the topics: {', '.join(TOPICS)}. {advice}")
+    return name
+
+
 def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.usage, parser.epilog = _USAGE, _EXAMPLES
     add = parser.add_argument
-    add("topic", nargs="?", choices=list(TOPICS), metavar="TOPIC", help="without one, the topics are listed")
+    add("topic", nargs="?", type=_topic, metavar="TOPIC", help="without one, the topics are listed")
     add("--format", choices=["text", "latex", "markdown"], default="text", help="the output's format (default: text)")
     add("--plot", metavar="FILE", help=f"save the plot ({', '.join(_IMAGES)}); several become its panels")
     sheets.add_arguments(parser)
     group = parser.add_argument_group(
-        "your own inputs", "A NUMBER is written as 3, -0.5 or 1/3, a LIST as '1, -1', and ROWS as '2, 1; 1, -1'."
+        "your own inputs", "A NUMBER is written as 3, -0.5 or 1/3, a LIST as '1, -1',\nand ROWS as '2, 1; 1, -1'."
     )
     for name, option in _INPUTS.items():
         group.add_argument(f"--{name}", help=f"{', '.join(option.topics)}: {option.help}", **_FORMS[option.form])

@@ -1,7 +1,9 @@
 """The report for people, in the manner of a compiler's messages."""
 
+import shlex
 from collections import Counter
 from collections.abc import Iterator
+from dataclasses import replace
 
 from symsml.formats.elements import Notice
 from symsml.proofreading.findings import Finding, Judgement, Report, Status
@@ -34,7 +36,8 @@ def report_concise(report: Report, attention: Attention) -> str:
     rows = []
     for finding in attention.shown(report):
         judgement = finding.judgement
-        advice = further_hints(judgement)[:1] or judgement.counterexample.splitlines()[:1]
+        values = [f"counterexample: {line}" for line in judgement.counterexample.splitlines()[:1]]
+        advice = further_hints(judgement)[:1] or values
         message = "; ".join([f"{judgement.status}: {judgement.message}", *advice]).replace("\n", " ")
         rows.append(f"{_place(finding)}: {attention.level(finding)}: {message}")
     return printable("\n".join(rows))
@@ -76,7 +79,11 @@ def cell_prefix(cell: int | None, line: int | None) -> str:
 
 
 def claim_text(judgement: Judgement) -> str:
-    return printable(f"{judgement.status}: {explanation(judgement)}")
+    """A claim stands in no document, so what would settle it is shown as an option and not as a comment."""
+    rows = [f"{judgement.status}: {explanation(replace(judgement, needs=''))}"]
+    if judgement.needs:
+        rows.append(f"  to settle it: --given {shlex.quote(judgement.needs)}")
+    return printable("\n".join(rows))
 
 
 def notice_text(notice: Notice) -> str:

@@ -1,4 +1,6 @@
 import json
+import re
+import shlex
 import subprocess
 import sys
 
@@ -82,6 +84,7 @@ def test_standard_input(text):
     ("arguments", "status", "start"),
     [
         (["--claim", "|x| = x", "--given", "x > 0"], 0, "proved"),
+        (["--claim", "$|x| = x$"], 1, "refuted"),
         (["--claim", "|x| = x"], 1, "refuted"),
         (["--claim", "x = (1"], 2, ""),
         (["notes.md", "--given", "x >"], 2, ""),
@@ -90,6 +93,25 @@ def test_standard_input(text):
 def test_claims_and_givens(run, arguments, status, start):
     found, out, err = run(*arguments, text=RIGHT)
     assert (found, out.partition(":")[0], err.startswith("symsml: error:")) == (status, start, status == 2)
+
+
+def test_a_claim_is_settled_by_the_option_that_it_shows(run):
+    option = run("--claim", "AB = BA", text=RIGHT)[1].partition("to settle it:")[2]
+    assert run("--claim", "AB = BA", *shlex.split(option))[1].startswith("proved")
+
+
+def test_a_concise_line_says_what_its_values_are(run):
+    out = run("--format", "concise", "notes.md", text=r"$$\sqrt{x^2} = x$$")[1]
+    assert out.endswith("it holds if x is not negative; counterexample: x = -1\n")
+
+
+@pytest.mark.parametrize("command", ["check", "derive"])
+def test_the_examples_in_the_help_run(command, run, capsys):
+    with pytest.raises(SystemExit, match="0"):
+        main([command, "--help"])
+    examples = re.findall(r"^  symsml (.*--(?:claim|expression|minimize) .*)", capsys.readouterr().out, re.MULTILINE)
+    assert examples
+    assert [main(shlex.split(example)) for example in examples] == [0] * len(examples)
 
 
 @pytest.mark.parametrize("arguments", [[], ["check"], ["check", "a.md", "--claim", "1=1"], ["check", "--explain", "a"]])

@@ -61,6 +61,7 @@ def test_own_inputs(derive, line, expected):
         ("perceptron --points 'exit(0)' --labels 1", "--points: 'exit(0)' is not a number"),
         ("perceptron --points 1 --targets 1", "--targets belongs to svr; perceptron takes --points, --labels"),
         ("svr --points 1", "--points needs --targets"),
+        ("x^2", "write --expression before it"),
         ("ridge --seed 0", "ridge takes no inputs"),
         ("--plot a.png", "name a topic"),
         ("regularization --data X.txt short.txt", "X.txt has 6 rows and short.txt 2"),
@@ -96,7 +97,7 @@ def test_a_missing_extra_says_how_to_install_it(derive, monkeypatch):
     monkeypatch.setitem(sys.modules, "sklearn.datasets", None)
     status, _, err = derive("regularization")
     assert status == 2
-    assert "pip install 'symsml[experiments]'" in err
+    assert "pip install scikit-learn" in err
 
 
 @pytest.mark.parametrize(

@@ -132,6 +132,11 @@ def test_what_cannot_be_typeset_is_shown_as_source(broken):
     assert unescape(typeset(broken)) == f"<code>{broken}</code>"
 
 
+def test_letters_beside_a_sign_are_mathematics():
+    assert list(pieces("write a^2 - ab for a^2 + ab"))[1::2] == [(True, "a^2 - ab"), (True, "a^2 + ab")]
+    assert list(pieces("write - for +")) == [(False, "write"), (True, "-"), (False, "for"), (True, "+")]
+
+
 def test_messages_are_cut_into_words_and_mathematics():
     assert list(pieces(r"lacks a factor: write \left( ab + c \right) for a")) == [
         *((False, "lacks a factor: write"), (True, r"\left( ab + c \right)"), (False, "for"), (True, "a"))

@@ -178,5 +178,5 @@ def test_a_missing_extra_says_how_to_install_it(tmp_path, monkeypatch, capsys):
         monkeypatch.setitem(sys.modules, name, None)
     with pytest.raises(SystemExit, match="2"):
         main(["handbook", str(tmp_path / "book")])
-    assert "pip install 'symsml[experiments]'" in capsys.readouterr().err
+    assert "pip install scikit-learn" in capsys.readouterr().err
     assert not os.listdir(tmp_path)

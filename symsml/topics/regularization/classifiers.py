@@ -20,7 +20,7 @@ def scikit_learn(module: str) -> Any:
     try:
         return import_module(f"sklearn.{module}")
     except ModuleNotFoundError as error:
-        advice = "the regularization topic needs scikit-learn: pip install 'symsml[experiments]'"
+        advice = "the regularization topic needs scikit-learn: pip install scikit-learn"
         raise ModuleNotFoundError(advice, name=error.name) from error
 
 
