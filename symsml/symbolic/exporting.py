@@ -79,7 +79,7 @@ class _Exporter:
 
     def _symbol(self, node: terms.Symbol) -> Any:
         name = node.name.replace("_{" + "#" * len(node.indices) + "}", "") if node.indices else node.name
-        known = self.symbols.get(name + "_" * bool(node.indices))
+        known = self.symbols.get(f"{name}_" if node.indices else name)
         base = known[0] if isinstance(known, tuple) else known
         if base is None or (node.is_random and not isinstance(base, RandomSymbol)):
             label = sp.Symbol(sympy_name(name.replace("#", r"\cdot")))

@@ -1,9 +1,8 @@
-"""What SymPy 1.14 lacks to print, substitute in and `lambdify` an ordinary matrix formula.
+"""Adds to SymPy 1.14 what it lacks to print, substitute in and `lambdify` an ordinary matrix formula, on import.
 
-Importing this module supplies it.
-
-`lambdify` builds its own printer, and a subclass of `Trace` would neither equal SymPy's nor survive `doit`, so the
-rules go on SymPy's classes. Each replaces an error or wrong output, and none changes what an expression means.
+The rules go on SymPy's classes, because `lambdify` builds its own printer, and a subclass of `Trace` would neither
+equal SymPy's nor survive `doit`. So they reach a user's own expressions too, and each acts only where SymPy would raise
+an error, drop a bracket that matters, or leave a matrix's size as a symbol in an array.
 """
 
 from collections.abc import Callable
@@ -11,17 +10,33 @@ from typing import Any
 
 import sympy as sp
 from sympy.matrices.expressions import DiagonalOf, HadamardPower
-from sympy.matrices.expressions.applyfunc import ElementwiseApplyFunction
+from sympy.matrices.expressions.matexpr import MatrixElement
+from sympy.printing.latex import LatexPrinter
 from sympy.printing.numpy import NumPyPrinter
-from sympy.printing.precedence import PRECEDENCE, PRECEDENCE_TRADITIONAL
 from sympy.utilities.iterables import iterable
 from sympy.utilities.lambdify import _EvaluatorPrinter
 
-from symsml.symbolic.classes import IndexedMatrix
+from symsml.symbolic.classes import IndexedMatrix, MatrixSum, Optimum
 
-# A product with a minus sign ranked as a sum, and so left out the brackets of its factors: -X (u ∘ v).
-PRECEDENCE_TRADITIONAL["MatMul"] = PRECEDENCE["Mul"]
-# It raised once a matrix of numbers had been put in, whose sizes are Python's ints.
+_Rule = Callable[[Any, Any], str]
+_NEEDING_INTEGERS = (MatrixElement, sp.Indexed, IndexedMatrix, sp.Sum, sp.Product, MatrixSum, Optimum)
+
+_latex_product = LatexPrinter._print_MatMul
+
+
+def _latex_with_brackets(printer: Any, node: Any) -> Any:
+    """A product in LaTeX. SymPy ranks a negated one as a sum, and so prints -X (u ∘ v) without its brackets."""
+    arrays = [factor for factor in node.args if factor.is_Matrix]
+    needs_brackets = len(arrays) > 1 and any(isinstance(a, sp.HadamardProduct | sp.KroneckerProduct) for a in arrays)
+    if not (needs_brackets and node.could_extract_minus_sign()):
+        return _latex_product(printer, node)
+    first, *rest = node.args
+    return "- " + _latex_product(printer, sp.MatMul(*rest) if first == -1 else sp.MatMul(-first, *rest))
+
+
+LatexPrinter._print_MatMul = _latex_with_brackets
+
+# SymPy's raises for a matrix of numbers, whose sizes are Python's ints.
 _diagonal_shape = DiagonalOf.shape.fget
 DiagonalOf.shape = property(
     lambda self: (sp.Min(*self.arg.shape), sp.S.One) if isinstance(self.arg.rows, int) else _diagonal_shape(self)
@@ -38,8 +53,20 @@ def _applied(printer: Any, node: Any) -> str:
     return f"(lambda {variable}: {formula})({matrix})"
 
 
+def _own_rule(kind: Any) -> _Rule:
+    """The method with which SymPy prints this kind of node for NumPy."""
+    names = (f"_print_{base.__name__}" for base in kind.__mro__)
+    rule: _Rule = next(getattr(NumPyPrinter, name) for name in names if hasattr(NumPyPrinter, name))
+    return rule
+
+
+_from_function = _own_rule(sp.FunctionMatrix)
+
+
 def _by_entries(printer: Any, node: Any) -> str:
-    """`numpy.fromfunction` passes floats, which can't index an array."""
+    """A matrix of a formula for its entries. SymPy's code passes the indices as floats, which can't index or count."""
+    if not node.lamda.has(*_NEEDING_INTEGERS):
+        return _from_function(printer, node)
     row, column = sp.Dummy("row"), sp.Dummy("column")
     entry, row, column, rows, columns = map(printer._print, (node.lamda(row, column), row, column, *node.shape))
     return _call(printer, "array", f"[[{entry} for {column} in range({columns})] for {row} in range({rows})]")
@@ -50,17 +77,29 @@ def _product(printer: Any, node: Any) -> str:
     return _call(printer, "prod", f"[{printer._print(node.function)} {' '.join(loops)}]")
 
 
-_NUMPY_RULES: dict[Any, Callable[[Any, Any], str]] = {
+def _where_unsupported(own: _Rule, added: _Rule) -> _Rule:
+    """SymPy's own rule, which also knows the functions that a user passes to `lambdify`, or else the added one."""
+
+    def rule(printer: Any, node: Any) -> str:
+        try:
+            return own(printer, node)
+        except NotImplementedError:
+            return added(printer, node)
+
+    return rule
+
+
+_MISSING_RULES: dict[Any, _Rule] = {
     sp.Trace: lambda printer, node: _call(printer, "trace", _call(printer, "atleast_2d", node.arg)),
     sp.Determinant: lambda printer, node: _call(printer, "linalg.det", node.arg),
     sp.Identity: lambda printer, node: _call(printer, "eye", node.rows),
     HadamardPower: lambda printer, node: _call(printer, "float_power", node.base, node.exp),
-    ElementwiseApplyFunction: _applied,
-    sp.FunctionMatrix: _by_entries,
     sp.Product: _product,
 }
-for _kind, _rule in _NUMPY_RULES.items():
-    setattr(NumPyPrinter, f"_print_{_kind.__name__}", _rule)
+for _kind, _rule in _MISSING_RULES.items():
+    setattr(NumPyPrinter, f"_print_{_kind.__name__}", _where_unsupported(_own_rule(_kind), _rule))
+NumPyPrinter._print_FunctionMatrix = _by_entries
+NumPyPrinter._print_ElementwiseApplyFunction = _applied  # SymPy's own output is no Python.
 
 
 class _Length(sp.Expr):  # type: ignore[misc]

@@ -173,8 +173,9 @@ class Printer:
             case sp.Equivalent() if len(node.args) == 2:
                 return r" \iff ".join(_bracketed(self(part)) for part in node.args)
             case sp.Contains() if isinstance(span := node.args[1], sp.Interval):
-                ends = f"{'[('[bool(span.left_open)]}{self._list(span.args[:2])}{'])'[bool(span.right_open)]}"
-                return rf"{self(node.args[0])} \in {ends}"
+                opening, closing = "(" if span.left_open else "[", ")" if span.right_open else "]"
+                ends = self._list(span.args[:2])
+                return rf"{self(node.args[0])} \in {opening}{ends}{closing}"
             case sp.Not():
                 return r"\neg " + _bracketed(self(node.args[0]))
             case AppliedPredicate() if str(node.function.name) in _PREDICATES:
@@ -197,7 +198,8 @@ class Printer:
             case sp.Transpose():
                 return self._atom(node.arg) + r"^\top"
             case sp.MatMul():
-                scalars, arrays = ([a for a in node.args if bool(a.is_Matrix) is side] for side in (False, True))
+                scalars = [factor for factor in node.args if not factor.is_Matrix]
+                arrays = [factor for factor in node.args if factor.is_Matrix]
                 word = self._factor(arrays[0])
                 for before, array in pairwise(arrays):
                     # A (x) could be a call, and between two vectors a dot is an inner product.
@@ -242,7 +244,8 @@ class Printer:
                     last, name = self(size), scope.enter_context(self._binding(variable))
                     heads.append(rf"\sum_{{{name}=1}}^{{{last}}}")
                     units.append(f"{_bracketed(self(sp.Identity(size)))}_{{{pick.format(name)}}}")
-            return _bracketed(" ".join([*heads, _bracketed(self(entry)) + r" \cdot" * bool(units), *units]))
+            scaled = [r"\cdot", *units] if units else []
+            return _bracketed(" ".join([*heads, _bracketed(self(entry)), *scaled]))
 
     def _element(self, node: MatrixElement) -> str:
         places = [index for index, size in zip((node.i, node.j), node.parent.shape, strict=True) if size != 1]
@@ -302,7 +305,7 @@ class Printer:
                 return _bracketed(rf"{node.command}_{{{first} \le {name} \le {last}}} {_bracketed(self(body))}")
         sizes = r" \times ".join(map(self, getattr(variable, "shape", ())))
         with self._binding(variable) as name:
-            under = name + rf" \in \mathbb{{R}}^{{{sizes}}}" * bool(sizes)
+            under = rf"{name} \in \mathbb{{R}}^{{{sizes}}}" if sizes else name
             under += "" if constraint is sp.true else f" : {self(constraint)}"
             return _bracketed(f"{node.command}_{{{under}}} {_bracketed(self(body))}")
 

@@ -110,7 +110,7 @@ def _independence(printer: Printer, given: list[Any]) -> list[str]:
     for item in given:
         if sum(_is_mentioned(name, [item]) if isinstance(item, str) else item.has(o) for o, name in drawn.items()) > 1:
             return []
-    return [rf"{', '.join(drawn.values())} \text{{ independent}}"] * (len(drawn) > 1)
+    return [rf"{', '.join(drawn.values())} \text{{ independent}}"] if len(drawn) > 1 else []
 
 
 def _reading(name: str, given: list[str]) -> Term | None:
@@ -168,11 +168,11 @@ def _space(printer: Printer, value: Any) -> str:
 def _assumptions(symbol: Any, name: str) -> list[str]:
     stated = symbol.assumptions0
     chosen = [next((key for key in group if stated.get(key)), "real") for group in _ASSUMPTIONS]
-    kept = dict.fromkeys(["real", *chosen, *["integer"] * bool(stated.get("integer"))], True)
+    kept = dict.fromkeys(["real", *chosen, "integer" if stated.get("integer") else "real"], True)
     if not stated.items() <= sp.Symbol("x", **kept).assumptions0.items():
         raise refusal(symbol, "only the assumptions real, integer, even, odd and a sign are understood")
     facts = [f"{name} {group[key]}" for group, key in zip(_ASSUMPTIONS, chosen, strict=True) if key in group]
-    return [rf"{name} \in \mathbb{{Z}}"] * ("integer" in kept) + facts
+    return [rf"{name} \in \mathbb{{Z}}", *facts] if "integer" in kept else facts
 
 
 def _randomness(printer: Printer, symbol: Any, name: str) -> list[str]:

@@ -5,6 +5,8 @@ The formulas are generated in the fuzzer's language, which gives their values in
 
 import pickle
 import re
+import subprocess
+import sys
 from functools import cache
 
 import numpy as np
@@ -142,6 +144,31 @@ def test_sympys_latex_keeps_the_brackets_of_an_entrywise_product(formula):
     text = sp.latex(symsml.Derivation([f"{formula} = {formula}"], GIVEN).result)
     assert symsml.check(f"{text} = {formula}", GIVEN)
     assert all(part.count(r"\left(") > part.count(r"\right)") for part in re.split(r"\\circ|\\otimes", text)[:1])
+
+
+OWN_EXPRESSIONS = """
+import inspect
+import sympy as sp
+
+i, j = sp.symbols("i j")
+A, B, C = (sp.MatrixSymbol(name, 2, 2) for name in "ABC")
+entrywise, table = sp.HadamardProduct(B, C), sp.FunctionMatrix(2, 2, sp.Lambda((i, j), i + j))
+
+def outputs():
+    products = [-A * B, A * entrywise, -entrywise, A - 2 * entrywise, sp.HadamardProduct(-A, B), -A * (B + C)]
+    texts = [show(each) for each in products for show in (sp.latex, sp.pretty, str)]
+    functions = [sp.lambdify([A], each, "numpy") for each in (table, A + sp.Identity(2))]
+    functions.append(sp.lambdify([A], sp.Trace(A), [{"Trace": len}, "numpy"]))
+    return texts + list(map(inspect.getsource, functions))
+
+before = outputs()
+import symsml.symbolic
+assert outputs() == before
+"""
+
+
+def test_what_sympy_prints_rightly_stays_as_it_was():
+    subprocess.run([sys.executable, "-c", OWN_EXPRESSIONS], check=True)
 
 
 VECTORS = [r"z, w \in \mathbb{R}^d", r"x_i \in \mathbb{R}^d", r"A \in \mathbb{R}^{d \times d}"]
