@@ -107,7 +107,7 @@ def _box(tokens: deque[str]) -> _Box:
     if head == "{" or head.startswith(r"\begin{"):
         inner = _boxes(tokens)
         text = head + "".join(box.text for box in inner) + (tokens.popleft() if tokens else "")
-        return _Box(head, text, _grid_width(inner) + (head != "{") * 1.8)
+        return _Box(head, text, _grid_width(inner) + (0 if head == "{" else 1.8))
     if SIGNS.get(head) in (r"\frac", r"\binom"):
         above, below = _argument(tokens), _argument(tokens)
         return _Box(head, head + above.text + below.text, max(above.width, below.width) + 0.35)

@@ -1,9 +1,11 @@
 """The reasons that symsml writes itself: words, with formulas between dollar signs."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import Self
 
+from symsml.deriving.forms.printing import printed
 from symsml.deriving.plain import plain
+from symsml.terms import Term
 
 _SEPARATOR = "; "
 
@@ -28,6 +30,7 @@ def joined(reasons: Iterable[str]) -> str:
 
 
 def split(reason: str) -> list[str]:
+    """The reasons that `joined` has made one. A semicolon within a formula parts nothing."""
     found = [""]
     for place, piece in enumerate(reason.split("$")):
         first, *rest = [f"${piece}$"] if place % 2 else piece.split(_SEPARATOR)
@@ -46,5 +49,11 @@ def _worded(template: str) -> str:
     return _SEPARATOR.join(dict.fromkeys(reasons))
 
 
-def listed(items: list[str]) -> str:
+def mentioned(terms: Iterable[Term]) -> str:
+    """The terms as a reason lists them: "$a$, $b$ and $c$"."""
+    return listed([f"${printed(term)}$" for term in terms])
+
+
+def listed(items: Sequence[str]) -> str:
+    """The items with commas between them, and "and" before the last."""
     return " and ".join(filter(None, [", ".join(items[:-1]), *items[-1:]]))

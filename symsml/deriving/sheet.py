@@ -31,7 +31,7 @@ class Sheet:
         self.granted: tuple[str, ...] = ()
 
     def copy(self) -> "Sheet":
-        """For an attempt that may be given up."""
+        """A sheet with the same lines so far, for an attempt that may be given up."""
         other = Sheet(self.space)
         other.given, other.steps, other.introduced = self.given, list(self.steps), list(self.introduced)
         other.granted = self.granted
@@ -40,10 +40,11 @@ class Sheet:
     def give(self, text: str, is_shown: bool = True) -> None:
         """One more given."""
         self.given = tuple(dict.fromkeys([*self.given, text]))
-        self.introduced += [] if is_shown else [text]
+        if not is_shown:
+            self.introduced.append(text)
 
     def keep_sizes(self) -> None:
-        """That n ≥ 1 follows from a sum up to n, but must be given to a line that no longer has the sum."""
+        """Give n ≥ 1 for each size n. It follows from a sum up to n, but a later line may no longer have the sum."""
         for hypothesis in self.space.hypotheses:
             match hypothesis:
                 case Compare("≥", Symbol(name, integer=True), Number(value)) if value == 1:
@@ -71,7 +72,7 @@ class Sheet:
         return checked(Line("", "", claim, False), self.given)
 
     def verdict(self, left: str, sign: str = "", right: str = "") -> Result | None:
-        """None unless it is proved."""
+        """The checker's result for a link, or for the whole claim `left`, if it is a proof."""
         line = Line(left, sign, right, False) if sign else Line("", "", left, False)
         try:
             result = checked(line, self.given, search=False) if len(line.claim) <= LONGEST_FORMULA else None

@@ -12,7 +12,6 @@ from symsml.terms.scalars import ONE, ZERO, Apply, Named
 
 Axis = Literal["rows", "columns"]  # the parts of a matrix on which a function of vectors acts
 STOP_GRADIENT = r"\operatorname{sg}[#]"
-SOFTMAX = r"\operatorname{softmax}(#)"
 
 
 def sigmoid(x: Term) -> Term:

@@ -40,7 +40,7 @@ def signs(labels: Any) -> list[int]:
     values = [exact(label, "the list of labels") for label in _items(labels)]
     if not (set(values) <= {-1, 1} or set(values) <= {0, 1}):
         found = list(dict.fromkeys(f"{float(value):g}" if value.is_number else str(value) for value in values))
-        listed = ", ".join(found[:5]) + ", …" * bool(found[5:])
+        listed = ", ".join(found if len(found) <= 5 else [*found[:5], "…"])
         raise DerivationError(f"the labels must be -1 and 1, or 0 and 1, but they are {listed}")
     return [1 if value == 1 else -1 for value in values]
 

@@ -17,6 +17,7 @@ from symsml.syntax.parser import parse
 from symsml.workspace.configuration import Configuration
 
 _KEYS = ("given", "macros", "macro-files", "exclude", "conventions")
+_BACKSLASH_IN_DOUBLE_QUOTES = re.compile(r'"[^"\n]*\\')
 _CONVENTIONS = {"prime": ("derivative", "transpose")}
 
 
@@ -25,7 +26,7 @@ def read_toml(path: Path, text: str, *, is_shared: bool) -> Configuration | None
     try:
         table = tomllib.loads(text)
     except (tomllib.TOMLDecodeError, RecursionError) as error:
-        advice = "; write LaTeX in single quotes" * ("'\\'" in str(error))
+        advice = "; write LaTeX in single quotes" if _BACKSLASH_IN_DOUBLE_QUOTES.search(text) else ""
         raise ReadError(f"{path}: not valid TOML: {error}{advice}") from None
     tools = table.get("tool")
     if isinstance(tools, dict) and "symsml" in tools and (is_shared or len(table) == 1):

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from symsml.deriving.equations.linear import as_system
 from symsml.deriving.equations.unknowns import opened_in, out_of_sums, unfolding
 from symsml.deriving.forms.arithmetic import (
+    by_sign,
     chain,
     factors_of,
     inverted,
@@ -33,8 +34,8 @@ from symsml.deriving.rules.facts import Facts
 from symsml.deriving.rules.finishing import SURE, finished, finishing
 from symsml.deriving.rules.functions import HALF, exp, log
 from symsml.deriving.rules.polynomials import factorised
-from symsml.deriving.rules.rewriting import FACTOR, Rule, condensed, exhausted, last
-from symsml.deriving.rules.slopes import Variable, varies
+from symsml.deriving.rules.rewriting import FACTOR, Move, Rule, condensed, exhausted, last
+from symsml.deriving.rules.slopes import Variable, moving_part, varies
 from symsml.deriving.rules.working import carried_out, in_brief
 from symsml.terms import ONE, ZERO, Apply, Compare, Identity, Pow, Term
 from symsml.terms.abbreviations import zeros
@@ -70,6 +71,7 @@ class Stuck(Exception):
 
 
 def solved(equation: Compare, unknown: Variable, facts: Facts) -> Solution:
+    """Rewrite the equation until the unknown stands alone on the left. Raises `Stuck` if no method gets there."""
     lines = [Rewritten(equation.left, equation.right, "")]
     is_sure = True
     for _ in range(_MOST_STEPS):
@@ -95,6 +97,7 @@ def solved(equation: Compare, unknown: Variable, facts: Facts) -> Solution:
 def _linear(
     left: Term, right: Term, part: Term, unknown: Variable, facts: Facts
 ) -> tuple[list[Rewritten], bool] | None:
+    """If the equation is linear in `part`: the lines that solve it, and whether their divisor is surely invertible."""
     system = as_system(minus(left, right), part, unknown, facts)
     if system is None:
         return None
@@ -103,7 +106,7 @@ def _linear(
     )
     holders = [each for each in terms_of(minus(left, right)) if varies(each, unknown)]
     is_scalar = all(side.shape.is_scalar or isinstance(scalar_and_array(side)[1], Identity) for side in system[:2])
-    if is_scalar and len(holders) == 1 and are_alike(_moving_part(holders[0], unknown), part):
+    if is_scalar and len(holders) == 1 and are_alike(moving_part(holders[0], unknown), part):
         lines = [Rewritten(part, system.solution(), f"solve for ${printed(part)}$")]
     else:
         lines = [] if are_alike(collected.left, left) and are_alike(collected.right, right) else [collected]
@@ -118,33 +121,32 @@ Method = Callable[[Term, Term, Variable, Facts], Iterator[list[Rewritten]]]
 def _by_rules(rules: Callable[[Variable], tuple[Rule, ...]]) -> Method:
     def method(left: Term, right: Term, unknown: Variable, facts: Facts) -> Iterator[list[Rewritten]]:
         found = [exhausted(side, rules(unknown), facts) if varies(side, unknown) else [] for side in (left, right)]
-        if any(found):
-            reason = in_brief([*found[0], *found[1]])[0].reason or "simplify"
-            yield [Rewritten(last(left, found[0]), last(right, found[1]), reason)]
+        yield _in_one_line(left, right, *found)
 
     return method
 
 
 def _carry_out(left: Term, right: Term, unknown: Variable, facts: Facts) -> Iterator[list[Rewritten]]:
-    found = [carried_out(side, facts) for side in (left, right)]
-    if any(found):
-        reason = in_brief([*found[0], *found[1]])[0].reason or "simplify"
-        yield [Rewritten(last(left, found[0]), last(right, found[1]), reason)]
+    yield _in_one_line(left, right, carried_out(left, facts), carried_out(right, facts))
 
 
-def _moving_part(term: Term, unknown: Variable) -> Term:
-    return times(*[factor for factor in factors_of(term) if varies(factor, unknown)])
+def _in_one_line(left: Term, right: Term, on_left: list[Move], on_right: list[Move]) -> list[Rewritten]:
+    """The equation after the moves on its two sides, as one line; none if there are no moves."""
+    return [
+        Rewritten(last(left, on_left), last(right, on_right), move.reason or "simplify")
+        for move in in_brief(on_left + on_right)
+    ]
 
 
 def _through_one_part(left: Term, right: Term, unknown: Variable, facts: Facts) -> Iterator[list[Rewritten]]:
     """All of the unknown is in one function, which is isolated and then undone."""
     gap = minus(left, right)
     for form in (gap, opened_in(gap, unknown)):
-        found = {key(part): part for each in terms_of(form) if (part := _moving_part(each, unknown)) != ONE}
+        found = {key(part): part for each in terms_of(form) if (part := moving_part(each, unknown)) != ONE}
         if len(found) == 1 and _undone(part := next(iter(found.values())), part, unknown, facts) is not None:
             linear = _linear(*((left, right) if form is gap else (form, zeros(form.shape))), part, unknown, facts)
             if linear is not None:
-                lines = linear[0][-1:] and [linear[0][-1]._replace(reason=f"solve for ${printed(part)}$")]
+                lines = [line._replace(reason=f"solve for ${printed(part)}$") for line in linear[0][-1:]]
                 value = finished(lines[-1].right if lines else right, facts)
                 if (undone := _undone(part, value, unknown, facts)) is not None:
                     is_reciprocal = isinstance(part, Pow) and part.exponent == times(-1)
@@ -183,12 +185,6 @@ def _undone(part: Term, value: Term, unknown: Variable, facts: Facts) -> Rewritt
     return None
 
 
-def _sides(gap: Term) -> tuple[Term, Term]:
-    """The positive terms, and the negative ones."""
-    positive = plus(zeros(gap.shape), *[part for part in terms_of(gap) if not is_negative(part)])
-    return positive, minus(positive, gap)
-
-
 def _on_both_sides(change: Callable[[Term], Term], left: Term, right: Term, reason: str) -> list[Rewritten]:
     return [Rewritten(change(left), change(right), reason)]
 
@@ -202,7 +198,7 @@ def _cancel(left: Term, right: Term, unknown: Variable, facts: Facts) -> Iterato
 
 
 def _take_logarithms(left: Term, right: Term, unknown: Variable, facts: Facts) -> Iterator[list[Rewritten]]:
-    sides = _sides(minus(left, right))
+    sides = by_sign(minus(left, right))
     bases = [base for side in sides for base, _ in apart(side).scalars if varies(base, unknown)]
     if not any(map(functions.is_exponential, bases)) or any(terms_of(side)[1:] for side in sides):
         return
@@ -267,12 +263,12 @@ def _one_factor(left: Term, right: Term, unknown: Variable, facts: Facts) -> Ite
 
 
 def _quadratic(left: Term, right: Term, unknown: Variable, facts: Facts) -> Iterator[list[Rewritten]]:
-    """The formula, if the givens rule out one of the roots."""
-    powers: dict[object, list[Term]] = {0: [], 1: [], 2: []}
-    for part in (
-        terms_of(opened_in(minus(left, right), unknown)) if unknown.shape.is_scalar and left.shape.is_scalar else ()
-    ):
-        moving = _moving_part(part, unknown)
+    """Solve by the quadratic formula, if the givens rule out one of the roots."""
+    if not (unknown.shape.is_scalar and left.shape.is_scalar):
+        return
+    powers: dict[int, list[Term]] = {0: [], 1: [], 2: []}
+    for part in terms_of(opened_in(minus(left, right), unknown)):
+        moving = moving_part(part, unknown)
         degree = next(
             (degree for degree in (0, 1, 2) if moving == raised(unknown, degree) or (not degree and moving == ONE)),
             None,

@@ -27,7 +27,7 @@ from symsml.deriving.rules.brackets import common_scalar, with_sign_absorbed
 from symsml.deriving.rules.facts import Facts
 from symsml.deriving.rules.finishing import finished
 from symsml.deriving.rules.names import unfolded
-from symsml.deriving.rules.slopes import Variable, varies
+from symsml.deriving.rules.slopes import Variable, fixed_part, moving_part, varies
 from symsml.deriving.rules.sums import pulled_out, summand, where
 from symsml.terms import ONE, Add, Fold, Identity, MatMul, Mul, Number, Term, Transpose
 from symsml.terms.abbreviations import diag, zeros
@@ -85,8 +85,8 @@ def affine(term: Term, part: Term, unknown: Variable) -> Affine | None:
 
 
 def _of_product(term: Term, part: Term, unknown: Variable) -> Affine | None:
-    moving = times(*[factor for factor in factors_of(term) if varies(factor, unknown)])
-    fixed = times(apart(term).number, *[factor for factor in factors_of(term) if not varies(factor, unknown)])
+    moving = moving_part(term, unknown)
+    fixed = fixed_part(term, unknown)
     inner = affine(moving, part, unknown) if fixed != ONE else None
     if inner is None:
         return None
@@ -144,7 +144,7 @@ def coefficients(form: Affine, part: Term) -> tuple[Term, Term] | None:
     if len({key(right) for _, right in form.pairs}) == 1:
         return _added([left for left, _ in form.pairs], part.shape.rows), form.pairs[0][1]
     split = [(*scalar_and_array(left), right) for left, right in form.pairs]
-    if len({"" if isinstance(array, Identity) else key(array).replace("1", "") for _, array, _ in split}) == 1:
+    if len({"" if array == ONE or isinstance(array, Identity) else key(array) for _, array, _ in split}) == 1:
         return split[0][1], _added([times(scalar, right) for scalar, _, right in split], part.shape.columns)
     return None
 

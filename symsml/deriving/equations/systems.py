@@ -46,16 +46,9 @@ def eliminated(
                 if not any(varies(side, unknown) for side in (start.left, start.right)):
                     obstacles.append(f"{printed(unknown)} drops out of the equation {printed(start)}")
                     continue
+                known = _after(stages, start, facts) if used else facts
                 try:
-                    options.append(
-                        Stage(
-                            place,
-                            start,
-                            used,
-                            unknown,
-                            solved(start, unknown, _after(stages, start, facts) if used else facts),
-                        )
-                    )
+                    options.append(Stage(place, start, used, unknown, solved(start, unknown, known)))
                 except Stuck as stop:
                     obstacles.insert(0, str(stop))
         if not options:

@@ -14,7 +14,7 @@ from symsml.deriving.rules.facts import Facts
 from symsml.deriving.rules.functions import argument_of, exp, roots
 from symsml.deriving.rules.names import unfolded
 from symsml.deriving.rules.rewriting import Move, Rule, exhausted, last
-from symsml.deriving.rules.slopes import Variable, symbol_of, varies
+from symsml.deriving.rules.slopes import Variable, fixed_part, moving_part, symbol_of, varies
 from symsml.terms import Add, Entry, Fold, MatMul, Named, Symbol, Term, substitute
 
 
@@ -33,14 +33,14 @@ def opened_in(term: Term, unknown: Variable) -> Term:
     """With the brackets that hold the unknown multiplied out, and no others."""
     if isinstance(term, Add):
         return plus(*[opened_in(part, unknown) for part in term.terms])
-    moving = times(*[factor for factor in factors_of(term) if varies(factor, unknown)])
+    moving = moving_part(term, unknown)
     wider = opened(moving)
     if isinstance(moving, MatMul):
         held = [link if varies(link, unknown) else Named(GROUP, (link,), link) for link in moving.factors]
         wider = ungrouped(opened(MatMul(tuple(held))))
     if wider == moving and not isinstance(moving, Add):
         return term
-    fixed = times(apart(term).number, *[factor for factor in factors_of(term) if not varies(factor, unknown)])
+    fixed = fixed_part(term, unknown)
     return plus(*[opened_in(times(fixed, part), unknown) for part in terms_of(wider)])
 
 

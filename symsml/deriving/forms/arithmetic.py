@@ -114,6 +114,12 @@ def minus(left: Operand, right: Operand) -> Term:
     return plus(left, negative(term(right)))
 
 
+def by_sign(value: Term) -> tuple[Term, Term]:
+    """The sum of its positive terms, and what is subtracted from that."""
+    positive = plus(zeros(value.shape), *[part for part in terms_of(value) if not is_negative(part)])
+    return positive, minus(positive, value)
+
+
 def scaled(factor: Operand, value: Term) -> Term:
     """With each term multiplied."""
     return plus(*[times(factor, part) for part in terms_of(value)])

@@ -89,6 +89,18 @@ def is_defined(value: Node) -> bool:
     return not value.form.startswith(("#", r"\frac", r"\operatorname{Var}", r"\operatorname{Cov}", r"\Pr"))
 
 
+def places_of(node: Node) -> tuple[Term, ...]:
+    """The indices that pick an entry of an array, or a member of a family of symbols or of definitions."""
+    match node:
+        case Entry(_, row, column):
+            return row, column
+        case Symbol(indices=indices):
+            return indices
+        case Named(form, arguments) if is_defined(node) and "(#" not in form:
+            return arguments
+    return ()
+
+
 def parts(value: Term) -> tuple[Term, ...]:
     """What rules may rewrite: not indices, limits or meanings."""
     match value:

@@ -134,7 +134,9 @@ def _product_length(value: Term) -> float:
 
 
 def _operand_length(value: Term) -> float:
-    return length(value) + (_BRACKETS + _NESTED * _has_bracket(value)) * isinstance(value, Add)
+    if not isinstance(value, Add):
+        return length(value)
+    return length(value) + (_BRACKETS + _NESTED if _has_bracket(value) else _BRACKETS)
 
 
 def _has_bracket(total: Term) -> bool:

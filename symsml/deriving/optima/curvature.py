@@ -2,12 +2,13 @@
 
 from itertools import product
 
+from symsml.checking import Verdict
 from symsml.deriving.equations.linear import affine, coefficients
 from symsml.deriving.equations.systems import Stage
 from symsml.deriving.forms.arithmetic import factors_of, inverted, minus, over, plus, scaled, terms_of, times
 from symsml.deriving.forms.parts import shows, swapped, tidy
 from symsml.deriving.forms.printing import length, printed
-from symsml.deriving.reasons import joined, listed
+from symsml.deriving.reasons import joined, mentioned
 from symsml.deriving.rules.facts import Facts
 from symsml.deriving.rules.finishing import finished
 from symsml.deriving.rules.functions import log
@@ -52,19 +53,20 @@ class Curvature:
 
     def _failure(self, name: str, value: Term) -> DerivationError:
         result = self.sheet.attempt(self._definite(value))
-        verb = "is not always" if result.verdict == "refuted" else "could not be shown to be"
-        kind = ("positive" if self.sign > 0 else "negative") + " definite" * (not value.shape.is_scalar)
+        verb = "is not always" if result.verdict is Verdict.REFUTED else "could not be shown to be"
+        sign = "positive" if self.sign > 0 else "negative"
+        kind = sign if value.shape.is_scalar else f"{sign} definite"
         return DerivationError(f"{name} {verb} {kind} under the givens\n{result}")
 
     def _relation(self, value: Term) -> str:
-        return ("><" if value.shape.is_scalar else (r"\succ", r"\prec"))[self.sign < 0]
+        above, below = (">", "<") if value.shape.is_scalar else (r"\succ", r"\prec")
+        return above if self.sign > 0 else below
 
     def _definite(self, value: Term) -> str:
         return f"{printed(value)} {self._relation(value)} 0"
 
     def _conclusion(self, stage: Stage) -> str:
-        others = listed([f"${printed(each)}$" for each in stage.used])
-        given = f"with the best {others}, " if stage.used else ""
+        given = f"with the best {mentioned(stage.used)}, " if stage.used else ""
         name, variable = printed(self.named), printed(stage.unknown)
         return f"{given}${name}$ is strictly {self.shape} in ${variable}$: a stationary point is its {self.optimum}"
 
@@ -72,13 +74,9 @@ class Curvature:
         if shows(hessian, Derivative) or not self.sheet.verdict(self._definite(hessian)):
             return False
         slopes = [stage.start.left] if stage.used else [Derivative(self.named, stage.unknown), stage.start.left]
-        opening = f"put in {listed([f'${printed(each)}$' for each in stage.used])}" if stage.used else ""
-        line = [
-            (
-                printed(hessian),
-                joined([opening, "differentiate again" if stage.unknown.shape.is_scalar else "the Hessian"]),
-            )
-        ]
+        opening = f"put in {mentioned(stage.used)}" if stage.used else ""
+        reason = "differentiate again" if stage.unknown.shape.is_scalar else "the Hessian"
+        line = [(printed(hessian), joined([opening, reason]))]
         if not any(self.sheet.chain(printed(Derivative(slope, stage.unknown)), line) for slope in slopes):
             return False
         self.sheet.write(self._definite(hessian), self._conclusion(stage))
@@ -87,7 +85,7 @@ class Curvature:
     def _by_sign_change(self, stage: Stage) -> bool:
         """The derivative has one sign before the point and the other after it."""
         variable, slope, point = stage.unknown, stage.start.left, stage.solution.value
-        before, after = ("falls", "rises")[:: self.sign]
+        before, after = ("falls", "rises") if self.sign > 0 else ("rises", "falls")
         first, second = (
             f"${printed(self.named)}$ {before} up to this point",
             f"and {after} after it, so it is the {self.optimum}",
@@ -100,7 +98,8 @@ class Curvature:
             if self.sheet.chain(printed(slope), [(printed(times(factor, distance)), "factorise the derivative")]):
                 self.sheet.write(f"{printed(factor)} > 0", f"{first} {second}")
                 return True
-        signs = (compare(slope, "<", 0), compare(slope, ">", 0))[:: self.sign]
+        falls, rises = compare(slope, "<", 0), compare(slope, ">", 0)
+        signs = (falls, rises) if self.sign > 0 else (rises, falls)
         halves = list(map(Implies, (compare(variable, "<", point), compare(variable, ">", point)), signs))
         if not all(self.sheet.verdict(printed(half)) for half in halves):
             return False

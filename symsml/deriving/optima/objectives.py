@@ -44,7 +44,7 @@ def _without_name(term: Term) -> Term:
 
 
 def objective(program: Program, sheet: Sheet, facts: Facts, needs_name: bool) -> Objective:
-    """Writes the lines that make it plain."""
+    """The function to differentiate. The lines that name it and make it plain are written on the sheet."""
     function, named = _without_name(program.objective), program.written
     if is_likelihood(program) and facts.has_sign(function, ">"):
         function, name = functions.log(function), sheet.fresh(_LOG_LIKELIHOODS)
@@ -71,7 +71,7 @@ def plain_form(function: Term, variables: Sequence[Variable], facts: Facts) -> l
             if move and any(functions.is_exponential(base) for base, _ in apart(move.term).scalars):
                 yield Move(functions.log(move.term), move.reason)
 
-    means = in_brief(carried_out(function, facts), "") if is_pending(function) else []
+    means = in_brief(carried_out(function, facts)) if is_pending(function) else []
     logs = condensed(exhausted(last(function, means), (split_logarithm,), facts))
     logs = logs if len(logs) < _MOST_LINES else [logs[0], *in_brief(logs[1:])]
     split = exhausted(last(function, means + logs), (_spread, sums.split_sum, sums.constant_sum), facts) if logs else []

@@ -4,14 +4,14 @@ from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from symsml.deriving.forms.arithmetic import inner, minus, raised, summed, times
-from symsml.deriving.forms.parts import is_defined, subterms
+from symsml.deriving.forms.parts import places_of, subterms
 from symsml.deriving.forms.printing import printed
 from symsml.deriving.forms.products import NORMS, has_form
 from symsml.deriving.rules.slopes import symbol_of, varies
 from symsml.deriving.sheet import Sheet
 from symsml.deriving.steps import DerivationError
 from symsml.deriving.workspace import Workspace, several
-from symsml.terms import ONE, Compare, Fold, ForAll, Named, Problem, Statement, Symbol, Term
+from symsml.terms import ONE, Compare, Fold, ForAll, Problem, Statement, Symbol, Term
 from symsml.terms.build import conjuncts
 
 _MULTIPLIERS = (r"\lambda", r"\nu", r"\mu", r"\alpha", r"\beta", r"\eta", r"\kappa", r"\xi", r"\omega", r"\zeta")
@@ -75,7 +75,8 @@ class Program:
     def multiplier(self, constraint: Constraint, sheet: Sheet) -> Symbol:
         """A new symbol, which is declared on the sheet."""
         name, indices = sheet.fresh(_MULTIPLIERS), tuple(constraint.ranges)
-        symbol = Symbol(name + f"_{{{'#' * len(indices)}}}" * bool(indices), constraint.statement.shape, indices)
+        slots = "#" * len(indices)
+        symbol = Symbol(f"{name}_{{{slots}}}" if indices else name, constraint.statement.shape, indices)
         sheet.give(declaration(symbol), is_shown=False)
         return symbol
 
@@ -101,7 +102,8 @@ class Program:
 
 
 def declaration(symbol: Symbol) -> str:
-    sizes = [printed(size) for size in symbol.shape[: 2 - symbol.shape.is_column]]
+    """The given that states the symbol's shape."""
+    sizes = [printed(size) for size in (symbol.shape[:1] if symbol.shape.is_column else symbol.shape)]
     power = "" if symbol.shape.is_scalar else "^{" + r" \times ".join(sizes) + "}"
     return rf"{printed(symbol)} \in \mathbb{{R}}{power}"
 
@@ -136,9 +138,7 @@ def _constraints(space: Workspace, problem: Problem) -> list[Constraint]:
 def _free_indices(statement: Compare) -> list[Symbol]:
     places: list[Term] = []
     for node in statement.walk():
-        is_member = isinstance(node, Named) and is_defined(node) and "(#" not in node.form
-        places += node.arguments if is_member else getattr(node, "indices", ())  # type: ignore[attr-defined]
-        places += [node.row, node.column] if hasattr(node, "array") else []  # type: ignore[attr-defined]
+        places += places_of(node)
     return list(dict.fromkeys(p for p in places if isinstance(p, Symbol) and p.name in statement.free))
 
 

@@ -11,7 +11,7 @@ from symsml.deriving.forms.printing import printed
 from symsml.deriving.optima.curvature import Curvature
 from symsml.deriving.optima.objectives import Objective
 from symsml.deriving.optima.programs import Constraint, Program
-from symsml.deriving.reasons import joined, listed
+from symsml.deriving.reasons import joined, mentioned
 from symsml.deriving.rules.facts import Facts
 from symsml.deriving.rules.finishing import finishing
 from symsml.deriving.rules.rewriting import condensed, last
@@ -53,7 +53,10 @@ def slope_of(goal: Objective, variable: Variable, sheet: Sheet, facts: Facts) ->
 def stationary_point(
     program: Program, goal: Objective, active: Sequence[Constraint], sign: int, sheet: Sheet, facts: Facts
 ) -> Point:
-    """`sign` is 1 for a minimum and −1 for a maximum. Raises `Stuck` or `DerivationError`."""
+    """Find and write the stationary point with the `active` constraints as equations, and why it is the optimum.
+
+    `sign` is 1 for a minimum and −1 for a maximum. Raises `Stuck` or `DerivationError`.
+    """
     variables, multipliers = program.variables, [program.multiplier(constraint, sheet) for constraint in active]
     assumed = []
     if active:
@@ -62,7 +65,7 @@ def stationary_point(
         sign = 1 if is_turned else sign
         penalties = map(program.penalty, active, multipliers)
         function = plus(negative(goal.function) if is_turned else goal.function, *penalties)
-        reason = "the Lagrangian" + ", with the objective negated" * is_turned
+        reason = "the Lagrangian, with the objective negated" if is_turned else "the Lagrangian"
         goal = Objective(sheet.define(sheet.fresh(LAGRANGIANS), function, reason), function)
         for constraint, multiplier in zip(active, multipliers, strict=True):
             if not constraint.is_equation or _is_curved(constraint, variables, facts):
@@ -81,7 +84,7 @@ def stationary_point(
             slope_of(goal, stage.unknown, sheet, facts)
             write_optimum(stage, goal, sign, sheet, facts)
         else:
-            write_stage(stage, goal, True, sheet)
+            _write_stage(stage, goal, sheet, is_constraint=True)
     return Point(_put_back(stages, variables, sheet, facts), assumed)
 
 
@@ -91,25 +94,22 @@ def _is_curved(constraint: Constraint, variables: Sequence[Variable], facts: Fac
     return any(varies(last(slope, carried_out(slope, facts)), slope.variable) for slope in slopes)
 
 
-def _names(unknowns: Sequence[Variable]) -> str:
-    return listed([f"${printed(unknown)}$" for unknown in unknowns])
-
-
 def write_optimum(stage: Stage, goal: Objective, sign: int, sheet: Sheet, facts: Facts) -> None:
     """Where the derivative vanishes, and why that is the optimum. A failure of the latter is the better message."""
     argument = sheet.copy()
     is_first = Curvature(argument, facts, goal.named, goal.function, sign).argue(stage)
     start = len(sheet.steps)
-    write_stage(stage, goal, False, sheet)
+    _write_stage(stage, goal, sheet, is_constraint=False)
     place = start if is_first else len(sheet.steps)
     sheet.steps[place:place] = argument.steps[start:]
 
 
-def write_stage(stage: Stage, goal: Objective, is_constraint: bool, sheet: Sheet) -> None:
+def _write_stage(stage: Stage, goal: Objective, sheet: Sheet, *, is_constraint: bool) -> None:
+    """Write how a constraint, or the equation that sets a derivative to zero, is solved for its unknown."""
     chain = [(printed(line.equation), line.reason) for line in stage.solution.lines]
     start = printed(stage.start)
     if is_constraint or stage.used:
-        opening = f"put {_names(stage.used)} into the {'constraint' if is_constraint else 'derivative'}"
+        opening = f"put {mentioned(stage.used)} into the {'constraint' if is_constraint else 'derivative'}"
     else:
         start, opening = printed(Compare("=", goal.slope(stage.unknown), stage.start.right)), ""
         chain = chain or [(printed(stage.start), "it is stationary")]
@@ -131,6 +131,7 @@ def _last_first(stages: Sequence[Stage]) -> list[Stage]:
 def _put_back(
     stages: Sequence[Stage], variables: Sequence[Variable], sheet: Sheet, facts: Facts
 ) -> dict[Variable, Term]:
+    """The value of each unknown in the data alone. For each variable, write how the later values are put into it."""
     values: dict[Variable, Term] = {}
     for stage in _last_first(stages):
         value = stage.solution.value
@@ -143,7 +144,7 @@ def _put_back(
             premise = r" \text{ and } ".join(printed(Compare("=", *pair)) for pair in known_values)
             forms = [raw, values[stage.unknown]] if lines[1:] else [values[stage.unknown]]
             claim = rf"{premise} \implies {printed(Compare('=', stage.unknown, forms[0]))}"
-            if not sheet.state(claim, f"put in {_names(used)}"):
+            if not sheet.state(claim, f"put in {mentioned(used)}"):
                 raise DerivationError(f"{claim} could not be shown")
             if forms[1:] and not sheet.chain(printed(raw), links(in_brief(lines))):
                 values[stage.unknown] = raw

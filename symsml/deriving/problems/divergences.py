@@ -35,12 +35,9 @@ def as_mean(space: Workspace) -> Mean | None:
     if len(laws) != 2 or not all(isinstance(factors(law)[-1], Bracket) for law in laws):
         return None
     point = Symbol(Sheet(space).fresh("xzuvs"), _shape(space, text, laws))
-    givens = [
-        (declaration(point),) * (not point.shape.is_scalar) + (rf"{point.name} \sim {_source(text, law)}",)
-        for law in laws
-    ]
-    found = [_law(point.name, (*space.given, *given)) for given in givens]
-    first, second = found
+    declared = () if point.shape.is_scalar else (declaration(point),)
+    givens = [(*declared, rf"{point.name} \sim {_source(text, law)}") for law in laws]
+    first, second = (_law(point.name, (*space.given, *given)) for given in givens)
     if first is None or second is None:
         return None
     logs = [log(density(law, first.variable)) for law in (first, second)]

@@ -8,14 +8,14 @@ from symsml.deriving.equations.isolating import Stuck
 from symsml.deriving.equations.linear import affine, coefficients
 from symsml.deriving.equations.systems import Stage, eliminated, with_values
 from symsml.deriving.equations.unknowns import put_in
-from symsml.deriving.forms.arithmetic import chain, inner, is_negative, minus, plus, terms_of, times
+from symsml.deriving.forms.arithmetic import by_sign, chain, inner, plus, times
 from symsml.deriving.forms.printing import length, printed
 from symsml.deriving.forms.products import is_zero
 from symsml.deriving.optima.domains import for_all_members
 from symsml.deriving.optima.objectives import Objective
 from symsml.deriving.optima.programs import Constraint, Program, declaration
 from symsml.deriving.optima.stationary import LAGRANGIANS, slope_of, write_optimum
-from symsml.deriving.reasons import joined, listed
+from symsml.deriving.reasons import joined, mentioned
 from symsml.deriving.rules import sums
 from symsml.deriving.rules.facts import Facts
 from symsml.deriving.rules.finishing import finished, finishing
@@ -84,9 +84,8 @@ def dual(
 
 
 def _vanishing(slope: Term) -> Compare:
-    """With its positive and its negative terms on different sides, the longer one first."""
-    positive = plus(zeros(slope.shape), *[part for part in terms_of(slope) if not is_negative(part)])
-    left, right = sorted((positive, minus(positive, slope)), key=lambda side: (is_zero(side), -length(side)))
+    """The equation slope = 0, with its positive and its negative terms on different sides, the longer one first."""
+    left, right = sorted(by_sign(slope), key=lambda side: (is_zero(side), -length(side)))
     return Compare("=", left, right)
 
 
@@ -120,7 +119,7 @@ def _fitted(program: Program, text: str, constraint: Constraint, sheet: Sheet) -
 
 
 def _minimised(goal: Objective, slopes: dict[Variable, Term], sheet: Sheet, facts: Facts) -> list[Stage]:
-    """Nothing is written unless it succeeds."""
+    """Solve for the variables at which the slopes vanish, and write the steps if all of them succeed."""
     equations = [Compare("=", slope, zeros(slope.shape)) for slope in slopes.values()]
     stages, trial = eliminated(equations, [[variable] for variable in slopes], facts), sheet.copy()
     for stage in stages:
@@ -157,7 +156,7 @@ def _dual_function(
     function: Term, stages: list[Stage], has_linear: bool, sheet: Sheet, facts: Facts
 ) -> tuple[str, str]:
     """Writes the Lagrangian at its minimum, and gives that function's name and value."""
-    raw, used = with_values(function, stages), listed([f"${printed(stage.unknown)}$" for stage in stages])
+    raw, used = with_values(function, stages), mentioned(stage.unknown for stage in stages)
     reasons = [f"put in {used}" if stages else "", "the linear terms vanish" if has_linear else ""]
     name = printed(sheet.define(sheet.fresh(_NAMES), raw, "the dual function: " + joined(reasons)))
     vertex = _at_vertex(function, stages, facts) if stages else None

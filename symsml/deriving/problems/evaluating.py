@@ -63,17 +63,17 @@ def _worked_out(sheet: Sheet, written: Term) -> Derivation:
         closed = space.closed_form(written)
         if not kept and are_alike(tidy(closed), term) and _is_a_problem(term, facts):
             raise Undecided(f"no rule applies to {start}")
-        kept = _ending_in(closed, sheet, start, kept, _reason(value if kept else term, closed), facts)
+        kept = _ending_in(closed, sheet, kept, _reason(value if kept else term, closed), facts)
     elif is_pending(value) or shows(value, Fold):
         better = attempt(space.closed_form, written)
         if better is not None and _is_better(better, value):
-            kept = _ending_in(better, sheet, start, kept, _reason(value, better), facts)
+            kept = _ending_in(better, sheet, kept, _reason(value, better), facts)
     sheet.write_chain(start, kept)
     return sheet.derivation()
 
 
 def _is_a_problem(term: Term, facts: Facts) -> bool:
-    """Unlike the variance of a variable that nothing is known of, which is as finished as it can be."""
+    """Whether something in it is left to work out. The variance of a variable with no law is finished."""
     sources = [part for part in subterms(term) if isinstance(part, Symbol) and part.random]
     return passes_to_a_limit(term) or (is_pending(term) and any(map(facts.law_of, sources)))
 
@@ -99,7 +99,7 @@ def _unfinished(term: Term) -> tuple[bool, bool, bool]:
     return shows(term, Integral, Limit, Optimum, Derivative), is_compound, bool(moments)
 
 
-def _ending_in(closed: Term, sheet: Sheet, start: str, kept: list[Link], reason: str, facts: Facts) -> list[Link]:
+def _ending_in(closed: Term, sheet: Sheet, kept: list[Link], reason: str, facts: Facts) -> list[Link]:
     """The lines so far, one to the closed form, and those that finish it."""
     text = printed(closed)
     if kept and not sheet.verdict(kept[-1][0], "=", text):

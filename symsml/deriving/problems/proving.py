@@ -120,7 +120,7 @@ def _show_order(sheet: Sheet, claim: Compare, left: Term, right: Term, facts: Fa
     verdict = sheet.verdict(printed(sign))
     if not verdict or not sheet.chain(printed(gap), links(lines)):
         return False
-    sheet.write(printed(sign), verdict.reason.replace("by signs", "the signs of its parts"))
+    sheet.write(printed(sign), verdict.reason)
     if not are_alike(gap, left) or claim.relation != relation:
         sheet.write(printed(claim), "the sign of the difference")
     return True

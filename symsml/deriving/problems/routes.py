@@ -9,7 +9,7 @@ from symsml.deriving.rules.facts import Facts
 from symsml.deriving.rules.finishing import finished, finishing
 from symsml.deriving.rules.polynomials import FACTORISE, factorised
 from symsml.deriving.rules.rewriting import FACTOR, Move, condensed, last
-from symsml.deriving.rules.slopes import by_arrays, pulled_back, varies
+from symsml.deriving.rules.slopes import QUADRATIC_FORM, by_arrays, pulled_back, varies
 from symsml.deriving.rules.working import MOST_LINES, abridged, carried_out, in_brief, is_pending, working
 from symsml.deriving.sheet import Sheet, links
 from symsml.errors import attempt
@@ -165,11 +165,13 @@ def _backpropagate(sheet: Sheet, term: Derivative, facts: Facts) -> bool:
     count = len(sheet.steps)
     for layer in layers:
         if not layer.shape.is_scalar and varies(layer, term.variable):
-            _by_layer(sheet, term.body, layer, "the chain rule, one layer back" * (len(sheet.steps) > count), facts)
+            reason = "the chain rule, one layer back" if len(sheet.steps) > count else ""
+            _by_layer(sheet, term.body, layer, reason, facts)
     return len(sheet.steps) > count
 
 
 def _by_layer(sheet: Sheet, loss: Term, layer: Named, reason: str, facts: Facts) -> bool:
+    """Write the gradient of the loss by a named array in one line, if the rules find it."""
     symbol = Symbol(layer.form, layer.shape)
     slope = Derivative(swapped(loss, layer, symbol), symbol)
     lines = in_brief(working(slope, facts))
@@ -203,7 +205,7 @@ def _in_detail(sheet: Sheet, term: Derivative, main: list[Move], facts: Facts) -
         traced = Trace(chain(transposed(slope), Derivative(matrix, variable)))
         opened = tidy(swapped(outside, Derivative(core, variable), traced))
         return [Move(opened, f"the chain rule, for {kind}"), Move(result, "differentiate the matrix")]
-    elif kind == "a quadratic form" and variable.shape.is_column and not variable.shape.is_scalar:
+    elif kind == QUADRATIC_FORM and variable.shape.is_column and not variable.shape.is_scalar:
         image = chain(*links_of(core)[1:])
         pieces = plus(image, chain(transposed(Derivative(image, variable)), variable))
         opened = tidy(swapped(outside, Derivative(core, variable), pieces))

@@ -7,7 +7,7 @@ from symsml.deriving.equations.isolating import Stuck
 from symsml.deriving.equations.systems import Stage, eliminated
 from symsml.deriving.equations.unknowns import put_in
 from symsml.deriving.forms.printing import printed
-from symsml.deriving.reasons import listed as in_words
+from symsml.deriving.reasons import mentioned
 from symsml.deriving.rules.facts import Facts
 from symsml.deriving.rules.finishing import finishing
 from symsml.deriving.rules.rewriting import last
@@ -67,7 +67,7 @@ def _whole_system(
 
     for stage in stages:
         if stage.used:
-            rewrite(stage.place, stage.start, f"put in {in_words([f'${printed(each)}$' for each in stage.used])}")
+            rewrite(stage.place, stage.start, f"put in {mentioned(stage.used)}")
         for line in stage.solution.lines:
             rewrite(stage.place, line.equation, line.reason)
     values: dict[Variable, Term] = {}
@@ -77,8 +77,7 @@ def _whole_system(
             value = put_in(value, known, values[known])
         values[stage.unknown] = last(value, finishing(value, facts)) if used else value
         if used:
-            names = in_words([f"${printed(each)}$" for each in used])
-            rewrite(stage.place, Compare("=", stage.unknown, values[stage.unknown]), f"put in {names}")
+            rewrite(stage.place, Compare("=", stage.unknown, values[stage.unknown]), f"put in {mentioned(used)}")
     if spare := [place for place in range(len(system)) if all(place != stage.place for stage in stages)]:
         chain.append((_AND.join(text for place, text in enumerate(texts) if place not in spare), "the rest then holds"))
     return chain, values

@@ -1,10 +1,10 @@
 """Opening brackets, collecting terms and taking out common factors."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from fractions import Fraction
 from itertools import combinations
 from itertools import product as tuples
-from math import gcd, lcm
+from math import gcd, lcm, prod
 
 from symsml.deriving.forms.arithmetic import (
     chain,
@@ -71,11 +71,9 @@ def _square(value: Term) -> Term:
     return times(raised(scalar, 2), squared_norm(array))
 
 
-def _all_products(term: Term, choices: Sequence[Sequence[Term]], multiply: object) -> Term:
-    size = 1
-    for options in choices:
-        size *= len(options)
-    assert callable(multiply)
+def _all_products(term: Term, choices: Sequence[Sequence[Term]], multiply: Callable[..., Term]) -> Term:
+    """The sum of the products of one term from each of the choices, or the term itself if that would be too long."""
+    size = prod(map(len, choices))
     return plus(*[multiply(*chosen) for chosen in tuples(*choices)]) if 1 < size <= _MOST_TERMS else term
 
 

@@ -25,11 +25,15 @@ from symsml.deriving.rules.matrices import inverse_of
 from symsml.deriving.rules.names import unfolded
 from symsml.deriving.rules.rewriting import Move, Rule
 from symsml.deriving.rules.slopes import (
+    LINEAR_FORM,
+    PRODUCT,
     Variable,
     by_arrays,
     derivative,
     entrywise,
+    fixed_part,
     logistic_argument,
+    moving_part,
     outermost,
     pulled_back,
     symbol_of,
@@ -79,8 +83,8 @@ def distributed(body: Term, variable: Variable) -> Term:
             test, inside = summand(fold)
             return under(fold, where(test, distributed(inside, variable)))
         case Mul():
-            moving = times(*[factor for factor in factors_of(body) if varies(factor, variable)])
-            fixed = times(apart(body).number, *[factor for factor in factors_of(body) if not varies(factor, variable)])
+            moving = moving_part(body, variable)
+            fixed = fixed_part(body, variable)
             if fixed != ONE and (fixed.shape.is_scalar or variable.shape.is_scalar):
                 return times(fixed, distributed(moving, variable))
             if not fixed.shape.is_scalar and moving.shape.is_scalar:
@@ -196,7 +200,9 @@ def _chain_reason(body: Term, variable: Variable, is_direct: bool, facts: Facts)
     core = outermost(body, variable, facts)
     if is_defined(body) and logistic_argument(core, facts) is not None:
         name = name_of(core) if is_defined(core) else r"\sigma"
-        known = f"${name}' = {name} (1 - {name})$" + " for the logistic function" * (not is_defined(core))
+        known = f"${name}' = {name} (1 - {name})$"
+        if not is_defined(core):
+            known += " for the logistic function"
     elif isinstance(core, Apply) and core.function == "tanh":
         known = r"$\tanh' = 1 - \tanh^2$"
     elif not is_direct:
@@ -218,10 +224,10 @@ def standard_form(body: Term, variable: Variable, facts: Facts) -> Iterator[Move
             variable in (*terms_of(array), *terms_of(negative(array)), inverse_of(array)) for array, _ in pairs
         )
         reason = f"the {'derivative' if variable.shape.is_scalar else 'gradient'} of {kind}"
-        if shows(result, Derivative) and kind in ("a linear form", "a product"):
-            yield Move(result, CHAIN_RULE if kind == "a linear form" else "the product rule")
+        if shows(result, Derivative) and kind in (LINEAR_FORM, PRODUCT):
+            yield Move(result, CHAIN_RULE if kind == LINEAR_FORM else "the product rule")
         else:
-            yield Move(result, reason if is_direct or kind == "a linear form" else joined([reason, CHAIN_RULE]))
+            yield Move(result, reason if is_direct or kind == LINEAR_FORM else joined([reason, CHAIN_RULE]))
 
 
 @_on_derivatives

@@ -11,7 +11,7 @@ from symsml.budget import Budget
 from symsml.checking import check_problem
 from symsml.deriving.forms.arithmetic import minus
 from symsml.deriving.forms.likeness import are_alike
-from symsml.deriving.forms.parts import is_defined, subterms, tidy
+from symsml.deriving.forms.parts import is_defined, places_of, subterms, tidy
 from symsml.deriving.forms.printing import length, printed
 from symsml.deriving.forms.products import apart
 from symsml.errors import ShapeError, Undecided
@@ -114,6 +114,7 @@ class Facts:
                 self.ranges.setdefault(fold.index.name, (fold.lower, fold.upper))
 
     def remembered(self, question: Any, answer: Callable[[], Any]) -> Any:
+        """The answer, worked out once for each question. It is None if working it out stops."""
         if question not in self.memory:
             try:
                 self.memory[question] = answer()
@@ -236,11 +237,7 @@ def _candidates(slot: Symbol, site: Term) -> list[Term]:
     found: list[Term] = []
     for part in subterms(site):
         if slot.integer:
-            places = (part.row, part.column) if isinstance(part, Entry) else getattr(part, "indices", ())
-            places = (
-                part.arguments if is_defined(part) and isinstance(part, Named) and "(#" not in part.form else places
-            )
-            found += [p for p in places if p.free <= site.free and not (isinstance(part, Entry) and p == ONE)]
+            found += [p for p in places_of(part) if p.free <= site.free and not (isinstance(part, Entry) and p == ONE)]
         elif (argument := getattr(part, "argument", None)) is not None and argument.shape == slot.shape:
             found += [argument, minus(zeros(slot.shape), argument)]
     return list(dict.fromkeys(found)) or [slot]

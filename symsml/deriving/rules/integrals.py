@@ -21,7 +21,7 @@ _BETWEEN = "[#]_{#=#}^{#}"
 
 
 def evaluated(integral: Integral, value: Term, closed: Callable[[Term], Term | None], facts: Facts) -> list[Move]:
-    """`closed` gives the closed form of an integral."""
+    """The lines from an integral to its known value. `closed` gives the closed form of any other integral."""
     if (integral.lower, integral.upper) == (negative(INFINITY), INFINITY) and (
         lines := _gaussian(integral, value, facts)
     ):
@@ -31,8 +31,9 @@ def evaluated(integral: Integral, value: Term, closed: Callable[[Term], Term | N
     assert isinstance(merged, Integral)
     point, limits = merged.variable, (merged.lower, merged.upper)
     if euler := _euler(merged):
-        is_simpler = length(value) < length(euler.term)
-        return [*lines, euler, *[Move(value, r"$\Gamma(t + 1) = t \Gamma(t)$")] * is_simpler]
+        if length(value) < length(euler.term):
+            return [*lines, euler, Move(value, r"$\Gamma(t + 1) = t \Gamma(t)$")]
+        return [*lines, euler]
     if (primitive := _antiderivative(merged, closed, facts)) is None:
         return [*lines, Move(value, "integrate")]
     has_parts = shows(merged.body, Apply) and sum(point.name in factor.free for factor in factors_of(merged.body)) > 1

@@ -218,7 +218,9 @@ def absorb(term: Term, facts: Facts) -> Iterator[Move]:
             is_defined(part) for link in pair for part in terms_of(link.matrix if isinstance(link, Transpose) else link)
         ):
             product = chain(*pair)
-            options = [*pair, times(0, product), *([identity(product.shape.rows)] * product.shape.is_square)]
+            options = [*pair, times(0, product)]
+            if product.shape.is_square:
+                options.append(identity(product.shape.rows))
             for short in options if not product.shape.is_scalar else ():
                 if short.shape == product.shape and facts.holds(equation := Compare("=", product, short)):
                     yield Move(chain(*links[:place], short, *links[place + 2 :]), f"${printed(equation)}$")

@@ -26,7 +26,7 @@ from symsml.deriving.forms.products import SQUARED_NORMS, apart, has_form
 from symsml.deriving.rules.brackets import expand, factored_forms
 from symsml.deriving.rules.facts import Facts
 from symsml.deriving.rules.functions import log_density, split_likelihood
-from symsml.deriving.rules.names import unfolded, use_givens
+from symsml.deriving.rules.names import unfold, unfolded, use_givens
 from symsml.deriving.rules.polynomials import factorised
 from symsml.deriving.rules.rewriting import FACTOR, Move, Rule, everywhere
 from symsml.deriving.rules.sums import as_double_sum, as_sum, summand, where
@@ -169,16 +169,12 @@ def inside_moments(rule: Rule) -> Rule:
     return applied
 
 
-def _unfold(term: Term, facts: Facts) -> Iterator[Move]:
-    yield from filter(None, [unfolded(term)])
-
-
 def _gather(term: Term, facts: Facts) -> Iterator[Move]:
     """Terms with the same random part, as in y − Hy."""
     random = [part for part in terms_of(term) if part.random]
-    for form in (
-        factored_forms(random) if random[1:] and len({_fixed_and_random(part)[1] for part in random}) == 1 else ()
-    ):
+    if len(random) < 2 or len({_fixed_and_random(part)[1] for part in random}) > 1:
+        return
+    for form in factored_forms(random):
         if _fixed_and_random(form)[1] == _fixed_and_random(random[0])[1]:
             yield Move(plus(form, *[part for part in terms_of(term) if not part.random]), FACTOR)
 
@@ -452,7 +448,7 @@ RULES: tuple[Rule, ...] = (
     tower,
     independence,
     trace_trick,
-    inside_moments(_unfold),
+    inside_moments(unfold),
     _given_or_known,
     expand_inside,
     by_normal_form,

@@ -21,7 +21,7 @@ from symsml.deriving.forms.arithmetic import (
 )
 from symsml.deriving.forms.likeness import are_alike, key
 from symsml.deriving.forms.parts import GROUP, avoiding, grouped, is_defined, mapped, tidy, ungrouped
-from symsml.deriving.forms.products import NORMS, SQUARED_NORMS, has_form
+from symsml.deriving.forms.products import NORMS, SQUARED_NORMS, apart, has_form
 from symsml.deriving.rules.facts import Facts
 from symsml.deriving.rules.functions import argument_of, log
 from symsml.deriving.rules.matrices import inverse_of
@@ -50,6 +50,8 @@ from symsml.terms import (
 from symsml.terms.abbreviations import DIAG, P_NORM, delta, diag, ones, zeros
 
 Variable = Symbol | Entry
+# The kinds of scalar that other rules tell apart, in the words of a reason.
+LINEAR_FORM, QUADRATIC_FORM, PRODUCT = "a linear form", "a quadratic form", "a product"
 
 
 def symbol_of(variable: Variable) -> Symbol:
@@ -67,6 +69,16 @@ def varies(term: Term, variable: Variable) -> bool:
         else []
     )
     return not uses or not all(_differ(use.indices, symbol.indices) for use in uses)
+
+
+def moving_part(term: Term, variable: Variable) -> Term:
+    """The product of the factors that vary with the variable."""
+    return times(*[factor for factor in factors_of(term) if varies(factor, variable)])
+
+
+def fixed_part(term: Term, variable: Variable) -> Term:
+    """The product of the term's number and the factors that do not vary with the variable."""
+    return times(apart(term).number, *[factor for factor in factors_of(term) if not varies(factor, variable)])
 
 
 def _differ(left: tuple[Term, ...], right: tuple[Term, ...]) -> bool:
@@ -177,7 +189,7 @@ def by_arrays(value: Term, variable: Variable) -> tuple[list[tuple[Term, Term]],
             pairs = [(moving[1], chain(plus(middle, transposed(middle)), moving[1]))]
         if len(moving) == 1 and inverse_of(moving[0]) is not None:
             return pairs, "an inverse"
-        return pairs, "a quadratic form" if is_quadratic else "a product" if moving[1:] else "a linear form"
+        return pairs, QUADRATIC_FORM if is_quadratic else PRODUCT if moving[1:] else LINEAR_FORM
     return None
 
 

@@ -59,19 +59,19 @@ def working(term: Term, facts: Facts) -> list[Move]:
     return lines + finishing(last(term, lines), facts)
 
 
-def in_brief(lines: list[Move], opening: str = "") -> list[Move]:
+def in_brief(lines: list[Move]) -> list[Move]:
     """The lines as one, for a step that is only a means to an end. Its reason names the first few rules."""
     reasons = split(joined(move.reason for move in lines))
     reasons = [reason for reason in reasons if reason not in (derivatives.LINEARITY, derivatives.LINEAR)] or reasons
-    return [Move(lines[-1].term, joined([opening, *reasons[:2]]))] if lines else []
+    return [Move(lines[-1].term, joined(reasons[:2]))] if lines else []
 
 
 def abridged(lines: list[Move], most: int = MOST_LINES) -> list[Move]:
-    """A line that is too long to read joins the next. So do routine lines first, while there are too many."""
+    """At most so many lines. One that is too long to read joins the next, and then the most routine ones do."""
     lines = condensed(lines)
     for place in reversed(range(len(lines) - 1)):
         if length(lines[place].term) > _LONGEST_LINE:
-            lines[place : place + 2] = [Move(lines[place + 1].term, joined(m.reason for m in lines[place : place + 2]))]
+            lines[place : place + 2] = [_with_next(lines, place)]
     place = 1
     while len(lines) > _UNABRIDGED and place < len(lines):
         if lines[place].reason in _AFTERTHOUGHTS and lines[place - 1].reason in moments.SECOND_MOMENTS:
@@ -79,14 +79,17 @@ def abridged(lines: list[Move], most: int = MOST_LINES) -> list[Move]:
         else:
             place += 1
     while len(lines) > most:
-        place = min(
-            range(len(lines) - 1), key=lambda k: sum(map(_weight, split(joined(m.reason for m in lines[k : k + 2]))))
-        )
-        lines[place : place + 2] = [
-            Move(lines[place + 1].term, joined(move.reason for move in lines[place : place + 2]))
-        ]
+        place = min(range(len(lines) - 1), key=lambda each: _weight(_with_next(lines, each)))
+        lines[place : place + 2] = [_with_next(lines, place)]
     return lines
 
 
-def _weight(reason: str) -> int:
-    return 1 if reason in _ROUTINE else 3
+def _with_next(lines: list[Move], place: int) -> Move:
+    """This line and the next as one."""
+    first, second = lines[place : place + 2]
+    return Move(second.term, joined([first.reason, second.reason]))
+
+
+def _weight(line: Move) -> int:
+    """How much a reader must follow in it."""
+    return sum(1 if reason in _ROUTINE else 3 for reason in split(line.reason))

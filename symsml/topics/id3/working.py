@@ -134,4 +134,6 @@ def _closed_form(split: Split) -> str:
 def _rounded(entropy: Any) -> str:
     """What is not an integer keeps a decimal place, without which it would be read as exact."""
     digits = f"{float(entropy):.4f}".rstrip("0")
-    return str(entropy) if entropy.is_Integer else digits + "0" * digits.endswith(".")
+    if entropy.is_Integer:
+        return str(entropy)
+    return f"{digits}0" if digits.endswith(".") else digits

@@ -30,7 +30,7 @@ def _row(row: Row) -> str:
     # The length of a formula's source says little about its width.
     if text_width(plain(reason)) > LINE * 0.75:
         reason = rf"\parbox[t]{{0.7\linewidth}}{{\raggedleft {reason}}}"
-    return portable(text + rf" \tag*{{\small {reason}}}" * bool(reason))
+    return portable(rf"{text} \tag*{{\small {reason}}}" if reason else text)
 
 
 def _display(rows: Sequence[Row]) -> str:
@@ -53,10 +53,9 @@ def _column_types(table: Table) -> str:
     room = LINE + 3 - _COLUMN_GAP * (len(widths) - 1)
     narrowest_first = sorted(widths)
     most = max((room - sum(narrowest_first[:kept])) / (len(widths) - kept) for kept in range(len(widths)))
-    return "".join(
-        rf">{{\raggedright\arraybackslash}}p{{{max(most, 3):.1f}em}}" if wide > most else "lr"[is_numeric(column)]
-        for wide, column in zip(widths, every, strict=True)
-    )
+    wrapping = rf">{{\raggedright\arraybackslash}}p{{{max(most, 3):.1f}em}}"
+    usual = ["r" if is_numeric(column) else "l" for column in every]
+    return "".join(wrapping if wide > most else kind for wide, kind in zip(widths, usual, strict=True))
 
 
 def _cell(cell: Cell) -> str:

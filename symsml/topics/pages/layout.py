@@ -7,6 +7,7 @@ from typing import NamedTuple
 from symsml import Derivation
 from symsml.deriving.breaking import broken, width
 from symsml.deriving.display import LINE, UNCHECKED, Row, worth_showing
+from symsml.deriving.reasons import listed
 from symsml.topics.sections import Cell, Formula, Table
 
 _NUMBER = re.compile(r"[-+−]?[\d.]+(e[-+]?\d+)?%?")
@@ -35,7 +36,7 @@ def blocks(derivation: Derivation, stated: Sequence[str]) -> Iterator[str | list
         yield f"{opening} {', '.join(inline)} and" if inline else opening
         yield _packed(displayed)
     elif inline:
-        yield f"{opening} {_listed(inline)}:"
+        yield f"{opening} {listed(inline)}:"
     before = None
     for display in derivation._displays():
         if display.solves and (not before.solves if before else displayed):
@@ -46,13 +47,9 @@ def blocks(derivation: Derivation, stated: Sequence[str]) -> Iterator[str | list
         before = display
     # One answer is the last line. Several are spread over the steps, or are only parts of that line.
     if derivation and derivation._outcome[1:]:
-        yield f"So {_listed([f'${line.claim}$' for line in derivation._outcome])}."
+        yield f"So {listed([f'${line.claim}$' for line in derivation._outcome])}."
     if derivation.conditions:
-        yield f"This holds where {_listed([f'${text}$' for text in derivation.conditions])}."
-
-
-def _listed(items: Sequence[str]) -> str:
-    return " and ".join(filter(None, [", ".join(items[:-1]), items[-1]]))
+        yield f"This holds where {listed([f'${text}$' for text in derivation.conditions])}."
 
 
 def _packed(formulas: Sequence[str]) -> list[Row]:
@@ -71,8 +68,9 @@ def verdicts(derivation: Derivation) -> str:
     proved, unchecked = sum(map(bool, results)), sum(result is None for result in results)
     if proved == len(results):
         return "symsml proved " + {1: "this step.", 2: "both steps."}.get(proved, f"all {proved} steps.")
-    rest = f"; {unchecked} {'is' if unchecked == 1 else 'are'} {UNCHECKED}" * bool(unchecked)
-    return f"symsml proved {proved} of {len(results)} step{'s' * (len(results) > 1)}{rest}."
+    rest = f"; {unchecked} {'is' if unchecked == 1 else 'are'} {UNCHECKED}" if unchecked else ""
+    steps = "steps" if len(results) > 1 else "step"
+    return f"symsml proved {proved} of {len(results)} {steps}{rest}."
 
 
 def columns(table: Table) -> list[tuple[Cell, ...]]:

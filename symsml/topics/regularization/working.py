@@ -87,7 +87,7 @@ def example(data: tuple[File, File] | None = None, seed: int = 0) -> Iterator[Se
 
 def _ranges(exponents: Sequence[int]) -> Formula:
     runs = [[k for _, k in run] for _, run in groupby(enumerate(exponents), lambda pair: pair[1] - pair[0])]
-    spans = [rf"2^{{{run[0]}}}" + rf" \text{{ to }} 2^{{{run[-1]}}}" * bool(run[1:]) for run in runs]
+    spans = [rf"2^{{{run[0]}}} \text{{ to }} 2^{{{run[-1]}}}" if run[1:] else f"2^{{{run[0]}}}" for run in runs]
     return Formula(", ".join(spans) or r"\text{none}")
 
 
