@@ -39,8 +39,6 @@ class Derivation:
         # it made up and states in a step.
         self._outcome: tuple[Line, ...] = ()
         self._introduced: tuple[str, ...] = ()
-        # Whether the left sides of `_outcome` are only labels, which the givens know nothing of.
-        self._has_labels = False
 
     def __bool__(self) -> bool:
         return all(step.result is None or step.result for step in self.steps)
@@ -105,7 +103,7 @@ class Derivation:
         for number, step in enumerate(self.steps, 1):
             if step.result is not None and not step.result:
                 raise DerivationError(f"nothing follows, because step {number} is {step.result}")
-        if self._outcome and not self._has_labels:
+        if self._outcome:
             return r" \text{ and } ".join(line.claim for line in self._outcome)
         last = self._summary()[0]
         return last.right if last.sign in LOGICAL else last.claim
@@ -114,8 +112,6 @@ class Derivation:
         """For each answer, a relation that has it as its right side."""
         concluded = self._concluded()
         lines = self._outcome or (lines_of([Step(concluded)])[-1][0],)
-        if self._has_labels:
-            return tuple(line._replace(left=line.right) for line in lines)
         if not lines[0].sign:
             raise DerivationError(f"the conclusion {concluded} has no right side")
         return lines

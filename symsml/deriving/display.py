@@ -6,7 +6,7 @@ from textwrap import indent
 from typing import NamedTuple
 
 from symsml.checking.display import stacked
-from symsml.deriving.breaking import broken, width
+from symsml.deriving.breaking import broken, text_width, width
 from symsml.deriving.plain import plain
 from symsml.deriving.reasons import Reason
 from symsml.deriving.steps import LOGICAL, Line, Step
@@ -60,7 +60,8 @@ def displays(lines: Sequence[Line], steps: Sequence[Step]) -> list[Display]:
     """Rows that fit a page. Chains share a display if they fit it, and both or neither solve an equation."""
     chains: list[list[tuple[Line, Step]]] = []
     for line, step in zip(lines, steps, strict=True):
-        chains += [] if line.continues else [[]]
+        if not line.continues:
+            chains.append([])
         chains[-1].append((line, step))
     found: list[Display] = []
     for chain in chains:
@@ -97,23 +98,67 @@ def _wrapped(row: Row, margin: str, room: float) -> list[Row]:
 
 def note(step: Step | None) -> str:
     """The reason, and the verdict unless it is proved, as LaTeX text."""
+    return " ".join(_words(step))
+
+
+def _words(step: Step | None) -> list[str]:
+    """The words of a step's note. A formula is never parted."""
     if step is None:
-        return ""
-    pieces = step.reason.pieces if isinstance(step.reason, Reason) else (step.reason,)
-    reason = "".join(f"${piece}$" if place % 2 else escaped(piece) for place, piece in enumerate(pieces))
-    return f"{reason} {'' if step.result else f'[{_status(step)}]'}".strip()
+        return []
+    words = [""]
+    for place, piece in enumerate(step.reason.pieces if isinstance(step.reason, Reason) else (step.reason,)):
+        first, *rest = [f"${piece}$"] if place % 2 else escaped(piece).split(" ")
+        words[-1] += first
+        words += rest
+    if not step.result:
+        words.append(f"[{_status(step)}]")
+    return list(filter(None, words))
+
+
+def note_width(text: str) -> float:
+    """The width of a note, with its formulas taken as they print."""
+    return text_width(plain(text))
 
 
 def aligned(rows: Sequence[Row]) -> str:
-    texts = [
-        f"{row.left} &{row.right}".strip() + rf" && \text{{{note(row.step)}}}" * bool(note(row.step)) for row in rows
-    ]
-    return "\\begin{aligned}\n" + " \\\\\n".join(texts) + "\n\\end{aligned}"
+    """The rows as an `aligned` environment, with the notes beside them if all fit there, and otherwise below them."""
+    are_beside = _width(rows) + max(note_width(note(row.step)) for row in rows) <= LINE
+    room = LINE - 2 - max(width(row.left) for row in rows)
+    texts = []
+    for row in rows:
+        formula = f"{row.left} &{row.right}".strip()
+        if are_beside and note(row.step):
+            texts.append(rf"{formula} && \text{{{note(row.step)}}}")
+        else:
+            # In square brackets, a reason is not taken for a part of the chain when the page is proofread.
+            texts += [formula, *[rf"&\qquad \text{{[{line}]}}" for line in _filled(_words(row.step), room)]]
+    return _environment(texts)
+
+
+def _filled(words: Sequence[str], room: float) -> list[str]:
+    """The words as lines that fit the room."""
+    lines: list[str] = []
+    for word in words:
+        if lines and note_width(f"{lines[-1]} {word}") <= room:
+            lines[-1] += f" {word}"
+        else:
+            lines.append(word)
+    return lines
+
+
+def _environment(rows: Sequence[str]) -> str:
+    return "\\begin{aligned}\n" + " \\\\\n".join(rows) + "\n\\end{aligned}"
 
 
 def as_latex(lines: Sequence[Line], steps: Sequence[Step], conditions: Sequence[str]) -> str:
-    rows = [row for display in displays(lines, steps) for row in display.rows]
-    return aligned(rows + [Row("", r" \text{where } " + r", \; ".join(conditions))] * bool(conditions))
+    """One `aligned` environment. Displays that would be too wide if they shared their columns each get an inner one."""
+    parts = [display.rows for display in displays(lines, steps)]
+    if conditions:
+        parts.append(_wrapped(Row("", r" \text{where } " + r", \; ".join(conditions)), "", LINE))
+    rows = [row for part in parts for row in part]
+    if len(parts) == 1 or _width(rows) <= LINE:
+        return aligned(rows)
+    return _environment([f"&{aligned(part)}" for part in parts])
 
 
 def as_jupyter(parts: Sequence[Display], given: Sequence[str], conditions: Sequence[str]) -> str:
@@ -124,7 +169,9 @@ def as_jupyter(parts: Sequence[Display], given: Sequence[str], conditions: Seque
         rows.append(aligned([_ticked(row) for row in part.rows]))
         for result in (row.step.result for row in part.rows if row.step):
             rows += [rf"\qquad {ground}" for ground in result._grounds()] if result is not None and not result else []
-    return stacked(rows + [rf"\text{{where }} {comma.join(conditions)}"] * bool(conditions))
+    if conditions:
+        rows.append(rf"\text{{where }} {comma.join(conditions)}")
+    return stacked(rows)
 
 
 def _ticked(row: Row) -> Row:
@@ -138,19 +185,23 @@ def as_text(
     conditions: Sequence[str],
     summary: Sequence[Line],
 ) -> str:
-    """`summary` is empty if a step is not proved."""
+    """The derivation for a terminal. `summary` holds its conclusions, and is empty if a step is not proved."""
     rows = [f"{'Given' if not place else '':7}{plain(text)}" for place, text in enumerate(worth_showing(given))]
     for number, (line, step) in enumerate(zip(lines, steps, strict=True), 1):
         shown = plain(f"{line.sign} {line.right}" if line.continues else line.claim)
-        rows += [] if line.continues or not rows else [""]
+        if rows and not line.continues:
+            rows.append("")
         rows += [f"{f'({number})':7}{shown}", f"{'':11}[{_status(step)}] {visible(step.reason)}".rstrip()]
         if step.result is not None and not step.result:
             rows.append(indent(str(step.result).partition(": ")[2], " " * 11))
     rows.append("")
     if not summary:
         failed = [str(n) for n, step in enumerate(steps, 1) if step.result is not None and not step.result]
-        return "\n".join([*rows, f"No conclusion: not proved: step{'s' * bool(failed[1:])} {', '.join(failed)}"])
+        word = "steps" if failed[1:] else "step"
+        return "\n".join([*rows, f"No conclusion: not proved: {word} {', '.join(failed)}"])
     rows += [f"{'and' if place else 'So':7}{plain(line.claim)}" for place, line in enumerate(summary)]
-    rows += [f"{'where':7}{', '.join(map(plain, conditions))}"] * bool(conditions)
-    rows += [f"{'if':7}the steps that are {UNCHECKED} hold"] * any(step.result is None for step in steps)
+    if conditions:
+        rows.append(f"{'where':7}{', '.join(map(plain, conditions))}")
+    if any(step.result is None for step in steps):
+        rows.append(f"{'if':7}the steps that are {UNCHECKED} hold")
     return "\n".join(rows)

@@ -125,16 +125,14 @@ class Sheet:
         answers: Iterable[tuple[str, str]] = (),
         solution: Sequence[str] = (),
         conditions: Iterable[str] = (),
-        is_named: bool = True,
     ) -> Derivation:
-        """Each answer is a name and its value. Unless `is_named`, the names are labels that the givens lack.
+        """The finished sheet. Each answer is a name and its value.
 
         What the steps need is left out of the conditions if it holds at the `solution`, which is a list of equations.
         """
         derivation = Derivation(self.steps, self.given)
         derivation._symbols, derivation._introduced = self.space.symbols, tuple(self.introduced)
         derivation._outcome = tuple(Line(name, "=", value, False) for name, value in answers)
-        derivation._has_labels = not is_named
         stated = tuple(conditions)
         premise = r" \text{ and } ".join(solution)
         needed = [need for need in derivation.conditions if not (stated and follows(need, (*self.given, *stated)))]

@@ -106,3 +106,11 @@ def test_the_multipliers_of_a_dual_have_the_stated_signs():
 def test_what_cannot_be_done_says_where_it_stopped(call, arguments, message):
     with pytest.raises(DerivationError, match=message):
         call(*arguments)
+
+
+def test_a_completed_square_defines_the_names_that_it_ends_with():
+    sheet = complete_square("-(v - m)^2 - v^2", "v")
+    statements = [step.statement for step in sheet.steps]
+    assert "A = 4" in statements and any(each.startswith(r"\mu = ") for each in statements)
+    assert statements[-1].endswith(r"= -\frac{1}{2} A (v - \mu)^2 + \text{const}")
+    assert sheet.answers == ("4", r"\frac{m}{2}")

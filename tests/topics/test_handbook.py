@@ -108,6 +108,22 @@ def test_users_text_and_long_lines_compile_and_fit(compiled):
     assert compiled(page("Title", sections, "latex")) == []
 
 
+def with_long_reasons():
+    kinked = symsml.minimize(r"\frac{1}{2} (w - z)^2 + \lambda |w|", "w", [r"\lambda > 0"])
+    return [kinked, Derivation([("(a + b)^2 = a^2 + 2 a b + b^2", "multiply out the bracket " * 9), "= (b + a)^2"])]
+
+
+def test_a_derivations_latex_fits_the_page_with_its_reasons(compiled):
+    assert compiled("".join(rf"\[{each.latex()}\]" for each in with_long_reasons())) == []
+
+
+def test_a_reason_below_its_step_is_no_step():
+    square = symsml.derive(r"\operatorname{Var}[3 Z + b + c + d + f + g + h + k + l + m]", [r"Z \text{ random}"])
+    assert r"&\qquad \text{[$\operatorname{Var}[a Z + b] = " in square.latex()
+    report = symsml.proofread_text(f"$$\n{square.latex()}\n$$", given=square.given)
+    assert len(report.steps) == len(square.steps)
+
+
 @pytest.mark.parametrize("text", AWKWARD)
 def test_users_text_stays_text(text):
     sections = [with_awkward_text(text)]

@@ -22,16 +22,16 @@ from symsml.deriving.rules.facts import Facts
 from symsml.deriving.rules.finishing import finished, finishing
 from symsml.deriving.rules.functions import HALF
 from symsml.deriving.rules.names import unfolded
-from symsml.deriving.rules.rewriting import last
+from symsml.deriving.rules.rewriting import Move, last
 from symsml.deriving.rules.slopes import varies
 from symsml.deriving.rules.working import carried_out, in_brief
 from symsml.deriving.sheet import Link, Sheet, links
 from symsml.deriving.steps import DerivationError
 from symsml.deriving.workspace import Workspace, explaining, several
-from symsml.terms import Derivative, Mul, Symbol, Term
+from symsml.terms import ONE, Derivative, Mul, Named, Symbol, Term
 from symsml.terms.build import add
 
-_LABELS = ("A", r"\Lambda", "P", "M", r"\Omega"), ("m", r"\mu", "c", r"\nu", r"\xi")
+_WEIGHTS, _CENTRES = ("A", r"\Lambda", "P", "M", r"\Omega"), ("m", r"\mu", "c", r"\nu", r"\xi")
 
 
 def complete_square(expression: object, wrt: object, given: Iterable[object] = ()) -> Derivation:
@@ -54,20 +54,28 @@ def complete_square(expression: object, wrt: object, given: Iterable[object] = (
         precision, linear = _coefficients(function, variable, facts)
         chain = links(opening) + _collecting(function, variable, precision, linear, facts)
         precision, linear = finished(precision, facts), finished(linear, facts)
-        raw = System(precision, times(1), linear).solution()
-        lines = finishing(raw, facts)
-        centre = last(raw, lines)
         chain.append((_loosely(_standard(variable, precision, linear)), f"collect the terms in ${printed(variable)}$"))
-        chain.append((_loosely(_square(variable, precision, raw)), "complete the square"))
-        chain += [(_loosely(_square(variable, precision, move.term)), move.reason) for move in in_brief(lines)]
-        if not sheet.chain(printed(written), chain):
+        is_collected = sheet.chain(printed(written), chain)
+        weight = sheet.define(sheet.fresh(_WEIGHTS), precision, "the coefficient of the quadratic term")
+        centre, value = _centre(weight, linear, sheet, facts)
+        square = (_loosely(_square(variable, weight, centre)), "complete the square")
+        if not (is_collected and sheet.chain(printed(written), [square])):
             raise DerivationError(f"can't complete the square: {printed(precision)} could not be inverted")
-        return sheet.derivation(
-            zip(map(sheet.fresh, _LABELS), map(printed, (precision, centre)), strict=True), is_named=False
-        )
+        return sheet.derivation([(printed(weight), printed(precision)), (printed(centre), value)])
+
+
+def _centre(weight: Named, linear: Term, sheet: Sheet, facts: Facts) -> tuple[Named, str]:
+    """Define m as A⁻¹b on the sheet, and work it out in the data. Gives the name and that value."""
+    named, raw = (System(matrix, ONE, linear).solution() for matrix in (weight, weight.meaning))
+    centre = sheet.define(sheet.fresh(_CENTRES), named, "the point at which the derivative vanishes")
+    lines = [Move(raw, f"the definition of ${printed(weight)}$"), *in_brief(finishing(raw, facts))]
+    kept = sheet.proved(printed(named), links(lines))
+    sheet.write_chain(printed(named), kept)
+    return centre, kept[-1][0] if kept else printed(raw)
 
 
 def _loosely(term: Term) -> str:
+    """The term plus an unnamed constant."""
     return f"{printed(term)} + {CONSTANT}"
 
 
@@ -86,11 +94,11 @@ def _coefficients(function: Term, variable: Symbol, facts: Facts) -> tuple[Term,
 
 
 def _collecting(function: Term, variable: Symbol, precision: Term, linear: Term, facts: Facts) -> list[Link]:
-    """The constants are dropped, and each square is multiplied out."""
+    """The lines that drop the constants and multiply out each square."""
     moving = [part for part in terms_of(function) if varies(part, variable)]
-    lines = [(_loosely(plus(*moving)), f"drop what does not depend on ${printed(variable)}$")] * (
-        len(moving) < len(terms_of(function))
-    )
+    lines = []
+    if len(moving) < len(terms_of(function)):
+        lines.append((_loosely(plus(*moving)), f"drop what does not depend on ${printed(variable)}$"))
     pieces = [times(-HALF, _quadratic(variable, finished(part, facts), variable)) for part in terms_of(precision)]
     pieces += [chain(transposed(variable), finished(part, facts)) for part in terms_of(linear)]
     if len(terms_of(precision)) > 1 or len(terms_of(linear)) > 1:
@@ -109,7 +117,7 @@ def _standard(variable: Symbol, precision: Term, linear: Term) -> Term:
 
 
 def _square(variable: Symbol, precision: Term, centre: Term) -> Term:
-    offset = plus(variable, times(-1, grouped(centre)))
+    offset = plus(variable, times(-1, centre))
     if variable.shape.is_scalar:
         return Mul((times(-HALF), precision, raised(offset, 2)))
     return times(-HALF, _quadratic(offset, precision, offset))

@@ -5,8 +5,7 @@ from collections.abc import Sequence
 
 from symsml import Derivation
 from symsml.deriving.breaking import text_width, width
-from symsml.deriving.display import LINE, Row, escaped, note, visible
-from symsml.deriving.plain import plain
+from symsml.deriving.display import LINE, Row, escaped, note, note_width, visible
 from symsml.topics.pages.characters import portable
 from symsml.topics.pages.layout import Format, blocks, columns, is_numeric, verdicts
 from symsml.topics.sections import Cell, Formula, Table, pieces
@@ -27,8 +26,7 @@ def _prose(prose: str) -> str:
 def _row(row: Row) -> str:
     """amsmath sets a tag at the margin, and below its row if the row leaves no room."""
     text, reason = f"{row.left} &{row.right}".strip(), note(row.step)
-    # The length of a formula's source says little about its width.
-    if text_width(plain(reason)) > LINE * 0.75:
+    if note_width(reason) > LINE * 0.75:
         reason = rf"\parbox[t]{{0.7\linewidth}}{{\raggedleft {reason}}}"
     return portable(rf"{text} \tag*{{\small {reason}}}" if reason else text)
 
