@@ -7,7 +7,7 @@ from symsml.deriving.constants import checked
 from symsml.deriving.derivation import Derivation, follows
 from symsml.deriving.forms.printing import printed
 from symsml.deriving.reasons import Reason, joined
-from symsml.deriving.rules.rewriting import Move, condensed
+from symsml.deriving.rewriting.moves import Move, condensed
 from symsml.deriving.steps import Line, Step, names_in
 from symsml.deriving.workspace import Workspace
 from symsml.errors import ReadError, Undecided

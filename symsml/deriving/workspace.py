@@ -12,7 +12,7 @@ from symsml.checking import check_latex
 from symsml.checking.claims import listed
 from symsml.deriving.forms.parts import tidy
 from symsml.deriving.forms.printing import printed, square_of
-from symsml.deriving.rules.facts import Facts
+from symsml.deriving.rewriting.facts import Facts
 from symsml.deriving.steps import DerivationError, split
 from symsml.elaboration import read, read_terms
 from symsml.errors import ReadError, ShapeError, Undecided, attempt

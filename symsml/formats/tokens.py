@@ -37,6 +37,11 @@ class Token(NamedTuple):
 Tokens = tuple[Token, ...]
 
 
+def environment_name(text: str) -> str:
+    """The name in a token `\\begin{name}` or `\\end{name}`."""
+    return text.partition("{")[2].removesuffix("}")
+
+
 def moved(tokens: Iterable[Token], distance: int) -> Tokens:
     # This runs over every token of a document at each edit, and `Token(...)` takes twice as long.
     new = tuple.__new__

@@ -55,7 +55,10 @@ class Server(LanguageServer):
         self._loop = asyncio.get_running_loop()
         path = to_fs_path(item.uri)
         name = self._names[item.uri] = name_of(path) if path else f"<{item.uri}>{_SUFFIXES.get(item.language_id, '')}"
-        (self._with_crlf.add if "\r\n" in item.text else self._with_crlf.discard)(name)
+        if "\r\n" in item.text:
+            self._with_crlf.add(name)
+        else:
+            self._with_crlf.discard(name)
         self._store(name, _plain(item.text), item.version)
 
     def change(self, params: types.DidChangeTextDocumentParams) -> None:

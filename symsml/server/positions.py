@@ -23,8 +23,10 @@ class Positions:
 
     def line(self, number: int) -> tuple[int, int]:
         """The offsets of a line, from 0, without its line feed."""
-        start, following = [*self._starts[number : number + 2], len(self.text) + 1, len(self.text) + 1][:2]
-        return min(start, len(self.text)), following - 1
+        if number >= len(self._starts):
+            return len(self.text), len(self.text)
+        is_last = number == len(self._starts) - 1
+        return self._starts[number], len(self.text) if is_last else self._starts[number + 1] - 1
 
     def offset(self, position: Position) -> int:
         """A position past the end of its line, or of the text, stands for that end."""

@@ -127,7 +127,7 @@ def reach(node: Syntax) -> int:
     if isinstance(node, Operator):
         if takes_all_factors(node):
             return known.PRODUCT
-        is_closed = isinstance(node.body, Bracket) and node.body.opening in ("(", "[", "{", r"\{")
+        is_closed = isinstance(node.body, Bracket) and node.body.opening in known.GROUPING
         return FACTOR if is_closed or node.variables else min(ROW, reach(node.body))
     if isinstance(node, Row | Infix):
         return reach(node.factors[-1] if isinstance(node, Row) else node.operands[-1])

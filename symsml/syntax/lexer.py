@@ -28,6 +28,7 @@ _EXPONENT = re.compile(r"[eE][-+]?[0-9]{1,3}(?![0-9]|\.[0-9])(?P<more>[A-Za-z^_]
 _THOUSANDS = re.compile(r"(?<![0-9],)[1-9][0-9]{0,2}(?P<groups>(?:,[0-9]{3})+)(?P<decimals>\.[0-9]+)?(?!,?[0-9])")
 _ONE_LETTER = re.compile(r"\s*\{\s*\\?([A-Za-z]+|[0-9])\s*\}")
 _ALIGNMENT = re.compile(r"\[[lcrtb]\]")
+_ROW_SPACING = re.compile(r"\[[-0-9.]+\s*[a-z]{2}\]")
 _SPACE = re.compile(r"(?:\\[,;:! ]|\\q?quad\b|[~\s])+")
 _INLINE_MATH = re.compile(r"(?<!\\)\$(.*?)\$|\\\((.*?)\\\)", re.DOTALL)
 _DOLLAR = re.compile(r"(?<!\\)\$")
@@ -130,7 +131,7 @@ class _Tokenizer(TokenList):
         elif text in known.OPERATOR_SYMBOLS or (text[0] == "\\" and text[1:] in known.OPERATORS):
             self.operator(known.OPERATOR_SYMBOLS.get(text) or known.OPERATORS[text[1:]])
         elif text in known.THIN_SPACES or text in known.WIDE_SPACES:
-            self.gap = max(self.gap, 1 + (text in known.WIDE_SPACES))
+            self.gap = max(self.gap, 2 if text in known.WIDE_SPACES else 1)
         elif text not in known.INVISIBLE:
             self.command(text)
 
@@ -226,6 +227,7 @@ class _Tokenizer(TokenList):
                 self.lexeme(part)
 
     def delimiter(self, size: str) -> None:
+        """Take the bracket after `\\left`, `\\big` or their like."""
         text = self.raw_argument().strip() or "."
         if size == r"\left":
             self.lefts.append(len(self.tokens))
@@ -242,6 +244,7 @@ class _Tokenizer(TokenList):
             self.lexeme(text)
 
     def related(self, sign: str) -> None:
+        """Take a relation, which may be one that has no meaning here."""
         if sign in known.LEVELS:
             self.emit("sign", sign)
         else:
@@ -268,7 +271,7 @@ class _Tokenizer(TokenList):
             self.operator("big" + text[1:])
         else:
             self.emit("sign", text)
-        if text == "\\\\" and (skip := re.compile(r"\[[-0-9.]+\s*[a-z]{2}\]").match(self.source, self.position)):
+        if text == "\\\\" and (skip := _ROW_SPACING.match(self.source, self.position)):
             self.position = skip.end()
 
     def operator(self, name: str) -> None:
@@ -346,6 +349,7 @@ class _Tokenizer(TokenList):
         return format(Decimal(digits + exponent[0]), "f")
 
     def letters(self, run: str) -> None:
+        """Take a run of bare letters as one word if its spelling or its place shows that, and otherwise one by one."""
         font, end = self.groups[-1][0], self.position
         if self.source[self.start - 1 : end + 1] in (" and ", " or "):
             self.emit("sign", run)
@@ -385,7 +389,7 @@ class _Tokenizer(TokenList):
             self.emit("name", name)
 
     def font(self, font: str) -> None:
-        """A font changes each letter in its argument, and groups nothing."""
+        """Take the argument of a font, which changes each letter in it and groups nothing."""
         before = self.position
         text = self.raw_argument().strip()
         if (symbol := standard(text)) and symbol.kind in ("known", "name"):
@@ -432,6 +436,7 @@ class _Tokenizer(TokenList):
         return True
 
     def upright(self, is_text: bool) -> None:
+        """Take the argument of `\\mathrm`, `\\text` or their like: an operator, a name, words, or mathematics."""
         self.position += self.source.startswith("*", self.position)
         before = self.position
         raw = self.raw_argument()
@@ -482,6 +487,7 @@ class _Tokenizer(TokenList):
             self.emit("name", r"\top" if word == "T" else rf"\mathrm{{{word}}}")
 
     def phrase(self, text: str) -> None:
+        """Take prose as one token of words, with any comma or keyword such as "for" at its ends as a sign."""
         if constant := _HYPHENATED.search(text):
             self.phrase(text[: constant.start()].strip())
             letter = constant[0]

@@ -100,6 +100,8 @@ OPERATOR_LETTERS = {r"\mathbb{E}": "E", r"\mathbb{V}": "Var", r"\mathbb{P}": "Pr
 MOMENTS = frozenset({"E", "Var", "Cov", "Corr", "SD", "Pr"})
 FOLDS = frozenset({"sum", "prod", "bigcup", "bigcap"})
 OPTIMA = frozenset({"max", "min", "sup", "inf", "argmax", "argmin"})
+# The openings of the brackets that only group. Bars and angles also compute.
+GROUPING = ("(", "[", "{", r"\{")
 UNNAMED_CONSTANTS = tuple(
     rf"\mathrm{{{word}}}" for word in ("const", "const.", "Const", "constant", "constants", "cst")
 )

@@ -22,6 +22,7 @@ from symsml.checking.diagnosis.sites import (
 )
 from symsml.checking.diagnosis.trials import Trials
 from symsml.checking.mistakes import Mistake
+from symsml.names.spelling import letter
 from symsml.syntax import building as build
 from symsml.syntax import vocabulary as known
 from symsml.syntax.tree import (
@@ -191,8 +192,9 @@ def symbols(sites: Sites, trials: Trials, node: Syntax) -> Edits:
     if own := sites.is_operand(node) and symbol_in(node):
         twins = [other for other in sites.other_symbols if _are_twins(own, other)]
         yield from _in_place_of(sites, trials, node, own, [*sites.symbols, *twins])
-        if own is node and (not sites.is_pointwise(node) or trials.may_hold_at(1, own)):
-            yield from [Edit(Mistake.WRONG_SYMBOL, node, ONE)] if is_sum(sites.parent(node)) else []
+        may_be_one = own is node and (not sites.is_pointwise(node) or trials.may_hold_at(1, own))
+        if may_be_one and is_sum(sites.parent(node)):
+            yield Edit(Mistake.WRONG_SYMBOL, node, ONE)
     elif node == ONE and not sites.is_index(node):
         fitting = (other for other in sites.symbols if not sites.is_pointwise(node) or trials.may_hold_at(1, other))
         yield from (Edit(Mistake.WRONG_SYMBOL, node, other) for other in fitting if not trials.may_be_array(other))
@@ -214,11 +216,7 @@ def _in_place_of(sites: Sites, trials: Trials, node: Syntax, own: Syntax, others
 def _are_twins(first: Syntax, second: Syntax) -> bool:
     """Whether they are one letter with different accents, fonts or primes."""
     a, b = (node.base if isinstance(node, Script) else node for node in (first, second))
-    return isinstance(a, Name) and isinstance(b, Name) and a != b and _letter(a) == _letter(b)
-
-
-def _letter(name: Name) -> str:
-    return name.text.rpartition("{")[2].rstrip("}'")
+    return isinstance(a, Name) and isinstance(b, Name) and a != b and letter(a.text) == letter(b.text)
 
 
 def functions(sites: Sites, trials: Trials, node: Syntax) -> Edits:

@@ -134,7 +134,10 @@ class _Search:
         return [(first, False), (second, False), (first, True), (third, False), (second, True), (third, True)]
 
     def by_edit(self) -> list[Hint]:
-        """Authors mostly slip in the side that they have just written, so a repair of the left side ends no search."""
+        """The likeliest repair of each side by one edit.
+
+        Authors mostly slip in the side that they have just written, so a repair of the left side ends no search.
+        """
         sites, found = self.sites, list[Hint]()
         with suppress(BudgetSpent):
             wholes: list[Maker] = [partial(edits.relations, sites, self.trials), self.remainders.symmetric_derivative]
@@ -156,6 +159,7 @@ class _Search:
         return found or self.unproved
 
     def by_remainder(self) -> list[Hint]:
+        """The repair that adds the difference of the sides to the right one, if that is wanted and found."""
         with suppress(BudgetSpent):
             if Mistake.REMAINDER in self.mistakes:
                 return [hint] if (hint := self._repair([self.remainders.difference], self.sites.sides)) else []
@@ -185,6 +189,7 @@ class _Search:
                 yield from [edit for edit in make(node) if edit.mistake in self.mistakes]
 
     def _hint(self, group: Sequence[Edit]) -> Hint | None:
+        """The hint for these edits if they make the claim provable. One that only passes tests goes to `unproved`."""
         problem = self._edited(group) if self.gap.may_be_closed_by(group) else None
         if problem is None or problem in self.tried:
             return None
@@ -218,7 +223,7 @@ class _Search:
         return hint if proved else None
 
     def _placed(self, group: Sequence[Edit]) -> Sequence[Edit]:
-        """Edits of several factors or terms of one node can't each rewrite that node."""
+        """The edits with the brackets that their places need, unless two of them would then rewrite one node."""
         placed = [self.sites.placed(edit) for edit in group]
         nodes = {id(edit.node) for edit in placed}
         are_apart = not any(id(each) in nodes for edit in placed for each in self.sites.ancestors(edit.node))
@@ -278,7 +283,7 @@ class _Search:
         return bool(result) and not result.only_size_one
 
     def _passes_tests(self, problem: Problem, mistake: Mistake) -> bool:
-        """Tests say little about a bound, which any slack makes true, unless it was only turned round."""
+        """Whether enough instances bear it out. They don't count for a bound, unless it was only turned round."""
         if not is_equation(problem.claim) and mistake is not Mistake.WRONG_DIRECTION:
             return False
         finding = Judge(testable(problem), Budget(_TEST_STEPS)).search()
@@ -297,7 +302,7 @@ class _Search:
         return all(value is not None and not any(value) for value in values)
 
     def by_hypothesis(self, steps: int) -> list[Hint]:
-        """It has steps of its own, so that what the edits have spent does not hide it."""
+        """The first hypothesis that proves the claim. It has steps of its own, whatever the edits have spent."""
         self.budget, self.proofs = Budget(steps, "the diagnosis"), 0
         judge = self.trials.judge
         if judge is not None:
@@ -316,7 +321,7 @@ class _Search:
         return []
 
     def _has_witness(self, problem: Problem) -> bool:
-        """A guess that contradicts the givens has none, and the full check would look for one at length."""
+        """Whether a short search meets the hypotheses. The full check would search at length if they conflict."""
         finding = Judge(testable(problem), self.budget.share(2 * self.witness_steps, "testing a hypothesis")).first()
         return not finding.counterexample and bool(finding.instances or finding.unsupported)
 

@@ -128,7 +128,7 @@ class Sites:
         if self.is_index(node) or (isinstance(parent, Script) and not self.is_exponent(node)):
             return False
         if isinstance(node, Bracket):
-            return not (isinstance(parent, Operator) and node.opening in ("(", "[", "{", r"\{"))
+            return not (isinstance(parent, Operator) and node.opening in known.GROUPING)
         return (isinstance(node, Name | Script) and not is_name(node, *_MARKS)) or is_function(node)
 
     def is_term(self, node: Syntax) -> bool:
@@ -137,7 +137,7 @@ class Sites:
         if self.is_index(node) or (build.level(node) < known.PRODUCT and not is_negation(node)):
             return False
         if isinstance(parent, Operator):
-            return not (isinstance(node, Bracket) and node.opening in ("(", "[", "{", r"\{"))
+            return not (isinstance(node, Bracket) and node.opening in known.GROUPING)
         return self.is_side(node) or is_sum(parent) or isinstance(parent, Bracket) or self.is_cell(node)
 
     def is_cell(self, node: Syntax) -> bool:

@@ -28,13 +28,13 @@ from symsml.deriving.forms.parts import subterms
 from symsml.deriving.forms.printing import length, printed
 from symsml.deriving.forms.products import apart, is_zero
 from symsml.deriving.reasons import joined
+from symsml.deriving.rewriting.facts import Facts
+from symsml.deriving.rewriting.moves import FACTOR, Move, Rule, condensed, exhausted, last
 from symsml.deriving.rules import functions, matrices, sums
 from symsml.deriving.rules.brackets import EXPAND, common_scalar
-from symsml.deriving.rules.facts import Facts
 from symsml.deriving.rules.finishing import SURE, finished, finishing
 from symsml.deriving.rules.functions import HALF, exp, log
 from symsml.deriving.rules.polynomials import factorised
-from symsml.deriving.rules.rewriting import FACTOR, Move, Rule, condensed, exhausted, last
 from symsml.deriving.rules.slopes import Variable, moving_part, varies
 from symsml.deriving.rules.working import carried_out, in_brief
 from symsml.terms import ONE, ZERO, Apply, Compare, Identity, Pow, Term

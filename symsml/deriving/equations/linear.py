@@ -23,8 +23,8 @@ from symsml.deriving.forms.likeness import are_alike, key
 from symsml.deriving.forms.parts import avoiding
 from symsml.deriving.forms.printing import length
 from symsml.deriving.forms.products import apart, is_zero
+from symsml.deriving.rewriting.facts import Facts
 from symsml.deriving.rules.brackets import common_scalar, with_sign_absorbed
-from symsml.deriving.rules.facts import Facts
 from symsml.deriving.rules.finishing import finished
 from symsml.deriving.rules.names import unfolded
 from symsml.deriving.rules.slopes import Variable, fixed_part, moving_part, varies

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from symsml.deriving.equations.isolating import Solution, Stuck, solved
 from symsml.deriving.equations.unknowns import put_in
 from symsml.deriving.forms.printing import length, printed
-from symsml.deriving.rules.facts import Facts
+from symsml.deriving.rewriting.facts import Facts
 from symsml.deriving.rules.slopes import Variable, varies
 from symsml.terms import Compare, Term
 

@@ -8,12 +8,12 @@ from symsml.deriving.forms.arithmetic import factors_of, plus, terms_of, times
 from symsml.deriving.forms.parts import GROUP, is_defined, mapped, parts, subterms, tidy, ungrouped
 from symsml.deriving.forms.printing import printed
 from symsml.deriving.forms.products import apart
+from symsml.deriving.rewriting.facts import Facts
+from symsml.deriving.rewriting.moves import Move, Rule, exhausted, last
 from symsml.deriving.rules import sums
 from symsml.deriving.rules.brackets import expanded, opened
-from symsml.deriving.rules.facts import Facts
 from symsml.deriving.rules.functions import argument_of, exp, roots
 from symsml.deriving.rules.names import unfolded
-from symsml.deriving.rules.rewriting import Move, Rule, exhausted, last
 from symsml.deriving.rules.slopes import Variable, fixed_part, moving_part, symbol_of, varies
 from symsml.terms import Add, Entry, Fold, MatMul, Named, Symbol, Term, substitute
 

@@ -9,11 +9,11 @@ from symsml.deriving.forms.arithmetic import factors_of, inverted, minus, over, 
 from symsml.deriving.forms.parts import shows, swapped, tidy
 from symsml.deriving.forms.printing import length, printed
 from symsml.deriving.reasons import joined, mentioned
-from symsml.deriving.rules.facts import Facts
+from symsml.deriving.rewriting.facts import Facts
+from symsml.deriving.rewriting.moves import last
 from symsml.deriving.rules.finishing import finished
 from symsml.deriving.rules.functions import log
 from symsml.deriving.rules.polynomials import factorised
-from symsml.deriving.rules.rewriting import last
 from symsml.deriving.rules.slopes import Variable, symbol_of, varies
 from symsml.deriving.rules.working import carried_out
 from symsml.deriving.sheet import Sheet

@@ -8,9 +8,9 @@ from symsml.deriving.forms.printing import printed
 from symsml.deriving.optima.objectives import is_likelihood
 from symsml.deriving.optima.programs import Program
 from symsml.deriving.optima.stationary import Point
-from symsml.deriving.rules.facts import Facts
+from symsml.deriving.rewriting.facts import Facts
+from symsml.deriving.rewriting.moves import last
 from symsml.deriving.rules.finishing import finished
-from symsml.deriving.rules.rewriting import last
 from symsml.deriving.rules.working import carried_out
 from symsml.deriving.sheet import Sheet
 from symsml.deriving.steps import DerivationError

@@ -4,7 +4,7 @@ from symsml.deriving.forms.arithmetic import summed, times, transposed
 from symsml.deriving.forms.parts import fresh_index, mapped, parts, subterms, vectorised
 from symsml.deriving.forms.products import is_ones
 from symsml.deriving.optima.programs import Program
-from symsml.deriving.rules.facts import Facts
+from symsml.deriving.rewriting.facts import Facts
 from symsml.deriving.rules.finishing import finished
 from symsml.deriving.rules.slopes import Variable
 from symsml.terms import ONE, Array, Entry, Fold, MatMul, Symbol, Term

@@ -8,11 +8,11 @@ from symsml.deriving.forms.printing import length, printed
 from symsml.deriving.forms.products import has_form
 from symsml.deriving.optima.objectives import objective
 from symsml.deriving.optima.programs import Program
+from symsml.deriving.rewriting.facts import Facts
+from symsml.deriving.rewriting.moves import last
 from symsml.deriving.rules.brackets import common_scalar
-from symsml.deriving.rules.facts import Facts
 from symsml.deriving.rules.finishing import finished
 from symsml.deriving.rules.functions import HALF
-from symsml.deriving.rules.rewriting import last
 from symsml.deriving.rules.slopes import varies
 from symsml.deriving.rules.working import carried_out
 from symsml.deriving.sheet import Sheet

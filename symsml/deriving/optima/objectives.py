@@ -8,10 +8,10 @@ from symsml.deriving.forms.parts import is_defined, shows
 from symsml.deriving.forms.printing import printed
 from symsml.deriving.forms.products import apart
 from symsml.deriving.optima.programs import Program
+from symsml.deriving.rewriting.facts import Facts
+from symsml.deriving.rewriting.moves import Move, condensed, exhausted, last
 from symsml.deriving.rules import functions, names, sums
 from symsml.deriving.rules.brackets import EXPAND
-from symsml.deriving.rules.facts import Facts
-from symsml.deriving.rules.rewriting import Move, condensed, exhausted, last
 from symsml.deriving.rules.slopes import Variable, varies
 from symsml.deriving.rules.working import carried_out, in_brief, is_pending
 from symsml.deriving.sheet import Sheet, links

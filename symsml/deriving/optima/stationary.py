@@ -12,9 +12,9 @@ from symsml.deriving.optima.curvature import Curvature
 from symsml.deriving.optima.objectives import Objective
 from symsml.deriving.optima.programs import Constraint, Program
 from symsml.deriving.reasons import joined, mentioned
-from symsml.deriving.rules.facts import Facts
+from symsml.deriving.rewriting.facts import Facts
+from symsml.deriving.rewriting.moves import condensed, last
 from symsml.deriving.rules.finishing import finishing
-from symsml.deriving.rules.rewriting import condensed, last
 from symsml.deriving.rules.slopes import Variable, varies
 from symsml.deriving.rules.working import carried_out, in_brief
 from symsml.deriving.sheet import Sheet, links

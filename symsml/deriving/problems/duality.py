@@ -16,11 +16,11 @@ from symsml.deriving.optima.objectives import Objective
 from symsml.deriving.optima.programs import Constraint, Program, declaration
 from symsml.deriving.optima.stationary import LAGRANGIANS, slope_of, write_optimum
 from symsml.deriving.reasons import joined, mentioned
+from symsml.deriving.rewriting.facts import Facts
+from symsml.deriving.rewriting.moves import Move, exhausted, last
 from symsml.deriving.rules import sums
-from symsml.deriving.rules.facts import Facts
 from symsml.deriving.rules.finishing import finished, finishing
 from symsml.deriving.rules.functions import HALF
-from symsml.deriving.rules.rewriting import Move, exhausted, last
 from symsml.deriving.rules.slopes import Variable
 from symsml.deriving.rules.sums import pulled_out
 from symsml.deriving.rules.working import abridged, in_brief

@@ -9,10 +9,10 @@ from symsml.deriving.forms.printing import length, printed
 from symsml.deriving.forms.products import apart
 from symsml.deriving.problems.divergences import as_mean
 from symsml.deriving.problems.routes import route
-from symsml.deriving.rules.facts import Facts
+from symsml.deriving.rewriting.facts import Facts
+from symsml.deriving.rewriting.moves import last
 from symsml.deriving.rules.finishing import finishing
 from symsml.deriving.rules.moments import is_moment
-from symsml.deriving.rules.rewriting import last
 from symsml.deriving.rules.working import MOST_LINES, abridged, is_pending
 from symsml.deriving.sheet import Link, Sheet, links
 from symsml.deriving.workspace import Workspace, explaining

@@ -12,7 +12,7 @@ from symsml.deriving.optima.entries import by_entries, whole
 from symsml.deriving.optima.objectives import objective
 from symsml.deriving.optima.programs import Program
 from symsml.deriving.optima.stationary import Point, stationary_point
-from symsml.deriving.rules.facts import Facts
+from symsml.deriving.rewriting.facts import Facts
 from symsml.deriving.rules.finishing import finished
 from symsml.deriving.rules.slopes import Variable
 from symsml.deriving.sheet import Sheet

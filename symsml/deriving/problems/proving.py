@@ -12,6 +12,8 @@ from symsml.deriving.forms.printing import length, printed
 from symsml.deriving.forms.products import has_form
 from symsml.deriving.problems.routes import route
 from symsml.deriving.reasons import joined, split
+from symsml.deriving.rewriting.facts import Facts
+from symsml.deriving.rewriting.moves import FACTOR, Move, Rule, condensed, everywhere, last, shortest, successors
 from symsml.deriving.rules import (
     brackets,
     derivatives,
@@ -24,9 +26,7 @@ from symsml.deriving.rules import (
     polynomials,
     sums,
 )
-from symsml.deriving.rules.facts import Facts
 from symsml.deriving.rules.finishing import OPTIONAL, SURE
-from symsml.deriving.rules.rewriting import FACTOR, Move, Rule, condensed, everywhere, last, shortest, successors
 from symsml.deriving.rules.working import abridged, carried_out, is_pending, working
 from symsml.deriving.sheet import Sheet, links
 from symsml.deriving.steps import DerivationError

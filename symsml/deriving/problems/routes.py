@@ -4,11 +4,11 @@ from symsml.deriving.forms.arithmetic import chain, identity, links_of, plus, tr
 from symsml.deriving.forms.parts import fresh_index, is_defined, shows, subterms, swapped, tidy, vectorised
 from symsml.deriving.forms.printing import length, printed
 from symsml.deriving.forms.products import has_form
+from symsml.deriving.rewriting.facts import Facts
+from symsml.deriving.rewriting.moves import FACTOR, Move, condensed, last
 from symsml.deriving.rules import derivatives, integrals, laws, moments, names
-from symsml.deriving.rules.facts import Facts
 from symsml.deriving.rules.finishing import finished, finishing
 from symsml.deriving.rules.polynomials import FACTORISE, factorised
-from symsml.deriving.rules.rewriting import FACTOR, Move, condensed, last
 from symsml.deriving.rules.slopes import QUADRATIC_FORM, by_arrays, pulled_back, varies
 from symsml.deriving.rules.working import MOST_LINES, abridged, carried_out, in_brief, is_pending, working
 from symsml.deriving.sheet import Sheet, links

@@ -8,9 +8,9 @@ from symsml.deriving.equations.systems import Stage, eliminated
 from symsml.deriving.equations.unknowns import put_in
 from symsml.deriving.forms.printing import printed
 from symsml.deriving.reasons import mentioned
-from symsml.deriving.rules.facts import Facts
+from symsml.deriving.rewriting.facts import Facts
+from symsml.deriving.rewriting.moves import last
 from symsml.deriving.rules.finishing import finishing
-from symsml.deriving.rules.rewriting import last
 from symsml.deriving.rules.slopes import Variable, varies
 from symsml.deriving.sheet import Link, Sheet
 from symsml.deriving.steps import DerivationError

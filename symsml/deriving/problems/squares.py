@@ -18,11 +18,11 @@ from symsml.deriving.forms.arithmetic import (
 from symsml.deriving.forms.parts import grouped, is_defined, shows
 from symsml.deriving.forms.printing import printed
 from symsml.deriving.optima.objectives import plain_form
-from symsml.deriving.rules.facts import Facts
+from symsml.deriving.rewriting.facts import Facts
+from symsml.deriving.rewriting.moves import Move, last
 from symsml.deriving.rules.finishing import finished, finishing
 from symsml.deriving.rules.functions import HALF
 from symsml.deriving.rules.names import unfolded
-from symsml.deriving.rules.rewriting import Move, last
 from symsml.deriving.rules.slopes import varies
 from symsml.deriving.rules.working import carried_out, in_brief
 from symsml.deriving.sheet import Link, Sheet, links

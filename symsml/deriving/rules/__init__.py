@@ -1,1 +1,1 @@
-"""Named rewrite rules on terms, and the ways to chain them. They propose lines; the checker proves each one."""
+"""Named rewrite rules on terms, and the orders in which they are tried. The checker proves each line they propose."""

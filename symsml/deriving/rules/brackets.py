@@ -28,8 +28,8 @@ from symsml.deriving.forms.arithmetic import (
 from symsml.deriving.forms.likeness import are_alike, key
 from symsml.deriving.forms.parts import mapped, subterms
 from symsml.deriving.forms.products import NORMS, SQUARED_NORMS, apart, has_form
-from symsml.deriving.rules.facts import Facts
-from symsml.deriving.rules.rewriting import FACTOR, Move
+from symsml.deriving.rewriting.facts import Facts
+from symsml.deriving.rewriting.moves import FACTOR, Move
 from symsml.terms import ONE, Add, Entry, Fold, MatMul, Mul, Named, Number, Pow, Symbol, Term, Trace, Transpose
 from symsml.terms.abbreviations import DIAG, diag, squared_norm
 

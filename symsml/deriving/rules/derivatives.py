@@ -19,11 +19,11 @@ from symsml.deriving.forms.parts import DENSITY, avoiding, is_defined, shows, ti
 from symsml.deriving.forms.printing import printed
 from symsml.deriving.forms.products import apart, has_form
 from symsml.deriving.reasons import joined
-from symsml.deriving.rules.facts import Facts, name_of
+from symsml.deriving.rewriting.facts import Facts, name_of
+from symsml.deriving.rewriting.moves import Move, Rule
 from symsml.deriving.rules.functions import argument_of, exp, log, log_density, split_likelihood, split_log, undo
 from symsml.deriving.rules.matrices import inverse_of
 from symsml.deriving.rules.names import unfolded
-from symsml.deriving.rules.rewriting import Move, Rule
 from symsml.deriving.rules.slopes import (
     LINEAR_FORM,
     PRODUCT,

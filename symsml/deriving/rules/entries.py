@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from symsml.deriving.forms.arithmetic import chain, links_of, plus, raised, scalar_and_array, summed, terms_of, times
 from symsml.deriving.forms.parts import fresh_index
 from symsml.deriving.forms.products import SQUARED_NORMS, has_form
-from symsml.deriving.rules.facts import Facts
-from symsml.deriving.rules.rewriting import Move
+from symsml.deriving.rewriting.facts import Facts
+from symsml.deriving.rewriting.moves import Move
 from symsml.terms import ONE, Add, Entry, MatMul, Term, Trace, Transpose
 
 WRITE_OUT, WRITE_UP = "write it out in entries", "write it in matrices"

@@ -1,8 +1,8 @@
 """The rules that finish a result, and the search among them for its shortest form."""
 
+from symsml.deriving.rewriting.facts import Facts
+from symsml.deriving.rewriting.moves import Move, Rule, last, shortest
 from symsml.deriving.rules import brackets, functions, matrices, names, polynomials, sums
-from symsml.deriving.rules.facts import Facts
-from symsml.deriving.rules.rewriting import Move, Rule, last, shortest
 from symsml.terms import Term
 
 # These never do harm, so they are applied wherever they can be.

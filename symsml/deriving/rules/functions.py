@@ -25,9 +25,9 @@ from symsml.deriving.forms.likeness import are_alike
 from symsml.deriving.forms.parts import DENSITY, is_defined, tidy
 from symsml.deriving.forms.printing import printed
 from symsml.deriving.forms.products import apart, has_form
+from symsml.deriving.rewriting.facts import Facts, name_of
+from symsml.deriving.rewriting.moves import Move
 from symsml.deriving.rules.brackets import expanded
-from symsml.deriving.rules.facts import Facts, name_of
-from symsml.deriving.rules.rewriting import Move
 from symsml.terms import ONE, PI, Add, Apply, Compare, Det, Fold, Identity, Mul, Named, Number, Pow, Symbol, Term
 from symsml.terms.abbreviations import squared_norm
 

@@ -9,9 +9,9 @@ from symsml.deriving.forms.likeness import are_alike, key
 from symsml.deriving.forms.parts import GROUP, grouped, subterms, tidy, ungrouped
 from symsml.deriving.forms.printing import printed
 from symsml.deriving.forms.products import SQUARED_NORMS, apart, has_form
-from symsml.deriving.rules.facts import Facts
+from symsml.deriving.rewriting.facts import Facts
+from symsml.deriving.rewriting.moves import Move, Rule
 from symsml.deriving.rules.moments import COVARIANCE_DEFINITION, VARIANCE_DEFINITION, averaged
-from symsml.deriving.rules.rewriting import Move, Rule
 from symsml.terms import Add, Compare, Expectation, Symbol, Term, Transpose, substitute
 from symsml.terms.abbreviations import COVARIANCE, VARIANCE, covariance, variance, zeros
 

@@ -7,12 +7,12 @@ from symsml.deriving.forms.arithmetic import factors_of, minus, negative, over, 
 from symsml.deriving.forms.parts import DENSITY, shows, tidy
 from symsml.deriving.forms.printing import length
 from symsml.deriving.forms.products import apart, has_form
+from symsml.deriving.rewriting.facts import Facts
+from symsml.deriving.rewriting.moves import Move, exhausted, last
 from symsml.deriving.rules.brackets import expanded
-from symsml.deriving.rules.facts import Facts
 from symsml.deriving.rules.finishing import finished
 from symsml.deriving.rules.functions import argument_of, merge_powers
 from symsml.deriving.rules.laws import normal_density
-from symsml.deriving.rules.rewriting import Move, exhausted, last
 from symsml.terms import INFINITY, ONE, ZERO, Apply, Cases, Derivative, Integral, Named, Pow, Term, substitute
 from symsml.terms.build import fresh_name
 from symsml.terms.functions import gamma

@@ -6,10 +6,10 @@ from typing import NamedTuple
 from symsml.deriving.forms.arithmetic import chain, inverted, minus, negative, over, plus, raised, times, transposed
 from symsml.deriving.forms.parts import DENSITY, subterms, swapped, tidy
 from symsml.deriving.forms.printing import printed
-from symsml.deriving.rules.facts import Facts
+from symsml.deriving.rewriting.facts import Facts
+from symsml.deriving.rewriting.moves import Move
 from symsml.deriving.rules.functions import HALF, exp
 from symsml.deriving.rules.moments import averaged
-from symsml.deriving.rules.rewriting import Move
 from symsml.terms import (
     INFINITY,
     LAWS,

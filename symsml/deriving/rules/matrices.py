@@ -25,10 +25,10 @@ from symsml.deriving.forms.likeness import are_alike
 from symsml.deriving.forms.parts import is_defined
 from symsml.deriving.forms.printing import printed
 from symsml.deriving.forms.products import SQUARED_NORMS, has_form, is_ones
+from symsml.deriving.rewriting.facts import Facts
+from symsml.deriving.rewriting.moves import Move
 from symsml.deriving.rules.brackets import common_scalar, opened
-from symsml.deriving.rules.facts import Facts
 from symsml.deriving.rules.names import unfolded
-from symsml.deriving.rules.rewriting import Move
 from symsml.terms import MINUS_ONE, ONE, Add, Compare, Det, Entry, Identity, MatMul, MatPow, Term, Trace, Transpose
 from symsml.terms.abbreviations import DIAG, delta, diag, squared_norm
 

@@ -23,12 +23,12 @@ from symsml.deriving.forms.likeness import are_alike
 from symsml.deriving.forms.parts import GROUP, avoiding, grouped, parts, shows, subterms
 from symsml.deriving.forms.printing import printed
 from symsml.deriving.forms.products import SQUARED_NORMS, apart, has_form
+from symsml.deriving.rewriting.facts import Facts
+from symsml.deriving.rewriting.moves import FACTOR, Move, Rule, everywhere
 from symsml.deriving.rules.brackets import expand, factored_forms
-from symsml.deriving.rules.facts import Facts
 from symsml.deriving.rules.functions import log_density, split_likelihood
 from symsml.deriving.rules.names import unfold, unfolded, use_givens
 from symsml.deriving.rules.polynomials import factorised
-from symsml.deriving.rules.rewriting import FACTOR, Move, Rule, everywhere
 from symsml.deriving.rules.sums import as_double_sum, as_sum, summand, where
 from symsml.terms import (
     INFINITY,

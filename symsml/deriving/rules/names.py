@@ -23,9 +23,9 @@ from symsml.deriving.forms.parts import DENSITY, is_defined, swapped, tidy
 from symsml.deriving.forms.printing import length, printed
 from symsml.deriving.forms.products import apart, has_form, is_zero
 from symsml.deriving.reasons import joined
-from symsml.deriving.rules.facts import Equation, Facts, name_of
+from symsml.deriving.rewriting.facts import Equation, Facts, name_of
+from symsml.deriving.rewriting.moves import Move
 from symsml.deriving.rules.functions import exp
-from symsml.deriving.rules.rewriting import Move
 from symsml.terms import (
     FUNCTIONS,
     ONE,

@@ -12,9 +12,9 @@ from symsml.deriving.forms.likeness import key
 from symsml.deriving.forms.parts import mapped, subterms
 from symsml.deriving.forms.printing import length
 from symsml.deriving.forms.products import apart
-from symsml.deriving.rules.facts import Facts
+from symsml.deriving.rewriting.facts import Facts
+from symsml.deriving.rewriting.moves import Move
 from symsml.deriving.rules.functions import argument_of, exp
-from symsml.deriving.rules.rewriting import Move
 from symsml.terms import Add, Apply, Mul, Number, Pow, Term
 
 _MOST_ATOMS, _HIGHEST_POWER, _LONGEST, _MOST_TERMS = 12, 8, 150, 40

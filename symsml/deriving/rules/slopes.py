@@ -22,7 +22,7 @@ from symsml.deriving.forms.arithmetic import (
 from symsml.deriving.forms.likeness import are_alike, key
 from symsml.deriving.forms.parts import GROUP, avoiding, grouped, is_defined, mapped, tidy, ungrouped
 from symsml.deriving.forms.products import NORMS, SQUARED_NORMS, apart, has_form
-from symsml.deriving.rules.facts import Facts
+from symsml.deriving.rewriting.facts import Facts
 from symsml.deriving.rules.functions import argument_of, log
 from symsml.deriving.rules.matrices import inverse_of
 from symsml.deriving.rules.names import SLOT, as_function, is_logistic, unfolded

@@ -23,9 +23,9 @@ from symsml.deriving.forms.arithmetic import (
 from symsml.deriving.forms.parts import avoiding, is_defined, subterms, tidy, vectorised
 from symsml.deriving.forms.printing import length, printed
 from symsml.deriving.forms.products import SQUARED_NORMS, apart, has_form, is_zero
+from symsml.deriving.rewriting.facts import Facts
+from symsml.deriving.rewriting.moves import Move
 from symsml.deriving.rules.brackets import opened
-from symsml.deriving.rules.facts import Facts
-from symsml.deriving.rules.rewriting import Move
 from symsml.terms import (
     INFINITY,
     ONE,

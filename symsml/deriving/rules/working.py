@@ -5,10 +5,10 @@ from collections.abc import Iterator
 from symsml.deriving.forms.parts import shows, subterms
 from symsml.deriving.forms.printing import length
 from symsml.deriving.reasons import joined, split
+from symsml.deriving.rewriting.facts import Facts
+from symsml.deriving.rewriting.moves import FACTOR, Move, Rule, condensed, exhausted, last
 from symsml.deriving.rules import brackets, derivatives, matrices, moments, names, polynomials, sums
-from symsml.deriving.rules.facts import Facts
 from symsml.deriving.rules.finishing import SURE, finishing
-from symsml.deriving.rules.rewriting import FACTOR, Move, Rule, condensed, exhausted, last
 from symsml.terms import Derivative, Expectation, Integral, Limit, Optimum, Term
 
 MOST_LINES, _UNABRIDGED, _LONGEST_LINE = 10, 6, 130

@@ -10,7 +10,7 @@ from symsml.formats.formulas import formula
 from symsml.formats.latex.overlays import last_slide
 from symsml.formats.macros import Expander, MacroError
 from symsml.formats.sources import Source
-from symsml.formats.tokens import PARAGRAPH, TEXT_COMMANDS, Token
+from symsml.formats.tokens import PARAGRAPH, TEXT_COMMANDS, Token, environment_name
 
 PICTURE = re.compile(r"\\begin\{(tikzpicture|tikzcd|pgfpicture|pspicture|picture|circuitikz|forest)\*?\}")
 
@@ -79,7 +79,7 @@ def _body(stream: Expander, opener: Token, ends_text: Callable[[str], bool]) -> 
         elif picture := PICTURE.match(token.text):
             # An unknown command, with a number that tells different pictures apart.
             drawing = stream.skip_past(token.text.replace("begin", "end", 1)) or ""
-            stream.macros.close_group(token.text[7:-1])
+            stream.macros.close_group(environment_name(token.text))
             yield from map(token.spelled, ("\\" + picture[1], "{", *str(crc32(drawing.encode(errors="replace"))), "}"))
             continue
         elif len(token.text) > 5:

@@ -17,7 +17,7 @@ from symsml.formats.latex.prose import skip_option, skip_overlay, words_of
 from symsml.formats.macros import Expander, MacroError
 from symsml.formats.macros.meanings import ENTER, LEAVE, MAX_CALL_TOKENS, braced, name_in, spelling, written
 from symsml.formats.sources import MARK_TOKENS, Source
-from symsml.formats.tokens import PARAGRAPH, Token, Tokens, words
+from symsml.formats.tokens import PARAGRAPH, Token, Tokens, environment_name, words
 
 if TYPE_CHECKING:
     from symsml.formats.latex.project import LatexProject
@@ -100,7 +100,7 @@ class Scanner:
         elif text.startswith((ENTER, "\\begin{")):
             self.begin(token)
         elif text.startswith((LEAVE, "\\end{")):
-            self.environments.leave(text.removeprefix(LEAVE) if text.startswith(LEAVE) else text[5:-1])
+            self.environments.leave(text.removeprefix(LEAVE) if text.startswith(LEAVE) else environment_name(text))
         elif self.environments.innermost.in_algorithm and _ALGORITHM_LINE.fullmatch(text):
             self.write(BREAK + text[1:].lower().replace("state", "").strip(";") + " ")
         else:
@@ -108,7 +108,7 @@ class Scanner:
 
     def ends_text(self, text: str) -> bool:
         if text.startswith("\\end{"):
-            return text == "\\end{document}" or self.environments.innermost.name == text[5:-1]
+            return text == "\\end{document}" or self.environments.innermost.name == environment_name(text)
         return text == "\\item" or (text in _LEVELS and text != "\\part")
 
     def start_preamble(self) -> None:
@@ -123,7 +123,7 @@ class Scanner:
 
     def begin(self, token: Token) -> None:
         is_macro = token.text.startswith(ENTER)
-        name = token.text.removeprefix(ENTER) if is_macro else token.text[7:-1]
+        name = token.text.removeprefix(ENTER) if is_macro else environment_name(token.text)
         self.environments.enter(name)
         kind = kind_by_name(name)
         if is_macro:

@@ -283,14 +283,14 @@ def _switch(stream: "Expander", name: str) -> bool | None:
     return {"\\iftrue": True, "\\iffalse": False}.get(spelling(macro.body)) if not macro.doubt else None
 
 
-def _next_is(stream: "Expander") -> bool:
+def _next_is(stream: "Expander", _: Token) -> None:
+    """`\\@ifnextchar`: keep the first branch if the next token is the one sought, and otherwise the second."""
     sought = name_in(stream.argument())
     branches = stream.argument(), stream.argument()
     found = stream.peek() == _BRACES.get(sought, sought)
     if found and (token := stream.solid()):
         stream.push([token])
     stream.push(branches[0] if found else branches[1])
-    return True
 
 
 def _has_empty_body(stream: "Expander") -> bool:
@@ -392,7 +392,7 @@ EXPANDABLE: dict[str, Callable[["Expander", Token], object]] = {
         for name, test in _XPARSE_CHOICES.items()
         for branches in ("TF", "T", "F")
     },
-    **dict.fromkeys(words(r"\@ifnextchar \kernel@ifnextchar \new@ifnextchar"), lambda stream, _: _next_is(stream)),
+    **dict.fromkeys(words(r"\@ifnextchar \kernel@ifnextchar \new@ifnextchar"), _next_is),
     "\\ifcase": _case,
     "\\unless": _unless,
 }

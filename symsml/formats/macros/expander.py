@@ -23,7 +23,7 @@ from symsml.formats.macros.meanings import (
 from symsml.formats.macros.reading import Reader
 from symsml.formats.macros.scopes import Macros
 from symsml.formats.macros.signatures import read_arguments
-from symsml.formats.tokens import Token, Tokens, tokenize, words
+from symsml.formats.tokens import Token, Tokens, environment_name, tokenize, words
 
 _EXPANDABLE = primitives.EXPANDABLE | conditionals.EXPANDABLE
 _COMMANDS = primitives.COMMANDS | definitions.DEFINERS | definitions.ASSIGNMENTS
@@ -95,12 +95,13 @@ class Expander(Reader):
             command(self, token)
             return True
         if text.startswith((ENTER, LEAVE)):
-            (self.macros.open_group if text.startswith(ENTER) else self.macros.close_group)(text[len(ENTER) :])
+            change = self.macros.open_group if text.startswith(ENTER) else self.macros.close_group
+            change(text[len(ENTER) :])
             return self.in_math
         if self.scoped and text.startswith("\\begin{"):
-            self.macros.open_group(text[7:-1])
+            self.macros.open_group(environment_name(text))
         elif self.scoped and text.startswith("\\end{"):
-            self.macros.close_group(text[5:-1])
+            self.macros.close_group(environment_name(text))
         return False
 
     def define(self, command: Token) -> None:
@@ -220,9 +221,9 @@ class Expander(Reader):
             return
         result = self._substituted(call, placed(macro.body, call, depth), arguments)
         if call.text.startswith("\\begin{"):
-            result.insert(0, frozen(call.spelled(ENTER + call.text[7:-1])))
+            result.insert(0, frozen(call.spelled(ENTER + environment_name(call.text))))
         elif call.text.startswith("\\end{"):
-            result.append(frozen(call.spelled(LEAVE + call.text[5:-1])))
+            result.append(frozen(call.spelled(LEAVE + environment_name(call.text))))
         self._supplied += len(result) + 1
         self.allowance.spend(1)
         self.push(result)

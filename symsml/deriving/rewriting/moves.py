@@ -9,7 +9,7 @@ from symsml.deriving.forms.likeness import are_alike, key
 from symsml.deriving.forms.parts import parts, with_parts
 from symsml.deriving.forms.printing import length
 from symsml.deriving.reasons import joined
-from symsml.deriving.rules.facts import Facts
+from symsml.deriving.rewriting.facts import Facts
 from symsml.terms import Term
 
 # A line must shorten the result by this many signs to be worth writing. A factor is taken out for less.
