@@ -8,19 +8,48 @@ from typing import Any
 from symsml.checking.agreement import agreed
 from symsml.checking.result import Hint, Result, Verdict
 from symsml.checking.verdicts import PROOF_STEPS, check_problem
+from symsml.elaboration.reading import defined_words
+from symsml.errors import Code, ReadError, attempt
+from symsml.names.clauses import given_clauses
+from symsml.syntax.parser import parse
+from symsml.syntax.tree import Sign, Syntax
 
 
 def check_latex(claim: str, given: tuple[str, ...], search: bool = True, steps: int = PROOF_STEPS) -> Result:
-    result = agreed(claim, given, partial(check_problem, search=search, steps=steps))
+    decide, names = partial(check_problem, search=search, steps=steps), defined_words([claim, *given])
+    trees: tuple[Syntax, ...] = ()
+    errors = {text: error for text in given if (error := _error_in(text, names))}
+    if not errors:
+        result = agreed(claim, given, decide)
+        if result.code is Code.UNSUPPORTED:
+            errors = {text: ReadError(result.reason, text) for text in given if _has_aside(text, names)}
+    if errors:
+        from symsml.checking.worded import check_worded  # Most claims need none of it.
+
+        result, restated = check_worded(claim, given, errors, names, decide)
+        trees = (restated.claim, *restated.givens) if restated else ()
     if result.verdict is Verdict.REFUTED:
-        return replace(result, _diagnose=partial(_diagnose, claim, given))
+        return replace(result, _diagnose=partial(_diagnose, claim, given, trees))
     return result
 
 
-def _diagnose(claim: str, given: tuple[str, ...]) -> tuple[Hint, ...]:
+def _error_in(given: str, names: frozenset[str]) -> ReadError | None:
+    try:
+        attempt(given_clauses, parse(given, names))
+    except ReadError as error:
+        return error
+    return None
+
+
+def _has_aside(given: str, names: frozenset[str]) -> bool:
+    """Whether it has a "where", which the readers take for the range of an index."""
+    return any(isinstance(node, Sign) and "where" in given[slice(*node.span)] for node in parse(given, names).walk())
+
+
+def _diagnose(claim: str, given: tuple[str, ...], restated: tuple[Syntax, ...]) -> tuple[Hint, ...]:
     from symsml.checking.diagnosis import diagnose  # Most runs find no mistake, and need not load this.
 
-    return diagnose(claim, given)
+    return diagnose(claim, given, restated)
 
 
 def check(claim: object, given: Iterable[object] = ()) -> Result:

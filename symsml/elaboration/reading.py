@@ -27,7 +27,7 @@ from symsml.names.networks.differentials import with_differentials
 from symsml.names.networks.functions import with_activations
 from symsml.names.networks.steps import unrolled
 from symsml.names.open_properties import settled_scope
-from symsml.names.optimisation.declarations import with_descriptions
+from symsml.names.optimisation.declarations import with_descriptions, with_shapes_of_recurrences
 from symsml.names.optimisation.histories import with_histories
 from symsml.names.optimisation.iterates import with_steps_lowered
 from symsml.names.shorthands.approaches import without_tendencies
@@ -88,8 +88,12 @@ def read_terms(
 
 def parsed_together(formulas: Sequence[Formula]) -> list[Syntax]:
     """The trees. A run of letters that one formula defines, such as `TPR`, is one name in all of them."""
-    words = frozenset(match[1] for text in formulas if isinstance(text, str) and (match := _DEFINED_WORD.match(text)))
+    words = defined_words(formulas)
     return [parse(formula, words) if isinstance(formula, str) else formula for formula in formulas]
+
+
+def defined_words(formulas: Sequence[Formula]) -> frozenset[str]:
+    return frozenset(match[1] for text in formulas if isinstance(text, str) and (match := _DEFINED_WORD.match(text)))
 
 
 def _read(
@@ -104,6 +108,7 @@ def _read(
     )
     claims, givens = with_histories(*with_steps_lowered(claims, givens))
     claims, givens = without_shorthands(claims, with_descriptions(claims, givens))
+    givens = with_shapes_of_recurrences(givens)
     claims = with_ranges_in_place(claims, givens)
     claims, givens, tendencies = without_tendencies(claims, with_bounds_named(claims, with_optimisers_named(givens)))
     for place, claim in enumerate(claims):

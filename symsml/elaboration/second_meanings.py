@@ -1,10 +1,10 @@
 r"""Notation that some fields read otherwise: \log to the base 2, [x] as a floor, and a density's formula."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from fractions import Fraction
 
 from symsml.elaboration.context import Context
-from symsml.names.choices import Doubt
+from symsml.names.choices import Choices, Doubt
 from symsml.names.occurrences import signed_terms
 from symsml.names.references import bare
 from symsml.names.table import Definition
@@ -18,6 +18,7 @@ from symsml.syntax.tree import (
     Row,
     Script,
     Syntax,
+    is_name,
     is_plain_log,
     joined,
     unwrapped,
@@ -56,24 +57,29 @@ def _sides(context: Context) -> list[Syntax]:
 
 def unwritten_base(context: Context) -> Term | None:
     """The base of the logarithms that show none, or None if they are natural."""
-    option = _may_have_base(context) and context.choices.choose(_BASE)
-    return number(_BASES[option - 1]) if option else None
+    scope = context.scope
+    base = chosen_base(context.choices) if may_have_base(scope.nodes, _sides(context)) else None
+    return number(base) if base else None
 
 
-def _may_have_base(context: Context) -> bool:
+def chosen_base(choices: Choices) -> int | None:
+    option = choices.choose(_BASE)
+    return _BASES[option - 1] if option else None
+
+
+def may_have_base(nodes: Sequence[Syntax], sides: Sequence[Syntax]) -> bool:
     r"""Whether something points to another base, or numbers would show the base and nothing points to e.
 
     A \ln beside a \log points to another, as a power of 2 does. Calculus, π and a power of e point to e.
     """
-    nodes = context.scope.nodes
     logs = [node for node in nodes if isinstance(node, Operator) and node.name == "log"]
     powers = [node.base.text for node in nodes if isinstance(node, Script) and isinstance(node.base, Numeral)]
     if not all(map(is_plain_log, logs)) or any(str(base) in powers for base in _BASES):
         return True
     functions = {node.name for node in nodes if isinstance(node, Operator)}
-    if {"e", r"\pi"} & context.scope.names or functions & {"exp", "partial", "nabla"}:
+    if any(is_name(node, "e", r"\pi") for node in nodes) or functions & {"exp", "partial", "nabla"}:
         return False
-    values = [side for side in _sides(context) if not side.names]
+    values = [side for side in sides if not side.names]
     return any(map(_has_number, values)) or any(_has_number(log.body, "1") for log in logs)
 
 

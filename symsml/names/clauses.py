@@ -251,7 +251,8 @@ def _clauses(source: str, node: Syntax) -> list[Clause]:
         ):
             return _clauses(source, replace(node, operands=(subject, said))) + _clauses(source, infix(",", *rest))
         case Infix((subject, Command("is", (arrow, *words)) as said)) if joined(node, ":") and joined(arrow, r"\to"):
-            described = replace(said, arguments=(subject, *words))
+            *others, final = items(subject)
+            described = infix(",", *others, replace(said, arguments=(final, *words)))
             return _clauses(source, replace(node, operands=(subject, arrow))) + _clauses(source, described)
     clauses: list[Clause] = []
     parts = [each for part in items(node) for inner in items(part, "and") for each in items(inner)]
@@ -303,6 +304,8 @@ def _said_of(source: str, others: list[Syntax], node: Syntax) -> list[Clause]:
             raise ReadError("expected a relation", source, others[-1].span)
         return [Clause(source, "statement", detail=node)]
     clause, sign = _about(source, [*others, subject]), node.signs[0].text
+    if isinstance(subject, Command) and subject.name == "is":
+        raise ReadError("expected a formula, not words, before this relation", source, subject.arguments[1].span)
     if len(node.signs) == 1 and sign == "depends":
         return [replace(clause, kind="dependence", detail=node.operands[1])]
     if len(node.signs) == 1 and sign in ("row of", "column of"):

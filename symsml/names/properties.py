@@ -73,7 +73,7 @@ Property = Literal[
 ]
 
 # Tried in order at each word, so a longer phrase comes before its beginning.
-_PHRASES: tuple[tuple[str, tuple[Property, ...]], ...] = (
+PHRASES: tuple[tuple[str, tuple[Property, ...]], ...] = (
     ("(the )?(standard )?(logistic( sigmoid)?|sigmoid)", ("sigmoid",)),
     ("(the )?(hyperbolic tangent|tanh)", ("tanh",)),
     ("(the )?(relu|rectifier|rectified linear( unit)?)", ("relu",)),
@@ -156,7 +156,7 @@ def properties(words: Words, source: str) -> tuple[Property, ...]:
     text = words.text.replace("-", " ").replace(",", " ")
     found: list[Property] = []
     while text:
-        for pattern, said in _PHRASES:
+        for pattern, said in PHRASES:
             if match := re.match(f"(?:{pattern})(?: +|$)", text):
                 found += said
                 text = text[match.end() :]

@@ -39,7 +39,7 @@ def plain_phrases(source: str, names: frozenset[str]) -> dict[int, int]:
     for place, piece in enumerate(pieces):
         text, before = piece[0], pieces[place - 1] if place else None
         is_article = text == "a" and start is not None and last in _BEFORE_ARTICLE and piece is not pieces[-1]
-        if text not in names and _stands_alone(piece) and (is_article or _is_word(text)):
+        if text not in names and _stands_alone(piece) and (is_article or is_word(text)):
             start = _opening(piece, before) if start is None else start
             if start is not None:
                 phrases[start], last = piece.end(), text
@@ -62,7 +62,7 @@ def _stands_alone(piece: re.Match[str]) -> bool:
     return before.strip() in ("", "-", "$", ",") and after.strip() in ("", "-", ",", ".")
 
 
-def _is_word(text: str) -> bool:
+def is_word(text: str) -> bool:
     is_long = len(text) > 3 and text[0] != "\\" and text[1:].islower() and not set(text).isdisjoint("aeiouy")
     return is_long or text in _SHORT_WORDS
 

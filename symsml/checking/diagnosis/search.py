@@ -73,11 +73,14 @@ def find_slips(
     return tuple([*found, *assumed] or search.by_remainder())
 
 
-def diagnose(claim: str, given: Sequence[str]) -> tuple[Hint, ...]:
-    """The proved repairs of a claim in LaTeX. One of the left side is kept only if it is likelier than the right's."""
+def diagnose(claim: str, given: Sequence[str], restated: Sequence[Syntax] = ()) -> tuple[Hint, ...]:
+    """The proved repairs of a claim in LaTeX. One of the left side is kept only if it is likelier than the right's.
+
+    `restated` are the claim and the givens as they were checked, if their words had to be restated.
+    """
     if len(claim) > _LONGEST_CLAIM:
         return ()
-    tree, *facts = parsed_together([claim, *given])
+    tree, *facts = restated or parsed_together([claim, *given])
 
     def read(edited: Syntax, extra: Sequence[Syntax]) -> Problem:
         return elaboration.read(edited, (*facts, *extra))

@@ -115,7 +115,8 @@ def norm_term(context: Context, node: Bracket, kind: Syntax | None, sup: Syntax 
         return found if sup is None else raised(context, found, sup)
     if kind and not is_frobenius and (named := bare(kind)) and context.scope.is_array(named.plain):
         return _weighted_norm(context, value, context.value(kind), sup)
-    order = term(2) if kind is None or is_frobenius else _order(context, kind)
+    is_euclidean = is_frobenius or is_name(kind, r"\mathrm{op}")
+    order = term(2) if is_euclidean or kind is None else _order(context, kind)
     if order != term(2):
         result = short.p_norm(value, order)
     elif isinstance(sup, Numeral) and sup.text == "2":

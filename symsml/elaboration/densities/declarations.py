@@ -80,6 +80,14 @@ def speaks_of_laws(given: Syntax) -> bool:
     return not words.isdisjoint({*_LAW_WORDS, "markov", "discrete", "continuous", "partition"})
 
 
+def is_understood(given: Syntax) -> bool:
+    """Whether all the words of the given have a meaning among densities."""
+    sentences = [said(part) for part in separate(given) if any(isinstance(node, Words) for node in part.walk())]
+    return all(sentence and sentence.words is not None for sentence in sentences) and (
+        bool(sentences) or not given.has_operator or joined(given, r"\mid", r"\sim", "for")
+    )
+
+
 def separate(node: Syntax) -> Iterator[Syntax]:
     """The statements that one given joins with "and" or commas."""
     parts = items(node, "and", ",")
@@ -133,6 +141,7 @@ class Declarations:
     dependences: dict[str, tuple[Syntax, ...]] = field(default_factory=dict)
     families: set[str] = field(default_factory=set)  # those whose members a definition gives by their index
     defining: set[Syntax] = field(default_factory=set)
+    log_base: int | None = None  # of the logarithms that show none, unless it is e
 
     def has(self, name: str, *words: str) -> bool:
         return not self.words.get(name, set()).isdisjoint(words)

@@ -11,6 +11,7 @@ from symsml.errors import BudgetSpent, Undecided
 from symsml.names.references import Reference, bare, reference, spelled
 from symsml.names.spelling import font, letter
 from symsml.syntax import vocabulary as known
+from symsml.syntax.building import numeral
 from symsml.syntax.tree import (
     Bracket,
     Command,
@@ -22,6 +23,7 @@ from symsml.syntax.tree import (
     Script,
     Syntax,
     is_name,
+    is_plain_log,
     joined,
     unwrapped,
 )
@@ -140,9 +142,10 @@ class Expressions(Gradients):
         if node.name == "exp":
             return Apply("exp", self.term(node.body))
         self._note_normaliser(node.body)
-        self.usage.log_bases.add(spelled(node.sub) if node.sub else "e")
+        base = numeral(self.declared.log_base) if self.declared.log_base and is_plain_log(node) else node.sub
+        self.usage.log_bases.add(spelled(base) if base else "e")
         value = Apply("log", self.term(node.body))
-        return divide(value, Apply("log", self.term(node.sub))) if node.sub else value
+        return divide(value, Apply("log", self.term(base))) if base else value
 
     def call(self, name: Syntax, bracket: Bracket) -> Term:
         head = reference(name)

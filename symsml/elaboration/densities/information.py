@@ -34,7 +34,7 @@ class Information(Means, ABC):
         bases = self.known.log_bases
         if len(bases) > 1:
             self.doubt("the logarithms have different bases, so the unit of information is not clear")
-        base = min(bases, default="e")
+        base = min(bases, default=str(self.declared.log_base or "e"))
         return divide(value, Apply("log", number(int(base)))) if base.isdigit() else value
 
     def divergence(self, found: Application) -> Term:

@@ -10,16 +10,18 @@ from itertools import pairwise
 
 from symsml.elaboration.densities import givens, models
 from symsml.elaboration.densities.declarations import Declarations, declarations
-from symsml.elaboration.densities.notation import law_heads, law_key
+from symsml.elaboration.densities.notation import applications, law_heads, law_key, measure
 from symsml.elaboration.densities.transforms import Reader
 from symsml.elaboration.densities.usage import Usage
 from symsml.elaboration.reading import Formula, parsed_together
+from symsml.elaboration.second_meanings import chosen_base, may_have_base
 from symsml.errors import Ambiguous, Code, Undecided
 from symsml.names.choices import Choices, Doubt
+from symsml.names.occurrences import signed_terms
 from symsml.names.shorthands.operator_reach import extended
 from symsml.names.spelling import is_capital, letter
 from symsml.syntax.printing import printed
-from symsml.syntax.tree import Infix, Syntax, is_name, joined
+from symsml.syntax.tree import Infix, Operator, Syntax, is_name, is_plain_log, joined
 from symsml.terms import ONE, Apply, Compare, Problem, Relation, Statement, Term
 from symsml.terms.build import conjunction, mul
 from symsml.terms.densities.nodes import (
@@ -45,7 +47,9 @@ def read_densities(claim: Formula, given: Sequence[Formula] = (), choices: Choic
     choices = choices or Choices()
     tree, *trees = parsed_together([claim, *given])
     tree = extended(tree, tree, choices)
+    base = _unwritten_base(tree, trees, choices)
     declared = declarations(tree, trees)
+    declared.log_base = base
     known = Usage()
     for _ in range(_DRAFTS):
         draft = Reader(declared, known, Choices(choices.script or {}), is_draft=True)
@@ -79,6 +83,16 @@ def read_densities(claim: Formula, given: Sequence[Formula] = (), choices: Choic
     for doubt, option in chosen:
         reader.assume(doubt.options[option], doubt.rule)
     return Problem(statement, tuple(dict.fromkeys(hypotheses)), opaque, (), tuple(dict.fromkeys(reader.assumptions)))
+
+
+def _unwritten_base(claim: Syntax, givens: Sequence[Syntax], choices: Choices) -> int | None:
+    """The base of the entropies and of the logarithms that show none, or None if it is e."""
+    nodes = [node for tree in (claim, *givens) for node in tree.walk()]
+    logs = [node for node in nodes if isinstance(node, Operator) and node.name == "log"]
+    is_measured = any(measure(each) for tree in (claim, *givens) for each in applications(tree))
+    is_open = any(map(is_plain_log, logs)) or (is_measured and not logs)
+    terms = [term for side in getattr(claim, "operands", ()) for _, term in signed_terms(side)]
+    return chosen_base(choices) if is_open and may_have_base(nodes, terms) else None
 
 
 def _hypotheses(reader: Reader) -> tuple[list[Statement], list[Syntax]]:

@@ -14,7 +14,7 @@ from symsml.errors import Ambiguous, Code, Undecided
 from symsml.names.clauses import Clause
 from symsml.names.properties import Property
 from symsml.names.references import bare, reference
-from symsml.syntax.tree import Name, items, joined, unwrapped
+from symsml.syntax.tree import Bracket, Name, Script, Syntax, items, joined, unwrapped
 from symsml.terms import (
     ONE,
     And,
@@ -36,6 +36,7 @@ from symsml.terms.build import compare, conjunction, conjuncts, mul, power
 
 _JOINT: tuple[Property, ...] = ("independent", "iid", *OF_PAIRS)
 _MATCHED_MOMENTS = 4
+_OF_VALUES = r"state a property of a function by its values, as in f(x) > 0 \text{ for all } x"
 
 
 def read_hypotheses(context: Context, clause: Clause) -> list[Statement]:
@@ -96,6 +97,8 @@ def _general_indices(context: Context, clause: Clause) -> dict[str, Symbol]:
     letters = [use.reference.plain for use in clause.survey.uses if use.role == "index"]
     stated = [index.name for index in clause.over]
     free = scope.families.free_indices(clause) | (scope.indices - scope.sizes.keys())
+    entries = [node.sub for node in clause.nodes if isinstance(node, Script) and isinstance(node.base, Bracket)]
+    free |= {sub.text for sub in entries if isinstance(sub, Name) and sub.text in stated}  # as in (Ux)_i
     general = [name for name in dict.fromkeys(letters) if name in free and scope.families.is_general(name, clause)]
     if len(general) == 2 and not clause.conditions and _orders_members(clause):
         if len(stated) != 1:
@@ -136,16 +139,25 @@ def _orders_members(clause: Clause) -> bool:
 def _facts(context: Context, clause: Clause) -> list[Statement]:
     if clause.kind == "statement":
         assert clause.detail is not None
+        if joined(clause.detail, "<", ">", r"\le", r"\ge") and any(_is_map(context, s) for s in clause.detail.children):
+            raise Undecided(_OF_VALUES)
         return conjuncts(context.statement(clause.detail))
     if clause.detail is not None:
         rule = membership if clause.kind == "set" else distributed
         return [fact for subject in clause.subjects for fact in rule(context, context.value(subject), clause.detail)]
     said = [each for each in clause.properties if each not in DECLARATIONS and each not in _JOINT]
-    scope = context.scope
-    if clause.named and all(scope.key(named) in scope.maps.keys() - scope.definitions for named in clause.named):
+    if clause.subjects and all(_is_map(context, subject) for subject in clause.subjects):
         # A claim is about where its derivatives exist, and a counterexample's functions are polynomials.
         said = [each for each in said if not each.endswith("differentiable")]
+        if said:
+            raise Undecided(_OF_VALUES)
     return [fact for each in said for fact in described(context, each, list(map(context.value, clause.subjects)))]
+
+
+def _is_map(context: Context, node: Syntax) -> bool:
+    """Whether it is the bare name of a function with no formula, whose calls a fact about that name would not reach."""
+    named, scope = bare(node), context.scope
+    return named is not None and scope.key(named) in scope.maps.keys() - scope.definitions
 
 
 class _Closing:

@@ -161,7 +161,8 @@ def matrix_root(context: Context, base: Term, exponent: Term) -> Term | None:
 def _speaks_of_definiteness(clause: Clause) -> bool:
     is_cone = clause.kind == "set" and r"\mathbb{S}" in clause.names
     is_order = joined(clause.detail, r"\succ", r"\succeq", r"\prec", r"\preceq")
-    return is_cone or is_order or not _DEFINITE.isdisjoint(clause.properties)
+    is_positive = {"diagonal", "positive diagonal"} <= set(clause.properties)
+    return is_cone or is_order or is_positive or not _DEFINITE.isdisjoint(clause.properties)
 
 
 def _is_gram(matrix: Term) -> bool:

@@ -46,6 +46,7 @@ def said(clause: Clause) -> tuple[Syntax, str, tuple[Syntax, ...]] | None:
 def with_descriptions(claims: list[Clause], givens: list[Clause]) -> list[Clause]:
     """The givens, with all that their descriptions of functions and sets declare."""
     givens = [each for clause in givens for each in _in_words(clause)]
+    givens = givens if any(map(said, givens)) else _with_objectives(claims, givens)
     if not any(map(said, givens)):
         return givens
     givens = [clause for clause in givens if not _only_explains_projection(clause)]
@@ -64,6 +65,23 @@ def with_descriptions(claims: list[Clause], givens: list[Clause]) -> list[Clause
                 mapped.add(named.family)
                 givens.append(Clause(clause.source, "map", (subject,), name(REALS), domain=space))
     return givens + _points(claims + givens, space)
+
+
+def _with_objectives(claims: list[Clause], givens: list[Clause]) -> list[Clause]:
+    """A differentiable function is described too, if the claim takes its gradient at an iterate."""
+    gradients = [n.body for c in claims for n in c.nodes if isinstance(n, Operator) and n.name == "nabla" and not n.sub]
+    calls = [factors(body) for body in gradients if factors(body)[1:]]
+    at_iterates = {call[0] for call in calls if (point := bare(unwrapped(call[1]))) and "_" in point.plain}
+    defined = {clause.defines[0] for clause in givens if clause.defines}
+    return [
+        Clause(clause.source, "statement", detail=has(clause.subjects[0], "differentiable"))
+        if clause.properties == ("differentiable",)
+        and {*clause.subjects} <= at_iterates
+        and not clause.subjects[1:]
+        and defined.isdisjoint(clause.named)
+        else clause
+        for clause in givens
+    ]
 
 
 def _only_explains_projection(clause: Clause) -> bool:
@@ -198,6 +216,27 @@ def _points(clauses: list[Clause], space: Syntax) -> list[Clause]:
     declared |= {name for clause in clauses for name in _quantified(clause)} & families
     source = clauses[0].source
     return [Clause(source, "set", (_general(node),), space) for key, node in found.items() if key not in declared]
+
+
+def with_shapes_of_recurrences(givens: list[Clause]) -> list[Clause]:
+    """An undeclared m_t in `m_t = β m_{t-1} + (1 - β) g_t` has the shape of g_t."""
+    sets = {named.family: clause.detail for clause in givens if clause.kind == "set" for named in clause.named}
+    found = []
+    for clause in givens:
+        if clause.kind != "statement" or clause.detail is None or not joined(clause.detail, "=", ":="):
+            continue
+        head, body = clause.detail.children[:2]
+        if not (named := bare(head)) or not named.lower or not sets.keys().isdisjoint((named.family, named.base)):
+            continue
+        # A factor that is an array would change the shape.
+        terms = [each.family for _, each in _summands(body)]
+        arrays = [
+            use.reference.family for use in clause.survey.uses if isinstance(sets.get(use.reference.family), Script)
+        ]
+        spaces = {sets[family] for family in arrays}
+        if named.family in terms and len(spaces) == 1 and sorted(arrays) == sorted(t for t in terms if t in arrays):
+            found += [Clause(clause.source, "set", (_general(head),), space) for space in spaces if _is_space(space)]
+    return givens + found
 
 
 def _quantified(clause: Clause) -> set[str]:

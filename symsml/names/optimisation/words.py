@@ -12,7 +12,7 @@ _TELLING = re.compile(
 _CONSTANT = r"(?: with| and)? (?:(?:lipschitz |smoothness )?constant|parameter|modulus) #"
 _LIPSCHITZ = r"lipschitz(?: continuous)?"
 # Tried in order at each word. A slot takes the next formula.
-_PHRASES = (
+PHRASES = (
     (rf"# {_LIPSCHITZ} gradients?|{_LIPSCHITZ} gradients?{_CONSTANT}|# gradient lipschitz", "smooth"),
     (rf"# (?:lipschitz )?smooth|smooth{_CONSTANT}", "smooth"),
     (rf"# {_LIPSCHITZ}|{_LIPSCHITZ}{_CONSTANT}", "Lipschitz"),
@@ -43,7 +43,7 @@ def traits(subject: Syntax, words: Words, values: tuple[Syntax, ...], source: st
     text, pending = " ".join(words.text.replace("-", " ").replace(",", " ").split()), list(values)
     found = []
     while text:
-        for pattern, trait in _PHRASES:
+        for pattern, trait in PHRASES:
             if match := re.match(f"(?:{pattern})(?: +|$)", text):
                 taken = [pending.pop(0) for _ in range(match[0].count("#"))]
                 found += [_said(subject, trait, taken)] if trait else []

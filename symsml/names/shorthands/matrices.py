@@ -7,13 +7,15 @@ from symsml.names.references import reference
 from symsml.names.rewriting import rewritten
 from symsml.names.shorthands.spectra import EIGENVALUES, as_polynomials
 from symsml.syntax.building import bracketed, name
-from symsml.syntax.tree import Bracket, Name, Row, Script, Syntax, infix, is_name, items, joined, row
+from symsml.syntax.tree import Bracket, Name, Operator, Row, Script, Syntax, infix, is_name, items, joined, row
 
 _NORMAL = r"\mathcal{N}"
 
 
 def without_shorthands(claims: list[Clause], givens: list[Clause]) -> tuple[list[Clause], list[Clause]]:
     claims = list(map(_with_upright_differentials, claims))
+    if maps := {subject for clause in givens if clause.kind == "map" for subject in clause.subjects}:
+        claims, givens = ([_with_gradients_applied(each, maps) for each in clauses] for clauses in (claims, givens))
     if any(r"\mathrm{eig}" in claim.names for claim in claims):
         listed = {each.defines[0].plain for each in givens if each.defines and EIGENVALUES.text in each.names}
         taken = frozenset().union(*[clause.names for clause in claims + givens])
@@ -44,6 +46,22 @@ def _with_upright_differentials(claim: Clause) -> Clause:
         return Name("d", upright=True, span=node.span) if is_name(node, r"\partial") else node
 
     return claim.rewritten(lambda part: rewritten(part, upright))
+
+
+def _with_gradients_applied(clause: Clause, maps: set[Syntax]) -> Clause:
+    """(∇f)(x) is ∇f(x), if f is one of the declared maps."""
+
+    def applied(node: Syntax) -> Syntax:
+        parts = list(node.factors) if isinstance(node, Row) else []
+        for place in reversed(range(len(parts) - 1)):
+            match parts[place : place + 2]:
+                case Bracket("(", Operator("nabla", None, _, function) as gradient), Bracket("(") as point:
+                    if function in maps:
+                        parts[place : place + 2] = [replace(gradient, body=row([function, point]))]
+        return row(parts) if parts and tuple(parts) != node.children else node
+
+    is_shown = any(isinstance(node, Operator) and node.body in maps for node in clause.nodes)
+    return clause.rewritten(lambda part: rewritten(part, applied)) if is_shown else clause
 
 
 def _with_points(clause: Clause, vectors: set[str]) -> Clause:
