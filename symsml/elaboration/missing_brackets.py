@@ -146,6 +146,9 @@ def with_power(context: Context, node: Script) -> Syntax:
         doubt = _POWER_OUTSIDE
     elif base.name == "E" and of_a_sum and not transposes(sup) and not _brackets_its_powers(context):
         doubt = _POWER_INSIDE if _averages_sum(base) else _POWER if joined(base.body.content, "-") else _POWER_OUTSIDE
+    elif base.name == "E" and _averages_sum(base) and not transposes(sup):
+        # Brackets elsewhere make the power outside the usual reading, but E(X - c)^2 = E[(X - c)^2] may only add them.
+        doubt = _POWER_OUTSIDE
     else:
         return node
     if bool(context.choices.choose(doubt, node)) == (doubt is _POWER_INSIDE):

@@ -191,3 +191,16 @@ def test_a_dependence_counts_under_every_operator(claim):
 def test_notation_with_another_usual_meaning_gets_no_verdict(doubted, plain, verdict):
     assert symsml.check(doubted).verdict == "unknown"
     assert symsml.check(plain).verdict == verdict
+
+
+@pytest.mark.parametrize(
+    ("claim", "verdict"),
+    [
+        (r"E(X - c)^2 = E[(X - c)^2]", "unknown"),
+        (r"E[X - E[X]]^2 = E[(X - E[X])^2]", "unknown"),
+        (r"E(X - c)^2 = E[(X - c)^2] + 1", "refuted"),
+        (r"\operatorname{Var}(X + Y) = E((X + Y)^2) - E(X + Y)^2", "proved"),
+    ],
+)
+def test_brackets_around_another_power_do_not_rule_out_the_power_inside(claim, verdict):
+    assert symsml.check(claim, RANDOM).verdict == verdict
