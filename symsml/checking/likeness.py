@@ -47,6 +47,8 @@ def _opened(node: Syntax) -> Syntax:
             return replace(node, body=unwrapped(body))
         case Command("frac" | "sqrt"):
             return with_children(node, _content)
+        case Infix() if joined(node, ","):
+            return with_children(node, _content)
         case Command() | Infix():
             return with_children(node, lambda part: _content(part) if level(_content(part)) >= ROW else _round(part))
     return node

@@ -4,12 +4,12 @@ The role comes from the structure and the words. It is settled before any check.
 """
 
 from collections.abc import Container
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import StrEnum
 from typing import NamedTuple
 
 from symsml.discourse.cues import Cue
-from symsml.discourse.facts import Kind, named_by
+from symsml.discourse.facts import Fact, Kind, named_by
 from symsml.discourse.passages import EQUALITIES, Statement
 from symsml.discourse.quantities import is_density
 from symsml.discourse.scope import Scope
@@ -53,10 +53,14 @@ class Role(StrEnum):
 
 
 class LastEquation(NamedTuple):
-    """It `is_being_solved` if it is a condition or follows from one, and `is_row` if it stands in the same display."""
+    """It `is_being_solved` if it is a condition or follows from one, and `is_row` if it stands in the same display.
+
+    It `is_stationary` if it sets a derivative to 0 and does not work it out.
+    """
 
     letters: frozenset[str]
     is_being_solved: bool
+    is_stationary: bool
     is_row: bool
 
 
@@ -70,6 +74,7 @@ class Setting:
     scope: Scope
     seen: Container[str]
     last: LastEquation | None
+    cited: Container[Fact] = ()
 
 
 def role_of(statement: Statement, index: int, setting: Setting) -> Role:
@@ -142,7 +147,7 @@ def _opening_role(sign: str, left: Syntax, right: Syntax, statement: Statement, 
         return Role.UPDATE
     if setting.block is BlockKind.ASSUMPTION or cue is Cue.CONDITION:
         return Role.HYPOTHESIS
-    is_stationary = sign == "=" and any(is_zero(a) and _is_slope(b) for a, b in ((left, right), (right, left)))
+    is_stationary = sign == "=" and sets_slope_to_zero(left, right)
     if sign == "=" and not is_stationary and _goes_on_solving(left, right, setting):
         return Role.SOLUTION
     if sign in EQUALITIES and (name := defined_name(left, right)):
@@ -173,7 +178,11 @@ def _opening_role(sign: str, left: Syntax, right: Syntax, statement: Statement, 
 def _goes_on_solving(left: Syntax, right: Syntax, setting: Setting) -> bool:
     """Whether the equation comes right after one that is being solved, and is about the same symbols."""
     last = setting.last
-    if last is None or not last.is_being_solved or (not last.is_row and setting.cue in (Cue.STIPULATION, Cue.EQUATION)):
+    if last is None or not last.is_being_solved:
+        return False
+    if last.is_stationary and setting.cue is not Cue.STIPULATION and not is_symbol(left):
+        return setting.display and not last.letters.isdisjoint(free_letters(left) | free_letters(right))
+    if not last.is_row and setting.cue in (Cue.STIPULATION, Cue.EQUATION):
         return False
     plain = set(map(unaccented, last.letters))
     is_unknown = not plain.isdisjoint(map(unaccented, free_letters(left)))
@@ -188,7 +197,8 @@ def _naming_role(name: Syntax, left: Syntax, right: Syntax, setting: Setting) ->
     earlier = [entry.fact for entry in scope.definitions(name) if not entry.fact.distant]
     if earlier and named.primes and any(fact.parameters for fact in earlier):
         return Role.OPENING  # the derivative of a defined function
-    if any(fact.explicit for fact in earlier):
+    is_cited = any(replace(entry.fact, distant=False) in setting.cited for entry in scope.definitions(name))
+    if is_cited or any(fact.explicit for fact in earlier):
         return Role.RESTATEMENT
     if setting.cue is Cue.STIPULATION or setting.block is BlockKind.DEFINITION:
         return Role.DEFINITION
@@ -238,6 +248,10 @@ def _is_new_name(side: Syntax, other: Syntax, setting: Setting) -> bool:
     if name is None or not free_letters(side) or setting.scope.definitions(name):
         return False
     return setting.scope.indexing.name(name) not in setting.seen and head(name) not in set(other.walk())
+
+
+def sets_slope_to_zero(left: Syntax, right: Syntax) -> bool:
+    return any(is_zero(one) and _is_slope(other) for one, other in ((left, right), (right, left)))
 
 
 def _is_slope(side: Syntax) -> bool:

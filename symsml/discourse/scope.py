@@ -127,7 +127,7 @@ class Scope:
         entries = [
             entry
             for entry in self._standing(found.text.rstrip("'") if found else "", found.text if found else "")
-            if entry.fact.kind is Kind.DEFINITION and self._covers(entry.fact.subjects[0], symbol)
+            if entry.fact.kind is Kind.DEFINITION and self._covers(entry.fact, symbol)
         ]
         explicit = [entry for entry in entries if entry.fact.explicit]
         near = [entry for entry in entries if not entry.fact.distant]
@@ -149,7 +149,9 @@ class Scope:
             found |= dict.fromkeys(described)
             fresh = [entry.fact.statement for entry in described if not entry.fact.letters <= symbols]
             symbols |= self._follow_definitions(fresh, found)
-        return sorted(found, key=lambda entry: entry.order)
+        cited = {entry.order for entry in recent}  # A fact that is cited stands at no distance.
+        near = [entry for entry in found if entry in recent or entry.order not in cited]
+        return sorted(near, key=lambda entry: entry.order)
 
     def _follow_definitions(self, trees: Sequence[Syntax], found: dict[Entry, None]) -> set[str]:
         """Add the definitions that the trees need, and return the letters of all the symbols on the way."""
@@ -174,9 +176,9 @@ class Scope:
         entries = set[Entry]().union(*[table.get(name, [])[-_LOOKED_AT:] for name in letters for table in tables])
         return filterfalse(attrgetter("has_lapsed"), sorted(entries, key=attrgetter("order")))
 
-    def _covers(self, defined: Syntax, used: Syntax) -> bool:
+    def _covers(self, definition: Fact, used: Syntax) -> bool:
         """Whether a definition is about the symbol that is used, its derivative, its array or one of its entries."""
-        first, second = reference(defined), reference(used)
+        first, second = reference(definition.subjects[0]), reference(used)
         if first is None or second is None:
             return False
         second = second if first.primes else second.unprimed
@@ -189,7 +191,8 @@ class Scope:
         ):
             return True  # x_0 is among the x_j
         if self.indexing.running(first):
-            return first.family == second.family or (first.base, first.mark) == (second.plain, "")
+            is_array = (first.base, first.mark) == (second.plain, "") and not definition.distant
+            return first.family == second.family or is_array
         return bool(self.indexing.running(second)) and any(first.plain == holder.plain for holder in second.holders)
 
 

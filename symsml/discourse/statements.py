@@ -169,7 +169,12 @@ def definition(left: Syntax, right: Syntax, conditions: list[Syntax], scope: Sco
     is_one_member = (
         bool(running) and not is_quantified and not running <= right.names - bound_in(right) | _stepped(name)
     )
-    is_one_point = any((each := reference(part)) and (each.mark or "0" in each.plain) for part in parameters)
+    # x_0 in terms of x_t holds for one t.
+    is_one_member |= not running and any(
+        (other := reference(each)) and other.family == named.family and scope.indexing.running(other)
+        for each in symbols_in(right)
+    )
+    is_one_point = any(_is_point(part, parameters) for part in parameters)
     is_one_point |= bool(parameters) and not free_letters(right)
     hides_parameter = bool(parameters) and _hides(right, parameters, scope)
     limiting = [each for each in conditions if not listed_symbols(each)]  # "for all x" is no limit.
@@ -180,6 +185,13 @@ def definition(left: Syntax, right: Syntax, conditions: list[Syntax], scope: Sco
         subjects = tuple(symbols_in(left))
         return Fact(Kind.RESULT, listed("=", [left, right]), subjects, particular=is_one_member or is_one_point)
     return Fact(Kind.DEFINITION, qualified(listed(":=", [left, right]), own), (named_by(left),))
+
+
+def _is_point(argument: Syntax, arguments: tuple[Syntax, ...]) -> bool:
+    """Whether it is like x^* or x_0. Beside c_1, a c_0 is only the first of the parameters."""
+    named = reference(argument)
+    is_alone = sum(head(other) == head(argument) for other in arguments) == 1
+    return named is not None and bool(named.mark or ("0" in named.plain and is_alone))
 
 
 def _stepped(name: Syntax) -> frozenset[str]:

@@ -1,27 +1,19 @@
 """Whether a symbol and the bracket after it are a call or a product."""
 
-from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import replace
+from collections.abc import Iterator, Sequence
 
 from symsml.discourse.facts import Fact, Kind, Trait
 from symsml.inference.evidence import Environment, Use, named_uses
 from symsml.names.occurrences import (
-    DERIVATIVES,
     STANDARD,
     applications,
-    arguments_of,
     has_plain_arguments,
     head,
     is_one_letter,
-    letters_of,
-    variables_of,
 )
-from symsml.names.references import bare
-from symsml.names.rewriting import rewritten
 from symsml.names.spelling import is_bold, letter
-from symsml.syntax.building import bracketed
 from symsml.syntax.standard_symbols import is_undefined
-from symsml.syntax.tree import Bracket, Numeral, Operator, Row, Syntax, factors, joined, unwrapped
+from symsml.syntax.tree import Bracket, Numeral, Row, Syntax, joined
 
 _FUNCTION_LETTERS = frozenset({*"fghpqlFGJLPQ", r"\ell", r"\phi", r"\varphi", r"\psi", r"\Phi", r"\sigma"})
 
@@ -72,28 +64,6 @@ class Calls:
     def found_in(self, node: Syntax) -> Iterator[tuple[Syntax, Bracket]]:
         """The calls among the node's own factors."""
         return iter([pair for pair in applications(node) if self.is_call(*pair)] if type(node) is Row else ())
-
-
-def with_defined_arguments(tree: Syntax, definitions: Mapping[Syntax, Fact]) -> Syntax:
-    """Under a derivative, a name may be written with fewer arguments than in its definition, or with more."""
-
-    def as_defined(node: Syntax) -> Syntax:
-        if not (isinstance(node, Operator) and node.name in DERIVATIVES):
-            return node
-        function, *rest = factors(unwrapped(node.body))
-        fact = definitions.get(function)
-        if fact is None or rest[1:] or (rest and not (isinstance(rest[0], Bracket) and has_plain_arguments(rest[0]))):
-            return node
-        written = arguments_of(rest[0]) if rest else ()
-        if fact.parameters:
-            is_respelled = set(written) < set(arguments_of(factors(fact.left)[1]))
-        else:
-            is_general = all(map(bare, written)) and letters_of(written) <= fact.letters
-            is_respelled = is_general and not set(written).isdisjoint(variables_of(node))
-        body = bracketed(fact.left, "{", "}") if node.variables else fact.left
-        return replace(node, body=body) if is_respelled else node
-
-    return rewritten(tree, as_defined) if definitions and tree.has_operator else tree
 
 
 _OF_VALUES = (Trait.SCALAR, Trait.VECTOR, Trait.ROW, Trait.MATRIX, Trait.SQUARE)

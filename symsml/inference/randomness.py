@@ -146,6 +146,8 @@ class _Judge:
         self.counters = frozenset().union(*map(bound_in, formulas)) - averaged
         self.places: dict[Syntax, None] = {}
         self.outside: set[Syntax] = set()
+        self.inside: set[Syntax] = set()  # a mean or a definition
+        self.equated = frozenset().union(*[tree.names for tree in formulas if joined(tree, "=")])
         self.values: set[Syntax] = set()  # those that are more than a function's argument
         self.functions: dict[Syntax, None] = {}
         for tree in formulas:
@@ -162,8 +164,7 @@ class _Judge:
             if found.text not in STANDARD and found.text not in self.counters:
                 symbol = without_power(node)
                 self.places[symbol] = None
-                if not is_inside:
-                    self.outside.add(symbol)
+                (self.inside if is_inside else self.outside).add(symbol)
                 if not is_argument:
                     self.values.add(symbol)
             parts = [named.power] if named.power is not None and not is_transpose(named.power) else []
@@ -241,7 +242,8 @@ class _Judge:
                 getattr(self.shapes.spaces.get(symbol), "sup", None), r"\times"
             ) or self.environment.shows(symbol, Use.MATRIX)
             is_count = self.environment.shows(symbol, Use.SCALAR) and plain not in ("X", "Y", "Z")
-            return False if (is_matrix and symbol in self.outside) or is_count else None
+            is_bound = symbol not in self.inside and found.text not in self.equated
+            return False if (is_matrix and symbol in self.outside) or is_count or is_bound else None
         if plain in GREEK or plain in _COEFFICIENTS or self.has_capitals or not is_one_letter(found.text):
             return False
         is_point = symbol not in self.values or plain not in _VARIABLES

@@ -5,8 +5,9 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 
 from symsml.discourse.facts import Fact, Kind, Trait, described
-from symsml.inference.calls import Calls, with_defined_arguments
+from symsml.inference.calls import Calls
 from symsml.inference.dependence import Dependence, variables_in
+from symsml.inference.derivatives import at_points, with_defined_arguments
 from symsml.inference.evidence import Environment, Use
 from symsml.inference.opaque import OUTCOME, Abstraction, Part
 from symsml.inference.randomness import averaged_by, infer_randomness, without_law
@@ -28,11 +29,11 @@ from symsml.names.occurrences import (
     varied_in,
 )
 from symsml.names.references import reference
-from symsml.names.rewriting import rewritten
+from symsml.names.rewriting import rewritten, substituted
 from symsml.names.spelling import in_bold, is_bold, is_capital, letter
 from symsml.syntax.building import bracketed, fraction, listed, name, numeral, power
 from symsml.syntax.printing import printed
-from symsml.syntax.tree import Bracket, Name, Numeral, Operator, Script, Syntax, factors, is_name, joined, row
+from symsml.syntax.tree import Bracket, Name, Numeral, Operator, Script, Syntax, factors, is_name, items, joined, row
 from symsml.syntax.vocabulary import MOMENTS
 from symsml.terms import Assumption
 
@@ -68,9 +69,11 @@ class Reading:
     """`claim` and `givens` are for the elaborator. Symbols that can't be settled raise `ShapeError` or `Undecided`."""
 
     def __init__(self, claim: Syntax, used: Sequence[Fact], around: Surroundings, options: Options) -> None:
+        self.apart = {each: _set_apart(each) for each in options.varying if _is_shifted_member(each)}
+        options = replace(options, varying=tuple(self.apart.get(each, each) for each in options.varying))
         self.options, self.around = options, around
         self.stated = [fact for fact in used if fact.kind is not Kind.TRAIT]
-        written = [claim, *(fact.statement for fact in self.stated)]
+        written = [at_points(claim, around.sides), *(fact.statement for fact in self.stated)]
         self.arrays = _arrays_by_entry(written, around.environment)
         self.definitions = {fact.subjects[0]: fact for fact in used if fact.kind is Kind.DEFINITION}
         self.formulas = [self._respelled(tree) for tree in written]
@@ -91,9 +94,12 @@ class Reading:
             for _, bracket in applications(fact.left)
             for part in arguments_of(bracket)
         ]
-        self.variables = list(
-            dict.fromkeys([*variables_in(self.formulas, self.calls), *options.varying, *parameters, *drawn])
-        )
+        # Nothing moves with the x of a fact that holds for all x.
+        general = {each for fact in self.stated for part in items(fact.statement, "for")[1:] for each in items(part)}
+        varied = [
+            each for each in variables_in(self.formulas, self.calls) if each not in general or each in claim.walk()
+        ]
+        self.variables = list(dict.fromkeys([*varied, *options.varying, *parameters, *drawn]))
         hidden = set(around.hidden[options.law])
         self.abstraction = Abstraction(
             self.calls, hidden, self.variables, self.formulas, self.dependence.reach, self._is_random
@@ -115,7 +121,7 @@ class Reading:
 
     def _respelled(self, tree: Syntax) -> Syntax:
         tree = without_law(tree, self.options.law) if self.options.law else tree
-        tree = with_defined_arguments(tree, self.definitions)
+        tree = with_defined_arguments(substituted(tree, self.apart) if self.apart else tree, self.definitions)
         tree = rewritten(tree, _as_transposed_gradient) if self.options.stretches_shapes else tree
         tree = rewritten(tree, self._as_power) if "T" in tree.names else tree
         return rewritten(tree, self._as_entry) if self.arrays else tree
@@ -285,7 +291,7 @@ class Reading:
             return None
         count = len(self.abstraction.quantities)
         known = dict(self.abstraction.quantities)
-        result = self.abstraction.applied(self._respelled(claim))
+        result = self.abstraction.applied(self._respelled(at_points(claim, self.around.sides)))
         is_covered = len(self.abstraction.quantities) == count
         self.abstraction.quantities = known
         return result if is_covered else None
@@ -333,6 +339,17 @@ class Reading:
             Assumption(" ".join(map(printed, part)) + " is an unknown quantity", "opaque-part") for part in self.opaque
         ]
         return [*entries, *law, *inferred, *opaque]
+
+
+def _is_shifted_member(symbol: Syntax) -> bool:
+    return isinstance(symbol, Script) and joined(symbol.sub, "+", "-")
+
+
+def _set_apart(member: Syntax) -> Syntax:
+    """The variable x_{t-1} as a symbol of its own, since the text does not mean it to be x_0 as well."""
+    assert isinstance(member, Script)
+    assert member.sub is not None
+    return replace(member, sub=name(rf"\mathrm{{{printed(member.sub)}}}"))
 
 
 def _as_transposed_gradient(node: Syntax) -> Syntax:

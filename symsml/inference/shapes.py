@@ -134,10 +134,17 @@ def infer_shapes(
         for each, node in written.items()
         if each not in declared and each not in definitions and getattr(reference(node), "family", "") not in declared
     }
-    if stretch:
-        unusual = [Form.VECTOR, Form.MATRIX, Form.ROW]
-        options = {each: list(dict.fromkeys([*forms, *unusual])) for each, forms in options.items()}
-    sizing = _search(formulas, options, written, declared, definitions, calls)
+
+    def search(*unusual: Form) -> Sizing:
+        wider = {each: list(dict.fromkeys([*forms, *unusual])) for each, forms in options.items()}
+        return _search(formulas, wider, written, declared, definitions, calls)
+
+    try:
+        sizing = search(Form.VECTOR) if stretch else search()
+    except ShapeError:
+        if not stretch:
+            raise
+        sizing = search(Form.VECTOR, Form.MATRIX, Form.ROW)
     taken = frozenset().union(*[tree.names for tree in formulas])
     letters = (name(text) for text in "dmpqrs" if text not in taken)
     spare = chain(letters, (name(rf"\mathrm{{size{''.join(pair)}}}") for pair in product(ascii_uppercase, repeat=2)))

@@ -11,7 +11,13 @@ from symsml.errors import Code
 from symsml.inference.evidence import Use
 from symsml.names.occurrences import free_letters, has_moment
 from symsml.proofreading.findings import Status
-from symsml.proofreading.slips.copying import miscopied_equation, miscopied_term, passing_change, unbound_index
+from symsml.proofreading.slips.copying import (
+    escaped_variable,
+    miscopied_equation,
+    miscopied_term,
+    passing_change,
+    unbound_index,
+)
 from symsml.proofreading.slips.identities import (
     has_rival_meaning,
     has_same_symbols,
@@ -192,6 +198,11 @@ def _unbound_index(case: Inquiry, _: Repairs) -> Ruling | None:
     return Ruling("the terms of a sum or a product lack its index", hints=(hint,)) if hint else None
 
 
+def _escaped_variable(case: Inquiry, _: Repairs) -> Ruling | None:
+    hint = escaped_variable(case.obligation) if case.obligation.display and case.obligation.is_equation else None
+    return Ruling("the variable of an integral is left in its value", hints=(hint,)) if hint else None
+
+
 def _carried_term(case: Inquiry, _: Repairs) -> Ruling | None:
     hint = miscopied_term(case.obligation)
     return Ruling("a part is copied from the left side with one change", hints=(hint,)) if hint else None
@@ -253,6 +264,7 @@ RULES = (
     Rule("next-line", Status.SUSPECT, _next_line),
     Rule("carried-term", Status.SUSPECT, _carried_term),
     Rule("miscopied", Status.SUSPECT, _miscopied),
+    Rule("escaped-variable", Status.SUSPECT, _escaped_variable),
     Rule("unread-part", Status.UNKNOWN, _unread_part),
     Rule("fails-as-read", Status.UNKNOWN, _fails_as_read),
     Rule("", Status.UNKNOWN, _undecided),

@@ -4,6 +4,7 @@ import pytest
 
 from tests.proofreading.test_context import ALARMS, report, statuses
 
+BREAK = "\n\n"
 INFERRED = {
     "a substitution in notation that is not understood": (
         r"Let $r = a \oplus b$. Then $$y = \mathrm{mix}(r) + c = c + \mathrm{mix}(a \oplus #)$$",
@@ -55,3 +56,37 @@ def test_an_index_that_the_step_fixes_is_not_summed_in_a_definition():
     text = r"$$H = \sum_{k \ne g} (v_k - v_g)^2$$ $$\frac{\partial H}{\partial v_g} = # \sum_{k \ne g} (v_k - v_g)$$"
     assert statuses(text.replace("#", "-2"))[-1] not in ALARMS
     assert statuses(text.replace("#", "2"))[-1] != "proved"
+
+
+@pytest.mark.parametrize("row", [r"r^2 &= a. \label{e}", r"r^2 &= a, \label{e} \\ s^2 &= b"])
+def test_a_label_after_punctuation_names_its_own_row(row):
+    text = rf"# One{BREAK}Assume $$\begin{{aligned}} {row} \end{{aligned}}$${BREAK}# Two{BREAK}"
+    text += r"By #, $$y = r^2 + 1 = a + 1$$"
+    assert statuses(text.replace("By #", r"By \eqref{e}"))[-1] == "proved"
+    assert statuses(text.replace("By #", r"By \eqref{other}"))[-1] != "proved"
+
+
+def test_a_cited_definition_makes_a_second_formula_a_claim():
+    text = rf"# One{BREAK}$$m = (a + b)^2 \label{{e}}$${BREAK}# Two{BREAK}By \eqref{{e}}, $$m = a^2 @ 2ab + b^2$$"
+    assert statuses(text.replace("@", "+"))[-1] == "proved"
+    assert statuses(text.replace("@", "-"))[-1] in ALARMS
+
+
+def test_an_old_definition_that_does_not_fit_costs_no_proof():
+    text = rf"# One{BREAK}Let $\mu = \frac{{1}}{{D}} \sum_{{k=1}}^D x_k$.{BREAK}# Two{BREAK}"
+    text += r"Let $x_t \in \mathbb{R}^d$, and assume $x_t^\top g \ge \mu \|x_t\|^2$."
+    text += r"$$y = \|x_t\|^2 - x_t^\top g \le (1 @ \mu) \|x_t\|^2$$"
+    assert statuses(text.replace("@", "-"))[-1] == "proved"
+    assert statuses(text.replace("1 @", "-1 -"))[-1] != "proved"
+
+
+def test_a_bound_for_any_point_is_used_at_an_iterate():
+    text = r"# $f(x) \ge 2 g(x)$. Hence $$y = f(x_t) + c \ge 2 g(x_t) + c$$"
+    assert statuses(text.replace("#", "It follows that"))[-1] == "proved"
+    assert statuses(text.replace("#", "Let $x = 0$. It follows that"))[-1] != "proved"
+
+
+def test_the_variable_of_a_proportion_is_no_other_member():
+    text = r"$$q(x_{t-1} \mid x_0) \propto e^{-(x_{t-1} - x_0)^2} \propto e^{-x_{t-1}^2 # 2 x_0 x_{t-1}}$$"
+    assert statuses(text.replace("#", "+"))[-1] == "proved"
+    assert statuses(text.replace("#", "-"))[-1] != "proved"

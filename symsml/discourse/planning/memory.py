@@ -70,10 +70,12 @@ class Memory:
                 self.block_entries.append(self.scope.add(replace(fact, distant=True), origin))
         self.goals, self.proof, self.theorem_entries = [], [], []
 
-    def add(self, fact: Fact | None, origin: Origin) -> list[Entry]:
+    def add(self, fact: Fact | None, origin: Origin, universal: tuple[Syntax, ...] = ()) -> list[Entry]:
+        """What is said of the `universal` symbols of a "for all" does not outlast its section."""
         if fact is None:
             return []
-        entry = self.scope.add(fact, origin, for_good=self.block is BlockKind.ASSUMPTION or self.is_lasting)
+        is_lasting = self.block is BlockKind.ASSUMPTION or self.is_lasting
+        entry = self.scope.add(fact, origin, for_good=is_lasting and set(fact.subjects).isdisjoint(universal))
         if self.block is BlockKind.THEOREM:
             self.theorem_entries.append(entry)
         elif self.goals or self.block is BlockKind.PROOF:

@@ -25,7 +25,7 @@ from symsml.discourse.planning.chains import Chains, CuedChain
 from symsml.discourse.planning.memory import Memory, set_lapsed
 from symsml.discourse.planning.steps import Plan, Step
 from symsml.discourse.respellings import respelled
-from symsml.discourse.roles import LastEquation, Role, Setting, role_of
+from symsml.discourse.roles import LastEquation, Role, Setting, role_of, sets_slope_to_zero
 from symsml.discourse.scope import Entry, Origin, Scope
 from symsml.discourse.sentences import Sentence, cited_in, sentences
 from symsml.discourse.statements import declarations, given_fact, opposite
@@ -215,7 +215,8 @@ class _Planner:
         for chain in chains:
             if chain.is_affirmed and chain.passage.override != "skip" and chain.cue is not Cue.DOUBT:
                 origin = Origin(chain.passage.formula.source, chain.passage.formula.start)
-                entries += [entry for fact in declarations(chain.statement) for entry in self.memory.add(fact, origin)]
+                for fact in declarations(chain.statement):
+                    entries += self.memory.add(fact, origin, chain.universal)
         for fact, passage in descriptions(sentence):
             entries += self.memory.add(fact, Origin(passage.formula.source, passage.formula.start))
         return entries
@@ -242,6 +243,7 @@ class _Planner:
                 self.scope,
                 self.seen,
                 self.last_equation(passage),
+                [entry.fact for entry in cited if chain.cue is not Cue.STIPULATION],
             )
             role = role_of(statement, index, setting)
             if passage.override:
@@ -283,7 +285,9 @@ class _Planner:
         if not entries:
             return None
         fact, step = entries[-1].fact, self.plan.steps[entries[-1].origin.steps[-1]]
-        return LastEquation(fact.letters, step.role in (Role.EQUATION, Role.SOLUTION), step.passage is passage)
+        is_stationary = fact.is_equation and sets_slope_to_zero(fact.left, fact.right)
+        is_being_solved = step.role in (Role.EQUATION, Role.SOLUTION)
+        return LastEquation(fact.letters, is_being_solved, is_stationary, step.passage is passage)
 
     def see(self, trees: Sequence[Syntax]) -> None:
         self.seen.update(*[symbol_names(tree, self.plan.indexing) for tree in trees])

@@ -275,12 +275,14 @@ def refuse_ties(context: Context, claims: Sequence[Node], hypotheses: Sequence[S
     parts = [part for part in (*claims, *hypotheses) if not _OPERATORS.isdisjoint(part.kinds)]
     facts = [fact for fact in hypotheses if parts and len(fact.free) > 1]
     links = [node for fact in facts for node in fact.walk() if isinstance(node, Compare | Distributed)]
+    # A condition on a derivative picks the point. It makes nothing move in another such condition.
+    motions = [link for link in links if Derivative not in link.kinds]
     for part in parts:
         for node in part.walk() if links or Integral in part.kinds else ():
             if isinstance(node, Integral) and Derivative in node.kinds:
                 _refuse_jumps(node)
             if type(node) in _OPERATORS and (isinstance(node, Derivative) or part in claims):
-                _refuse_tied(context, node, links)
+                _refuse_tied(context, node, links if part in claims else motions)
 
 
 def _refuse_tied(context: Context, node: Node, links: list[Compare | Distributed]) -> None:

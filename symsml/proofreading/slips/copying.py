@@ -3,13 +3,22 @@
 from symsml.checking import Hint
 from symsml.checking.mistakes import Mistake
 from symsml.discourse.roles import Role
-from symsml.names.occurrences import DERIVATIVES, bound_in, has_operator, is_transpose, variables_of
+from symsml.names.occurrences import (
+    DERIVATIVES,
+    STANDARD,
+    bound_in,
+    free_letters,
+    has_operator,
+    is_symbol,
+    is_transpose,
+    variables_of,
+)
 from symsml.proofreading.obligations import Obligation
 from symsml.proofreading.slips.twins import Change, Twins, one_difference, twins
 from symsml.proofreading.trials.inquiry import Inquiry
 from symsml.syntax.building import name, replaced
 from symsml.syntax.printing import printed
-from symsml.syntax.tree import Infix, Script, Syntax, Table
+from symsml.syntax.tree import Infix, Operator, Script, Syntax, Table
 
 _LEAST_COPIED, _LEAST_RESTORED = 8, 5  # tokens
 _MISTAKES = {
@@ -62,7 +71,8 @@ def miscopied_equation(case: Inquiry) -> Hint | None:
         return None
     change, old, new = found
     for written, meant in ((new, old), (old, new)):
-        own = (node for node in obligation.claim.walk() if node.span == written.span and node.names == written.names)
+        own = (node for node in obligation.claim.walk() if (node.span, node.names) == (written.span, written.names))
+        own = (node for node in own if type(node) is type(written))
         if (node := next(own, None)) is not None:
             return _hint(obligation, _MISTAKES[change], node, meant)
     return None
@@ -98,6 +108,23 @@ def unbound_index(obligation: Obligation) -> Hint | None:
             if len(meant := loose - (other.names - bound_in(other))) == 1:
                 return _hint(obligation, Mistake.WRONG_INDEX, variables_of(fold)[0], name(min(meant)))
     return None
+
+
+def escaped_variable(obligation: Obligation) -> Hint | None:
+    """The variable of a definite integral in its value, where a limit belongs that the value lacks."""
+    left, right = obligation.left, obligation.right
+    if not (isinstance(left, Operator) and left.name == "int" and left.sub and left.sup and len(left.variables) == 1):
+        return None
+    (variable,) = left.variables
+    limits = [limit for limit in (left.sub, left.sup) if free_letters(limit) - free_letters(right) - STANDARD]
+    is_unfinished = has_operator(right, "int", "lim") or any(
+        getattr(node, "name", "") == "at" or (isinstance(node, Script) and node.sub and not is_symbol(node))
+        for node in right.walk()
+    )
+    found = [node for node in right.walk() if node == variable]
+    is_free = variable.names <= free_letters(right) - free_letters(left)
+    is_slip = is_free and len(found) == len(limits) == 1 and not is_unfinished
+    return _hint(obligation, Mistake.WRONG_SYMBOL, found[0], limits[0]) if is_slip else None
 
 
 def _hint(obligation: Obligation, mistake: Mistake, written: Syntax, meant: Syntax) -> Hint:

@@ -9,7 +9,7 @@ from symsml.discourse.cues import Caveat
 from symsml.discourse.facts import Kind, Trait
 from symsml.discourse.roles import Role
 from symsml.names.occurrences import DERIVATIVES, applications, arguments_of, is_zero, signed_terms
-from symsml.proofreading.trials.attempts import Attempt, Form
+from symsml.proofreading.trials.attempts import LONG_SEARCH, SHORT_SEARCH, Attempt, Form
 from symsml.proofreading.trials.contexts import Context, is_about_chance, restates
 from symsml.proofreading.trials.inquiry import Inquiry
 from symsml.proofreading.trials.narrowing import narrowed
@@ -43,11 +43,12 @@ class Repairs:
         ]
         ill_shaped = [each for each in self.inquiry.attempts if each.is_ill_shaped]
         stretched = [each for each in self.inquiry.stretched if each.fails]
-        for place, attempt in enumerate(failures[:1] + richer[-1:] or ill_shaped[:1] + stretched[:1]):
+        for place, attempt in enumerate(failures[:1] + richer[:1] + richer[1:][-1:] or ill_shaped[:1] + stretched[:1]):
             is_identity = attempt.fails and not place and not self.inquiry.strangers(attempt)
-            if (sought := self._sought(attempt)) and (
-                hints := self.inquiry.maker.hints(attempt, sought, hypotheses=is_identity)
-            ):
+            is_promising = self.obligation.display and self.obligation.is_equation and attempt.fails
+            steps = LONG_SEARCH if is_promising and self.inquiry.strangers(attempt) <= 1 else SHORT_SEARCH
+            sought = self._sought(attempt)
+            if sought and (hints := self.inquiry.maker.hints(attempt, sought, hypotheses=is_identity, steps=steps)):
                 return attempt, self._likeliest(hints)
         return None, ()
 
@@ -65,7 +66,7 @@ class Repairs:
         obligation, strangers = self.obligation, self.inquiry.strangers(attempt)
         if (
             strangers > _MOST_STRANGERS
-            or attempt.has_unmatched_part
+            or (attempt.has_unmatched_part and not attempt.repeats_opaque_parts)
             or obligation.is_probe
             or not obligation.role.is_claim
         ):
@@ -167,7 +168,9 @@ class Repairs:
             points = {
                 part for node in left.walk() for _, bracket in applications(node) for part in arguments_of(bracket)
             }
-            is_at_point = self.inquiry.differentiates and not points.isdisjoint(changed)
+            # The result may be given for any point, but not for two at once.
+            uses = sum(node in changed for node in right.walk())
+            is_at_point = self.inquiry.differentiates and not points.isdisjoint(changed) and uses < 2
             return is_at_point or any(map(is_zero, narrowed(obligation.claim).children[:2]))
         if hint.mistake in _FACTORS and all(
             isinstance(side, Operator) and side.name in OPTIMA for side in (left, right)
@@ -177,6 +180,8 @@ class Repairs:
         is_free = obligation.role is Role.RESTATEMENT or any(map(is_zero, obligation.sides))
         wholes = [left, right, *(terms[0][1] for terms in map(signed_terms, (left, right)) if len(terms) == 1)]
         is_scaling = hint.mistake in (_COEFFICIENTS | _FACTORS) - {Mistake.WRONG_SIGN}
+        if hint.mistake in SIGNS and self.inquiry.differentiates and obligation.role is not Role.RESTATEMENT:
+            return False  # Whoever keeps a derivative's factor has not divided by its sign.
         return is_free and is_scaling and any(old in wholes for old in changed)
 
     def _hides_stranger(self, hint: Hint, attempt: Attempt) -> bool:

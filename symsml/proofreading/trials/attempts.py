@@ -14,6 +14,7 @@ from symsml.checking.quick import Glances
 from symsml.discourse.facts import Fact, Kind
 from symsml.elaboration import reading as ordinary
 from symsml.errors import Code, ReadError, ShapeError, Undecided
+from symsml.inference.derivatives import is_whole_of
 from symsml.inference.reading import Options, Reading, Surroundings
 from symsml.inference.usual_meanings import with_limits
 from symsml.names.clauses import claim_clauses, given_clauses
@@ -32,7 +33,8 @@ from symsml.terms.densities.nodes import involves_densities
 
 _MOST_RETRIES, _LEAST_WORK, _MOST_WORK = 6, 40, 1500
 # For all the searches for a repair of one step, and for one however few of those are left.
-_REPAIR_STEPS, _FEWEST_REPAIR_STEPS = 45_000, 15_000
+_REPAIR_STEPS, _FEWEST_REPAIR_STEPS = 200_000, 15_000
+SHORT_SEARCH, LONG_SEARCH = 25_000, 100_000
 _STEPS_PER_TOKEN, _TIMES_FOR_DENSITIES = 3, 3
 _RELATIONS = (Kind.HYPOTHESIS, Kind.RESULT)
 _BEFORE_ANY_CHECK = (
@@ -103,6 +105,12 @@ class Attempt:
         return any(text.startswith("{") for names in self.unmatched for text in names)
 
     @property
+    def repeats_opaque_parts(self) -> bool:
+        """Whether each opaque part stands twice or more, so that it may cancel whatever it is."""
+        nodes = list(self.reading.formulas[0].walk()) if self.reading else []
+        return all(nodes.count(part[0]) > 1 for part in (self.reading.opaque if self.reading else ()))
+
+    @property
     def is_guessed(self) -> bool:
         """Whether some symbol in it may have a meaning that is not known."""
         is_stretched = self.approach.options.stretches_shapes
@@ -161,6 +169,15 @@ class Attempts:
         doubtful = {(name, use) for name, use in environment.borrowed if name not in defined}
         self.around.environment = replace(environment, uses=environment.uses - doubtful, borrowed=frozenset())
         return bool(doubtful)
+
+    def drop_distant(self, context: Context) -> bool:
+        """Leave out the definitions from other sections, whose letters may have been reused. False if none."""
+        distant = {fact for fact in context.facts if fact.distant and fact.kind is Kind.DEFINITION} - self.unusable
+        self.unusable |= distant
+        return bool(distant)
+
+    def usable(self, context: Context) -> Context:
+        return replace(context, facts=tuple(fact for fact in context.facts if fact not in self.unusable))
 
     def make(self, approach: Approach, *, search: bool = False, claim: Syntax | None = None) -> Attempt:
         obstacle: Result | None = None
@@ -269,8 +286,10 @@ class Attempts:
         self.unusable.add(fact.original or fact)
         return True
 
-    def hints(self, attempt: Attempt, mistakes: frozenset[Mistake], *, hypotheses: bool) -> tuple[Hint, ...]:
-        """The repairs of the step in the context of a failed attempt."""
+    def hints(
+        self, attempt: Attempt, mistakes: frozenset[Mistake], *, hypotheses: bool, steps: int = SHORT_SEARCH
+    ) -> tuple[Hint, ...]:
+        """The repairs of the step in the context of a failed attempt, as far as so many counted steps find them."""
         # Many runs find no mistake, and need not load these.
         from symsml.checking.diagnosis import find_slips
         from symsml.elaboration.densities.reading import read_densities
@@ -280,7 +299,7 @@ class Attempts:
         reader = read_densities if has_densities else ordinary.read if attempt.fails else elaboration.read
         read = partial(self._edited, reader, _TIMES_FOR_DENSITIES if has_densities else 1, attempt)
         with allowance(max(self.repair_steps, _FEWEST_REPAIR_STEPS), "the diagnosis") as budget:
-            hints = find_slips(self.claim, read, mistakes, hypotheses=hypotheses, context=context)
+            hints = find_slips(self.claim, read, mistakes, hypotheses=hypotheses, steps=steps, context=context)
         self.repair_steps = budget.left
         return hints
 
@@ -317,6 +336,7 @@ def _misfits(fact: Fact, claim: Syntax) -> bool:
     if not fact.parameters or fact.explicit:
         return False
     calls = [bracket for node in claim.walk() for name, bracket in applications(node) if name == fact.subjects[0]]
+    calls = [bracket for bracket in calls if not is_whole_of(arguments_of(bracket), fact)]
     parameters = arguments_of(factors(fact.left)[1])
     written = list(map(arguments_of, calls))
     return bool(calls) and all(len(each) != len(parameters) and not set(each) < set(parameters) for each in written)

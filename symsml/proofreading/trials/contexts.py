@@ -1,13 +1,14 @@
 """Which of a step's facts to check it with. The fewest come first, since an identity needs none."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
-from symsml.discourse.facts import Fact, Kind, Trait, clauses_of
+from symsml.discourse.facts import Fact, Kind, Trait, clauses_of, qualified
 from symsml.discourse.quantities import Rewrite, is_quantity
 from symsml.discourse.statements import opposite
 from symsml.inference.calls import Calls
 from symsml.inference.dependence import Dependence
+from symsml.inference.shapes import without_power
 from symsml.inference.usual_meanings import Counts, counts_of_sums, usual_definitions, with_limits
 from symsml.names.occurrences import (
     bound_in,
@@ -27,7 +28,7 @@ from symsml.names.table import dimensions
 from symsml.proofreading.obligations import Obligation
 from symsml.syntax.building import listed, name, numeral
 from symsml.syntax.printing import printed
-from symsml.syntax.tree import Script, Syntax, factors, joined
+from symsml.syntax.tree import Name, Script, Syntax, factors, joined
 from symsml.terms import Assumption
 
 _ROUNDS, _LARGEST, _MOST_SINGLE = 3, 400, 3
@@ -211,13 +212,15 @@ class Contexts:
     def _with_relations(self) -> Iterator[Context]:
         """The equation just before comes first, then all relations together, then each alone."""
         claim, role = self.obligation.claim, self.obligation.role
-        usable = [self._for_estimate(fact) for fact in self.relations if _ties_symbols(fact) and self._is_usable(fact)]
+        ties = [fact for fact in self.relations if _ties_symbols(fact) and self._is_usable(fact)]
+        usable = [self._for_any_point(self._for_estimate(fact)) for fact in ties]
         recent = [fact for fact in usable if fact.recent]
         others = [fact for fact in usable if fact not in recent] if role.is_claim else []
         groups = [
             recent[-1:],
             recent,
             *([fact] for fact in recent[:-1]),
+            [fact for fact in others if fact.kind is Kind.HYPOTHESIS],
             [*others, *recent],
             *([fact] for fact in others[::-1][:_MOST_SINGLE] if usable[1:]),
         ]
@@ -249,6 +252,21 @@ class Contexts:
 
     def _plain_letters(self) -> frozenset[str]:
         return frozenset(map(unaccented, free_letters(self.obligation.claim)))
+
+    def _for_any_point(self, fact: Fact) -> Fact:
+        """A bound that was found for f(x), with nothing said of x, holds where the step has f at other points."""
+        if fact.is_equation or fact.kind is not Kind.RESULT or fact.particular or fact.relation is not fact.statement:
+            return fact
+        claim, calls = self.obligation.claim, self.dependence.calls
+        present = {without_power(each) for each in symbols_in(claim)}
+        fixed = {subject for other in self.obligation.facts if other is not fact for subject in _valued(other)}
+        points = {
+            bracket.content: None
+            for node in fact.statement.walk()
+            for function, bracket in calls.found_in(node)
+            if isinstance(bracket.content, Name) and function in present and bracket.content not in present | fixed
+        }
+        return fact.restated(qualified(fact.statement, [listed(",", points)])) if points else fact
 
     def _for_estimate(self, fact: Fact) -> Fact:
         """An equation in θ is also solved by a step that starts with θ under a hat or a star."""
@@ -288,6 +306,13 @@ class Contexts:
         ]
         if assumptions:
             yield replace(self._context([*definitions, *usual]), limits=limits, assumptions=tuple(assumptions))
+
+
+def _valued(fact: Fact) -> Iterable[Syntax]:
+    """The symbols of whose values the fact says something."""
+    if fact.kind is Kind.HYPOTHESIS:
+        return symbols_in(fact.statement) if fact.relation is fact.statement else ()
+    return fact.subjects if fact.kind is Kind.DEFINITION or fact.trait is Trait.RESTRICTED else ()
 
 
 def _ties_symbols(fact: Fact) -> bool:

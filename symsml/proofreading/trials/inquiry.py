@@ -62,19 +62,26 @@ class Inquiry:
             yield Form.ROUNDED, options
 
     def _proof(self) -> Attempt | None:
+        tried: set[Context] = set()
         for context in self.contexts:
+            if self.maker.usable(context) in tried:
+                continue
             for form, options in self.forms:
                 if self.maker.is_spent:
                     return None
                 for attempt in self._variants(Approach(context, options, form)):
                     if attempt.is_proved:
                         return attempt
+            tried.add(self.maker.usable(context))
         return None
 
     def _variants(self, approach: Approach) -> Iterator[Attempt]:
         """The attempt itself. If that settles nothing, the same with less to read."""
         attempt, context = self.maker.make(approach), approach.context
         if attempt.is_ill_shaped and self.maker.keep_to_section():
+            attempt = self.maker.make(approach)
+        fits_alone = bool(self.attempts) and not self.attempts[0].is_ill_shaped
+        if attempt.is_ill_shaped and fits_alone and self.maker.drop_distant(context):
             attempt = self.maker.make(approach)
         self.attempts.append(attempt)
         yield attempt
@@ -89,12 +96,19 @@ class Inquiry:
             usual = replace(approach.options, stretches_shapes=False)
             self.attempts.append(self.maker.make(replace(approach, options=usual, is_narrowed=True)))
             yield self.attempts[-1]
-        # A hypothesis that the engine can't use must not cost a proof that does without it.
-        fewer = tuple(fact for fact in context.facts if fact.kind is not Kind.HYPOTHESIS or self._is_range(fact))
+        # A fact that the engine can't use must not cost a proof that does without it.
+        fewer = tuple(fact for fact in context.facts if not self._may_be_idle(fact))
         if not attempt.fails and fewer != context.facts and not context.relations:
             lighter = self.maker.make(replace(approach, context=replace(context, facts=fewer)))
             if not lighter.result.conditions:  # A condition may be just what the hypothesis rules out.
                 yield lighter
+
+    def _may_be_idle(self, fact: Fact) -> bool:
+        """Whether it is a hypothesis other than a range, or defines a function that both sides have, or neither."""
+        if fact.kind is Kind.DEFINITION and fact.parameters and not self.differentiates:
+            sides = (self.obligation.left, self.obligation.right)
+            return len({fact.subjects[0] in side.walk() for side in sides}) == 1
+        return fact.kind is Kind.HYPOTHESIS and not self._is_range(fact)
 
     def _is_range(self, fact: Fact) -> bool:
         """Whether it says over what an index runs. Without it, the index may get a narrower range."""

@@ -48,6 +48,12 @@ class Cutter:
     def chain(self) -> Chain:
         return self.chains[-1]
 
+    @property
+    def labelled_chain(self) -> Chain:
+        """A label after a row's comma or full stop belongs to the chain that has just ended."""
+        has_ended = not (self.side or self.chain.relations)
+        return next((each for each in reversed(self.chains) if each.relations), self.chain) if has_ended else self.chain
+
     def text(self, index: int) -> str:
         return self.items[index].text if 0 <= index < len(self.items) else ""
 
@@ -56,7 +62,7 @@ class Cutter:
         while index < len(self.items):
             end = self.take(index)
             for position in range(index, end):
-                self.chain.labels += self.labels.get(position + 1, [])
+                self.labelled_chain.labels += self.labels.get(position + 1, [])
             index = end
         self.chains[0].labels[:0] = self.labels.get(0, [])
         self.end_chain()
