@@ -28,7 +28,7 @@ from symsml.names.references import bare, reference
 from symsml.names.rewriting import rewritten
 from symsml.names.spelling import accents, letter
 from symsml.syntax.building import listed, numeral
-from symsml.syntax.tree import Operator, Syntax, items, unwrapped
+from symsml.syntax.tree import Operator, Syntax, factors, items, unwrapped
 from symsml.syntax.vocabulary import MOMENTS
 
 ANYTHING = "*"
@@ -178,7 +178,10 @@ def variables_in(formulas: Sequence[Syntax], calls: Calls) -> list[Syntax]:
 
 
 def _gradient_variable(operator: Operator) -> tuple[Syntax, ...]:
+    """The x of `\\nabla (f(x) + c)`. That of `\\nabla f(x)` is only a point, with which nothing else moves."""
+    is_one_call = len(factors(operator.body)) == 2 and is_symbol(factors(operator.body)[0])
     brackets = [bracket for _, bracket in applications(operator.body)] if operator.name == "nabla" else []
+    brackets = [] if is_one_call else brackets
     return tuple(bracket.content for bracket in brackets[:1] if is_symbol(bracket.content))
 
 

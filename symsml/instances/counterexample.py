@@ -4,6 +4,8 @@ from dataclasses import dataclass
 from fractions import Fraction
 from typing import Any
 
+from symsml.terms.typesetting import visible
+
 
 @dataclass(frozen=True)
 class Real:
@@ -60,7 +62,7 @@ class Counterexample:
     note: str = ""
 
     def __str__(self) -> str:
-        named = (*self.sizes.items(), *self.values.items())
+        named = [(visible(name), value) for name, value in (*self.sizes.items(), *self.values.items())]
         settings = [f"{name} {'~' if isinstance(value, StandardLaw) else '='} {show(value)}" for name, value in named]
         laws = [isinstance(value, FiniteLaw) for value in self.values.values()]
         lines = ["; ".join(settings) if any(laws) else ", ".join(settings), self.note]

@@ -58,9 +58,14 @@ def subscripts(texts: Sequence[str]) -> str:
     return ("" if all(len(text) == 1 and text.isalpha() for text in tight) else ",").join(tight)
 
 
+def visible(name: str) -> str:
+    """A function's name without the part that prints nothing."""
+    return _HIDDEN.sub("", name)
+
+
 def filled(form: str, texts: Sequence[str]) -> str:
     """The form with one text for each `#`."""
-    form = _HIDDEN.sub("", form)
+    form = visible(form)
     if any(is_tall(text) or (r"\|" in text and r"\|" in form) for text in texts):
         form = _DELIMITED.sub(lambda found: rf"\left{found[1].strip()} {found[2]} \right{found[3].strip()}", form)
     pending = list(texts)

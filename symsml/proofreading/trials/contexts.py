@@ -147,7 +147,8 @@ class Contexts:
                 fact, text = facts[max(0, len(facts) - 1 - age)], min(letters_of((symbol,)))
                 is_moving = text not in varied and not varied.isdisjoint(self.dependence.reach(fact.letters))
                 is_needed = fact.explicit or (not fact.distant and (bool(fact.parameters) or is_moving))
-                is_unmatched = (text in sides[0]) != (text in sides[1])
+                is_update = _is_next_member(fact) and fact.left in claim.walk()
+                is_unmatched = (text in sides[0]) != (text in sides[1]) or is_update
                 is_wanted = unfold == 2 or (unfold == 1 and is_unmatched)
                 if fact.distant and not (fact.parameters or is_moving):
                     # A letter may have been reused since, so its old formula must have to do with this step.
@@ -216,11 +217,13 @@ class Contexts:
         usable = [self._for_any_point(self._for_estimate(fact)) for fact in ties]
         recent = [fact for fact in usable if fact.recent]
         others = [fact for fact in usable if fact not in recent] if role.is_claim else []
+        supposed = [fact for fact in others if fact.kind is Kind.HYPOTHESIS]
         groups = [
+            [] if self.obligation.is_equation else supposed,
             recent[-1:],
             recent,
             *([fact] for fact in recent[:-1]),
-            [fact for fact in others if fact.kind is Kind.HYPOTHESIS],
+            supposed,
             [*others, *recent],
             *([fact] for fact in others[::-1][:_MOST_SINGLE] if usable[1:]),
         ]
@@ -306,6 +309,11 @@ class Contexts:
         ]
         if assumptions:
             yield replace(self._context([*definitions, *usual]), limits=limits, assumptions=tuple(assumptions))
+
+
+def _is_next_member(definition: Fact) -> bool:
+    """Whether it defines a member such as w_{t+1}, which the letter alone does not tell from w_t."""
+    return isinstance(definition.left, Script) and joined(definition.left.sub, "+")
 
 
 def _valued(fact: Fact) -> Iterable[Syntax]:

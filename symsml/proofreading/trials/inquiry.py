@@ -145,7 +145,8 @@ class Inquiry:
         places = [place for place, each in enumerate(self.attempts) if each.result.code in _UNPROVED and each.problem]
         for place in dict.fromkeys(places[:1] + places[-1:]):
             searched = self.attempts[place] = self.maker.make(self.attempts[place].approach, search=True)
-            if searched.result.verdict is Verdict.TESTED and not searched.approach.context.relations:
+            is_tested = searched.result.verdict is Verdict.TESTED and not searched.approach.context.relations
+            if is_tested or searched.is_proved:
                 return searched
         return None
 
