@@ -8,6 +8,7 @@ from itertools import pairwise
 from symsml.discourse.cues import is_affirmed
 from symsml.discourse.passages import Side
 from symsml.discourse.sentences import FORMULA, Sentence
+from symsml.names.law_notation import named_law
 from symsml.names.occurrences import (
     applications,
     has_operator,
@@ -20,7 +21,7 @@ from symsml.names.occurrences import (
     variables_of,
 )
 from symsml.names.references import bare, reference
-from symsml.names.spelling import is_bold, is_capital, letter
+from symsml.names.spelling import is_bold, is_capital
 from symsml.patterns import deferred
 from symsml.syntax.building import name, numeral
 from symsml.syntax.remembering import remembered
@@ -35,7 +36,6 @@ from symsml.syntax.tree import (
     factors,
     is_name,
     items,
-    joined,
     row,
 )
 
@@ -53,13 +53,6 @@ _NAMES_PARAMETER = deferred(
     rf"(?P<after>{_QUANTITY})(?: parameter)? (?P<last>{FORMULA})|(?P<first>{FORMULA}) (?:is|denotes) "
     rf"(?:the|its|a) (?P<before>{_QUANTITY})"
 )
-_LAW_FAMILIES = {
-    "N": "normal",
-    "Normal": "normal",
-    "Exp": "exponential",
-    "Exponential": "exponential",
-    "Gamma": "gamma",
-}
 # The last parameter of a law is a variance or a rate. These powers make it so, if the text says that it is another.
 _PARAMETER_POWERS = {
     ("normal", "standard deviation"): 2,
@@ -158,13 +151,7 @@ def _only_choice(sentences: Sequence[Sentence], phrase: re.Pattern[str]) -> str:
 
 def law_in(node: Syntax) -> tuple[str, tuple[Syntax, ...]]:
     """The family and the parameters of a law such as `N(m, s)`."""
-    *before, bracket = factors(node)
-    found = head(before[0]) if len(before) == 1 else None
-    if found is None or not isinstance(bracket, Bracket) or joined(bracket.content, ";", r"\mid"):
-        return "", ()
-    family = _LAW_FAMILIES.get(letter(found.text).lstrip("\\"), "")
-    parameters = items(bracket.content)
-    return (family, parameters) if len(parameters) == (1 if family == "exponential" else 2) else ("", ())
+    return (named_law(node) if len(factors(node)) == 2 else None) or ("", ())
 
 
 def _stated_parameters(sentence: Sentence) -> Iterator[tuple[str, int]]:

@@ -11,6 +11,7 @@ from symsml.discourse.roles import defined_name
 from symsml.discourse.scope import Scope
 from symsml.errors import ReadError, Undecided
 from symsml.names.clauses import given_clauses
+from symsml.names.law_notation import named_law
 from symsml.names.occurrences import (
     applications,
     arguments_of,
@@ -24,6 +25,7 @@ from symsml.names.occurrences import (
     symbols_in,
 )
 from symsml.names.references import bare, reference
+from symsml.names.shorthands.approaches import GROWTH_SIGNS, ORDER_SIGNS, SOFT_SIGNS
 from symsml.names.spelling import is_bold, is_capital, letter
 from symsml.syntax.building import listed
 from symsml.syntax.remembering import remembered
@@ -35,13 +37,19 @@ from symsml.syntax.tree import (
     Syntax,
     Table,
     Unread,
+    Words,
     factors,
     is_name,
     items,
     joined,
     unwrapped,
 )
+from symsml.syntax.vocabulary import UNNAMED_CONSTANTS
 
+_COUNTS = frozenset("dkmnKMNT")
+_WITHOUT_SCALE = ("normal", "bernoulli", "binomial", "poisson")
+# A name with one of these words stands for something else at each use.
+_VAGUE_WORDS = ("terms", "h.o.t", "stuff", "something", "remainder", "negligible")
 _OPPOSITES = {"<": r"\ge", ">": r"\le", r"\le": ">", r"\ge": "<"}
 
 
@@ -56,7 +64,8 @@ def given_fact(tree: Syntax) -> Fact:
             return Fact(Kind.DECLARATION, tree, subjects or symbols, explicit=True)
         relation = items(tree, "for")[0]
         is_equation = joined(relation, "=", ":=") and len(relation.children) == 3
-        if is_equation and not others and (name := defined_name(*relation.children[:2])):
+        is_law = is_equation and any(is_density(*pair) for pair in applications(relation.children[0]))
+        if is_equation and not (others or is_law) and (name := defined_name(*relation.children[:2])):
             return Fact(Kind.DEFINITION, tree, (name,), explicit=True)
     return Fact(Kind.HYPOTHESIS, tree, symbols, explicit=True)
 
@@ -103,16 +112,10 @@ def _law(left: Syntax, subjects: tuple[Syntax, ...], law: Syntax, is_sample: boo
     if groups[1:] and groups[0] == left:  # x ∼ N(x; μ, Σ)
         law = Row((name, Bracket("(", groups[1], ")", span=bracket.span)), span=law.span)
     parameters = items(groups[-1])
-    found = head(name)
-    is_normal = found is not None and letter(found.text) == "N"
+    family, _ = named_law(law) or ("", ())
+    is_normal = family == "normal"
     # Authors write θ for a scale, and the laws of the elaborator take a rate.
-    if (
-        is_normal
-        or not is_name(parameters[-1], r"\theta")
-        or found is None
-        or "Ber" in found.text
-        or "Bin" in found.text
-    ):
+    if family in _WITHOUT_SCALE or not is_name(parameters[-1], r"\theta") or head(name) is None:
         yield Fact(Kind.DECLARATION, related(left, r"\sim_{iid}" if is_sample else r"\sim", law), subjects)
     for parameter in parameters:
         if is_symbol(parameter):
@@ -138,14 +141,18 @@ def lists_entries(side: Syntax) -> bool:
 
 @remembered
 def is_inexact(side: Syntax) -> bool:
-    """Whether one of its terms is an unnamed constant or an order of growth."""
-    firsts = [factors(term)[0] for _, term in signed_terms(side)]
-    is_order = any(
-        is_name(function, "O", "o", r"\mathcal{O}") for node in side.walk() for function, _ in applications(node)
-    )
-    return is_order or any(
-        is_name(first, r"\mathrm{const}", r"\mathrm{const.}", r"\mathrm{constant}") for first in firsts
-    )
+    """Whether it holds an unnamed constant, an order of growth, or a term that is only described in words."""
+    is_order = any(_is_order(*pair) for node in side.walk() for pair in applications(node))
+    firsts = [factors(term)[0] for _, term in signed_terms(side)[1:]]
+    has_words = any(isinstance(each, Words) or (isinstance(each, Unread) and not each.command) for each in firsts)
+    is_vague = any(word in letter(text).lower() for text in side.names for word in _VAGUE_WORDS)
+    return is_order or has_words or is_vague or not side.names.isdisjoint(UNNAMED_CONSTANTS)
+
+
+def _is_order(function: Syntax, bracket: Bracket) -> bool:
+    """Θ and Ω are orders only around a count: Ω(w) is a penalty."""
+    signs = ORDER_SIGNS | SOFT_SIGNS | (GROWTH_SIGNS if bracket.names <= _COUNTS else frozenset())
+    return not letters_of((function,)).isdisjoint(signs)
 
 
 def _hides(body: Syntax, parameters: tuple[Syntax, ...], scope: Scope) -> bool:

@@ -18,6 +18,7 @@ from symsml.names.clauses import arguments
 from symsml.names.law_notation import measured_laws
 from symsml.names.optimisation.declarations import said
 from symsml.names.references import Reference, bare, reference, spelled
+from symsml.names.shorthands.approaches import ORDER_SIGNS
 from symsml.names.spelling import accents, font, is_bold, is_capital, letter, shown, unaccented
 from symsml.names.uses import EXPECTATIONS, bracket_of
 from symsml.syntax import vocabulary as known
@@ -295,7 +296,7 @@ def call_with(context: Context, head: Reference, bracket: Bracket, values: tuple
         return Apply("gamma", values[0])
     if len(values) == 1 and key not in scope.maps and (found := spectral_call(context, head, values[0])) is not None:
         return found
-    if head.base in ("O", "o", r"\mathcal{O}"):
+    if head.base in ORDER_SIGNS:
         raise Undecided("an order of growth has no value to compare")
     if head.lower and all((named := bare(part)) and named.plain in scope.averaged for part in head.lower):
         key, indices = head.family, tuple(map(context.value, head.indices))

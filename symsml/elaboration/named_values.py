@@ -14,13 +14,13 @@ from symsml.names.references import Reference
 from symsml.names.spelling import is_capital
 from symsml.names.uses import is_index_pair
 from symsml.syntax.tree import Bracket, Name, Numeral, Syntax, is_name, joined
+from symsml.syntax.vocabulary import UNNAMED_CONSTANTS
 from symsml.terms import INFINITY, ONE, PI, Apply, Entry, Named, Optimum, Shape, Term
 from symsml.terms.abbreviations import array, delta
 
 _UNREADABLE = {
     r"\dots": r"the pattern of an ellipsis is unclear: write it with \sum or \prod",
-    r"\mathrm{const}": "an unnamed constant has no value to compare",
-    r"\mathrm{const.}": "an unnamed constant has no value to compare",
+    **dict.fromkeys(UNNAMED_CONSTANTS, "an unnamed constant has no value to compare"),
 }
 _NO_VALUE = {r"\top", r"\partial", r"\dagger", r"\emptyset", r"\complement", r"\odot", r"\perp", *"*+-:"}
 _NO_VALUE |= {r"\mathbb{R}", r"\mathbb{N}", r"\mathbb{Z}", r"\vdots", r"\ddots"}

@@ -23,6 +23,7 @@ from symsml.names.shorthands.approaches import may_be_asymptotic
 from symsml.names.spelling import accents, unaccented
 from symsml.syntax import vocabulary as known
 from symsml.syntax.tree import Bracket, Command, Infix, Name, Operator, Row, Script, Syntax, Words, is_name, joined
+from symsml.syntax.vocabulary import UNNAMED_CONSTANTS
 from symsml.terms import (
     ONE,
     TRUE,
@@ -223,7 +224,7 @@ def _antiderivative(context: Context, left: Syntax, right: Syntax) -> Statement 
     if not (isinstance(left, Operator) and left.name == "int" and left.sub is None and left.sup is None):
         return None
     constant = right.operands[-1] if isinstance(right, Infix) and right.signs[-1].text == "+" else None
-    if not isinstance(right, Infix) or not is_name(constant, "C", "c", "K", r"\mathrm{const}"):
+    if not isinstance(right, Infix) or not is_name(constant, "C", "c", "K", *UNNAMED_CONSTANTS):
         return None
     rest = Infix(right.operands[:-1], right.signs[:-1], span=right.span) if right.signs[1:] else right.operands[0]
     named = reference(left.variables[0]) if left.variables else None

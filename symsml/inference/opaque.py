@@ -23,8 +23,9 @@ Part = tuple[Syntax, ...]  # one node, or a function and its bracket
 
 @dataclass
 class Quantity:
-    """`symbol` is how it is declared, and `node` is a node that has its shape."""
+    """`label` is its name, `symbol` is how it is declared, and `node` is a node that has its shape."""
 
+    label: str
     symbol: Syntax
     part: Part
     node: Syntax
@@ -145,7 +146,7 @@ class Abstraction:
                 if indices
                 else label
             )
-            self.quantities[pattern] = Quantity(general, part, node, bool(arguments), is_random)
+            self.quantities[pattern] = Quantity(label.text, general, part, node, bool(arguments), is_random)
         return bracketed(row([symbol, bracketed(listed(",", arguments))]) if arguments else symbol, "{", "}")
 
     def hide(self, culprit: Syntax, formulas: Sequence[Syntax]) -> bool:

@@ -30,6 +30,7 @@ from symsml.names.occurrences import (
 )
 from symsml.names.references import reference
 from symsml.names.rewriting import rewritten, substituted
+from symsml.names.shorthands.approaches import ORDER_SIGNS
 from symsml.names.spelling import in_bold, is_bold, is_capital, letter
 from symsml.syntax.building import bracketed, fraction, listed, name, numeral, power
 from symsml.syntax.printing import printed
@@ -38,7 +39,7 @@ from symsml.syntax.vocabulary import MOMENTS
 from symsml.terms import Assumption
 
 # The elaborator knows what these functions usually are, unless it is told that they are arbitrary.
-_KNOWN_FUNCTIONS = frozenset({*"pqPNOoIHDV", r"\sigma", r"\pi", r"\Gamma", r"\mathcal{N}", r"\mathcal{O}", r"\Phi"})
+_KNOWN_FUNCTIONS = frozenset({*"pqPNIHDV", *ORDER_SIGNS, r"\sigma", r"\pi", r"\Gamma", r"\mathcal{N}", r"\Phi"})
 _RESERVED = ("e", r"\pi", r"\delta", "I")
 
 
@@ -242,11 +243,11 @@ class Reading:
                 or not is_one_letter(text)
                 or text in STANDARD
                 or text.endswith("'")
-                or text.startswith("{")
+                or text in self.opaque_names
             ):
                 continue
             if not self.calls.is_call(function, bracket):
-                if text not in bound and text not in ("d", "O", "o", r"\mathcal{O}"):
+                if text not in bound and text not in ("d", *ORDER_SIGNS):
                     settled.add(key)
                     yield declaration(without_power(function), REALS)
             elif text not in _KNOWN_FUNCTIONS and key not in self.calls.values and text not in self.randomness.letters:
@@ -262,7 +263,7 @@ class Reading:
         called = {id(function) for tree in formulas for node in tree.walk() for function, _ in applications(node)}
         for symbol in (each for tree in formulas for each in symbols_in(tree) if id(each) not in called):
             key, text = environment.name(symbol), min(letters_of((symbol,)))
-            if key in settled or text.startswith("{") or is_bold(text):
+            if key in settled or text in self.opaque_names or is_bold(text):
                 continue
             is_named = (key, Trait.NAMED) in traits or environment.shows(symbol, Use.DEFINED)
             is_number = (key, Trait.SCALAR) in traits or any(
@@ -322,6 +323,10 @@ class Reading:
     @property
     def opaque(self) -> list[Part]:
         return [quantity.part for quantity in self.abstraction.quantities.values()]
+
+    @property
+    def opaque_names(self) -> tuple[str, ...]:
+        return tuple(quantity.label for quantity in self.abstraction.quantities.values())
 
     @property
     def assumptions(self) -> list[Assumption]:

@@ -21,7 +21,7 @@ from symsml.syntax.tree import (
     joined,
     unwrapped,
 )
-from symsml.syntax.vocabulary import FOLDS, MARKS, MOMENTS, OPTIMA
+from symsml.syntax.vocabulary import FOLDS, MARKS, MOMENTS, OPTIMA, UNNAMED_CONSTANTS
 
 DERIVATIVES = ("partial", "nabla")
 BINDERS = FOLDS | OPTIMA | {"int", "lim"}
@@ -29,7 +29,7 @@ IDENTITIES = frozenset({"I", r"\mathbf{I}", r"\mathbb{I}", r"\mathrm{I}"})
 ZEROS = frozenset({"0", r"\mathbf{0}"})
 # Names that stand for the same thing in every document, unless it says otherwise.
 STANDARD = IDENTITIES | {"e", r"\pi", r"\Gamma", r"\mathbf{0}", r"\mathbf{1}", r"\mathbb{1}", r"\mathcal{N}"}
-_MARKS = frozenset({*MARKS.values(), *"*+-:", r"\odot", r"\perp", r"\mathrm{const}"})
+_MARKS = frozenset({*MARKS.values(), *"*+-:", r"\odot", r"\perp", *UNNAMED_CONSTANTS})
 
 
 def head(node: Syntax) -> Name | None:

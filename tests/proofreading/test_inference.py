@@ -90,3 +90,38 @@ def test_the_variable_of_a_proportion_is_no_other_member():
     text = r"$$q(x_{t-1} \mid x_0) \propto e^{-(x_{t-1} - x_0)^2} \propto e^{-x_{t-1}^2 # 2 x_0 x_{t-1}}$$"
     assert statuses(text.replace("#", "+"))[-1] == "proved"
     assert statuses(text.replace("#", "-"))[-1] != "proved"
+
+
+@pytest.mark.parametrize(
+    "rest",
+    [
+        r"\text{cst}",
+        r"\text{constants}",
+        r"\text{terms that are small}",
+        r"\mathrm{O}(t)",
+        r"\tilde{O}(t)",
+        "O_p(t)",
+        "c",
+    ],
+)
+def test_two_unnamed_remainders_do_not_cancel(rest):
+    text = rf"Let $$g = x^2 + {rest}$$ and $$h = y^2 + {rest}.$$ Then $$g - h = x^2 - y^2.$$"
+    assert (statuses(text)[-1] == "proved") == (rest == "c")
+
+
+@pytest.mark.parametrize("law", [r"\mathrm{Gaussian}", r"\mathcal{N}"])
+def test_a_stated_parameter_holds_for_each_spelling_of_a_law(law):
+    text = rf"Let $X \sim {law}(m, s)$, with standard deviation $s$. $$y = 2 \operatorname{{Var}}(X) = 2 s#$$"
+    assert statuses(text.replace("#", "^2"))[-1] == "proved"
+    assert statuses(text.replace("#", ""))[-1] != "proved"
+
+
+def test_a_true_given_costs_no_proof():
+    given = r"<!-- symsml: given \log p(y) = -\frac{1}{2} t y^2 -->" + BREAK
+    text = r"$$\log p(y) = -\frac{1}{2} t y^2$$ $$\frac{\partial \log p(y)}{\partial t} = # \frac{1}{2} y^2$$"
+    assert statuses(given + text.replace("#", "-"))[-1] == "proved"
+    assert statuses(given + text.replace("#", ""))[-1] != "proved"
+
+
+def test_a_given_that_leaves_a_step_undefined_is_not_left_out():
+    assert statuses(r"<!-- symsml: given a = b + 0 a -->" + BREAK + r"$$y = \frac{a - b}{a - b} = 1$$")[-1] != "proved"

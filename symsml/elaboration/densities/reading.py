@@ -22,6 +22,7 @@ from symsml.names.shorthands.operator_reach import extended
 from symsml.names.spelling import is_capital, letter
 from symsml.syntax.printing import printed
 from symsml.syntax.tree import Infix, Operator, Syntax, is_name, is_plain_log, joined
+from symsml.syntax.vocabulary import UNNAMED_CONSTANTS
 from symsml.terms import ONE, Apply, Compare, Problem, Relation, Statement, Term
 from symsml.terms.build import conjunction, mul
 from symsml.terms.densities.nodes import (
@@ -39,7 +40,6 @@ from symsml.terms.latex import latex
 
 _DRAFTS = 5
 _RELATIONS: dict[str, Relation] = {"=": "=", r"\equiv": "=", r"\le": "≤", r"\ge": "≥", "<": "<", ">": ">"}
-_CONSTANT = (r"\mathrm{const}", r"\mathrm{const.}", r"\mathrm{constant}", r"\mathrm{Const}", r"\mathrm{cst}")
 
 
 def read_densities(claim: Formula, given: Sequence[Formula] = (), choices: Choices | None = None) -> Problem:
@@ -132,7 +132,7 @@ def _claim(reader: Reader, tree: Syntax) -> Statement:
 
 
 def _without_constant(side: Syntax) -> Syntax:
-    if isinstance(side, Infix) and joined(side, "+", "-") and is_name(side.operands[-1], *_CONSTANT):
+    if isinstance(side, Infix) and joined(side, "+", "-") and is_name(side.operands[-1], *UNNAMED_CONSTANTS):
         rest = side.operands[:-1]
         return Infix(rest, side.signs[:-1], span=side.span) if rest[1:] else rest[0]
     return side

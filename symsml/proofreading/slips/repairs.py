@@ -9,6 +9,7 @@ from symsml.discourse.cues import Caveat
 from symsml.discourse.facts import Kind, Trait
 from symsml.discourse.roles import Role
 from symsml.names.occurrences import DERIVATIVES, applications, arguments_of, is_zero, signed_terms
+from symsml.names.shorthands.approaches import ORDER_SIGNS
 from symsml.proofreading.trials.attempts import LONG_SEARCH, SHORT_SEARCH, Attempt, Form
 from symsml.proofreading.trials.contexts import Context, is_about_chance, restates
 from symsml.proofreading.trials.inquiry import Inquiry
@@ -27,7 +28,6 @@ _ANY_EDIT = frozenset(Mistake) - {Mistake.REMAINDER, Mistake.QUOTIENT, Mistake.S
 DENIALS = {Hypothesis.INDEPENDENT: Trait.NOT_INDEPENDENT, Hypothesis.SYMMETRIC: Trait.NOT_SYMMETRIC}
 # How many tokens of a step a repair must account for, by the repair's cost.
 _LEAST_SIZE = {1: 5, 2: 7, 3: 11}
-_ORDERS = ("O", "o", r"\mathcal{O}")
 _MOST_STRANGERS = 2
 
 
@@ -156,7 +156,7 @@ class Repairs:
         if any(isinstance(part[0], Operator) and part[0].name in DERIVATIVES for part in hidden) and hint.trivial:
             return True  # An unknown derivative may equal anything.
         orders = [
-            each for node in obligation.claim.walk() for name, each in applications(node) if is_name(name, *_ORDERS)
+            each for node in obligation.claim.walk() for name, each in applications(node) if is_name(name, *ORDER_SIGNS)
         ]
         if any(old is node for old in changed for each in orders for node in each.walk()):
             return True  # Any edit that loosens an order of growth mends the step.

@@ -101,8 +101,9 @@ class Attempt:
 
     @property
     def has_unmatched_part(self) -> bool:
-        """Whether one side alone has some opaque part. Such a quantity is named by its text in braces."""
-        return any(text.startswith("{") for names in self.unmatched for text in names)
+        """Whether one side alone has some opaque part. A term's name goes on with its indices and arguments."""
+        labels = self.reading.opaque_names if self.reading else ()
+        return any(text.startswith(labels) for names in self.unmatched for text in names)
 
     @property
     def repeats_opaque_parts(self) -> bool:

@@ -10,7 +10,17 @@ from symsml.discourse.facts import Fact, Kind
 from symsml.errors import Code
 from symsml.inference.randomness import shared_law
 from symsml.inference.reading import Options
-from symsml.names.occurrences import DERIVATIVES, bound_in, free_letters, has_operator, is_symbol, letters_of, varied_in
+from symsml.names.occurrences import (
+    DERIVATIVES,
+    applications,
+    bound_in,
+    free_letters,
+    has_moment,
+    has_operator,
+    is_symbol,
+    letters_of,
+    varied_in,
+)
 from symsml.proofreading.obligations import Obligation
 from symsml.proofreading.trials.attempts import Approach, Attempt, Attempts, Form
 from symsml.proofreading.trials.contexts import Context, Contexts
@@ -36,7 +46,7 @@ class Inquiry:
         self.attempts: list[Attempt] = []
         self.stretched: list[Attempt] = []  # those in which symbols have shapes that their letters do not suggest
         self.forms = list(self._forms())
-        self.holding = self._proof() or self._substituted() or self._tested()
+        self.holding = self._proof() or self._proof_without_givens() or self._substituted() or self._tested()
 
     def _forms(self) -> Iterator[tuple[Form, Options]]:
         """The ways to state the step, of which any one shows it."""
@@ -74,6 +84,24 @@ class Inquiry:
                         return attempt
             tried.add(self.maker.usable(context))
         return None
+
+    def _proof_without_givens(self) -> Attempt | None:
+        """A proof that does without the relations of `given` comments, so that a true given never costs one.
+
+        A given about a mean stays, since it shows what is random.
+        """
+        obligation = self.obligation
+        stated = [fact for fact in obligation.facts if fact.explicit and fact.kind is Kind.HYPOTHESIS]
+        idle = {fact for fact in stated if not has_moment(fact.statement)}
+        if not idle or not obligation.role.is_claim or self.contexts.repeated:
+            return None
+        facts = tuple(fact for fact in obligation.facts if fact not in idle)
+        found = Inquiry(replace(obligation, facts=facts, is_probe=True)).holding
+        # The givens may rule out the values at which the step is defined.
+        is_plain = any(not any(any(applications(node)) for node in fact.statement.walk()) for fact in idle)
+        has_no_instance = is_plain and self.attempts[0].result.code is Code.NO_INSTANCE
+        may_be_undefined = has_no_instance and bool(found and found.result.conditions)
+        return found if found and found.is_proved and not may_be_undefined else None
 
     def _variants(self, approach: Approach) -> Iterator[Attempt]:
         """The attempt itself. If that settles nothing, the same with less to read."""

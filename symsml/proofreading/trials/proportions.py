@@ -20,22 +20,14 @@ from symsml.names.references import bare
 from symsml.proofreading.obligations import Obligation
 from symsml.syntax.building import applied, listed, signed_sum
 from symsml.syntax.tree import Operator, Syntax, factors, is_name, items
-from symsml.syntax.vocabulary import FOLDS, MOMENTS
+from symsml.syntax.vocabulary import FOLDS, MOMENTS, UNNAMED_CONSTANTS
 
-_UNNAMED = (
-    r"\mathrm{const}",
-    r"\mathrm{const.}",
-    r"\mathrm{constant}",
-    r"\mathrm{constants}",
-    r"\mathrm{Const}",
-    r"\mathrm{cst}",
-)
 _LETTERS = ("C", "c", "K", "k")
 
 
 def is_constant(term: Syntax, obligation: Obligation) -> bool:
     """Whether a whole term is an unnamed constant, or a letter such as C that stands nowhere else."""
-    if is_name(term, *_UNNAMED):
+    if is_name(term, *UNNAMED_CONSTANTS):
         return True
     if not (is_symbol(term) and bare(term) and letters_of((term,)) <= set(_LETTERS)):
         return False
