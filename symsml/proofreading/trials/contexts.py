@@ -155,6 +155,8 @@ class Contexts:
                     body, present = free_letters(fact.right), sides[0] | sides[1]
                     is_related = not self.dependence.reach(body).isdisjoint(present - {text})
                     is_wanted &= body <= present or (is_unmatched and is_related)
+                if _is_next_member(fact) and not is_needed:
+                    is_wanted &= len({without_power(each) for each in pending if text in each.names}) > 1
                 if fact not in found and (is_needed or is_wanted):
                     found[fact] = None
                     pending += symbols_in(fact.right)
