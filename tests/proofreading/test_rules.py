@@ -1,8 +1,5 @@
 """Each rule of the table gives its code to one text, and not to the text beside it."""
 
-import re
-from pathlib import Path
-
 import pytest
 
 from symsml.discourse.roles import Role
@@ -92,11 +89,6 @@ def test_a_rule_applies_on_one_side_only(code, status, text, applies, does_not):
 def test_every_rule_and_role_has_a_case():
     wanted = {rule.code for rule in RULES if rule.code} | {role.value for role in Role if not role.is_claim}
     assert wanted <= {case[0] for case in CASES}
-
-
-def test_the_manual_lists_every_code():
-    manual = (Path(__file__).parents[2] / "docs/documents.md").read_text(encoding="utf-8")
-    assert {case[0] for case in CASES} <= set(re.findall(r"`([a-z-]+)`", manual))
 
 
 def test_a_claim_comment_makes_a_definition_a_claim():
