@@ -36,9 +36,10 @@ def run(arguments: argparse.Namespace) -> int:
         arguments.error(f"{error.filename}: {error.strerror}" if error.filename else str(error))
     parts = [part for sections in examples.values() for section in sections for part in section.parts]
     derivations = [part for part in parts if isinstance(part, Derivation)]
-    steps = [step for derivation in derivations for step in derivation.steps]
-    proved = sum(bool(step.result) for step in steps)
-    print(printable(f"Wrote {len(examples)} topics to {folder}; {proved} of their {len(steps)} steps are proved."))
+    checked = [step for derivation in derivations for step in derivation.steps if step.result is not None]
+    proved = sum(bool(step.result) for step in checked)
+    counts = f"{proved} of their {len(checked)} machine-checked steps are proved"
+    print(printable(f"Wrote {len(examples)} topics to {folder}; {counts}."))
     print("Start at index.md, or run pdflatex twice on handbook.tex there.")
     return int(not all(derivations))
 

@@ -33,11 +33,12 @@ def contents(folder):
     return {str(path.relative_to(folder)): path.read_bytes() for path in folder.rglob("*") if path.is_file()}
 
 
-def test_the_committed_handbook_has_every_page_with_its_text(tmp_path, monkeypatch):
+def test_the_committed_handbook_has_every_page_with_its_text(tmp_path, monkeypatch, capsys):
     """The route of a derivation may change with the rules for steps. The next test proves the committed routes."""
     examples = {}
     monkeypatch.setattr(handbook, "example", lambda topic: examples.setdefault(topic, example(topic)))
     assert main(["handbook", str(tmp_path)]) == 0
+    assert re.search(r"; (\d+) of their \1 machine-checked steps are proved", capsys.readouterr().out)
     assert contents(tmp_path).keys() == contents(HANDBOOK).keys(), STALE
     assert all(
         (tmp_path / name).read_bytes() == (HANDBOOK / name).read_bytes() for name in ("index.md", "handbook.tex")
