@@ -94,7 +94,45 @@ def divergence(random):
     return rf"|\mathrm{{KL}}({first} \| {second}) - @| < \frac{{1}}{{100}}", round(value, 3), []
 
 
-GENERATORS = (linear_model, linear_model, posterior_mean, simplex_moment, divergence)
+def geometric(random):
+    """A moment or a probability of the number of trials, or of failures."""
+    p, first, k = 1 / int(random.integers(2, 6)), int(random.integers(2)), int(random.integers(1, 5))
+    law = stats.geom(p, loc=first - 1)
+    forms = [
+        (r"\mathbb{E}[N]", law.mean()),
+        (r"\operatorname{Var}[N]", law.var()),
+        (rf"\mathbb{{E}}[(N - {k})^2]", law.var() + (law.mean() - k) ** 2),
+        (f"P(N = {k})", law.pmf(k)),
+        (f"P(N > {k})", law.sf(k)),
+        (rf"P(N \le {k})", law.cdf(k)),
+    ]
+    quantity, value = forms[random.integers(len(forms))]
+    support = rf"\{{{first}, {first + 1}, \dots\}}"
+    return f"{quantity} = @", value, [rf"N \sim \mathrm{{Geom}}({written(p)}) \text{{ on }} {support}"]
+
+
+def wishart(random):
+    """The factor between a moment and a formula in the scale, which SciPy gives at one scale."""
+    size = int(random.integers(2, 4))
+    degrees, root = size + int(random.integers(2, 6)), random.normal(size=(size, size))
+    scale = root @ root.T + np.eye(size)
+    law, inverse = stats.wishart(degrees, scale), np.linalg.inv(scale)
+    forms = [
+        (r"\mathbb{E}[W] = @ V", law.mean()[0, 0] / scale[0, 0]),
+        (r"\mathbb{E}[W^{-1}] = @ V^{-1}", stats.invwishart(degrees, inverse).mean()[0, 0] / inverse[0, 0]),
+        (r"\mathbb{E}[\operatorname{tr}(V^{-1} W)] = @", np.trace(inverse @ law.mean())),
+        (r"\operatorname{Var}(W_{11}) = @ V_{11}^2", law.var()[0, 0] / scale[0, 0] ** 2),
+        (
+            r"\operatorname{Var}(W_{12}) = @ (V_{12}^2 + V_{11} V_{22})",
+            law.var()[0, 1] / (scale[0, 1] ** 2 + scale[0, 0] * scale[1, 1]),
+        ),
+    ]
+    claim, value = forms[random.integers(len(forms))]
+    parameters = ", ".join(random.permutation(["V", str(degrees)]))
+    return claim, value, [rf"V \in \mathbb{{S}}^{size}_{{++}}", rf"W \sim \mathcal{{W}}({parameters})"]
+
+
+GENERATORS = (linear_model, linear_model, posterior_mean, simplex_moment, divergence, geometric, wishart)
 
 
 def judge(seed):
