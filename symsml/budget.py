@@ -69,6 +69,16 @@ def allowance(steps: int, purpose: str) -> Iterator[Budget]:
         _ALLOWANCE.reset(token)
 
 
+@contextmanager
+def ceiling(steps: int, purpose: str) -> Iterator[None]:
+    """Bound the sum of the budgets that are created within. Unlike an allowance, it draws on the one around it."""
+    token = _ALLOWANCE.set(Budget(steps, purpose))
+    try:
+        yield
+    finally:
+        _ALLOWANCE.reset(token)
+
+
 def charge(steps: int) -> None:
     """Count work that has no budget of its own against the allowance, if there is one."""
     if budget := _ALLOWANCE.get():

@@ -4,9 +4,10 @@ It is refuted only if every reading fails, and proved if the readings that usage
 """
 
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import suppress
+from contextlib import nullcontext, suppress
 from dataclasses import replace
 
+from symsml.budget import ceiling
 from symsml.checking.result import Result, Verdict
 from symsml.elaboration.alternatives import Reader, Reading, alternatives, plausible
 from symsml.elaboration.densities import notation
@@ -17,6 +18,7 @@ from symsml.syntax.printing import printed
 from symsml.terms import Problem
 
 Judged = tuple[Reading, Result]
+_STEPS_FOR_A_REASON = 60_000
 
 
 def readings(claim: Formula, given: Sequence[Formula] = ()) -> list[Problem]:
@@ -104,7 +106,18 @@ def _agreed(claim: Formula, given: Sequence[Formula], decide: Callable[[Problem]
     )
     if is_best and (result := judged(first)):
         return result
-    return _combined((reading, judged(reading)) for reading in plausible([first, *others]))
+    return _combined(_in_turn(plausible([first, *others]), judged))
+
+
+def _in_turn(likeliest_first: Sequence[Reading], judged: Callable[[Reading], Result]) -> Iterator[Judged]:
+    """Once a reading is undecided, a less likely one can only add to the reason, and gets fewer steps."""
+    is_open = False
+    for reading in likeliest_first:
+        is_minor = is_open and reading.strays > likeliest_first[0].strays
+        with ceiling(_STEPS_FOR_A_REASON, "the check of another reading") if is_minor else nullcontext():
+            result = judged(reading)
+        is_open |= result.verdict in (Verdict.UNKNOWN, Verdict.TESTED) and result.code is not Code.NO_INSTANCE
+        yield reading, result
 
 
 def _stopped(claim: Formula, stop: Undecided | ShapeError | ReadError) -> Result:

@@ -42,8 +42,9 @@ def _error_in(given: str, names: frozenset[str]) -> ReadError | None:
 
 
 def _has_aside(given: str, names: frozenset[str]) -> bool:
-    """Whether it has a "where", which the readers take for the range of an index."""
-    return any(isinstance(node, Sign) and "where" in given[slice(*node.span)] for node in parse(given, names).walk())
+    """Whether words join a second statement to it, which the readers take for a range or a link of a chain."""
+    signs = [given[slice(*node.span)] for node in parse(given, names).walk() if isinstance(node, Sign)]
+    return any("where" in sign or "independent" in sign for sign in signs)
 
 
 def _diagnose(claim: str, given: tuple[str, ...], restated: tuple[Syntax, ...]) -> tuple[Hint, ...]:

@@ -23,7 +23,7 @@ from symsml.syntax.tree import (
     joined,
     unwrapped,
 )
-from symsml.syntax.vocabulary import LEVELS, RELATION
+from symsml.syntax.vocabulary import FOLDS, LEVELS, RELATION
 from symsml.terms import Apply, Symbol, Term
 from symsml.terms.build import add, number
 
@@ -50,8 +50,10 @@ _DENSITIES = ("p", "q", "P", "Q")
 
 
 def _sides(context: Context) -> list[Syntax]:
-    """What stands beside a relation in a claim."""
-    chains = (node for node in context.scope.claim_nodes if isinstance(node, Infix))
+    """What stands beside a relation in a claim, other than in the limits of a sum."""
+    nodes = context.scope.claim_nodes
+    limits = {id(node.sub) for node in nodes if isinstance(node, Operator) and node.name in FOLDS}
+    chains = (node for node in nodes if isinstance(node, Infix) and id(node) not in limits)
     return [side for chain in chains if LEVELS[chain.signs[0].text] == RELATION for side in chain.operands]
 
 

@@ -105,6 +105,8 @@ def geometric(random):
         (f"P(N = {k})", law.pmf(k)),
         (f"P(N > {k})", law.sf(k)),
         (rf"P(N \le {k})", law.cdf(k)),
+        (f"P(N < {k})", law.cdf(k - 1)),
+        (rf"P(N \ge {k})", law.sf(k - 1)),
     ]
     quantity, value = forms[random.integers(len(forms))]
     support = rf"\{{{first}, {first + 1}, \dots\}}"

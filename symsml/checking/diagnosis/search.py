@@ -11,7 +11,7 @@ from functools import partial
 from itertools import combinations, islice
 
 from symsml import elaboration
-from symsml.budget import Budget, allowance
+from symsml.budget import Budget, allowance, ceiling
 from symsml.checking.diagnosis import densities, edits, rearrangements
 from symsml.checking.diagnosis.gaps import Gap
 from symsml.checking.diagnosis.hypotheses import Guess, free_symbols, missing_hypotheses, squareness
@@ -40,7 +40,7 @@ QUICK_STEPS, THOROUGH_STEPS = 25_000, 350_000
 _LONGEST_CLAIM, _MOST_PROOFS, _MOST_PAIRED, _MOST_HYPOTHESES = 2_000, 16, 4, 40
 _STEPS_PER_READING, _STEPS_PER_PROOF, _STEPS_FOR_A_SURVIVOR = 30, 25_000, 2_000
 _WITNESS_STEPS, _TEST_STEPS, _FEWEST_INSTANCES = 2_000, 12_000, 5
-_TIMES_FOR_HYPOTHESES = 3
+_TIMES_FOR_HYPOTHESES, _STEPS_PER_GUESS = 3, 75_000
 _OF_FACTORS = {Mistake.WRONG_CONSTANT, Mistake.MISSING_CONSTANT, Mistake.MISSING_FACTOR, Mistake.QUOTIENT}
 _UNREADABLE = (ReadError, ShapeError, Undecided, RecursionError)
 
@@ -317,7 +317,10 @@ class _Search:
                     continue
                 self.tried.add(problem)
                 survives = judge is None or judge.survives(testable(problem))
-                if survives and self._has_witness(problem) and self._is_proved(problem):
+                # A guess may conflict with a law, which shows only when no instance is found.
+                with ceiling(_STEPS_PER_GUESS, "testing a hypothesis"):
+                    is_enough = survives and self._has_witness(problem) and self._is_proved(problem)
+                if is_enough:
                     claim, given = self.sites.root, tuple(map(printed, guess.givens))
                     hint = Hint(f"it holds if {guess.text}", printed(claim), given, "hypothesis", repaired=claim)
                     return [replace(hint, hypothesis=guess.kind, assumed=guess.givens)]

@@ -68,11 +68,12 @@ def _over_labels(law: Drawn, value: Term) -> Moment | None:
 
 
 def _geometric_chance(law: Drawn, value: Term) -> Moment | None:
-    """P(N = k), P(N > k) and P(N ≥ k), for a k among the values of N."""
+    """The probability that N equals, exceeds or stays below a k among its values."""
     event, (p,) = _event(value, law.value), law.parameters
-    if event is None or event.relation not in ("=", ">", "≥"):
+    if event is None or event.relation not in ("=", ">", "≥", "<", "≤"):
         return None
     least = 1 if law.law == "trials" else 0
-    failures = add(subtract(event.right, least), 1 if event.relation == ">" else 0)
+    failures = add(subtract(event.right, least), 1 if event.relation in (">", "≤") else 0)
     chance = mul(power(subtract(1, p), failures), p if event.relation == "=" else 1)
+    chance = subtract(1, chance) if event.relation in ("<", "≤") else chance
     return Moment(chance, (*_whole(event.right, least), compare(p, "<", 1)))

@@ -36,11 +36,14 @@ _KNOWN_WORDS = sorted(
     | {"convex", "concave", "lipschitz", "smooth", "strongly", "density", "distribution", "gaussian", "matrix"}
 )
 _NAMES = re.compile(
-    "loss|objective|matrix|vector|probabilities|error|output|layer|residuals?|function|term|ratio|weights?"
+    "loss|objective|matrix|vector|probabilities|error|output|layer|residuals?|function|term|ratio|weights?|mean|average|return|step|update|estimator"
 )
 _CLAIMS_MORE = re.compile(
     r"zero|null|identity|same|unique|true|exact|optimal|m(?:in|ax)\w*|\w+est|ones|of|to|in|\W|\w*wise"
 )
+_ALTERATION = re.compile("times|multiplied|divided|(?:re)?scaled|squared|weighted|normali[sz]ed|shifted|plus|minus|per")
+_OPERATORS = ("norm", "product", "inverse", "pseudoinverse", "delta", "gradient", "trace", "divergence", "exponential")
+_PREPOSITIONS = ("in", "on", "of", "with", "under", "for", "to", "up", "over", "by", "along", "applied", "taken")
 _CLOSE = 0.85
 
 
@@ -64,6 +67,12 @@ def only_names(sentence: Sentence, unknown: Unknown) -> bool:
     )
 
 
+def restates(name: str, words: list[str]) -> bool:
+    """Whether the words, in brackets after the name, explain it and do not alter it."""
+    is_altered = any(_NEGATION.fullmatch(word) or _ALTERATION.fullmatch(word) or word == SLOT for word in words)
+    return name in _OPERATORS and len(words) > 1 and words[0] not in _PREPOSITIONS and not is_altered
+
+
 def stands_alone(unknown: Unknown) -> bool:
     """Whether it is one adjective or noun, which can't take back what the other parts of its sentence say."""
     pieces = [piece.text for piece in unknown.pieces if piece.text not in ("a", "an", "the")]
@@ -74,7 +83,7 @@ def objection(sentence: Sentence, unknown: Unknown, setting: Setting) -> str | N
     """Why the check can't go on without these words, or None if it can."""
     if any(_NEGATION.fullmatch(word) for word in unknown.words):
         return "they hold a negation, a condition or a doubt"
-    if any(_OTHER_MEANING.fullmatch(word) for word in unknown.words):
+    if any(_OTHER_MEANING.fullmatch(word) or _ALTERATION.fullmatch(word) for word in unknown.words):
         return "they may change what the notation means"
     statement = sentence.statement
     if statement is not None and any(joined(node, r"\sim", r"\sim_{iid}") for node in statement.walk()):
@@ -88,7 +97,7 @@ def objection(sentence: Sentence, unknown: Unknown, setting: Setting) -> str | N
         return "they speak of a symbol that nothing declares"
     for subject in (each for each in sentence.subjects if each.names != {r"\dots"}):
         if "law" in sentence.kinds or setting.is_law(subject):
-            if "law" not in sentence.kinds or formulas or not unknown.is_attribute:
+            if "law" not in sentence.kinds or (formulas and unknown.is_attribute) or not unknown.is_complement:
                 return f"{printed(subject)} may then be no probability law"
         elif head_of(subject) is None or (setting.is_used(subject) and not _has_known_kind(subject, setting)):
             return f"no formula says what {printed(subject)} is"
@@ -98,7 +107,7 @@ def objection(sentence: Sentence, unknown: Unknown, setting: Setting) -> str | N
 
 
 def _is_declaration(statement: Syntax) -> bool:
-    return joined(statement, ":") or any(
+    return joined(statement, ":", r"\subseteq") or any(
         r"\mathbb{R}" in part.names and joined(part, r"\in") for part in statement.walk()
     )
 

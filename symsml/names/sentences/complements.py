@@ -3,6 +3,7 @@
 from symsml.names.references import bare
 from symsml.names.sentences.entries import (
     Entry,
+    Use,
     after,
     among_laws,
     are_own_variables,
@@ -22,13 +23,18 @@ from symsml.names.sentences.named_laws import PARAMETERS
 
 _FINITE_SET = (
     r"(?:an? |the |some )?(?:same |common )?(?:finite|countable|discrete) (?:\w+ )?(?:set|alphabet|space|range|"
-    r"support)s?(?: #)?"
+    r"support|vocabulary|domain)s?(?: #)?"
 )
 _SOME_SET = (
     r"(?:an? |the )?(?:same|common) (?:probability |sample |measurable )?(?:set|alphabet|space|support|domain)(?: #)?"
 )
 _SUM_TO_ONE = "(?:summing|(?:that |which )?sums?)(?: up)? to (?:one|#)"
 _BY = r"(?:with respect to|wrt|in|under|for)"
+
+
+def _is_geometric(use: Use) -> bool:
+    return any(name.startswith(r"\mathrm{Geo") for name in use.setting.law_names(use.subjects[0]))
+
 
 # What follows "has" or "with". It is about a part of the subject, so no adjective is read here.
 ATTRIBUTES = (
@@ -73,6 +79,10 @@ ATTRIBUTES = (
         "(?:size|shape|dimensions?) #",
         says=(r"S \in \mathbb{R}^{A}",),
         when=lambda use: "array" in use.kinds and not use.kinds & {"random", "named law"},
+    ),
+    Entry("distinct (?:entries|elements|components)|non ?empty interior", is_partial=True),
+    Entry(
+        "no zero (?:entries|probabilities|masses)", law="positive", when=lambda use: among_laws(use) and of_laws(use)
     ),
     Entry("eigenvalues #", words="has eigenvalues #"),
     Entry(
@@ -171,6 +181,26 @@ COMPLEMENTS = (
     ),
     Entry("depends on # only through #", words="depends"),
     Entry(_SUM_TO_ONE, "total", when=is_one),
+    Entry(
+        "(?:with respect to|wrt) (?:the |a )?(?:lebesgue|counting|common|same)(?: dominating| base)? measure",
+        when=of_laws,
+    ),
+    Entry(
+        "counts the (?:number of )?trials(?: (?:up to|until)(?: and including)? the first success)?",
+        says=(r"S \in \{1, 2, \dots\}",),
+        when=_is_geometric,
+    ),
+    Entry(
+        "counts the (?:number of )?failures(?: before the first success)?",
+        says=(r"S \in \{0, 1, \dots\}",),
+        when=_is_geometric,
+    ),
+    Entry(
+        "(?:drawn|sampled) independently (?:of|from) #",
+        "random",
+        says=(r"S \perp A",),
+        when=lambda use: use.setting.has_settled_randomness(use.values[0]),
+    ),
     Entry("in (?:this|that) order", when=after("independence")),
     Entry(
         f"(?:on|over|in|with values in|tak(?:e|es|ing) values in) {_FINITE_SET}|tak(?:e|es|ing) finitely many values",
@@ -197,10 +227,10 @@ COMPLEMENTS = (
     Entry(f"{_BY} the (?:standard |usual )?euclidean (?:norm|distance|metric)", when=of_functions),
     Entry(f"{_BY} (?:the )?#(?: norm)?", when=lambda use: of_functions(use) and is_euclidean(use)),
     Entry(
-        "(?:of|in|with respect to|wrt) #",
+        "(?:of|in|with respect to|wrt) #(?: alone| only)?",
         words="depends",
         when=lambda use: (
-            use.last.startswith(("function", "differentiable"))
+            use.last.startswith(("function", "differentiable", "loss"))
             and not of_laws(use)
             and not any(map(use.setting.is_function, use.subjects))
         ),

@@ -35,6 +35,7 @@ _JOINT = r"(?:[,;:()]|and|but|such that|so that|where|satisfying|satisfies|satis
 _FUNCTION_WORD = "(?:of|on|in|to|by|for|from|with|and|has|have|is|are|under|over)"
 # Before a formula, these make it no subject, or speak of only some of its members.
 _NOT_OF_ALL = ("given", "some", "two", "three", "for", "conditional", "conditioned")
+_OF_A_LAW = ("on", "over", "of")
 _SUBJECTS = r"#(?: (?:, and|,|and) #)*"
 _SIGNS = (
     r"\in",
@@ -65,6 +66,11 @@ class Unknown(NamedTuple):
     pieces: tuple[Piece, ...]
     words: tuple[str, ...]
     is_attribute: bool
+
+    @property
+    def is_complement(self) -> bool:
+        """Whether it says more of a noun that was understood."""
+        return self.is_attribute or self.pieces[0].text in _OF_A_LAW
 
     @property
     def span(self) -> Span:
@@ -123,7 +129,7 @@ def _members(node: Syntax) -> tuple[Syntax, ...]:
 
 def sentences(pieces: Sequence[Piece], setting: Setting) -> list[Sentence] | None:
     """None if the given does not have this form."""
-    parser, found = _Parser(_with_parts_as_attributes(list(pieces)), setting), []
+    parser, found = _Parser(_with_roles_first(_with_parts_as_attributes(list(pieces))), setting), []
     while not parser.is_done:
         if (sentence := parser.sentence()) is None:
             return None
@@ -144,6 +150,19 @@ def _with_parts_as_attributes(pieces: list[Piece]) -> list[Piece]:
         adjectives = [piece for piece in pieces[slot + 2 :] if piece.text != "all"]
         return [pieces[slot], pieces[slot + 1]._replace(text="has"), *adjectives, *pieces[start : slot - 1]]
     return pieces
+
+
+def _with_roles_first(pieces: list[Piece]) -> list[Piece]:
+    """After a law, "where b is the rate" is "with rate b"."""
+    if not (pieces and pieces[0].tree and any(joined(node, r"\sim") for node in pieces[0].tree.walk())):
+        return pieces
+    found = list(pieces)
+    for place in reversed(range(2, len(pieces))):
+        text = " ".join(piece.text for piece in pieces[place:])
+        if match := re.match(r"# is the (?:shape|rate|scale)(?: parameter)?(?= and| [,)]|$)", text):
+            role = pieces[place + 3]
+            found[place : place + len(match[0].split())] = role._replace(text="with"), role, pieces[place]
+    return found
 
 
 class _Parser:
@@ -175,7 +194,7 @@ class _Parser:
         found = [subjects_of(tree) for tree in formulas]
         statements = [tree for tree, (_, is_statement) in zip(formulas, found, strict=True) if is_statement]
         subjects = tuple(subject for group, _ in found for subject in group)
-        if self.ahead("(?:is|be) a (?:pair|triple) of"):
+        if self.ahead("(?:is|be) a (?:pair|triple) of|(?:is|forms?) a (?:first order )?markov"):
             subjects = tuple(each for subject in subjects for each in items(unwrapped(subject)))
         if statements and len(statements) < len(formulas):
             # In `A and B ∈ ℝ^{n×n}`, the relation is about both.
@@ -240,17 +259,25 @@ class _Parser:
                 pass
         while self.accept(COMPLEMENTS, sentence):
             pass
-        return self.ends_part and self.place > start
+        # A density is one, whatever it is a density of.
+        has_law = (
+            bool(sentence.phrases) and sentence.phrases[-1].entry.kind == "law" and self.ahead("|".join(_OF_A_LAW))
+        )
+        return (self.ends_part or bool(has_law)) and self.place > start
 
     def skip_part(self, sentence: Sentence, is_attribute: bool) -> None:
         start, words = self.place, []
         scratch = Sentence(sentence.span, sentence.subjects, None, phrases=list(sentence.phrases))
-        while not self.is_done and (self.place == start or not self.ends_part):
+        while not self.is_done and (self.place == start or not self.ends_part or self.continues_list()):
             if not (self.take(_DETERMINER) or self.accept(MODIFIERS, scratch)):
                 words.append(self.pieces[self.place].text)
                 self.place += 1
         pieces = self.pieces[start : self.place] or self.pieces[-1:]
         sentence.unknown.append(Unknown(tuple(pieces), tuple(words), is_attribute))
+
+    def continues_list(self) -> bool:
+        """Whether "and Y" follows the X of "of X and Y"."""
+        return self.pieces[self.place - 1].text == SLOT and bool(self.ahead("and #$"))
 
     def matches(self, entries: Sequence[Entry], sentence: Sentence) -> Iterator[tuple[int, Phrase, list[Syntax]]]:
         """Each row that fits here, with its length and the statements among its formulas."""

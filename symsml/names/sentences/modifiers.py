@@ -71,6 +71,11 @@ MODIFIERS = (
     Entry("(?:possibly|not necessarily) (?:correlated|dependent|independent)", "random", words="random", law=""),
     Entry("not necessarily (?:symmetric|square|convex|invertible|orthogonal|positive|diagonal|commuting)"),
     Entry("possibly (?:non ?convex|singular|non ?symmetric|negative|rank deficient)"),
+    Entry(
+        "(?:possibly non ?|not necessarily )(?:smooth|differentiable)",
+        is_partial=True,
+        when=lambda use: not use.setting.has_calculus,
+    ),
     # Numbers.
     Entry("strictly positive", words="positive", law="positive"),
     Entry("(?:strictly )?negative(?= (?:real|number|integer|scalar|constant|and|,)|$)", says=("S < 0",)),
@@ -196,8 +201,9 @@ MODIFIERS = (
         is_partial=True,
         when=of_sets,
     ),
+    Entry("index sets?", words="set", when=of_sets),
     Entry(
-        _plural("(?:index|feasible|constraint|training) set|(?:mini ?)?batch|cluster|subset|domain"),
+        _plural("(?:feasible|constraint|training) set|(?:mini ?)?batch|cluster|subset|domain"),
         words="set",
         is_partial=True,
         when=of_sets,

@@ -125,8 +125,10 @@ _GLOSSES: tuple[tuple[str, str, Convention], ...] = (
     ("N", "(?:multivariate )?(?:gaussian|normal)(?: density| distribution| law)?", _AS_READ),
 )
 _GLOSS = (
-    r"(?:(?:is|are|denotes?|means?|stands? for|be) )?(?:(?:the|an?) )?(?:(?:usual|standard|ordinary) )?"
-    r"(?:{})s?(?: function| operator| symbol)?(?: (?:of|on|for) (?:#|(?:an? |the )?(?:vectors?|matrix|matrices|set)))?"
+    r"(?:(?:is|are|denotes?|means?|stands? for|be) )?(?:(?:the|an?|its) )?(?:(?:usual|standard|ordinary) )?"
+    r"(?:{})s?(?: function| operator| symbol)?"
+    r"(?: (?:of|on|for) (?:#|(?:the )?(?:matching|appropriate|suitable) (?:size|dimension)s?|"
+    r"(?:an? |the )?(?:vectors?|matrix|matrices|set)))?"
 )
 _CALLED = ("H", "h", "D", "N", "E", r"\lambda", r"\sigma", r"\Gamma")
 _SAYS_NOTHING = frozenset(["(", ")", "[", "]", "{", "}", "^", "_", ",", ";", r"\cdot", r"\mid", ""])
@@ -138,7 +140,8 @@ _COMMON = (
 _CONVENTIONS: tuple[tuple[str, str, Convention], ...] = (
     (
         "gradients?|derivatives?",
-        "same shape shapes variable variables argument parameter parameters column vector vectors scalar",
+        "same shape shapes respect matrix "
+        "variable variables argument parameter parameters column vector vectors scalar",
         _AS_READ,
     ),
     ("vectors?", "column columns real", _AS_READ),

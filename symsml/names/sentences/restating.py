@@ -39,7 +39,7 @@ def restated(claim: Syntax, read: Sequence[Syntax], worded: Sequence[Worded], is
     found = Restated(claim, list(read))
     respellings: list[Respelling] = []
     described = []
-    for given in worded:
+    for given in map(_without_restatement, worded):
         if meant := convention(given.pieces, Setting(claim, read, is_about_laws)):
             respellings += filter(None, [meant.respell])
             found.givens += meant.says
@@ -48,6 +48,9 @@ def restated(claim: Syntax, read: Sequence[Syntax], worded: Sequence[Worded], is
             described.append(given)
     openings = [tree for given in described if (tree := _opening(given)) and subjects_of(tree)[1]]
     setting = Setting(claim, [*found.givens, *openings], is_about_laws)
+    # One sentence may say what another needs, such as that its subject is random. So they are read twice.
+    drafts = [said_by(_certain(each), setting) for given in described for each in _sentences(given, setting)]
+    setting = Setting(claim, [*found.givens, *[each for said in drafts for each in said.givens]], is_about_laws)
     parsed = [(given, sentence) for given in described for sentence in _sentences(given, setting)]
     for given, sentence in parsed:
         sentence.unknown = [each for each in sentence.unknown if not caution.only_names(sentence, each)]
@@ -65,6 +68,16 @@ def restated(claim: Syntax, read: Sequence[Syntax], worded: Sequence[Worded], is
     for respell in respellings:
         found.claim, found.givens = respell(found.claim), list(map(respell, found.givens))
     return found
+
+
+def _without_restatement(given: Worded) -> Worded:
+    """After the name of an operator, words in brackets only explain it: "the nuclear norm (sum of singular values)"."""
+    texts = [piece.text for piece in given.pieces]
+    if "(" not in texts or texts[-1] != ")":
+        return given
+    start = texts.index("(")
+    is_restatement = start > 1 and caution.restates(texts[start - 1], texts[start + 1 : -1])
+    return replace(given, pieces=given.pieces[:start]) if is_restatement else given
 
 
 def _opening(given: Worded) -> Syntax | None:

@@ -75,7 +75,8 @@ class Setting:
     def is_set(self, subject: Syntax) -> bool:
         named = head_of(subject)
         is_calligraphic = named is not None and font(named.base) == r"\mathcal" and not self.is_function(subject)
-        return is_calligraphic or self._heads(subject, r"\subseteq")
+        is_range = any(joined(node, r"\in") and node.children[1] == subject for node in self.nodes)
+        return is_calligraphic or is_range or self._heads(subject, r"\subseteq")
 
     def is_regular(self, subject: Syntax) -> bool:
         """Whether a given says how smooth the function is."""
@@ -99,6 +100,9 @@ class Setting:
         """Whether it stands in a named law."""
         laws = [node.children[1] for node in self.nodes if joined(node, r"\sim", r"\sim_{iid}")]
         return any(subject.names <= law.names for law in laws)
+
+    def law_names(self, subject: Syntax) -> set[str]:
+        return {name for clause in self._about(subject, "law") if clause.detail for name in clause.detail.names}
 
     def is_only_called(self, name: str) -> bool:
         """Whether the letter stands nowhere but before a bracket, so that it is notation and no symbol."""

@@ -182,7 +182,7 @@ class _Statements:
         as_traits, as_properties = [], []
         for phrase in self.properties:
             values = phrase.values if "#" in phrase.text else ()
-            if self.states_dependence and phrase.text.endswith(("differentiable", "smooth")) and not values:
+            if self.states_dependence and {"differentiable", "smooth"} & {*phrase.text.split()} and not values:
                 continue  # What depends on a variable is taken to be smooth.
             if phrase.text in ("real", "random"):
                 self.said.givens.append(self.about_all(phrase.text))
