@@ -9,6 +9,7 @@ import re
 from difflib import get_close_matches
 from typing import get_args
 
+from symsml.errors import Ambiguous, Code
 from symsml.names.properties import Property
 from symsml.names.references import bare
 from symsml.names.sentences.grammar import Sentence, Unknown
@@ -101,9 +102,27 @@ def objection(sentence: Sentence, unknown: Unknown, setting: Setting) -> str | N
                 return f"{printed(subject)} may then be no probability law"
         elif head_of(subject) is None or (setting.is_used(subject) and not _has_known_kind(subject, setting)):
             return f"no formula says what {printed(subject)} is"
-        elif reason := hidden_randomness(subject, setting) or hidden_dependence(subject, setting):
+        elif reason := _hidden_randomness(subject, setting) or _hidden_dependence(subject, setting):
             return reason
     return None
+
+
+def refuse_defaults(sentence: Sentence, subject: Syntax, setting: Setting) -> None:
+    """Stop where known words hint that the subject is more than the constant scalar that the readers would take."""
+    kinds, shown, named = sentence.kinds, printed(subject), head_of(subject)
+    is_explicit = setting.is_function(subject) or setting.is_defined(subject) or setting.is_set(subject)
+    if not setting.is_about_laws:
+        if "array" in kinds and not setting.is_declared(subject):
+            raise Ambiguous(rf"declare the shape of {shown}, as in {shown} \in \mathbb{{R}}^n", Code.MISSING_SHAPE)
+        is_function = any(phrase.entry.kind == "function" and not phrase.entry.words for phrase in sentence.phrases)
+        is_sequence = "sequence" in kinds and not (named and named.indices) and not setting.is_declared(subject)
+        if (is_function or is_sequence) and not is_explicit:
+            raise Ambiguous(f"write the argument or the index of {shown}", Code.UNSTATED_DEPENDENCE)
+    is_vague = not is_explicit and any(phrase.entry.is_partial for phrase in sentence.phrases)
+    if (is_vague or kinds & {"input", "output"}) and (reason := _hidden_randomness(subject, setting)):
+        raise Ambiguous(reason, Code.MISSING_RANDOMNESS)
+    if "output" in kinds and setting.moving != {subject} and (reason := _hidden_dependence(subject, setting)):
+        raise Ambiguous(reason, Code.UNSTATED_DEPENDENCE)
 
 
 def _is_declaration(statement: Syntax) -> bool:
@@ -116,14 +135,14 @@ def _has_known_kind(subject: Syntax, setting: Setting) -> bool:
     return setting.is_declared(subject) or (setting.is_about_laws and setting.is_variable(subject))
 
 
-def hidden_randomness(subject: Syntax, setting: Setting) -> str | None:
+def _hidden_randomness(subject: Syntax, setting: Setting) -> str | None:
     is_shown = setting.is_about_laws and setting.is_function(subject)
     if setting.has_means and not (is_shown or setting.has_settled_randomness(subject) or setting.is_set(subject)):
         return f"{printed(subject)} may be random: say that it is random, or constant"
     return None
 
 
-def hidden_dependence(subject: Syntax, setting: Setting) -> str | None:
+def _hidden_dependence(subject: Syntax, setting: Setting) -> str | None:
     if not setting.has_calculus or setting.is_defined(subject) or setting.is_regular(subject):
         return None
     if setting.is_about_laws and setting.is_variable(subject):

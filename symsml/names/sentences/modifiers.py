@@ -38,8 +38,10 @@ MODIFIERS = (
         "arbitrary|any|some|given(?! #)|general|generic|known|unknown|all|each|both|also|two|three|respectively|again"
     ),
     Entry("learn(?:ed|able|t)|trainable|current|initial|well defined|holds?|everywhere|always|(?:almost surely|as)$"),
-    Entry("real valued|finite dimensional|rectangular|possibly rectangular|dense|column(?= vector)"),
-    Entry(_plural("number|value|point|element|quantity|coefficient|term|variable|iterate")),
+    Entry("real valued|finite dimensional|column(?= vector)"),
+    Entry("(?:possibly )?rectangular|dense", "array"),
+    Entry(_plural("number|value|point|element|quantity|coefficient|term")),
+    Entry(_plural("variable|iterate"), "input", law=""),
     Entry("scalar valued|vector valued|scalar(?= function| loss| objective)", "function"),
     # Kinds of things.
     Entry(_plural("vector|matrix|matrice|array"), "array"),
@@ -110,10 +112,10 @@ MODIFIERS = (
     Entry("(?:time )?horizon", usual=r"S \in \mathbb{N} \text{ and } S \ge 1"),
     Entry(_plural("(?:time )?index|indice"), words="integer", is_partial=True),
     Entry(
-        "distinct|even|odd|prime|small|large|sorted|ordered|decreasing|increasing|non ?(?:de|in)creasing|summable|"
-        "convergent",
+        "distinct|even|odd|prime|small|large|sorted|ordered|summable|convergent",
         is_partial=True,
     ),
+    Entry("(?:non ?)?(?:de|in)creasing", "output", is_partial=True, when=lambda use: not of_functions(use)),
     # Vectors and matrices.
     Entry("unit(?= vector)|unit (?:norm|length)", words="unit norm"),
     Entry("(?:strictly )?positive definite", words="positive definite"),

@@ -3,14 +3,14 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
-from symsml.errors import Ambiguous, Code, ReadError
+from symsml.errors import ReadError
+from symsml.names.ranges import is_dots
 from symsml.names.sentences import caution
 from symsml.names.sentences.grammar import Sentence, Unknown, sentences, subjects_of
 from symsml.names.sentences.notation import Respelling, convention
 from symsml.names.sentences.pieces import SLOT, Piece
 from symsml.names.sentences.setting import Setting
 from symsml.names.sentences.statements import said_by
-from symsml.syntax.printing import printed
 from symsml.syntax.tree import Syntax
 
 
@@ -88,6 +88,10 @@ def _sentences(given: Worded, setting: Setting) -> list[Sentence]:
     found = sentences(given.pieces, setting)
     if not found:
         raise given.error
+    # What follows unknown words may be a part of what they say, and no given.
+    for unknown in (each for sentence in found[:-1] for each in sentence.unknown if not caution.stands_alone(each)):
+        problem = f"the words {_quoted(unknown)!r} are not understood: write what follows them as a given of its own"
+        raise ReadError(problem, given.source, unknown.span)
     return found
 
 
@@ -114,12 +118,6 @@ def _refuse_doubtful(given: Worded, sentence: Sentence, setting: Setting) -> Non
         if reason := caution.objection(sentence, unknown, setting):
             problem = f"the words {_quoted(unknown)!r} are not understood, and can't be left out: {reason}"
             raise ReadError(problem, given.source, unknown.span)
-    for subject in (each for each in sentence.subjects if each.names != {r"\dots"} and setting.is_used(each)):
-        if "array" in sentence.kinds and not (setting.is_about_laws or setting.is_declared(subject)):
-            declaration = rf"{printed(subject)} \in \mathbb{{R}}^n"
-            raise Ambiguous(f"declare the shape of {printed(subject)}, as in {declaration}", Code.MISSING_SHAPE)
-        if sentence.kinds & {"input", "output"} and (reason := caution.hidden_randomness(subject, setting)):
-            raise Ambiguous(reason, Code.MISSING_RANDOMNESS)
-        is_dependent = "output" in sentence.kinds and setting.moving != {subject}
-        if is_dependent and (reason := caution.hidden_dependence(subject, setting)):
-            raise Ambiguous(reason, Code.UNSTATED_DEPENDENCE)
+    for subject in sentence.subjects:
+        if not is_dots(subject) and setting.is_used(subject):
+            caution.refuse_defaults(sentence, subject, setting)
