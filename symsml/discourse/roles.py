@@ -27,6 +27,7 @@ from symsml.names.occurrences import (
     symbols_in,
 )
 from symsml.names.references import bare, reference
+from symsml.names.shorthands.approaches import ORDER_SIGNS
 from symsml.names.spelling import letter, unaccented
 from symsml.syntax.tree import Command, Numeral, Operator, Syntax, factors, is_name, joined, unwrapped
 
@@ -117,8 +118,8 @@ def defined_name(left: Syntax, right: Syntax) -> Syntax | None:
             return None
         assert bracket is not None
         is_sibling = factors(right)[1:] == (bracket,) and head(factors(right)[0]) == head(symbol)
-        if is_sibling:
-            return None  # g_1(x) = g_2(x) equates two functions.
+        if is_sibling or is_name(symbol, *ORDER_SIGNS - {"o"}):
+            return None  # g_1(x) = g_2(x) equates two functions, and O(n) is an order.
         if is_density(symbol, bracket):
             return symbol if left not in set(right.walk()) else None
     is_circular = any((other := reference(each)) and other.plain == named.plain for each in symbols_in(right))
@@ -244,8 +245,9 @@ def _later_role(statement: Statement, index: int, setting: Setting) -> Role:
 
 
 def _is_new_name(side: Syntax, other: Syntax, setting: Setting) -> bool:
+    """Whether the side is a name that has not been used. An O is a matrix of zeros."""
     name = defined_name(side, other)
-    if name is None or not free_letters(side) or setting.scope.definitions(name):
+    if name is None or not set(map(letter, free_letters(side))) - {"O"} or setting.scope.definitions(name):
         return False
     return setting.scope.indexing.name(name) not in setting.seen and head(name) not in set(other.walk())
 

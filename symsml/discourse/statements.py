@@ -169,6 +169,8 @@ def definition(left: Syntax, right: Syntax, conditions: list[Syntax], scope: Sco
     named = name and reference(name)
     if name is None or not named or joined(right, ",") or lists_entries(right) or is_inexact(right):
         return None
+    if _is_real_space(right):
+        return None  # The words before it name a domain.
     bracket = next((found for _, found in applications(left)), None)
     parameters = arguments_of(bracket) if bracket else ()
     running = scope.indexing.running(named)
@@ -182,6 +184,7 @@ def definition(left: Syntax, right: Syntax, conditions: list[Syntax], scope: Sco
         for each in symbols_in(right)
     )
     is_one_point = any(_is_point(part, parameters) for part in parameters)
+    is_one_point |= any(scope.definitions(part) for part in parameters if isinstance(part, Script))
     is_one_point |= bool(parameters) and not free_letters(right)
     hides_parameter = bool(parameters) and _hides(right, parameters, scope)
     limiting = [each for each in conditions if not listed_symbols(each)]  # "for all x" is no limit.
@@ -192,6 +195,11 @@ def definition(left: Syntax, right: Syntax, conditions: list[Syntax], scope: Sco
         subjects = tuple(symbols_in(left))
         return Fact(Kind.RESULT, listed("=", [left, right]), subjects, particular=is_one_member or is_one_point)
     return Fact(Kind.DEFINITION, qualified(listed(":=", [left, right]), own), (named_by(left),))
+
+
+def _is_real_space(side: Syntax) -> bool:
+    is_raised = isinstance(side, Script) and side.sub is None and is_name(side.sup, *"dnmp")
+    return is_raised and is_name(with_real_space(side.children[0]), r"\mathbb{R}")
 
 
 def _is_point(argument: Syntax, arguments: tuple[Syntax, ...]) -> bool:

@@ -12,6 +12,7 @@ from symsml.inference.evidence import Environment, Use
 from symsml.inference.opaque import OUTCOME, Abstraction, Part
 from symsml.inference.randomness import averaged_by, infer_randomness, without_law
 from symsml.inference.shapes import REALS, declaration, infer_shapes, without_power
+from symsml.inference.usual_meanings import usual_events, usual_limits
 from symsml.names.occurrences import (
     DERIVATIVES,
     STANDARD,
@@ -193,6 +194,8 @@ class Reading:
         yield from ((given, "call-or-product") for given in self._functions(formulas, used))
         yield from ((declaration(symbol, REALS), "ordinary-symbol") for symbol in self._scalars(formulas, used))
         yield from ((described((symbol,), "positive definite"), "matrix-root") for symbol in self._rooted_matrices())
+        yield from ((described((symbol,), "event"), "event-from-use") for symbol in usual_events(formulas))
+        yield from ((given, "usual-limit") for given in usual_limits(formulas))
         if self.has_plain_means:
             found = self.randomness
             random = [*found.random, *([] if self.options.open_are_constant else found.open)]

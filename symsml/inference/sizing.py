@@ -212,6 +212,8 @@ class Sizing:
     def _call(self, function: Syntax, bracket: Bracket, factor: Syntax) -> Shape:
         arguments = [self.of(argument) for argument in arguments_of(bracket)]
         key = value_key(self.name(function))
+        if is_name(function, r"\mathcal{N}") and len(arguments) == 3:
+            self._normal(*arguments_of(bracket))
         # A function's arguments have the same sizes at each call.
         for first, argument in zip(self.arguments.setdefault(key, arguments), arguments, strict=False):
             if (
@@ -271,10 +273,13 @@ class Sizing:
         parameters = items(bracket.content) if isinstance(bracket, Bracket) else ()
         if len(parameters) != 2 or not is_name(factors(law)[0], "N", r"\mathcal{N}"):
             return self.of(variable)
-        rows, _ = self.common((variable, parameters[0]))
-        for size in self.of(parameters[1]):
-            self.unify(size, rows)
+        self._normal(variable, *parameters)
         return SCALAR
+
+    def _normal(self, variable: Syntax, mean: Syntax, covariance: Syntax) -> None:
+        rows, _ = self.common((variable, mean))
+        for size in self.of(covariance):
+            self.unify(size, rows)
 
     def _bracket(self, opening: str, content: Syntax) -> Shape:
         listed = items(content)

@@ -5,16 +5,27 @@ from dataclasses import replace
 
 from symsml.discourse.facts import Fact, Kind, Trait
 from symsml.inference.evidence import Environment
-from symsml.names.occurrences import applications, arguments_of, free_letters, has_moment, head, operators, variables_of
+from symsml.names.occurrences import (
+    applications,
+    arguments_of,
+    free_letters,
+    has_moment,
+    head,
+    is_symbol,
+    operators,
+    variables_of,
+)
 from symsml.names.references import reference
 from symsml.names.rewriting import rewritten
+from symsml.names.shorthands.approaches import ORDER_SIGNS
 from symsml.names.spelling import accents, is_capital, letter, unaccented
 from symsml.syntax.building import applied, fraction, listed, name, numeral, product
 from symsml.syntax.parser import parse
-from symsml.syntax.tree import Command, Name, Operator, Script, Syntax, items
+from symsml.syntax.tree import Command, Infix, Name, Operator, Script, Syntax, is_name, items, joined, unwrapped
 
 Counts = tuple[tuple[Syntax, Syntax], ...]
 _COUNTS = frozenset("nNm")
+_LIMITS = dict.fromkeys("nNT", r"\infty") | dict.fromkeys(("h", r"\epsilon", r"\varepsilon"), "0")
 # By each function's name and the number of its arguments.
 _FUNCTIONS = {
     ("B", 2): r"B(u, v) := \frac{\Gamma(u) \Gamma(v)}{\Gamma(u + v)}",
@@ -79,6 +90,26 @@ def _moments(formulas: Sequence[Syntax]) -> Iterator[Syntax]:
                 yield listed(":=", [symbol, applied("E", node.sub)])
             elif found.text == r"\sigma":
                 yield listed(":=", [symbol, Command("sqrt", (applied("Var", node.sub),), span=node.span)])
+
+
+def usual_events(formulas: Sequence[Syntax]) -> list[Syntax]:
+    """The symbols that are only joined and intersected. What holds for all events holds for all sets."""
+    infixes = [node for tree in formulas for node in tree.walk() if isinstance(node, Infix)]
+    nodes = [node for node in infixes if joined(node, r"\cap", r"\cup")]
+    is_about_sets = all(unwrapped(side) in nodes or is_symbol(side) for side in formulas[0].children[:2])
+    operands = [unwrapped(operand) for node in nodes if is_about_sets for operand in node.operands]
+    return list(dict.fromkeys(each for each in operands if is_symbol(each) and r"\emptyset" not in each.names))
+
+
+def usual_limits(formulas: Sequence[Syntax]) -> list[Syntax]:
+    """In an order of growth with one count, the count grows. With one step size, that tends to 0."""
+    calls = (pair for node in formulas[0].walk() for pair in applications(node))
+    letters = frozenset().union(*[bracket.names for function, bracket in calls if is_name(function, *ORDER_SIGNS)])
+    moving = letters & _LIMITS.keys()
+    is_stated = any(joined(node, r"\to") and node.children[0].names <= letters for t in formulas for node in t.walk())
+    if len(moving) != 1 or is_stated:
+        return []
+    return [listed(r"\to", [name(min(moving)), parse(_LIMITS[min(moving)])])]
 
 
 def counts_of_sums(claim: Syntax, environment: Environment) -> Counts:

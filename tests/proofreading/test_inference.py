@@ -24,6 +24,21 @@ INFERRED = {
         "+",
         "-",
     ),
+    "sets as events": (r"$$S = (A \cap B) \cup (A \cap C) = A \cap (B # C)$$", r"\cup", r"\cap"),
+    "a count that grows": (r"$$y = 3n^2 + n = O(n#)$$", "^2", ""),
+    "a step that shrinks": (r"$$y = (1 + h)^2 = 1 + 2h + O(h^#)$$", "2", "3"),
+    "the sizes of a normal density": (
+        r"$$y = \mathcal{N}(\mathbf{u} \mid \mathbf{m}, \mathbf{S}) = "
+        r"\mathcal{N}(\mathbf{m} \mid #\mathbf{u}, \mathbf{S})$$",
+        "",
+        "2",
+    ),
+    "a domain that is no definition": (r"Let dom $f = R^n$. $$y = 2 f(x) - f(x) = # f(x)$$", "", "2"),
+    "a value at a defined point": (
+        r"Let $m_1 = 2a$. $$G(w) = (w - a)^2$$ $$G(m_1) = m_1^2 / 4$$ $$y = G(3a) = # a^2$$",
+        "4",
+        r"\frac{9}{4}",
+    ),
     "doubled bars": (r"$$y = \left|\left| 2 u \right|\right|^2 = # u^\top u$$", "4", "2"),
     "a standard deviation by name": (r"$$y = SD(X)^2 = # \operatorname{Var}(X)$$", "", "2"),
     "a font that ends with its operator": (r"$$y = \mathop{\rm tr} (A + A) = # \operatorname{tr} A$$", "2", "3"),
@@ -125,3 +140,8 @@ def test_a_true_given_costs_no_proof():
 
 def test_a_given_that_leaves_a_step_undefined_is_not_left_out():
     assert statuses(r"<!-- symsml: given a = b + 0 a -->" + BREAK + r"$$y = \frac{a - b}{a - b} = 1$$")[-1] != "proved"
+
+
+def test_a_matrix_of_zeros_is_no_new_name():
+    text = r"$$\nabla g(\mathbf{S}) = \mathbf{O}$$ Thus $$\mathbb{E}[\nabla g(\mathbf{S})] = \mathbf{O}$$"
+    assert ALARMS.isdisjoint(statuses(text))

@@ -209,7 +209,7 @@ def missing_terms(sites: Sites, trials: Trials, node: Syntax) -> Edits:
     if not is_enclosed or sites.is_index(node) or build.level(node) < known.SUM:
         return
     for term in (ONE, *sites.symbols):
-        if not sites.is_pointwise(node) or trials.may_hold_at(0, term):
+        if term != node and (not sites.is_pointwise(node) or trials.may_hold_at(0, term)):
             for sign in "+-":
                 yield Edit(Mistake.MISSING_TERM, node, build.signed_sum([*summands(node), (sign, term)]), (term,))
 

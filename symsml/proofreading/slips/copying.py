@@ -9,6 +9,7 @@ from symsml.names.occurrences import (
     bound_in,
     free_letters,
     has_operator,
+    head,
     is_symbol,
     is_transpose,
     variables_of,
@@ -70,6 +71,8 @@ def miscopied_equation(case: Inquiry) -> Hint | None:
     if found is None or min(left.size, right.size) < _LEAST_COPIED:
         return None
     change, old, new = found
+    if is_symbol(old) and is_symbol(new) and bool(old.children) != bool(new.children) and head(old) == head(new):
+        return None  # An equation for w also holds for w_t.
     for written, meant in ((new, old), (old, new)):
         own = (node for node in obligation.claim.walk() if (node.span, node.names) == (written.span, written.names))
         own = (node for node in own if type(node) is type(written))

@@ -10,11 +10,11 @@ from symsml.discourse.facts import Kind, Trait
 from symsml.discourse.roles import Role
 from symsml.names.occurrences import DERIVATIVES, applications, arguments_of, is_zero, signed_terms
 from symsml.names.shorthands.approaches import ORDER_SIGNS
-from symsml.proofreading.trials.attempts import LONG_SEARCH, SHORT_SEARCH, Attempt, Form
+from symsml.proofreading.trials.attempts import LONG_SEARCH, SEARCH_FOR_SHAPES, SHORT_SEARCH, Attempt, Form
 from symsml.proofreading.trials.contexts import Context, is_about_chance, restates
 from symsml.proofreading.trials.inquiry import Inquiry
 from symsml.proofreading.trials.narrowing import narrowed
-from symsml.syntax.tree import Operator, Syntax, factors, is_name, joined
+from symsml.syntax.tree import Numeral, Operator, Row, Syntax, factors, is_name, joined
 from symsml.syntax.vocabulary import OPTIMA
 
 SIGNS = frozenset({Mistake.WRONG_SIGN, Mistake.EXTRA_MINUS, Mistake.MISSING_MINUS})
@@ -45,9 +45,7 @@ class Repairs:
         stretched = [each for each in self.inquiry.stretched if each.fails]
         for place, attempt in enumerate(failures[:1] + richer[:1] + richer[1:][-1:] or ill_shaped[:1] + stretched[:1]):
             is_identity = attempt.fails and not place and not self.inquiry.strangers(attempt)
-            is_promising = self.obligation.display and self.obligation.is_equation and attempt.fails
-            steps = LONG_SEARCH if is_promising and self.inquiry.strangers(attempt) <= 1 else SHORT_SEARCH
-            sought = self._sought(attempt)
+            sought, steps = self._sought(attempt), self._effort(attempt)
             if sought and (hints := self.inquiry.maker.hints(attempt, sought, hypotheses=is_identity, steps=steps)):
                 return attempt, self._likeliest(hints)
         return None, ()
@@ -60,6 +58,13 @@ class Repairs:
     @property
     def hints(self) -> tuple[Hint, ...]:
         return self._found[1]
+
+    def _effort(self, attempt: Attempt) -> int:
+        """How many counted steps to search for: most where a slip is likelier than missed context."""
+        if not attempt.fails:
+            return SEARCH_FOR_SHAPES
+        is_promising = self.obligation.display and self.obligation.is_equation and not attempt.has_opaque_part
+        return LONG_SEARCH if is_promising and self.inquiry.strangers(attempt) <= 1 else SHORT_SEARCH
 
     def _sought(self, attempt: Attempt) -> frozenset[Mistake]:
         """No small edit explains several symbols that one side lacks. In a loose step, only a sign counts."""
@@ -180,7 +185,9 @@ class Repairs:
         is_free = obligation.role is Role.RESTATEMENT or any(map(is_zero, obligation.sides))
         wholes = [left, right, *(terms[0][1] for terms in map(signed_terms, (left, right)) if len(terms) == 1)]
         is_scaling = hint.mistake in (_COEFFICIENTS | _FACTORS) - {Mistake.WRONG_SIGN}
-        if hint.mistake in SIGNS and self.inquiry.differentiates and obligation.role is not Role.RESTATEMENT:
+        has_factor = any(isinstance(node, Row) and isinstance(node.factors[0], Numeral) for node in right.walk())
+        is_derivative = self.inquiry.differentiates and obligation.role is not Role.RESTATEMENT
+        if hint.mistake in SIGNS and is_derivative and has_factor:
             return False  # Whoever keeps a derivative's factor has not divided by its sign.
         return is_free and is_scaling and any(old in wholes for old in changed)
 

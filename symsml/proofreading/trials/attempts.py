@@ -33,8 +33,8 @@ from symsml.terms.densities.nodes import involves_densities
 
 _MOST_RETRIES, _LEAST_WORK, _MOST_WORK = 6, 40, 1500
 # For all the searches for a repair of one step, and for one however few of those are left.
-_REPAIR_STEPS, _FEWEST_REPAIR_STEPS = 200_000, 15_000
-SHORT_SEARCH, LONG_SEARCH = 25_000, 100_000
+_REPAIR_STEPS, _FEWEST_REPAIR_STEPS = 110_000, 15_000
+SEARCH_FOR_SHAPES, SHORT_SEARCH, LONG_SEARCH = 10_000, 25_000, 80_000
 _STEPS_PER_TOKEN, _TIMES_FOR_DENSITIES = 3, 3
 _RELATIONS = (Kind.HYPOTHESIS, Kind.RESULT)
 _BEFORE_ANY_CHECK = (

@@ -33,6 +33,7 @@ from symsml.syntax.tree import Unread
 from symsml.syntax.vocabulary import FOLDS
 
 _STRICT = ("<", ">", r"\ne", r"\prec", r"\succ")
+_MOST_ATTEMPTS, _MOST_CLASHES = 12, 3
 _UNPROVED = (Code.NO_PROOF, Code.BUDGET_SPENT)
 
 
@@ -74,7 +75,7 @@ class Inquiry:
     def _proof(self) -> Attempt | None:
         tried: set[Context] = set()
         for context in self.contexts:
-            if self.maker.usable(context) in tried:
+            if self.maker.usable(context) in tried or self._is_hopeless(context):
                 continue
             for form, options in self.forms:
                 if self.maker.is_spent:
@@ -84,6 +85,17 @@ class Inquiry:
                         return attempt
             tried.add(self.maker.usable(context))
         return None
+
+    def _is_hopeless(self, context: Context) -> bool:
+        """Whether the attempts so far show that this context would cost time and settle nothing."""
+        if len(self.attempts) >= _MOST_ATTEMPTS:
+            return True
+        clashes = [each.is_ill_shaped for each in (*self.attempts, *self.stretched)]
+        if len(self.attempts) >= _MOST_CLASHES and all(clashes):
+            return True
+        # A relation says nothing of an opaque part. One that gives the part a value is put in as a rewrite.
+        with_relations = [each for each in self.attempts if each.approach.context.relations]
+        return bool(context.relations and with_relations) and all(each.has_opaque_part for each in self.attempts)
 
     def _proof_without_givens(self) -> Attempt | None:
         """A proof that does without the relations of `given` comments, so that a true given never costs one.
