@@ -129,6 +129,12 @@ class Conventions:
             has_mean_sign=any(has_operator(tree, "E") for tree in trees),
         )
 
+    def in_section(self, trees: Sequence[Syntax]) -> "Conventions":
+        """The conventions for one section. Where a letter has no superscript but 2, it is squared."""
+        scripts = [node for tree in trees if self.numbered for node in tree.walk() if isinstance(node, Script)]
+        counted = [node for node in scripts if has_counting_superscript(node) or node.sup in (numeral(0), numeral(1))]
+        return replace(self, numbered=self.numbered & letters_of(tuple(counted)))
+
     def within(self, trees: Sequence[Syntax]) -> "Conventions":
         """The conventions for the sides of one chain."""
         integrals = [integral for tree in trees for integral in operators(tree, "int")]

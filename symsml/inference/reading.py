@@ -154,7 +154,7 @@ class Reading:
             and named
             and isinstance(node, Script)
             and len(named.lower) == 1 + is_capital(array)
-            and len(self.around.environment.indexing.running(named)) == len(set(named.lower))
+            and self.around.environment.indexing.running(named)
         ):
             return Script(name(array, node.base.span), node.sub, node.sup, span=node.span)
         return node

@@ -78,6 +78,11 @@ def _no_claim(case: Inquiry, _: Repairs) -> Ruling | None:
     return None if role.is_claim else Ruling(ROLE_MESSAGES[role], code=role.value)
 
 
+def _restated_with_slip(case: Inquiry, repairs: Repairs) -> Ruling | None:
+    """A long definition that is the one of an earlier section, but for the sign of a term."""
+    return _near_miss(case, repairs) if case.obligation.role is Role.DEFINITION else None
+
+
 def _repeats(case: Inquiry, _: Repairs) -> Ruling | None:
     return Ruling("repeats an earlier line") if case.contexts.repeated and not case.is_closed else None
 
@@ -247,6 +252,7 @@ RULES = (
     Rule("proved", Status.PROVED, _proved),
     Rule("tested", Status.TESTED, _tested),
     Rule("unbound-index", Status.SUSPECT, _unbound_index),
+    Rule("near-miss", Status.SUSPECT, _restated_with_slip),
     Rule("", Status.ASSUMED, _no_claim),
     Rule("repeats", Status.ASSUMED, _repeats),
     Rule("readings-disagree", Status.CONDITIONAL, _readings_disagree),

@@ -208,9 +208,14 @@ def symbols_of_the_context(sites: Sites, trials: Trials, node: Syntax) -> Edits:
 def _in_place_of(sites: Sites, trials: Trials, node: Syntax, own: Syntax, others: list[Syntax]) -> Edits:
     exponent, is_pointwise = _exponent(node), sites.is_pointwise(node)
     for other in others:
-        if other != own and (not is_pointwise or trials.may_hold_at(None, own, other)):
+        if other != own and not _is_ones(other) and (not is_pointwise or trials.may_hold_at(None, own, other)):
             mistake = Mistake.WRONG_DECORATION if _are_twins(own, other) else Mistake.WRONG_SYMBOL
             yield Edit(mistake, node, other if exponent is None else build.power(other, exponent))
+
+
+def _is_ones(symbol: Syntax) -> bool:
+    """Whether it is the 1 of an indicator or of a vector of ones, which nobody writes for a letter."""
+    return isinstance(symbol, Name) and letter(symbol.text) == "1"
 
 
 def _are_twins(first: Syntax, second: Syntax) -> bool:

@@ -4,6 +4,7 @@ Nothing here depends on a verdict, so the steps can be checked in any order, or 
 """
 
 from collections.abc import Callable, Sequence
+from itertools import groupby
 
 from symsml.discourse.conventions import Conventions
 from symsml.discourse.cues import (
@@ -54,11 +55,9 @@ def plan(
     said = [part for part in parts if isinstance(part, Sentence)]
     conventions = Conventions.of(said, primes_transpose=primes_transpose)
     passages = [passage for sentence in said for passage in sentence.passages]
-    for statement in (statement for passage in passages for statement in passage.statements):
-        local = conventions.within(statement.trees)
-        for side in statement.sides:
-            if side.tree is not None:
-                side.tree, side.conventions = respelled(side.tree, local)
+    for is_edge, section in groupby(parts, lambda part: isinstance(part, Boundary) and part.level < EXERCISE):
+        if not is_edge:
+            _respell([each for part in section if isinstance(part, Sentence) for each in part.passages], conventions)
     indexing = Indexing.of(tree for each in passages for tree in each.trees)
     planner = _Planner(Plan(indexing, focus, discussed=_discussed(said)))
     for tree, label in given:
@@ -79,6 +78,16 @@ def plan(
                 planner.plan.notices.append(part)
     planner.memory.settle_goals()
     return planner.plan
+
+
+def _respell(section: Sequence[Passage], conventions: Conventions) -> None:
+    """Put each side of a section into the usual notation."""
+    conventions = conventions.in_section([tree for passage in section for tree in passage.trees])
+    for statement in (statement for passage in section for statement in passage.statements):
+        local = conventions.within(statement.trees)
+        for side in statement.sides:
+            if side.tree is not None:
+                side.tree, side.conventions = respelled(side.tree, local)
 
 
 class _Planner:

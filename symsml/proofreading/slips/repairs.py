@@ -8,18 +8,31 @@ from symsml.checking.mistakes import Hypothesis, Mistake
 from symsml.discourse.cues import Caveat
 from symsml.discourse.facts import Kind, Trait
 from symsml.discourse.roles import Role
-from symsml.names.occurrences import DERIVATIVES, applications, arguments_of, is_zero, signed_terms
+from symsml.names.occurrences import (
+    DERIVATIVES,
+    STANDARD,
+    applications,
+    arguments_of,
+    free_letters,
+    is_symbol,
+    is_zero,
+    letters_of,
+    operators,
+    signed_terms,
+    variables_of,
+)
 from symsml.names.shorthands.approaches import ORDER_SIGNS
 from symsml.proofreading.trials.attempts import LONG_SEARCH, SEARCH_FOR_SHAPES, SHORT_SEARCH, Attempt, Form
 from symsml.proofreading.trials.contexts import Context, is_about_chance, restates
 from symsml.proofreading.trials.inquiry import Inquiry
 from symsml.proofreading.trials.narrowing import narrowed
-from symsml.syntax.tree import Numeral, Operator, Row, Syntax, factors, is_name, joined
-from symsml.syntax.vocabulary import OPTIMA
+from symsml.syntax.tree import Numeral, Operator, Row, Script, Syntax, factors, is_name, joined
+from symsml.syntax.vocabulary import FOLDS, OPTIMA
 
 SIGNS = frozenset({Mistake.WRONG_SIGN, Mistake.EXTRA_MINUS, Mistake.MISSING_MINUS})
 _COEFFICIENTS = SIGNS | {Mistake.WRONG_CONSTANT, Mistake.MISSING_CONSTANT, Mistake.EXTRA_CONSTANT}
 _FACTORS = frozenset({Mistake.MISSING_FACTOR, Mistake.EXTRA_FACTOR, Mistake.MISSING_CONSTANT, Mistake.EXTRA_CONSTANT})
+_DELETIONS = frozenset({Mistake.EXTRA_TERM, Mistake.EXTRA_EXPONENT})
 _RENAMINGS = frozenset({Mistake.WRONG_SYMBOL, Mistake.WRONG_DECORATION, Mistake.WRONG_INDEX})
 _OF_SHAPES = frozenset(
     {Mistake.MISSING_TRANSPOSE, Mistake.EXTRA_TRANSPOSE, Mistake.WRONG_ORDER, Mistake.MISSING_INVERSE}
@@ -28,7 +41,7 @@ _ANY_EDIT = frozenset(Mistake) - {Mistake.REMAINDER, Mistake.QUOTIENT, Mistake.S
 DENIALS = {Hypothesis.INDEPENDENT: Trait.NOT_INDEPENDENT, Hypothesis.SYMMETRIC: Trait.NOT_SYMMETRIC}
 # How many tokens of a step a repair must account for, by the repair's cost.
 _LEAST_SIZE = {1: 5, 2: 7, 3: 11}
-_MOST_STRANGERS = 2
+_MOST_STRANGERS, _LEAST_RESTATED, _LONGEST_EXPONENT = 2, 12, 4
 
 
 class Repairs:
@@ -69,6 +82,10 @@ class Repairs:
     def _sought(self, attempt: Attempt) -> frozenset[Mistake]:
         """No small edit explains several symbols that one side lacks. In a loose step, only a sign counts."""
         obligation, strangers = self.obligation, self.inquiry.strangers(attempt)
+        if obligation.role is Role.DEFINITION:
+            is_restated = obligation.display and attempt.fails and not strangers and not attempt.has_opaque_part
+            is_long = obligation.claim.size >= _LEAST_RESTATED
+            return frozenset({Mistake.WRONG_SIGN} if is_restated and is_long else ())
         if (
             strangers > _MOST_STRANGERS
             or (attempt.has_unmatched_part and not attempt.repeats_opaque_parts)
@@ -163,10 +180,15 @@ class Repairs:
         orders = [
             each for node in obligation.claim.walk() for name, each in applications(node) if is_name(name, *ORDER_SIGNS)
         ]
-        if any(old is node for old in changed for each in orders for node in each.walk()):
+        is_in_order = any(old is node for old in changed for each in orders for node in each.walk())
+        if is_in_order or (hint.mistake in _DELETIONS and any(set(orders) & set(old.walk()) for old in changed)):
             return True  # Any edit that loosens an order of growth mends the step.
         if self.inquiry.strangers(attempt) and self._hides_stranger(hint, attempt):
             return True
+        if hint.repaired is not None and _stands_in_for_context(hint, obligation.claim, hint.repaired):
+            return True
+        if attempt.is_ill_shaped and any(isinstance(old, Script) and is_symbol(old) and old.sup for old in changed):
+            return hint.mistake is Mistake.MISSING_TRANSPOSE  # A superscript may mark the row of a family.
         if _is_one_call(left) and _is_one_call(right) and factors(left)[0] == factors(right)[0]:
             return True  # It states a property of the function.
         if hint.mistake in _RENAMINGS:
@@ -239,6 +261,22 @@ class Repairs:
         hints = inquiry.maker.hints(plain, _COEFFICIENTS if makes_zero else SIGNS, hypotheses=False)
         likely = [hint for hint in hints if hint.proved and not hint.trivial and not self.is_on_left(hint)]
         return (plain, likely[0]) if likely else None
+
+
+def _stands_in_for_context(hint: Hint, claim: Syntax, repaired: Syntax) -> bool:
+    """Whether the edit only does away with what a fact that was not found would have worked out.
+
+    It drops a whole part with symbols of its own, leaves a sum without its index, or bends symbols to fit a number.
+    """
+    assert hint.mistake is not None
+    is_dropped = hint.mistake in _DELETIONS and bool(claim.names - repaired.names - STANDARD)
+    is_dropped |= hint.mistake is Mistake.EXTRA_EXPONENT and claim.size - repaired.size > _LONGEST_EXPONENT
+    is_bent = hint.mistake.cost > 2 and not free_letters(claim.children[1]) and not claim.children[0].has_operator
+    return is_dropped or (is_bent and bool(free_letters(claim))) or _idle_folds(repaired) > _idle_folds(claim)
+
+
+def _idle_folds(tree: Syntax) -> int:
+    return sum(letters_of(variables_of(fold)).isdisjoint(fold.body.names) for fold in operators(tree, *FOLDS))
 
 
 def _is_one_call(side: Syntax) -> bool:

@@ -31,6 +31,7 @@ from symsml.proofreading.trials.substitution import Substitution, closest_substi
 from symsml.syntax.printing import printed
 from symsml.syntax.tree import Unread
 from symsml.syntax.vocabulary import FOLDS
+from symsml.terms import Distributed
 
 _STRICT = ("<", ">", r"\ne", r"\prec", r"\succ")
 _MOST_ATTEMPTS, _MOST_CLASHES = 12, 3
@@ -88,7 +89,7 @@ class Inquiry:
 
     def _is_hopeless(self, context: Context) -> bool:
         """Whether the attempts so far show that this context would cost time and settle nothing."""
-        if len(self.attempts) >= _MOST_ATTEMPTS:
+        if len(self.attempts) >= _MOST_ATTEMPTS and not context.assumptions:
             return True
         clashes = [each.is_ill_shaped for each in (*self.attempts, *self.stretched)]
         if len(self.attempts) >= _MOST_CLASHES and all(clashes):
@@ -202,9 +203,11 @@ class Inquiry:
         return self.failures[0] if self.failures else None
 
     def strangers(self, attempt: Attempt) -> int:
-        """How many symbols stand on one side alone, and in no relation in use. A derivative may lose some."""
+        """How many symbols stand on one side alone, and in no relation or law in use. A derivative may lose some."""
         left, right = attempt.unmatched
-        hypotheses = attempt.problem.hypotheses if attempt.problem and attempt.approach.context.relations else ()
+        hypotheses = attempt.problem.hypotheses if attempt.problem else ()
+        if not attempt.approach.context.relations:
+            hypotheses = tuple(each for each in hypotheses if Distributed in each.kinds)
         return len((right if self.differentiates else left | right).difference(*[each.free for each in hypotheses]))
 
     @cached_property
