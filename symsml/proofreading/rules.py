@@ -156,7 +156,7 @@ def _wrong_number(case: Inquiry, repairs: Repairs) -> Ruling | None:
 
 
 def _near_miss(case: Inquiry, repairs: Repairs) -> Ruling | None:
-    is_miss = repairs.slips and repairs.attempt and repairs.attempt.fails
+    is_miss = repairs.slips and repairs.attempt and not repairs.attempt.is_ill_shaped
     return (
         Ruling(FAILS, repairs.attempt, repairs.slips)
         if is_miss and Caveat.HELD_FIXED not in case.obligation.caveats

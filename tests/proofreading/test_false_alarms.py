@@ -199,3 +199,16 @@ def test_a_sum_that_may_cover_the_next_term_is_not_surely_wrong():
 )
 def test_what_a_convention_may_explain_is_suspect_and_not_refuted(step):
     assert statuses(f"$$y = {step}$$")[-1] == "suspect"
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        r"Suppose $a = b$. $$y = \frac{a + 0}{a + b + 3} = \frac{1}{5}$$",
+        r"$$y = \frac{m_k}{\sum_{k=1}^K m_k} = \frac{\sum_{i=1}^n w_{ik}}{\sum_{k=1}^K \sum_{i=1}^n w_{ik}}$$",
+        r"$$y = 1 \cdot t^{\mathbb{1}(u = 1, v = k)} (1 - t)^0 (a + b) = t (b + a)$$",
+        r"$$y = \mathbf{e}^{[n]} \mathbf{V}^\top \mathbf{u} = (\mathbf{V} \mathbf{e}^{(n)})^\top \mathbf{u}$$",
+    ],
+)
+def test_an_edit_that_stands_in_for_context_is_no_slip(text):
+    assert ALARMS.isdisjoint(statuses(text))

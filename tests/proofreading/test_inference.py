@@ -145,3 +145,24 @@ def test_a_given_that_leaves_a_step_undefined_is_not_left_out():
 def test_a_matrix_of_zeros_is_no_new_name():
     text = r"$$\nabla g(\mathbf{S}) = \mathbf{O}$$ Thus $$\mathbb{E}[\nabla g(\mathbf{S})] = \mathbf{O}$$"
     assert ALARMS.isdisjoint(statuses(text))
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        # The repair is sought in the reading in which the step failed.
+        r"Let $X$ and $Y$ be scalars. $$y = \sum_s (X + Y)(s) P(s) = \sum_s (X(s) P(s) @ Y(s) P(s))$$",
+        # A law ties its symbol to its parameters.
+        r"Let $h \sim N(0, c)$ and $u \sim N(0, d)$. $$y = a^2 \mathrm{Var}(h) + \mathrm{Var}(u) = c a^2 @ d$$",
+        rf"# One{BREAK}$$v = F h + c + u + d k$${BREAK}# Two{BREAK}Let $h = 2 g s$. $$v = F (2 g s) @ c + u + d k$$",
+    ],
+)
+def test_a_wrong_sign_is_found(text):
+    assert statuses(text.replace("@", "+"))[-1] == "proved"
+    assert statuses(text.replace("@", "-"))[-1] in ALARMS
+
+
+def test_a_superscript_counts_only_in_sections_that_use_it_so():
+    text = rf"We go by $w^{{t+1}} = w^t - g$.{BREAK}@ $$\frac{{d}}{{dw}} (3 w^2) = 6 w$$"
+    assert statuses(text.replace("@", f"# Two{BREAK}"))[-1] == "proved"
+    assert statuses(text.replace("@", ""))[-1] != "proved"

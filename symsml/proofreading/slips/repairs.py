@@ -40,7 +40,7 @@ _OF_SHAPES = frozenset(
 _ANY_EDIT = frozenset(Mistake) - {Mistake.REMAINDER, Mistake.QUOTIENT, Mistake.SYMMETRIC_DERIVATIVE}
 DENIALS = {Hypothesis.INDEPENDENT: Trait.NOT_INDEPENDENT, Hypothesis.SYMMETRIC: Trait.NOT_SYMMETRIC}
 # How many tokens of a step a repair must account for, by the repair's cost.
-_LEAST_SIZE = {1: 5, 2: 7, 3: 11}
+_LEAST_SIZE = {1: 5, 2: 7, 3: 9}
 _MOST_STRANGERS, _LEAST_RESTATED, _LONGEST_EXPONENT = 2, 12, 4
 
 
@@ -56,7 +56,9 @@ class Repairs:
         ]
         ill_shaped = [each for each in self.inquiry.attempts if each.is_ill_shaped]
         stretched = [each for each in self.inquiry.stretched if each.fails]
-        for place, attempt in enumerate(failures[:1] + richer[:1] + richer[1:][-1:] or ill_shaped[:1] + stretched[:1]):
+        in_part = [each for each in self.inquiry.attempts if each.fails_in_part and not self.inquiry.strangers(each)]
+        tried = failures[:1] + richer[:1] + richer[1:][-1:] + in_part[:1]
+        for place, attempt in enumerate(tried or ill_shaped[:1] + stretched[:1]):
             is_identity = attempt.fails and not place and not self.inquiry.strangers(attempt)
             sought, steps = self._sought(attempt), self._effort(attempt)
             if sought and (hints := self.inquiry.maker.hints(attempt, sought, hypotheses=is_identity, steps=steps)):
@@ -74,7 +76,7 @@ class Repairs:
 
     def _effort(self, attempt: Attempt) -> int:
         """How many counted steps to search for: most where a slip is likelier than missed context."""
-        if not attempt.fails:
+        if attempt.is_ill_shaped:
             return SEARCH_FOR_SHAPES
         is_promising = self.obligation.display and self.obligation.is_equation and not attempt.has_opaque_part
         return LONG_SEARCH if is_promising and self.inquiry.strangers(attempt) <= 1 else SHORT_SEARCH
@@ -158,6 +160,7 @@ class Repairs:
         surcharges = (
             (3, not obligation.is_equation),
             (2, not hint.proved),
+            (20, not hint.proved and not attempt.fails),
             (20, not hint.proved and (self.inquiry.strangers(attempt) or attempt.is_ill_shaped)),
             (2, cost > 1 and Caveat.PROPERTY in obligation.caveats),
             (6, any(fact.distant for fact in attempt.facts)),

@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from enum import Enum, auto
 from functools import cached_property, partial
+from itertools import islice
 
 from symsml import elaboration
 from symsml.budget import allowance, charge
@@ -13,10 +14,12 @@ from symsml.checking.mistakes import Mistake
 from symsml.checking.quick import Glances
 from symsml.discourse.facts import Fact, Kind
 from symsml.elaboration import reading as ordinary
+from symsml.elaboration.alternatives import alternatives
 from symsml.errors import Code, ReadError, ShapeError, Undecided
 from symsml.inference.derivatives import is_whole_of
 from symsml.inference.reading import Options, Reading, Surroundings
 from symsml.inference.usual_meanings import with_limits
+from symsml.names.choices import Choices
 from symsml.names.clauses import claim_clauses, given_clauses
 from symsml.names.occurrences import DERIVATIVES, applications, arguments_of, letters_of, operators
 from symsml.names.rewriting import with_children
@@ -36,6 +39,7 @@ _MOST_RETRIES, _LEAST_WORK, _MOST_WORK = 6, 40, 1500
 _REPAIR_STEPS, _FEWEST_REPAIR_STEPS = 110_000, 15_000
 SEARCH_FOR_SHAPES, SHORT_SEARCH, LONG_SEARCH = 10_000, 25_000, 80_000
 _STEPS_PER_TOKEN, _TIMES_FOR_DENSITIES = 3, 3
+_MOST_READINGS = 4
 _RELATIONS = (Kind.HYPOTHESIS, Kind.RESULT)
 _BEFORE_ANY_CHECK = (
     Code.UNSUPPORTED,
@@ -84,6 +88,12 @@ class Attempt:
     @property
     def fails(self) -> bool:
         return self.result.counterexample is not None
+
+    @property
+    def fails_in_part(self) -> bool:
+        """Whether it fails in its likeliest reading, and is not known to hold in any."""
+        is_open = self.result.code in (Code.UNDEFINED_NAME, Code.READINGS_DISAGREE) and self.problem is not None
+        return is_open and not self.result.some_reading_holds
 
     @property
     def is_ill_shaped(self) -> bool:
@@ -180,7 +190,8 @@ class Attempts:
     def usable(self, context: Context) -> Context:
         return replace(context, facts=tuple(fact for fact in context.facts if fact not in self.unusable))
 
-    def make(self, approach: Approach, *, search: bool = False, claim: Syntax | None = None) -> Attempt:
+    def make(self, approach: Approach, *, claim: Syntax | None = None) -> Attempt:
+        """Check the step at a glance. What stops the elaborator is left out or made opaque for another try."""
         obstacle: Result | None = None
         problems: list[Problem] = []
 
@@ -189,7 +200,7 @@ class Attempts:
             if result.code is Code.UNDEFINED_NAME and involves_densities(problem):
                 return result
             problems.append(problem)
-            return self.glances.search(problem, to_confirm=not approach.context.relations) if search else result
+            return result
 
         for retries in range(_MOST_RETRIES):
             if retries and self.is_spent:
@@ -222,6 +233,12 @@ class Attempts:
             if obstacle is None and reading.fact_at(culprit or reading.claim) is None:
                 obstacle = result
         return Attempt(approach, result, reading, problems[0] if problems else None, obstacle)
+
+    def searched(self, attempt: Attempt) -> Attempt:
+        """The attempt after a search on many instances, in the reading that it had."""
+        assert attempt.reading is not None
+        search = partial(self.glances.search, to_confirm=not attempt.approach.context.relations)
+        return replace(attempt, result=agreed(attempt.reading.claim, attempt.reading.givens, search))
 
     def read(self, claim: Syntax, approach: Approach) -> Reading:
         facts = [self._prepared(fact, approach.context) for fact in approach.context.facts if fact not in self.unusable]
@@ -293,11 +310,12 @@ class Attempts:
         """The repairs of the step in the context of a failed attempt, as far as so many counted steps find them."""
         # Many runs find no mistake, and need not load these.
         from symsml.checking.diagnosis import find_slips
-        from symsml.elaboration.densities.reading import read_densities
 
+        reader = elaboration.read if attempt.is_ill_shaped else _reader_of(attempt)
+        if reader is None:
+            return ()
         has_densities = attempt.problem is not None and involves_densities(attempt.problem)
         context = [fact.statement for fact in attempt.facts if fact.kind is not Kind.DECLARATION]
-        reader = read_densities if has_densities else ordinary.read if attempt.fails else elaboration.read
         read = partial(self._edited, reader, _TIMES_FOR_DENSITIES if has_densities else 1, attempt)
         with allowance(max(self.repair_steps, _FEWEST_REPAIR_STEPS), "the diagnosis") as budget:
             hints = find_slips(self.claim, read, mistakes, hypotheses=hypotheses, steps=steps, context=context)
@@ -313,7 +331,7 @@ class Attempts:
         extra: Sequence[Syntax] = (),
     ) -> Problem:
         """An edited claim, with the givens of the attempt. Only where no shapes fitted is all inferred anew."""
-        reading = attempt.reading if attempt.fails else None
+        reading = None if attempt.is_ill_shaped else attempt.reading
         if reading is None:
             reading = self.read(claim, attempt.approach)
             prepared: Syntax | None = reading.claim
@@ -323,6 +341,21 @@ class Attempts:
             raise Undecided("the edit brings a symbol or a part that was not read")
         charge(effort * _STEPS_PER_TOKEN * sum(tree.size for tree in (prepared, *reading.givens)))
         return replace(read(prepared, [*reading.givens, *extra]), opaque=frozenset())
+
+
+def _reader_of(attempt: Attempt) -> Callable[[Syntax, list[Syntax]], Problem] | None:
+    """What reads an edited claim as the attempt read the claim itself, with each doubt settled in the same way."""
+    from symsml.elaboration.densities.reading import read_densities
+
+    if attempt.reading is None or attempt.problem is None:
+        return None
+    read = read_densities if involves_densities(attempt.problem) else ordinary.read
+    readings = alternatives(attempt.reading.claim, attempt.reading.givens, read)
+    readable = [each for each in islice(readings, _MOST_READINGS) if isinstance(each.outcome, Problem)]
+    if not readable:
+        return None
+    script = next((each for each in readable if each.outcome == attempt.problem), readable[0]).taken
+    return lambda claim, givens: read(claim, givens, Choices(script))
 
 
 def _has_clauses(fact: Fact) -> bool:

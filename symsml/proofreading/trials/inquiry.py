@@ -185,10 +185,12 @@ class Inquiry:
             return None
         places = [place for place, each in enumerate(self.attempts) if each.result.code in _UNPROVED and each.problem]
         for place in dict.fromkeys(places[:1] + places[-1:]):
-            searched = self.attempts[place] = self.maker.make(self.attempts[place].approach, search=True)
-            is_tested = searched.result.verdict is Verdict.TESTED and not searched.approach.context.relations
-            if is_tested or searched.is_proved:
+            searched = self.attempts[place] = self.maker.searched(self.attempts[place])
+            if searched.result.verdict is Verdict.TESTED and not searched.approach.context.relations:
                 return searched
+            # Later attempts may have found the fact or the part that stood in the way of a proof.
+            if not searched.fails and (again := self.maker.make(searched.approach)).is_proved:
+                return again
         return None
 
     @cached_property
