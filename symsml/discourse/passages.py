@@ -96,7 +96,20 @@ def passage_of(formula: Formula, words: frozenset[str]) -> Passage:
         )
         for chain in chains
     ]
-    return Passage(formula, statements, formula.problem)
+    has_relation = any(statement.signs for statement in statements)
+    is_hidden = formula.display and not has_relation and _ends_in_open_bracket(formula.tokens)
+    return Passage(formula, statements, formula.problem or ("a bracket is not closed" if is_hidden else ""))
+
+
+def _ends_in_open_bracket(tokens: Tokens) -> bool:
+    """Whether a round or square bracket that is never closed has taken in an equals sign."""
+    brackets = braces = 0
+    has_sign = False
+    for token in tokens:
+        brackets += (token.text in ("(", "[")) - (token.text in (")", "]"))
+        braces += (token.text == "{") - (token.text == "}")
+        has_sign = brackets > 0 and (has_sign or (token.text == "=" and not braces))
+    return has_sign
 
 
 def _side(source: Source, tokens: Tokens, words: frozenset[str]) -> Side:

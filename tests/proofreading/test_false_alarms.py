@@ -212,3 +212,9 @@ def test_what_a_convention_may_explain_is_suspect_and_not_refuted(step):
 )
 def test_an_edit_that_stands_in_for_context_is_no_slip(text):
     assert ALARMS.isdisjoint(statuses(text))
+
+
+def test_a_covariance_is_not_worked_out_under_an_unsaid_independence():
+    text = r"$$# = E[UV] - E[U] E[V] = 2 E[UV] - E[UV] - E[UV]$$"
+    assert statuses(text.replace("#", r"\operatorname{Cov}(U, V)"))[-1] in ALARMS
+    assert statuses(text.replace("#", "y"))[-1] == "conditional"

@@ -88,3 +88,8 @@ def test_rounded_entries_of_an_array_are_not_refuted():
 def test_a_failed_identity_is_not_offered_as_a_given():
     last = steps("Dropping small terms, $$y = (c + d)^3 = c^3 + d^3$$")[-1]
     assert (last["code"], last["fixes"]) == ("fails-as-read", [])
+
+
+def test_a_step_inside_a_bracket_that_is_never_closed_is_reported():
+    assert statuses("$$(a + b = c$$") == ["unread"]
+    assert statuses("$$P(a + b = c)$$") == []

@@ -14,6 +14,7 @@ from symsml.names.occurrences import (
     applications,
     arguments_of,
     free_letters,
+    has_operator,
     is_symbol,
     is_zero,
     letters_of,
@@ -188,7 +189,7 @@ class Repairs:
             return True  # Any edit that loosens an order of growth mends the step.
         if self.inquiry.strangers(attempt) and self._hides_stranger(hint, attempt):
             return True
-        if hint.repaired is not None and _stands_in_for_context(hint, obligation.claim, hint.repaired):
+        if hint.repaired and _stands_in_for_context(hint, obligation.claim, hint.repaired, self.is_on_left(hint)):
             return True
         if attempt.is_ill_shaped and any(isinstance(old, Script) and is_symbol(old) and old.sup for old in changed):
             return hint.mistake is Mistake.MISSING_TRANSPOSE  # A superscript may mark the row of a family.
@@ -238,6 +239,9 @@ class Repairs:
             is_denied = any(
                 fact.trait in (Trait.MATRIX, Trait.SQUARE) or joined(fact.statement, r"\in") for fact in facts
             )
+        if found.hypothesis is Hypothesis.INDEPENDENT and Caveat.PROPERTY not in self.obligation.caveats:
+            # Whoever works out a covariance would say that it is 0.
+            is_denied |= has_operator(self.obligation.sides[0], "Cov") and not is_zero(self.obligation.sides[-1])
         is_far_fetched = found.hypothesis in (Hypothesis.MEAN_ZERO, Hypothesis.SUM_ZERO)
         is_slip = any(slip.kind == "typo" or (is_far_fetched and slip.mistake in _COEFFICIENTS) for slip in self.slips)
         return None if is_denied or is_slip else found
@@ -266,13 +270,13 @@ class Repairs:
         return (plain, likely[0]) if likely else None
 
 
-def _stands_in_for_context(hint: Hint, claim: Syntax, repaired: Syntax) -> bool:
+def _stands_in_for_context(hint: Hint, claim: Syntax, repaired: Syntax, is_on_left: bool) -> bool:
     """Whether the edit only does away with what a fact that was not found would have worked out.
 
     It drops a whole part with symbols of its own, leaves a sum without its index, or bends symbols to fit a number.
     """
     assert hint.mistake is not None
-    is_dropped = hint.mistake in _DELETIONS and bool(claim.names - repaired.names - STANDARD)
+    is_dropped = is_on_left and hint.mistake in _DELETIONS and bool(claim.names - repaired.names - STANDARD)
     is_dropped |= hint.mistake is Mistake.EXTRA_EXPONENT and claim.size - repaired.size > _LONGEST_EXPONENT
     is_bent = hint.mistake.cost > 2 and not free_letters(claim.children[1]) and not claim.children[0].has_operator
     return is_dropped or (is_bent and bool(free_letters(claim))) or _idle_folds(repaired) > _idle_folds(claim)
