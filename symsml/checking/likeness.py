@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from symsml.checking.result import Result, Verdict
 from symsml.errors import Code
-from symsml.names.occurrences import head, is_symbol, signed_terms
+from symsml.names.occurrences import DERIVATIVES, head, is_symbol, signed_terms
 from symsml.names.rewriting import rewritten, with_children
 from symsml.syntax.building import ROW, bracketed, level, power, signed_sum
 from symsml.syntax.tree import Bracket, Command, Infix, Operator, Row, Script, Syntax, factors, joined, row, unwrapped
@@ -65,8 +65,12 @@ def _round(node: Syntax) -> Syntax:
 
 def _as_factors(part: Syntax, before: tuple[Syntax, ...]) -> tuple[Syntax, ...]:
     inner = _content(part)
-    may_be_argument = bool(before) and head(before[-1]) is not None and getattr(part, "opening", "") != "{"
+    may_be_argument = bool(before) and _may_be_function(before[-1]) and getattr(part, "opening", "") != "{"
     return (part,) if may_be_argument or level(inner) < ROW else factors(inner)
+
+
+def _may_be_function(factor: Syntax) -> bool:
+    return head(factor) is not None or (isinstance(factor, Operator) and factor.name in DERIVATIVES)
 
 
 def _as_terms(sign: str, term: Syntax) -> list[tuple[str, Syntax]]:

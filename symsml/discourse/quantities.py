@@ -53,14 +53,18 @@ def is_quantity(node: Syntax) -> bool:
 
 
 class Rewrite:
-    """An equation, used from left to right. Its free indices, and a density's arguments, may take other values."""
+    """An equation, used from left to right. Its free indices, and a function's arguments, may take other values.
 
-    def __init__(self, fact: Fact, indexing: Indexing) -> None:
+    A parameter with one of the `fixed` letters keeps its value.
+    """
+
+    def __init__(self, fact: Fact, indexing: Indexing, fixed: frozenset[str] = frozenset()) -> None:
         self.fact, self.pattern = fact, factors(fact.left)
         self.is_general = not fact.particular and is_quantity(fact.left)
         self.indices: set[Syntax] = set()
         self.arguments: set[Syntax] = set()
-        self.parameters = set(arguments_of(self.pattern[1])) if fact.parameters else set()
+        parameters = arguments_of(self.pattern[1]) if fact.parameters else ()
+        self.parameters = {each for each in parameters if fixed.isdisjoint(each.names)}
         if not fact.particular:
             self._find_variables(indexing)
         self.needed = fact.left.names - letters_of(tuple(self.indices)) - fact.parameters

@@ -42,6 +42,7 @@ from symsml.syntax.tree import (
     is_name,
     items,
     joined,
+    row,
     unwrapped,
 )
 from symsml.syntax.vocabulary import UNNAMED_CONSTANTS
@@ -141,12 +142,23 @@ def lists_entries(side: Syntax) -> bool:
 
 @remembered
 def is_inexact(side: Syntax) -> bool:
-    """Whether it holds an unnamed constant, an order of growth, or a term that is only described in words."""
-    is_order = any(_is_order(*pair) for node in side.walk() for pair in applications(node))
+    """Whether it holds an unnamed constant, an order of growth, a fresh draw, or a term that is only described."""
     firsts = [factors(term)[0] for _, term in signed_terms(side)[1:]]
     has_words = any(isinstance(each, Words) or (isinstance(each, Unread) and not each.command) for each in firsts)
     is_vague = any(word in letter(text).lower() for text in side.names for word in _VAGUE_WORDS)
-    return is_order or has_words or is_vague or not side.names.isdisjoint(UNNAMED_CONSTANTS)
+    has_constant = not side.names.isdisjoint(UNNAMED_CONSTANTS)
+    return bool(orders_in(side)) or _adds_draw(side) or has_words or is_vague or has_constant
+
+
+def orders_in(side: Syntax) -> list[tuple[Syntax, Bracket]]:
+    """Each order of growth, as its sign and its bracket."""
+    return [pair for node in side.walk() for pair in applications(node) if _is_order(*pair)]
+
+
+def _adds_draw(side: Syntax) -> bool:
+    """Whether noise is added by naming its law, as in `m + s N(0, 1)`. In a mixture, every term has a law."""
+    laws = [named_law(row(factors(term)[-2:])) for _, term in signed_terms(side)]
+    return None in laws and any(law is not None and law[0] in ("normal", "uniform", "laplace") for law in laws)
 
 
 def _is_order(function: Syntax, bracket: Bracket) -> bool:

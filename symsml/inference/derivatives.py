@@ -1,9 +1,9 @@
 """What a derivative is taken of, by which variables and at which point, where the notation does not say."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 
-from symsml.discourse.facts import Fact
+from symsml.discourse.facts import Fact, Trait
 from symsml.inference.shapes import without_power
 from symsml.names.occurrences import (
     DERIVATIVES,
@@ -14,6 +14,7 @@ from symsml.names.occurrences import (
     is_symbol,
     is_zero,
     letters_of,
+    operators,
     symbols_in,
     variables_of,
 )
@@ -22,6 +23,7 @@ from symsml.names.rewriting import rewritten, substituted, with_children
 from symsml.names.spelling import letter, unaccented
 from symsml.syntax.building import bracketed, listed, numeral, power
 from symsml.syntax.tree import Bracket, Command, Numeral, Operator, Row, Script, Syntax, Table, factors, unwrapped
+from symsml.syntax.vocabulary import GREEK
 
 Definitions = Mapping[Syntax, Fact]
 
@@ -48,9 +50,7 @@ def with_defined_arguments(tree: Syntax, definitions: Definitions) -> Syntax:
         body = bracketed(fact.left, "{", "}") if node.variables else fact.left
         return replace(node, body=body) if is_respelled else node
 
-    if not definitions:
-        return tree
-    return _with_bare_functions_called(rewritten(tree, as_defined) if tree.has_operator else tree, definitions)
+    return rewritten(tree, as_defined) if definitions and tree.has_operator else tree
 
 
 def _parameters(definition: Fact) -> tuple[Syntax, ...]:
@@ -91,9 +91,37 @@ def _partials(gradient: Operator, call: Syntax, parameters: tuple[Syntax, ...], 
     return Table("matrix", tuple(rows), span=gradient.span)
 
 
-def _with_bare_functions_called(node: Syntax, definitions: Definitions) -> Syntax:
-    """A function of this section that stands as a value has the arguments of its definition."""
-    functions = {symbol: fact.left for symbol, fact in definitions.items() if fact.parameters and not fact.distant}
+def functions_as_values(
+    definitions: Definitions, facts: Sequence[Fact], trees: Sequence[Syntax]
+) -> dict[Syntax, Syntax]:
+    """The functions of this section whose letter alone means their value, each with the call that it stands for.
+
+    A Greek letter such as σ, or one that the prose has named since, may be a number as well. It means the function
+    only where one of the trees also calls or differentiates it.
+    """
+    statements = {fact.statement for fact in definitions.values()}
+    found = {}
+    for symbol, fact in definitions.items():
+        if not fact.parameters or fact.distant:
+            continue
+        origin = fact.original or fact
+        later = facts[facts.index(origin) :] if origin in facts else ()
+        is_renamed = any(each.trait is Trait.NAMED and each.subjects[0] == symbol for each in later)
+        may_be_number = is_renamed or not letters_of((symbol,)).isdisjoint(GREEK)
+        if not may_be_number or any(_shows_function(tree, symbol) for tree in trees if tree not in statements):
+            found[symbol] = fact.left
+    return found
+
+
+def _shows_function(tree: Syntax, symbol: Syntax) -> bool:
+    """Whether the symbol is called, primed or differentiated by itself."""
+    called = {function for node in tree.walk() for function, _ in applications(node)}
+    bodies = {unwrapped(each.body) for each in operators(tree, *DERIVATIVES)}
+    return symbol in called | bodies or any(f"{text}'" in tree.names for text in symbol.names)
+
+
+def with_functions_called(node: Syntax, functions: Mapping[Syntax, Syntax]) -> Syntax:
+    """The tree with a call in the place of each of these functions that stands as a value."""
 
     def called(part: Syntax) -> Syntax:
         if is_symbol(part):
@@ -112,10 +140,11 @@ def _with_bare_functions_called(node: Syntax, definitions: Definitions) -> Synta
     return node if letters_of(tuple(functions)).isdisjoint(node.names) else called(node)
 
 
-def at_points(claim: Syntax, sides: Sequence[Syntax]) -> Syntax:
+def at_points(claim: Syntax, sides: Sequence[Syntax], sources_of: Callable[[Syntax], frozenset[str]]) -> Syntax:
     """The claim with each derivative taken at the point that it names in the place of its variable.
 
     That is the θ̂ of `∂L(θ̂)/∂θ`. In a chain that ends in 0, it may also be the one that the other side names.
+    A symbol that is worked out from the variable, as a normalised x̂ is from x, is no point.
     """
 
     def at_argument(node: Syntax) -> Syntax:
@@ -127,6 +156,8 @@ def at_points(claim: Syntax, sides: Sequence[Syntax]) -> Syntax:
         if len(points) != 1 or not letters_of((variable,)).isdisjoint(free_letters(node.body)):
             return node
         (point,) = points
+        if not letters_of((variable,)).isdisjoint(sources_of(point)):
+            return node
         return _at(replace(node, body=substituted(node.body, {point: variable})), {variable: point})
 
     if not claim.has_operator or len(claim.children) < 2:

@@ -241,9 +241,9 @@ class _Judge:
             is_matrix = joined(
                 getattr(self.shapes.spaces.get(symbol), "sup", None), r"\times"
             ) or self.environment.shows(symbol, Use.MATRIX)
-            is_count = self.environment.shows(symbol, Use.SCALAR) and plain not in ("X", "Y", "Z")
             is_bound = symbol not in self.inside and found.text not in self.equated
-            return False if (is_matrix and symbol in self.outside) or is_count or is_bound else None
+            is_number = (is_bound or self.environment.shows(symbol, Use.SCALAR)) and plain not in ("X", "Y", "Z")
+            return False if (is_matrix and symbol in self.outside) or is_number else None
         if plain in GREEK or plain in _COEFFICIENTS or self.has_capitals or not is_one_letter(found.text):
             return False
         is_point = symbol not in self.values or plain not in _VARIABLES

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, replace
 from symsml.discourse.facts import Fact, Kind, Trait, described
 from symsml.inference.calls import Calls
 from symsml.inference.dependence import Dependence, variables_in
-from symsml.inference.derivatives import at_points, with_defined_arguments
+from symsml.inference.derivatives import at_points, functions_as_values, with_defined_arguments, with_functions_called
 from symsml.inference.evidence import Environment, Use
 from symsml.inference.opaque import OUTCOME, Abstraction, Part
 from symsml.inference.randomness import averaged_by, infer_randomness, without_law
@@ -56,6 +56,10 @@ class Surroundings:
     sides: tuple[Syntax, ...]  # of the step's chain
     hidden: defaultdict[Syntax | None, set[Part]] = field(default_factory=lambda: defaultdict(set))
 
+    def sources_of(self, symbol: Syntax) -> frozenset[str]:
+        """The letters on which a symbol depends by a formula or by the prose."""
+        return Dependence(self.facts, Calls(self.sides, self.facts, self.environment)).stated_sources(symbol)
+
 
 @dataclass(frozen=True)
 class Options:
@@ -75,9 +79,10 @@ class Reading:
         options = replace(options, varying=tuple(self.apart.get(each, each) for each in options.varying))
         self.options, self.around = options, around
         self.stated = [fact for fact in used if fact.kind is not Kind.TRAIT]
-        written = [at_points(claim, around.sides), *(fact.statement for fact in self.stated)]
+        written = [self._at_points(claim), *(fact.statement for fact in self.stated)]
         self.arrays = _arrays_by_entry(written, around.environment)
         self.definitions = {fact.subjects[0]: fact for fact in used if fact.kind is Kind.DEFINITION}
+        self.functions = functions_as_values(self.definitions, around.facts, [*written, *around.sides])
         self.formulas = [self._respelled(tree) for tree in written]
         self.calls = Calls([*self.formulas, *around.sides], around.facts, around.environment)
         self.dependence = Dependence(around.facts, self.calls)
@@ -121,9 +126,13 @@ class Reading:
             *(described((each,), "is the variable") for each in options.varying),
         ]
 
+    def _at_points(self, claim: Syntax) -> Syntax:
+        return at_points(claim, self.around.sides, self.around.sources_of)
+
     def _respelled(self, tree: Syntax) -> Syntax:
         tree = without_law(tree, self.options.law) if self.options.law else tree
         tree = with_defined_arguments(substituted(tree, self.apart) if self.apart else tree, self.definitions)
+        tree = with_functions_called(tree, self.functions)
         tree = rewritten(tree, _as_transposed_gradient) if self.options.stretches_shapes else tree
         tree = rewritten(tree, self._as_power) if "T" in tree.names else tree
         return rewritten(tree, self._as_entry) if self.arrays else tree
@@ -193,7 +202,7 @@ class Reading:
                 yield declaration(symbol, space), "shape-from-use"
         yield from ((given, "call-or-product") for given in self._functions(formulas, used))
         yield from ((declaration(symbol, REALS), "ordinary-symbol") for symbol in self._scalars(formulas, used))
-        yield from ((described((symbol,), "positive definite"), "matrix-root") for symbol in self._rooted_matrices())
+        yield from ((given, "matrix-root") for given in self._rooted_matrices())
         yield from ((described((symbol,), "event"), "event-from-use") for symbol in usual_events(formulas))
         yield from ((given, "usual-limit") for given in usual_limits(formulas))
         if self.has_plain_means:
@@ -208,12 +217,15 @@ class Reading:
         yield from ((given, "dependence") for given in self._silent_densities(formulas[0]))
 
     def _rooted_matrices(self) -> Iterator[Syntax]:
-        """The matrices with an exponent such as 1/2. Authors take the root only of a positive definite one."""
+        """A matrix with the exponent 1/2 is positive semidefinite, and one with -1/2 is positive definite."""
         for symbol in (each for tree in self.formulas for each in symbols_in(tree)):
-            exponent = signed_terms(symbol.sup)[0][1] if isinstance(symbol, Script) and symbol.sup else None
+            if not (isinstance(symbol, Script) and symbol.sup):
+                continue
+            sign, exponent = signed_terms(symbol.sup)[0]
             is_half = exponent in (fraction(numeral(1), numeral(2)), listed("/", [numeral(1), numeral(2)]))
             if is_half and self.shapes.space_of(symbol) != REALS:
-                yield without_power(symbol)
+                words = "positive definite" if sign == "-" else "positive semidefinite"
+                yield described((without_power(symbol),), words)
 
     def _silent_densities(self, claim: Syntax) -> Iterator[Syntax]:
         """Under a derivative by a variable that no density shows, each may depend on it."""
@@ -295,7 +307,7 @@ class Reading:
             return None
         count = len(self.abstraction.quantities)
         known = dict(self.abstraction.quantities)
-        result = self.abstraction.applied(self._respelled(at_points(claim, self.around.sides)))
+        result = self.abstraction.applied(self._respelled(self._at_points(claim)))
         is_covered = len(self.abstraction.quantities) == count
         self.abstraction.quantities = known
         return result if is_covered else None

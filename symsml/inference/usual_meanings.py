@@ -25,6 +25,7 @@ from symsml.syntax.tree import Command, Infix, Name, Operator, Script, Syntax, i
 
 Counts = tuple[tuple[Syntax, Syntax], ...]
 _COUNTS = frozenset("nNm")
+_SIZES = _COUNTS | frozenset("dDKMT")
 _LIMITS = dict.fromkeys("nNT", r"\infty") | dict.fromkeys(("h", r"\epsilon", r"\varepsilon"), "0")
 # By each function's name and the number of its arguments.
 _FUNCTIONS = {
@@ -102,14 +103,15 @@ def usual_events(formulas: Sequence[Syntax]) -> list[Syntax]:
 
 
 def usual_limits(formulas: Sequence[Syntax]) -> list[Syntax]:
-    """In an order of growth with one count, the count grows. With one step size, that tends to 0."""
+    """In an order of growth of a count alone, the count grows. In one of a step size alone, that tends to 0."""
     calls = (pair for node in formulas[0].walk() for pair in applications(node))
-    letters = frozenset().union(*[bracket.names for function, bracket in calls if is_name(function, *ORDER_SIGNS)])
-    moving = letters & _LIMITS.keys()
+    orders = [bracket for function, bracket in calls if is_name(function, *ORDER_SIGNS)]
+    letters = frozenset().union(*map(free_letters, orders))
     is_stated = any(joined(node, r"\to") and node.children[0].names <= letters for t in formulas for node in t.walk())
-    if len(moving) != 1 or is_stated:
+    if len(letters) != 1 or not letters <= _LIMITS.keys() or is_stated:
         return []
-    return [listed(r"\to", [name(min(moving)), parse(_LIMITS[min(moving)])])]
+    (moving,) = letters
+    return [listed(r"\to", [name(moving), parse(_LIMITS[moving])])]
 
 
 def counts_of_sums(claim: Syntax, environment: Environment) -> Counts:
@@ -134,6 +136,19 @@ def counts_of_sums(claim: Syntax, environment: Environment) -> Counts:
             return ()
         found[index] = count
     return tuple(found.items())
+
+
+def is_doubtful_count(index: Syntax, count: Syntax, claim: Syntax, environment: Environment) -> bool:
+    """Whether the author may well mean another range, where the section gives none.
+
+    That is so if the claim has another size, or if the index does more than number the terms, as in a series.
+    """
+    if any(text in index.names for text, _ in environment.counts):
+        return False
+    bodies = [fold.body for fold in operators(claim, "sum", "prod") if _unlimited_index(fold) == index]
+    nodes = [node for body in bodies for node in body.walk()]
+    numbering = sum(named.indices.count(index) for node in nodes if node.children and (named := reference(node)))
+    return nodes.count(index) > numbering or bool((free_letters(claim) & _SIZES) - count.names)
 
 
 def _unlimited_index(fold: Operator) -> Syntax | None:

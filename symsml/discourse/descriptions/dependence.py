@@ -34,7 +34,7 @@ _DOES_NOT_DEPEND = deferred(
 )
 _VARIED = deferred(
     r"(?:(?:max|min|opt)imi[sz]\w+ [a-z ]*(?:over|with respect to|in)|as a function of|depend(?:s|ing)? on"
-    r"|involv\w+) $"
+    r"|involv\w+|(?:posterior|prior|density|distribution) over)(?: S and)? $"
 )
 _CHANGED_BY = deferred(r"\b(?:changing|varying|increasing|decreasing) (?P<on>S) (?:also )?(?:changes|affects|moves) $")
 _IS_DRAWN = deferred(

@@ -150,7 +150,7 @@ class _Planner:
             if passage.problem:
                 self.plan.steps.append(Step(passage, role=Role.SKIPPED if passage.override == "skip" else Role.OPENING))
         added = self.read_chains(sentence, chains)
-        self.define_afterwards(chains, added, first)
+        self.define_afterwards(sentence, chains, added, first)
         is_inline = not any(passage.formula.display for passage in sentence.passages)
         self.inline_values = [entry for entry in added if is_inline and not entry.fact.parameters]
         if self.memory.block not in (BlockKind.THEOREM, BlockKind.ASSUMPTION) and is_case(sentence):
@@ -163,14 +163,21 @@ class _Planner:
         for step in self.plan.steps[first:]:
             step.place = first, order.index(step.statement or step.passage)
 
-    def define_afterwards(self, chains: list[CuedChain], added: list[Entry], first: int) -> None:
-        """A name that a display brings in may be explained just after it. `first` is the sentence's first step."""
+    def define_afterwards(self, sentence: Sentence, chains: list[CuedChain], added: list[Entry], first: int) -> None:
+        """A name that a display brings in may be explained just after it. `first` is the sentence's first step.
+
+        A name on both sides of a step needs "where" or "here": a later "let b = a" only picks a special case.
+        """
+        explains = not {"where", "here"}.isdisjoint(sentence.text.replace(",", " ").split())
         said = {each.statement for each in chains if each.cue is Cue.STIPULATION or ":=" in each.statement.signs}
         for entry in added:
             if entry.fact.kind is Kind.DEFINITION and self.plan.steps[entry.origin.steps[0]].statement in said:
                 name = self.plan.indexing.name(entry.fact.subjects[0])
                 for number in self.unexplained.pop(name, ()):
                     step = self.plan.steps[number]
+                    sides = [symbol_names(side.tree, self.plan.indexing) for side in step.sides if side.tree]
+                    if not explains and all(name in names for names in sides):
+                        continue
                     if number < entry.origin.steps[0] and self.plan.focus(number) and not entry.fact.is_value:
                         step.entries += [entry, *self.scope.reached([entry.fact.right])]
                         step.entries = sorted(set(step.entries), key=lambda each: each.order)

@@ -7,6 +7,7 @@ from symsml.elaboration.context import Context
 from symsml.names.ranges import Index
 from symsml.syntax.tree import is_name
 from symsml.terms import ONE, Add, Entry, Named, Node, Number, Symbol, Term, size
+from symsml.terms.abbreviations import BINOMIAL, FACTORIAL
 from symsml.terms.build import add
 
 
@@ -61,10 +62,10 @@ def entry_extents(index: Symbol, node: Node) -> list[Extent]:
 
 
 def family_places(index: Symbol, node: Node) -> list[tuple[str, int, int]]:
-    """Each family that the index runs through, with the place and the offset."""
+    """Each family that the index runs through, with the place and the offset. The k! of a series is no family."""
     places = []
     for part in _mentioning(index, node):
-        if isinstance(part, Symbol | Named):
+        if isinstance(part, Symbol) or (isinstance(part, Named) and part.form not in (FACTORIAL, BINOMIAL)):
             key, indices = (part.name, part.indices) if isinstance(part, Symbol) else (part.form, part.arguments)
             places += [(key, n, offset) for n, i in enumerate(indices) if (offset := _offset(index, i)) is not None]
     return places

@@ -13,6 +13,7 @@ from symsml.checking.agreement import agreed
 from symsml.checking.mistakes import Mistake
 from symsml.checking.quick import Glances
 from symsml.discourse.facts import Fact, Kind
+from symsml.discourse.statements import orders_in
 from symsml.elaboration import reading as ordinary
 from symsml.elaboration.alternatives import alternatives
 from symsml.errors import Code, ReadError, ShapeError, Undecided
@@ -29,7 +30,7 @@ from symsml.proofreading.trials.narrowing import narrowed
 from symsml.proofreading.trials.proportions import without_constants
 from symsml.syntax.building import listed
 from symsml.syntax.printing import printed
-from symsml.syntax.tree import Syntax, factors
+from symsml.syntax.tree import Syntax, factors, row
 from symsml.syntax.vocabulary import OPTIMA
 from symsml.terms import Assumption, Call, Problem, Symbol
 from symsml.terms.densities.nodes import involves_densities
@@ -94,6 +95,15 @@ class Attempt:
         """Whether it fails in its likeliest reading, and is not known to hold in any."""
         is_open = self.result.code in (Code.UNDEFINED_NAME, Code.READINGS_DISAGREE) and self.problem is not None
         return is_open and not self.result.some_reading_holds
+
+    @property
+    def only_proves(self) -> bool:
+        """Whether a failure says nothing: a count is doubtful, sets are taken as events, or an order as one number."""
+        if self.reading is None:
+            return False
+        has_events = "event-from-use" in self.reading.inferred.values()
+        has_order = any(orders_in(row(part)) for part in self.reading.opaque)
+        return has_events or has_order or self.approach.context.has_doubtful_limits
 
     @property
     def is_ill_shaped(self) -> bool:

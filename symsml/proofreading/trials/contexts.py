@@ -9,7 +9,7 @@ from symsml.discourse.statements import opposite
 from symsml.inference.calls import Calls
 from symsml.inference.dependence import Dependence
 from symsml.inference.shapes import without_power
-from symsml.inference.usual_meanings import Counts, counts_of_sums, usual_definitions, with_limits
+from symsml.inference.usual_meanings import Counts, counts_of_sums, is_doubtful_count, usual_definitions, with_limits
 from symsml.names.occurrences import (
     bound_in,
     free_letters,
@@ -41,6 +41,7 @@ class Context:
     facts: tuple[Fact, ...]
     rewrites: tuple[Fact, ...] = ()
     limits: Counts = ()  # of the sums that have none
+    has_doubtful_limits: bool = False
     assumptions: tuple[Assumption, ...] = ()
 
     @property
@@ -265,6 +266,8 @@ class Contexts:
         claim, calls = self.obligation.claim, self.dependence.calls
         present = {without_power(each) for each in symbols_in(claim)}
         fixed = {subject for other in self.obligation.facts if other is not fact for subject in _valued(other)}
+        # Another symbol of the bound may have been defined by the point.
+        fixed |= {name(text) for each in symbols_in(fact.statement) for text in self.dependence.stated_sources(each)}
         points = {
             bracket.content: None
             for node in fact.statement.walk()
@@ -310,7 +313,9 @@ class Contexts:
             Assumption(f"{printed(index)} runs from 1 to {printed(count)}", "counted-sum") for index, count in limits
         ]
         if assumptions:
-            yield replace(self._context([*definitions, *usual]), limits=limits, assumptions=tuple(assumptions))
+            is_doubtful = any(is_doubtful_count(*pair, claim, self.obligation.environment) for pair in limits)
+            context = self._context([*definitions, *usual])
+            yield replace(context, limits=limits, has_doubtful_limits=is_doubtful, assumptions=tuple(assumptions))
 
 
 def _is_next_member(definition: Fact) -> bool:

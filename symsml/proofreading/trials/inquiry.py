@@ -7,6 +7,7 @@ from functools import cached_property
 from symsml.checking import Result, Verdict
 from symsml.checking.likeness import same_sides
 from symsml.discourse.facts import Fact, Kind
+from symsml.discourse.statements import orders_in
 from symsml.errors import Code
 from symsml.inference.randomness import shared_law
 from symsml.inference.reading import Options
@@ -49,6 +50,8 @@ class Inquiry:
         self.stretched: list[Attempt] = []  # those in which symbols have shapes that their letters do not suggest
         self.forms = list(self._forms())
         self.holding = self._proof() or self._proof_without_givens() or self._substituted() or self._tested()
+        if self.holding and self._cancels_remainders(self.holding):
+            self.holding = None
 
     def _forms(self) -> Iterator[tuple[Form, Options]]:
         """The ways to state the step, of which any one shows it."""
@@ -72,6 +75,14 @@ class Inquiry:
             yield Form.EQUAL, options
         if may_be_rounded(obligation):
             yield Form.ROUNDED, options
+
+    def _cancels_remainders(self, attempt: Attempt) -> bool:
+        """Whether it takes two remainders that are written alike, as in `O(h) - O(h)`, for one quantity."""
+        obligation = self.obligation
+        left, right = orders_in(obligation.left), orders_in(obligation.right)
+        vanish = any(left.count(order) > 1 and order not in right for order in left)
+        is_exact = obligation.sign == "=" and not has_operator(obligation.left, "lim")
+        return is_exact and vanish and (attempt.has_opaque_part or not right)
 
     def _proof(self) -> Attempt | None:
         tried: set[Context] = set()
@@ -101,18 +112,21 @@ class Inquiry:
     def _proof_without_givens(self) -> Attempt | None:
         """A proof that does without the relations of `given` comments, so that a true given never costs one.
 
-        A given about a mean stays, since it shows what is random.
+        A given about a mean stays, since it shows what is random. So does an equation in the variable of a derivative,
+        since it shows what moves.
         """
         obligation = self.obligation
         stated = [fact for fact in obligation.facts if fact.explicit and fact.kind is Kind.HYPOTHESIS]
-        idle = {fact for fact in stated if not has_moment(fact.statement)}
+        varied = letters_of(varied_in(obligation.claim))
+        plain = {fact for fact in stated if not any(any(applications(node)) for node in fact.statement.walk())}
+        ties = {fact for fact in plain if fact.is_equation and fact.letters & varied and fact.letters - varied}
+        idle = {fact for fact in stated if not has_moment(fact.statement) and fact not in ties}
         if not idle or not obligation.role.is_claim or self.contexts.repeated:
             return None
         facts = tuple(fact for fact in obligation.facts if fact not in idle)
         found = Inquiry(replace(obligation, facts=facts, is_probe=True)).holding
         # The givens may rule out the values at which the step is defined.
-        is_plain = any(not any(any(applications(node)) for node in fact.statement.walk()) for fact in idle)
-        has_no_instance = is_plain and self.attempts[0].result.code is Code.NO_INSTANCE
+        has_no_instance = bool(idle & plain) and self.attempts[0].result.code is Code.NO_INSTANCE
         may_be_undefined = has_no_instance and bool(found and found.result.conditions)
         return found if found and found.is_proved and not may_be_undefined else None
 
@@ -166,8 +180,8 @@ class Inquiry:
 
     @cached_property
     def substitution(self) -> Substitution:
-        obligation = self.obligation
-        return closest_substitution(obligation.left, obligation.right, self.contexts.equations, self.contexts.indexing)
+        obligation, contexts = self.obligation, self.contexts
+        return closest_substitution(obligation.left, obligation.right, contexts.equations, contexts.dependence)
 
     def _substituted(self) -> Attempt | None:
         """The proof of a step that only puts in what the text has given, in notation that may not be understood."""
@@ -197,7 +211,9 @@ class Inquiry:
     def failures(self) -> list[Attempt]:
         """Those with a counterexample, the likeliest to show the slip first: their sides have the same symbols."""
         loosest = [form for form, _ in self.forms if form is not Form.ROUNDED][-1]
-        found = [each for each in self.attempts if each.fails and each.approach.form is loosest]
+        found = [
+            each for each in self.attempts if each.fails and each.approach.form is loosest and not each.only_proves
+        ]
         return sorted(found, key=lambda each: (self.strangers(each), len(each.approach.context.relations)))
 
     @property

@@ -7,7 +7,8 @@ from typing import NamedTuple
 from symsml.checking.likeness import ungrouped
 from symsml.discourse.facts import Fact
 from symsml.discourse.quantities import Rewrite
-from symsml.names.indexing import Indexing
+from symsml.inference.dependence import Dependence
+from symsml.names.occurrences import free_letters
 from symsml.syntax.tree import Operator, Syntax
 
 _MOST_ROUNDS, _LARGEST = 4, 600
@@ -27,9 +28,10 @@ class Substitution(NamedTuple):
         return (left - right).total() + (right - left).total()
 
 
-def closest_substitution(left: Syntax, right: Syntax, facts: Sequence[Fact], indexing: Indexing) -> Substitution:
+def closest_substitution(left: Syntax, right: Syntax, facts: Sequence[Fact], dependence: Dependence) -> Substitution:
     """Put in the equation that brings the sides nearest to each other, and again, for as long as one does."""
-    rules = [Rewrite(fact, indexing) for fact in reversed(facts)]
+    indexing = dependence.calls.environment.indexing
+    rules = [Rewrite(fact, indexing, _hidden_parameters(fact, dependence)) for fact in reversed(facts)]
     best = Substitution(ungrouped(left), ungrouped(right))
     for _ in range(_MOST_ROUNDS):
         candidates = [each for rule in rules if rule.fact not in best.used for each in _steps(best, rule)]
@@ -38,6 +40,11 @@ def closest_substitution(left: Syntax, right: Syntax, facts: Sequence[Fact], ind
             break
         best = nearest
     return best
+
+
+def _hidden_parameters(fact: Fact, dependence: Dependence) -> frozenset[str]:
+    """Those that also act through another name, as w does in `L(w) = r^2 + w^2` if r is defined by w."""
+    return fact.parameters & dependence.reach(free_letters(fact.right) - fact.parameters)
 
 
 def _steps(start: Substitution, rule: Rewrite) -> list[Substitution]:

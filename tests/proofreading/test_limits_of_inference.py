@@ -1,0 +1,94 @@
+"""Where a rule of inference stops. Each text comes with a step that the rule proves, and one that it must not."""
+
+import pytest
+
+import symsml
+from tests.proofreading.test_context import ALARMS, statuses
+
+ONLY_THE_FIRST = {
+    "a parameter that also acts through a name": (
+        r"Let $r = y - # x$ and $L(w) = r^2 + w^2$. Then $$L(v) = r^2 + v^2$$",
+        "a",
+        "w",
+    ),
+    "the argument of a derivative": (
+        r"We have $$z = \frac{\partial f}{\partial x}(a b) + c = c + \frac{\partial f}{\partial x}#$$",
+        "(a b)",
+        "(a) b",
+    ),
+    "a bound that was defined by the point": (
+        r"Let $c = #$ and $g(x) = -x^2$. Then $$g(x) \le c.$$ So $$2 g(y) \le 2 c$$",
+        "a^2",
+        "g(x)",
+    ),
+    "a hat that is worked out from the variable": (
+        r"Let $\hat{x} = 3 x$ and $L(u) = u^2$. Then $$\frac{\partial L(\hat{x})}{\partial x} = # \hat{x}$$",
+        "6",
+        "2",
+    ),
+    "a function whose letter the prose gives to a number": (
+        r"Let $h(x) = w x$. # $$\frac{(x + h)^2 - x^2}{h} = 2x + w x$$",
+        "Then",
+        "With step size $h$,",
+    ),
+    "a Greek function that the step shows to be one": (
+        r"Let $\sigma(z) = 1/(1 + e^{-z})$. Then $$\frac{d \sigma}{d z} = \sigma # \sigma^2$$",
+        "-",
+        "+",
+    ),
+    "a given that ties a symbol to the variable": (
+        "<!-- symsml: given y + #^2 = 1 -->\n\n" + r"$$z = \frac{d}{dx} (x y) = y$$",
+        "a",
+        "x",
+    ),
+    "a bound with the letter of a random variable": (r"Suppose $X \le #$. Then $$\mathbb{E}[X] \le #$$", "M", "Y"),
+    "the root of a singular matrix": (r"Let $A \succeq 0$ and $x \ne 0$. Then $$x^\top A^{1/2} x # 0$$", r"\ge", ">"),
+    "an order in two sizes": (r"The cost is $$n d^2 + d^3 = O(n #)$$", "", "d"),
+    "remainders that cancel": (r"We have $$z = (x + #) - (y + #) = x - y$$", "r(h)", "o(h)"),
+    "remainders that leave nothing": (r"We have $$z = O(h) - O(h) = #$$", "O(h)", "0"),
+    "two draws from one law": (
+        r"Let $$a = m + #$$ and $$b = k + #.$$ Then $$a - b = m - k$$",
+        "e",
+        r"\mathcal{N}(0, 1)",
+    ),
+    "the variables of a posterior": (
+        r"The posterior over # is $$\pi \propto \frac{1}{\sigma} e^{-\mu^2} \propto e^{-\mu^2}$$",
+        r"$\mu$",
+        r"$\mu$ and $\sigma$",
+    ),
+}
+TRUE_STEPS = [
+    r"We have $$z = \sum_k \frac{\lambda^k}{k!} = e^\lambda$$",
+    r"We have $$z = \sum_k \binom{n}{k} = 2^n$$",
+    r"We have $$z = \sum_t \gamma^t r = \frac{r}{1 - \gamma}$$",
+    r"We have $$z = \sum_i i = \frac{n(n-1)}{2}$$",
+    r"We have $$z = \frac{1}{n} \sum_j (w_j + c) = \frac{1}{n} \sum_j w_j + \frac{d c}{n}$$",
+    r"Let $A \subseteq B$. Then $$A \cap B = A$$",
+    r"For any event $A$ in the sample space $\Omega$, $$A \cap \Omega = A$$",
+    r"Let $\hat{x} = (x - \mu)/s$. Then $$\frac{\partial f(\hat{x})}{\partial x} = \frac{1}{s} f'(\hat{x})$$",
+    r"Let $\sigma(x) = 1/(1 + e^{-x})$. Then $$\frac{d}{dx} \frac{x^2}{2 \sigma^2} = \frac{x}{\sigma^2}$$",
+    r"We have $$z = (x + O(h)) - (y + O(h)) = x - y + O(h)$$",
+    r"We have $$z = (1 + O(1/n))(2 + O(1/n)) = 2 + O(1/n)$$",
+]
+
+
+@pytest.mark.parametrize("name", ONLY_THE_FIRST)
+def test_a_rule_stops_where_it_would_prove_a_false_step(name):
+    text, right, wrong = ONLY_THE_FIRST[name]
+    assert statuses(text.replace("#", right))[-1] == "proved"
+    assert statuses(text.replace("#", wrong))[-1] not in ("proved", "tested")
+
+
+@pytest.mark.parametrize("text", TRUE_STEPS)
+def test_a_guess_raises_no_alarm_at_a_true_step(text):
+    assert not ALARMS & set(statuses(text))
+
+
+def test_a_later_special_case_does_not_prove_a_step():
+    step = r"We get $$(a + b)^2 = 2 a^2 + 2 b^2"
+    assert statuses(step + ",$$ where $b = a$.")[0] == "proved"
+    assert statuses(step + ".$$ For the symmetric case, let $b = a$.")[0] != "proved"
+
+
+def test_a_series_without_limits_is_given_no_last_term():
+    assert symsml.check(r"\sum_k \frac{x^k}{k!} = e^x").verdict == "unknown"
