@@ -39,6 +39,9 @@ class Trait(StrEnum):
     NOT_SYMMETRIC = auto()
 
 
+SHAPE_TRAITS = (Trait.SCALAR, Trait.VECTOR, Trait.ROW, Trait.MATRIX, Trait.SQUARE)
+
+
 @dataclass(frozen=True)
 class Fact:
     """`statement` is a given for the elaborator, and `subjects` are the symbols that it is about.

@@ -43,6 +43,10 @@ class Statement:
     signs: list[str]
     origin: Side | None = None
 
+    def opens_at(self, index: int) -> bool:
+        """Whether this relation is the first of its chain, and goes on from no earlier formula."""
+        return index == 0 and self.origin is None
+
     @property
     def first(self) -> Side:
         return self.origin or self.sides[0]

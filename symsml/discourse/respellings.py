@@ -67,7 +67,10 @@ def with_real_space(tree: Syntax) -> Syntax:
 
 
 def _law_parameters(conventions: Conventions, node: Syntax) -> Syntax:
-    """Whoever squares the parameter, as in N(0, σ²), means a variance there."""
+    """A law with its last parameter as a variance or a rate, where the text says that it is written otherwise.
+
+    Whoever squares the parameter, as in N(0, σ²), means a variance there.
+    """
     family, parameters = law_in(node)
     exponent = dict(conventions.parameter_powers).get(family)
     if exponent is None or any(isinstance(part, Script) and part.sup == numeral(2) for part in parameters[-1].walk()):

@@ -81,7 +81,7 @@ class Setting:
 def role_of(statement: Statement, index: int, setting: Setting) -> Role:
     """The role of the link after `statement.sides[index]`."""
     sign, left, right = statement.signs[index], statement.sides[index].tree, statement.sides[index + 1].tree
-    is_opening = index == 0 and statement.origin is None
+    is_opening = statement.opens_at(index)
     if statement.chain.is_case:
         return Role.CASE
     if setting.cue is Cue.DOUBT or statement.chain.reasons[index] == "?":
@@ -96,9 +96,7 @@ def role_of(statement: Statement, index: int, setting: Setting) -> Role:
         return Role.HYPOTHESIS
     if _is_closed(left, right) and not (is_opening and defined_name(left, right)):
         return Role.OPENING if is_opening else Role.LINK
-    return (
-        _opening_role(sign, left, right, statement, setting) if is_opening else _later_role(statement, index, setting)
-    )
+    return _opening_role(sign, left, right, setting) if is_opening else _later_role(statement, index, setting)
 
 
 def defined_name(left: Syntax, right: Syntax) -> Syntax | None:
@@ -142,7 +140,7 @@ def _is_closed(left: Syntax, right: Syntax) -> bool:
     return all(is_name(head(symbol), r"\pi", "e") for side in (left, right) for symbol in symbols_in(side))
 
 
-def _opening_role(sign: str, left: Syntax, right: Syntax, statement: Statement, setting: Setting) -> Role:
+def _opening_role(sign: str, left: Syntax, right: Syntax, setting: Setting) -> Role:
     cue = setting.cue
     if sign in EQUALITIES and is_update(left, right):
         return Role.UPDATE

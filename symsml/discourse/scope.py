@@ -58,6 +58,8 @@ class _Level:
 
 
 class Scope:
+    """The facts that are in force at one point of a document."""
+
     def __init__(self, indexing: Indexing) -> None:
         self.indexing = indexing
         self._by_letter: dict[str, list[Entry]] = {}
@@ -138,14 +140,14 @@ class Scope:
         found: dict[Entry, None] = dict.fromkeys(recent)
         formulas = [*trees, *(entry.fact.statement for entry in recent)]
         symbols = self._follow_definitions(formulas, found)
-        rewrites = self._latest(symbols, lambda entry: _rewrites(entry, formulas))[-_MOST_REWRITES:]
+        rewrites = self._standing_that(symbols, lambda entry: _rewrites(entry, formulas))[-_MOST_REWRITES:]
         found |= dict.fromkeys(rewrites)
         symbols |= self._follow_definitions([entry.fact.statement for entry in rewrites], found)
         known = symbols | self.indexing.letters
-        relations = self._latest(symbols, lambda entry: _constrains(entry.fact, known))
+        relations = self._standing_that(symbols, lambda entry: _constrains(entry.fact, known))
         found |= dict.fromkeys(relations[-_MOST_RELATIONS:])
         for _ in range(2):  # A law or a given may bring in symbols of its own.
-            described = self._latest(symbols, lambda entry: _describes(entry.fact))
+            described = self._standing_that(symbols, lambda entry: _describes(entry.fact))
             found |= dict.fromkeys(described)
             fresh = [entry.fact.statement for entry in described if not entry.fact.letters <= symbols]
             symbols |= self._follow_definitions(fresh, found)
@@ -167,7 +169,7 @@ class Scope:
                     letters |= entry.fact.statement.names
         return letters | {letter(name) for name in letters} | {rf"\mathbf{{{name}}}" for name in letters}
 
-    def _latest(self, letters: Iterable[str], wanted: Callable[[Entry], bool]) -> list[Entry]:
+    def _standing_that(self, letters: Iterable[str], wanted: Callable[[Entry], bool]) -> list[Entry]:
         return [entry for entry in self._standing(*letters) if wanted(entry)]
 
     def _standing(self, *letters: str) -> Iterator[Entry]:

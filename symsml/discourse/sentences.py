@@ -117,7 +117,7 @@ class _Reader:
         self.has_ended, self.last, start = False, None, 0
         for match in _BREAK.finditer(text):
             if match["stop"]:
-                self.sentence.say(text[start : match.start()] + "?" * match[0].startswith("?"))
+                self.sentence.say(text[start : match.start()] + ("?" if match[0].startswith("?") else ""))
                 start = match.end()
                 if start == len(text):
                     self.has_ended, self.has_stopped = True, match[0].startswith(".")

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from symsml.discourse.facts import Fact, Kind, Trait
+from symsml.discourse.facts import SHAPE_TRAITS, Fact, Kind, Trait
 from symsml.inference.evidence import Environment, Use, named_uses
 from symsml.names.occurrences import (
     STANDARD,
@@ -24,7 +24,7 @@ class Calls:
     def __init__(self, formulas: Sequence[Syntax], facts: Sequence[Fact], environment: Environment) -> None:
         self.environment, name = environment, environment.name
         self.functions = {name(fact.subjects[0]) for fact in facts if fact.parameters or fact.trait is Trait.FUNCTION}
-        described = (fact for fact in facts if fact.kind is Kind.DECLARATION or fact.trait in _OF_VALUES)
+        described = (fact for fact in facts if fact.kind is Kind.DECLARATION or fact.trait in SHAPE_TRAITS)
         self.stated_values = {name(subject) for fact in described for subject in fact.subjects}
         self.stated_values |= {name(fact.subjects[0]) for fact in facts if fact.kind is Kind.DEFINITION}
         self.stated_values -= self.functions
@@ -64,9 +64,6 @@ class Calls:
     def found_in(self, node: Syntax) -> Iterator[tuple[Syntax, Bracket]]:
         """The calls among the node's own factors."""
         return iter([pair for pair in applications(node) if self.is_call(*pair)] if type(node) is Row else ())
-
-
-_OF_VALUES = (Trait.SCALAR, Trait.VECTOR, Trait.ROW, Trait.MATRIX, Trait.SQUARE)
 
 
 def _is_complement(bracket: Bracket, name: str) -> bool:

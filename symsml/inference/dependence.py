@@ -8,7 +8,6 @@ from collections.abc import Sequence
 from symsml.discourse.facts import Fact, Kind, Trait, described, related
 from symsml.errors import Ambiguous, Code
 from symsml.inference.calls import Calls
-from symsml.inference.shapes import without_power
 from symsml.names.occurrences import (
     BINDERS,
     DERIVATIVES,
@@ -24,7 +23,7 @@ from symsml.names.occurrences import (
     variables_of,
     varied_in,
 )
-from symsml.names.references import bare, reference
+from symsml.names.references import bare, reference, without_power
 from symsml.names.rewriting import rewritten
 from symsml.names.spelling import accents, letter
 from symsml.syntax.building import listed, numeral
@@ -38,9 +37,12 @@ _OBJECTIVES = ("L", "J", r"\ell", "Z")
 
 
 class Dependence:
+    """The letters on which each symbol depends."""
+
     def __init__(self, facts: Sequence[Fact], calls: Calls) -> None:
         self.calls, self.facts = calls, facts
         self.direct: dict[str, set[str]] = {}
+        self.by_letter: dict[str, set[str]] = {}  # for all the symbols with one letter, whatever their scripts
         self.random = letters_of(tuple(f.subjects[0] for f in facts if f.trait is Trait.RANDOM))
         for fact in facts:
             if fact.kind is Kind.DEFINITION or (fact.is_equation and is_symbol(fact.left)):
@@ -55,29 +57,29 @@ class Dependence:
     def _add(self, symbol: Syntax, letters: frozenset[str]) -> None:
         self.direct.setdefault(self.calls.environment.name(symbol), set()).update(letters)
         for text in letters_of((symbol,)):
-            self.direct.setdefault(f"{text} in any form", set()).update(letters)
+            self.by_letter.setdefault(text, set()).update(letters)
 
     def reach(self, names: frozenset[str]) -> frozenset[str]:
         """The names, and all the letters on which they depend."""
         found, pending = set(names), list(names)
         while pending:
-            fresh = self.direct.get(f"{pending.pop()} in any form", set()) - found
+            fresh = self.by_letter.get(pending.pop(), set()) - found
             found |= fresh
             pending += fresh
         return frozenset(found)
 
     def stated_sources(self, symbol: Syntax) -> frozenset[str]:
         """The letters on which a symbol depends by a formula or by the prose."""
-        return self.of(symbol, is_called=True)
+        return self.of(symbol, stated_only=True)
 
-    def of(self, symbol: Syntax, *, is_called: bool) -> frozenset[str]:
+    def of(self, symbol: Syntax, *, stated_only: bool) -> frozenset[str]:
         """The letters on which a symbol depends, apart from any arguments that it is given."""
         named, environment = reference(symbol), self.calls.environment
         assert named is not None
         keys = {environment.name(symbol), named.family, named.unprimed.plain}
         keys |= {named.base} if environment.indexing.running(named) else {named.indexed} if not named.indices else set()
         own = {text for key in keys for text in self.direct.get(key, ())}
-        if not is_called:
+        if not stated_only:
             own |= {text for key in keys for text in environment.depends.get(key, ())}
         return self.reach(frozenset(own))
 
@@ -122,7 +124,7 @@ class Dependence:
             if text in observed:
                 found[described((without_power(symbol),), "constant")] = None
                 continue
-            letters = self.of(symbol, is_called=id(symbol) in functions)
+            letters = self.of(symbol, stated_only=id(symbol) in functions)
             letters |= (
                 varied if ANYTHING in letters or (text in objectives and id(symbol) not in functions) else frozenset()
             )
@@ -193,6 +195,7 @@ def _free_indices(node: Syntax, calls: Calls) -> frozenset[str]:
 
 
 def _objectives(tree: Syntax) -> set[str]:
+    """The letters of the losses and normalisers that stand alone as terms under a derivative."""
     terms = [term for each in operators(tree, *DERIVATIVES) for _, term in signed_terms(unwrapped(each.body))]
     alone = [unwrapped(term.body) if isinstance(term, Operator) and term.name == "log" else term for term in terms]
     return {text for term in alone if is_symbol(term) for text in letters_of((term,)) if letter(text) in _OBJECTIVES}

@@ -4,7 +4,6 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 
 from symsml.discourse.facts import Fact, Trait
-from symsml.inference.shapes import without_power
 from symsml.names.occurrences import (
     DERIVATIVES,
     applications,
@@ -18,7 +17,7 @@ from symsml.names.occurrences import (
     symbols_in,
     variables_of,
 )
-from symsml.names.references import bare, reference
+from symsml.names.references import bare, reference, without_power
 from symsml.names.rewriting import rewritten, substituted, with_children
 from symsml.names.spelling import letter, unaccented
 from symsml.syntax.building import bracketed, listed, numeral, power

@@ -149,7 +149,7 @@ class Abstraction:
             self.quantities[pattern] = Quantity(label.text, general, part, node, bool(arguments), is_random)
         return bracketed(row([symbol, bracketed(listed(",", arguments))]) if arguments else symbol, "{", "}")
 
-    def hide(self, culprit: Syntax, formulas: Sequence[Syntax]) -> bool:
+    def hide(self, culprit: Syntax, formulas: Sequence[Syntax]) -> None:
         """Hide the smallest part of the formulas that holds the node at which reading stopped, if there is one."""
         leaves = {id(leaf) for node in culprit.walk() if not node.children for leaf in self._leaves(node)}
         variables = letters_of(tuple(self.variables))
@@ -164,7 +164,6 @@ class Abstraction:
                 candidates.append((-len(own & leaves), len(own), len(candidates), part))
         if candidates:
             self.hidden.add(self.pattern(min(candidates)[3])[0])
-        return bool(candidates)
 
     def _leaves(self, node: Syntax) -> Iterator[Syntax]:
         part = self.stands_for.get(id(node), (node,))
@@ -175,7 +174,7 @@ class Abstraction:
         content = node.content if isinstance(node, Bracket) and node.opening in ("(", "[", "{", r"\{") else node
         is_list = is_open_ended(node) or (isinstance(content, Infix) and LEVELS[content.signs[0].text] < SUM)
         if (
-            (node.names | {""} != {""} or node.has_operator)
+            (node.names - {""} or node.has_operator)
             and not is_list
             and (node.children or head(node))
             and (content is node or not is_symbol(content))

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 from symsml.discourse.facts import Fact, Kind, Trait
 from symsml.inference.dependence import Dependence
 from symsml.inference.evidence import Use
-from symsml.inference.shapes import Shapes, without_power
+from symsml.inference.shapes import Shapes
 from symsml.names.clauses import given_clauses
 from symsml.names.occurrences import (
     DERIVATIVES,
@@ -23,7 +23,7 @@ from symsml.names.occurrences import (
     variables_of,
 )
 from symsml.names.properties import RANDOM
-from symsml.names.references import reference
+from symsml.names.references import reference, without_power
 from symsml.names.rewriting import rewritten
 from symsml.names.spelling import accents, is_capital, letter
 from symsml.syntax.tree import Bracket, Operator, Script, Syntax, items, joined, unwrapped
@@ -122,6 +122,8 @@ def _make_random(found: Randomness, symbols: list[Syntax]) -> None:
 
 
 class _Judge:
+    """Tells which of the symbols in some formulas are random."""
+
     def __init__(
         self,
         formulas: Sequence[Syntax],
@@ -199,6 +201,7 @@ class _Judge:
         return any(key in self.stated or key in self.defined for key in list(self._keys(symbol))[:2])
 
     def evidence(self, symbol: Syntax) -> bool | None:
+        """Whether the text or the use of the symbol shows it to be random. None if they show nothing."""
         keys = list(self._keys(symbol))
         for key in keys:
             if key in self.stated:
@@ -217,7 +220,7 @@ class _Judge:
         return [each for each in unsaid if not letters_of((each,)) <= set(_COEFFICIENTS)]
 
     def is_random(self, symbol: Syntax) -> bool | None:
-        """None if nothing shows it."""
+        """Whether the symbol is random, by the evidence or else by its letter. None if nothing shows it."""
         found = head(symbol)
         assert found is not None
         is_estimate = not {r"\hat", r"\bar", r"\tilde"}.isdisjoint(accents(found.text))

@@ -11,7 +11,7 @@ from symsml.inference.derivatives import at_points, functions_as_values, with_de
 from symsml.inference.evidence import Environment, Use
 from symsml.inference.opaque import OUTCOME, Abstraction, Part
 from symsml.inference.randomness import averaged_by, infer_randomness, without_law
-from symsml.inference.shapes import REALS, declaration, infer_shapes, without_power
+from symsml.inference.shapes import REALS, declaration, infer_shapes
 from symsml.inference.usual_meanings import usual_events, usual_limits
 from symsml.names.occurrences import (
     DERIVATIVES,
@@ -29,7 +29,7 @@ from symsml.names.occurrences import (
     symbols_in,
     varied_in,
 )
-from symsml.names.references import reference
+from symsml.names.references import reference, without_power
 from symsml.names.rewriting import rewritten, substituted
 from symsml.names.shorthands.approaches import ORDER_SIGNS
 from symsml.names.spelling import in_bold, is_bold, is_capital, letter
@@ -138,7 +138,7 @@ class Reading:
         return rewritten(tree, self._as_entry) if self.arrays else tree
 
     def _as_power(self, node: Syntax) -> Syntax:
-        """Nobody transposes a number, so its T is an exponent."""
+        """The node with its T as an exponent if its base is a number, which nobody transposes."""
         if not (isinstance(node, Script) and is_name(node.sup, "T") and is_symbol(node)):
             return node
         environment, symbol = self.around.environment, without_power(node)
@@ -169,7 +169,7 @@ class Reading:
         return node
 
     def _abstracted(self, tree: Syntax) -> Syntax:
-        """What a definition names stays as it is."""
+        """The tree with a symbol for each hidden part. A declaration stays as it is."""
         is_declaration = any(fact.statement is tree and fact.kind is Kind.DECLARATION for fact in self.stated)
         return tree if is_declaration else self.abstraction.applied(tree)
 
@@ -228,7 +228,7 @@ class Reading:
                 yield described((without_power(symbol),), words)
 
     def _silent_densities(self, claim: Syntax) -> Iterator[Syntax]:
-        """Under a derivative by a variable that no density shows, each may depend on it."""
+        """Givens that make each density depend on the variable of a derivative around it, if none shows it."""
         varied = varied_in(claim)
         calls = [
             pair
@@ -305,10 +305,9 @@ class Reading:
             self.arrays
         ):
             return None
-        count = len(self.abstraction.quantities)
         known = dict(self.abstraction.quantities)
         result = self.abstraction.applied(self._respelled(self._at_points(claim)))
-        is_covered = len(self.abstraction.quantities) == count
+        is_covered = len(self.abstraction.quantities) == len(known)
         self.abstraction.quantities = known
         return result if is_covered else None
 

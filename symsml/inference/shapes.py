@@ -29,7 +29,7 @@ from symsml.names.occurrences import (
     symbols_in,
     variables_of,
 )
-from symsml.names.references import reference
+from symsml.names.references import reference, without_power
 from symsml.names.spelling import is_bold, is_capital, letter
 from symsml.names.table import dimensions
 from symsml.syntax.building import listed, name, power
@@ -162,17 +162,6 @@ def infer_shapes(
 def declaration(symbol: Syntax, space: Syntax) -> Syntax:
     """The given that puts a symbol in a set, or makes it a map."""
     return listed(":", [symbol, space]) if joined(space, r"\to") else related(symbol, r"\in", space)
-
-
-def without_power(symbol: Syntax) -> Syntax:
-    """`x_i` for `x_i^2`, and `x^{(i)}` for `x^{(i)T}`."""
-    named = reference(symbol)
-    if named is None or named.power is None or not isinstance(symbol, Script) or symbol.sup is None:
-        return symbol
-    if named.power is not symbol.sup and len(factors(symbol.sup)) > 1:
-        return Script(symbol.base, symbol.sub, factors(symbol.sup)[0], span=symbol.span)
-    base = symbol.base.content if isinstance(symbol.base, Bracket) else symbol.base
-    return base if symbol.sub is None else Script(base, symbol.sub, None, span=symbol.span)
 
 
 def _is_intercept(node: Syntax, sizing: Sizing) -> bool:

@@ -65,7 +65,9 @@ def _functions(formulas: Sequence[Syntax]) -> Iterator[Syntax]:
 def _sample_means(formulas: Sequence[Syntax]) -> Iterator[Syntax]:
     """A bar over x, beside a sum of the x_i."""
     barred = {text for tree in formulas for text in tree.names if accents(text)[:1] == (r"\bar",)}
-    for fold in (each for tree in formulas if barred for each in operators(tree, "sum")):
+    if not barred:
+        return
+    for fold in (each for tree in formulas for each in operators(tree, "sum")):
         if fold.sup is None or fold.sub is None or items(fold.sub, "=")[1:] not in ((), (numeral(1),)):
             continue
         for node in fold.body.walk():

@@ -194,3 +194,14 @@ def _spelled(node: Syntax) -> str:
         case Operator(name):
             return rf"\operatorname{{{name}}}" + "".join(f"{{{spelled(child)}}}" for child in node.children)
     return _adjacent([spelled(child) for child in node.children])
+
+
+def without_power(symbol: Syntax) -> Syntax:
+    """`x_i` for `x_i^2`, and `x^{(i)}` for `x^{(i)T}`."""
+    named = reference(symbol)
+    if named is None or named.power is None or not isinstance(symbol, Script) or symbol.sup is None:
+        return symbol
+    if named.power is not symbol.sup and len(factors(symbol.sup)) > 1:
+        return Script(symbol.base, symbol.sub, factors(symbol.sup)[0], span=symbol.span)
+    base = symbol.base.content if isinstance(symbol.base, Bracket) else symbol.base
+    return base if symbol.sub is None else Script(base, symbol.sub, None, span=symbol.span)

@@ -141,13 +141,10 @@ class Document:
         is_supported = judgement.status in CONFIRMED or judgement.code == "repeats"
         if (wrong and (is_supported or judgement.code in ("near-miss", "miscopied"))) or (doubtful and is_supported):
             line = _line(self.excerpts[(wrong or doubtful)[0]])
-            words = "it holds if" if is_supported else "it can be judged only once"
-            return Judgement(
-                Status.CONDITIONAL,
-                "rests-on-slip",
-                f"{words} line {line} {'does' if is_supported else 'is mended'}",
-                used=judgement.used,
+            message = (
+                f"it holds if line {line} does" if is_supported else f"it can be judged only once line {line} is mended"
             )
+            return Judgement(Status.CONDITIONAL, "rests-on-slip", message, used=judgement.used)
         return judgement
 
     def _finding(self, number: int, judgement: Judgement) -> Finding:
@@ -171,8 +168,9 @@ def _line(excerpt: Excerpt) -> int:
 def _fault(step: Step, excerpt: Excerpt) -> int | None:
     for side in step.sides:
         parts = [node.span.start for node in (side.tree.walk() if side.tree else ()) if isinstance(node, Unread)]
-        for position in [side.error.position] if side.error else parts:
-            return max(excerpt.start, min(origin(side.tokens, position).start, excerpt.end - 1))
+        positions = [side.error.position] if side.error else parts
+        if positions:
+            return max(excerpt.start, min(origin(side.tokens, positions[0]).start, excerpt.end - 1))
     return None
 
 

@@ -54,7 +54,8 @@ def _edit(side: Side, change: Change, source: Source) -> Edit:
         return _whole_calls(side.tokens, first, last, change.text, source)
     if text[:1].isalpha() and source.text[:start].rpartition("\\")[2].isalpha():
         text = f" {text}"
-    return Edit(source, start, end, text + " " * (text[-1:].isalpha() and source.text[end : end + 1].isalpha()))
+    would_join = text[-1:].isalpha() and source.text[end : end + 1].isalpha()
+    return Edit(source, start, end, text + " " if would_join else text)
 
 
 def _shared(old: list[Token], new: list[Token]) -> int:

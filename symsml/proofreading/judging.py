@@ -30,8 +30,6 @@ def judge(obligation: Obligation) -> Judgement:
         fails=case.holding is None and case.failure is not None and not case.failure.is_guessed,
         is_doubtful=case.holding is None and is_doubtful(case),
     )
-    if rule.code == "repeats":
-        return replace(judgement, used=(obligation.facts.index(case.contexts.repeated[-1]),))
     return _with_attempt(judgement, ruling, obligation)
 
 

@@ -84,7 +84,8 @@ def _restated_with_slip(case: Inquiry, repairs: Repairs) -> Ruling | None:
 
 
 def _repeats(case: Inquiry, _: Repairs) -> Ruling | None:
-    return Ruling("repeats an earlier line") if case.contexts.repeated and not case.is_closed else None
+    repeated = case.contexts.repeated
+    return Ruling("repeats an earlier line", used=(repeated[-1],)) if repeated and not case.is_closed else None
 
 
 def _readings_disagree(case: Inquiry, _: Repairs) -> Ruling | None:
@@ -140,6 +141,7 @@ def _false_identity(case: Inquiry, repairs: Repairs) -> Ruling | None:
 
 
 def _declared_clash(case: Inquiry, repairs: Repairs) -> Ruling | None:
+    """A link of a chain whose sides do not fit the shapes that `given` comments declare."""
     first = case.attempts[0]
     is_declared = bool(first.facts) and all(fact.explicit for fact in first.facts) and not first.assumptions
     is_clash = first.is_ill_shaped and not case.failure and case.obligation.role is Role.LINK
@@ -156,6 +158,7 @@ def _wrong_number(case: Inquiry, repairs: Repairs) -> Ruling | None:
 
 
 def _near_miss(case: Inquiry, repairs: Repairs) -> Ruling | None:
+    """A step that fails, and that one small edit would mend."""
     is_miss = repairs.slips and repairs.attempt and not repairs.attempt.is_ill_shaped
     return (
         Ruling(FAILS, repairs.attempt, repairs.slips)

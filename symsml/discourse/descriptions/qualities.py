@@ -15,7 +15,7 @@ from symsml.discourse.descriptions.phrases import (
     Phrase,
     Word,
 )
-from symsml.discourse.facts import Fact, Kind, Trait, described, related, trait
+from symsml.discourse.facts import SHAPE_TRAITS, Fact, Kind, Trait, described, related, trait
 from symsml.names.occurrences import is_symbol
 from symsml.names.references import reference
 from symsml.names.spelling import is_bold, is_capital
@@ -24,13 +24,12 @@ from symsml.syntax.tree import Operator, Script, Syntax, items, joined
 
 _CONDITIONAL = re.compile(r"\b(?:given|condition(?:al|ally|ed))\b")
 _NEAR = 40  # characters
-_OF_VALUES = (Trait.SCALAR, Trait.VECTOR, Trait.ROW, Trait.MATRIX, Trait.SQUARE)
 
 
 def qualities(mention: Mention, phrase: Phrase) -> Iterator[Fact]:
     words = phrase.words
     if FUNCTION in words:  # "a positive function" and "a scalar function" speak of its values
-        traits = [each for word in words for each in word.traits if each not in _OF_VALUES]
+        traits = [each for word in words for each in word.traits if each not in SHAPE_TRAITS]
         yield from (trait(symbol, each) for symbol in mention.symbols for each in traits)
         return
     yield from _of_several(mention, words)

@@ -111,7 +111,8 @@ class Memory:
         entries: list[Entry] = []
         if role is Role.GOAL:
             fact = relation(Kind.RESULT, first, statement.signs, last)
-            self.goals += [(steps[0], fact, origin(-1, *numbers))][: _MOST_GOALS - len(self.goals)]
+            if len(self.goals) < _MOST_GOALS:
+                self.goals.append((steps[0], fact, origin(-1, *numbers)))
             return []
         for step, number in zip(steps, own, strict=True):
             left, right = trees[step.index : step.index + 2]
@@ -153,6 +154,7 @@ class Memory:
     def supposition(
         self, left: Syntax, sign: str, right: Syntax, role: Role, chain: CuedChain, ranges: list[Syntax]
     ) -> Fact | None:
+        """The fact that a hypothesis or an equation to solve states."""
         if sign == "=" and left in self.scores and right in self.scores:
             # Who equates two scores has dropped the same from each.
             left, right = self.scores[left], self.scores[right]
@@ -169,7 +171,7 @@ class Memory:
         self, left: Syntax, sign: str, right: Syntax, chain: CuedChain, ranges: list[Syntax], index: int
     ) -> Fact | None:
         """The name may stand on either side. It loses whatever formula it had."""
-        is_opening = index == 0 and chain.statement.origin is None
+        is_opening = chain.statement.opens_at(index)
         is_left = sign != "=:" and defined_name(left, right) and (is_opening or sign == ":=" or not free_letters(right))
         named, body = (left, right) if is_left else (right, left)
         fact = definition(named, body, ranges, self.scope)

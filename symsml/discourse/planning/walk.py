@@ -263,7 +263,7 @@ class _Planner:
             )
             role = role_of(statement, index, setting)
             if passage.override:
-                is_opening = index == 0 and statement.origin is None
+                is_opening = statement.opens_at(index)
                 role = Role.SKIPPED if passage.override == "skip" else Role.OPENING if is_opening else Role.LINK
             step = Step(
                 passage, statement, index, role, caveats=caveats, section=len(self.plan.sections) - 1, chain=numbers

@@ -279,20 +279,11 @@ class Attempts:
             or fact.left.names.isdisjoint(each.statement.names - fact.parameters - self.contexts.indexing.letters)
         ]
         if rewrites and statement is fact.statement and fact.relation is statement:
-            left = statement.children[0]
             changed = self.contexts.rewritten(statement, rewrites)
-            statement = (
-                changed
-                if fact.kind is not Kind.DEFINITION
-                else with_children(
-                    statement,
-                    lambda part: (
-                        part
-                        if part is left or (not part.children and part is statement.children[2])
-                        else changed.children[1]
-                    ),
-                )
-            )
+            if fact.kind is Kind.DEFINITION:  # The name that is defined stays.
+                body = changed.children[1]
+                changed = with_children(statement, lambda part: body if part is fact.right else part)
+            statement = changed
         return fact.restated(statement)
 
     def _get_around(self, reading: Reading, culprit: Syntax | None, stop: Result) -> bool:

@@ -8,7 +8,6 @@ from symsml.discourse.quantities import Rewrite, is_quantity
 from symsml.discourse.statements import opposite
 from symsml.inference.calls import Calls
 from symsml.inference.dependence import Dependence
-from symsml.inference.shapes import without_power
 from symsml.inference.usual_meanings import Counts, counts_of_sums, is_doubtful_count, usual_definitions, with_limits
 from symsml.names.occurrences import (
     bound_in,
@@ -21,7 +20,7 @@ from symsml.names.occurrences import (
     varied_in,
 )
 from symsml.names.properties import RANDOM
-from symsml.names.references import reference
+from symsml.names.references import reference, without_power
 from symsml.names.rewriting import substituted, with_children
 from symsml.names.spelling import font, unaccented
 from symsml.names.table import dimensions
@@ -51,6 +50,8 @@ class Context:
 
 
 class Contexts:
+    """The sets of facts with which a step is tried, in order."""
+
     def __init__(self, obligation: Obligation) -> None:
         self.obligation, self.indexing = obligation, obligation.environment.indexing
         claim = obligation.claim
@@ -129,7 +130,7 @@ class Contexts:
         stated = [facts[-1] for key, facts in self.formulas.items() if facts[-1].explicit and key in names]
         rows = {fact.subjects[0] for fact in reached if fact.trait is Trait.ROW}
         reached = [fact for fact in reached if fact.kind is not Kind.DECLARATION or rows.isdisjoint(fact.subjects)]
-        chosen = {*_latest_shapes(reached), *definitions, *stated, *relations}
+        chosen = {*_latest_declarations(reached), *definitions, *stated, *relations}
         ordered = [fact for fact in self.obligation.facts if fact in chosen]
         return Context(tuple(dict.fromkeys([*ordered, *definitions, *relations])), tuple(rewrites))
 
@@ -254,7 +255,7 @@ class Contexts:
         shares = not fact.letters.isdisjoint(
             self.dependence.reach(free_letters(self.obligation.claim) | self._plain_letters())
         )
-        return (shares and not is_member and not fact.distant) or (fact.recent and shares and not is_member)
+        return shares and not is_member and (fact.recent or not fact.distant)
 
     def _plain_letters(self) -> frozenset[str]:
         return frozenset(map(unaccented, free_letters(self.obligation.claim)))
@@ -374,8 +375,8 @@ def is_about_chance(fact: Fact) -> bool:
     return any(c.kind == "law" or not RANDOM.isdisjoint(c.properties) or joined(c.detail, r"\perp") for c in clauses)
 
 
-def _latest_shapes(facts: list[Fact]) -> list[Fact]:
-    """Of two laws of one symbol, or two spaces, only the later counts."""
+def _latest_declarations(facts: list[Fact]) -> list[Fact]:
+    """The facts, latest first, without any law or space of a symbol that a later one replaces."""
     kept: list[Fact] = []
     taken: set[tuple[str, Syntax]] = set()
     for fact in reversed(facts):

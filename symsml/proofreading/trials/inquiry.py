@@ -26,8 +26,9 @@ from symsml.proofreading.obligations import Obligation
 from symsml.proofreading.trials.attempts import Approach, Attempt, Attempts, Form
 from symsml.proofreading.trials.contexts import Context, Contexts
 from symsml.proofreading.trials.narrowing import narrowed
-from symsml.proofreading.trials.other_readings import may_be_rounded, other_readings, rounding
+from symsml.proofreading.trials.other_readings import other_readings
 from symsml.proofreading.trials.proportions import has_constant, kept_symbols, may_be_logarithms, variable_choices
+from symsml.proofreading.trials.rounding import may_be_rounded, rounding
 from symsml.proofreading.trials.substitution import Substitution, closest_substitution
 from symsml.syntax.printing import printed
 from symsml.syntax.tree import Unread
@@ -171,7 +172,10 @@ class Inquiry:
         return any(not subject.children and subject.names <= indices for subject in fact.subjects)
 
     def _can_narrow(self, context: Context) -> bool:
-        """What holds at one point only must not be used under a derivative, an integral or an optimum."""
+        """Whether the part in which the sides differ may be checked alone.
+
+        What holds at one point only must not be used under a derivative, an integral or an optimum.
+        """
         claim = self.obligation.claim
         moving = letters_of(varied_in(claim)) | (bound_in(claim) - self.obligation.environment.indexing.letters)
         pinned = [fact.letters for fact in context.facts if fact.kind in (Kind.HYPOTHESIS, Kind.RESULT)]

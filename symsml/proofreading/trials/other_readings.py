@@ -2,11 +2,9 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import replace
-from fractions import Fraction
 from typing import NamedTuple
 
-from symsml.instances import Counterexample, Real
-from symsml.names.occurrences import DERIVATIVES, free_letters, is_transpose, operators, signed_terms, symbols_in
+from symsml.names.occurrences import DERIVATIVES, free_letters, is_transpose, operators, symbols_in
 from symsml.names.rewriting import rewritten
 from symsml.names.spelling import is_bold, is_capital
 from symsml.proofreading.obligations import Obligation
@@ -18,10 +16,8 @@ from symsml.syntax.building import (
     numeral,
     power,
 )
-from symsml.syntax.tree import Bracket, Command, Numeral, Operator, Script, Syntax, Table, is_plain_log, unwrapped
+from symsml.syntax.tree import Bracket, Command, Operator, Script, Syntax, Table, is_plain_log, unwrapped
 from symsml.syntax.vocabulary import MOMENTS
-
-_ROUGH = Fraction(1, 20)  # how far apart two numbers may be and still be called approximately equal
 
 
 class OtherReading(NamedTuple):
@@ -48,65 +44,6 @@ def other_readings(obligation: Obligation) -> Iterator[OtherReading]:
             changed := rewritten(claim, _to_base(base))
         ) is not claim:
             yield OtherReading(f"the base of the logarithm is {base}", changed)
-
-
-def rounding(obligation: Obligation, failure: Counterexample) -> str:
-    """How the two numbers of a step with no symbols may have been rounded, if that explains their difference."""
-    if isinstance(failure.left, tuple) and isinstance(failure.right, tuple):
-        pairs = zip(failure.left, failure.right, strict=False)
-        reasons = [rounding(obligation, replace(failure, left=a, right=b)) for a, b in pairs if a != b]
-        return reasons[0] if reasons and all(reasons) else ""
-    if obligation.sign not in ("=", r"\approx") or not all(
-        isinstance(v, Fraction | Real) for v in (failure.left, failure.right)
-    ):
-        return ""
-    left, right = (
-        Fraction(value.digits) if isinstance(value, Real) else value for value in (failure.left, failure.right)
-    )
-    gap, results = abs(left - right), _decimals(obligation.right)
-    places = max(map(_places, results), default=0)
-    operands = [each for each in _decimals(obligation.left) if _places(each) >= max(2, places)]
-    inputs = sum(
-        Fraction(1, 2 * 10 ** _places(each)) * max(1, abs(left) / (Fraction(each.text) or 1)) for each in operands
-    )
-    is_one_number = isinstance(signed_terms(obligation.right)[0][1], Numeral) and not signed_terms(obligation.right)[1:]
-    unit = Fraction(1, 10**places)
-    if obligation.sign == r"\approx" and gap <= max(_ROUGH * abs(left), unit):
-        return "the approximation is rough"
-    if results and operands and gap <= inputs + unit / 2:
-        return "the decimals before it were rounded"
-    if is_one_number and places and gap <= unit / 2:
-        return "the result is rounded to one digit"
-    if is_one_number and places and 0 <= abs(left) - abs(right) < unit and left * right >= 0:
-        return "the result is cut off, and not rounded"
-    if is_one_number and not places and abs(right) >= 10 and gap < 1:
-        return "the result is rounded to a whole number"
-    if (
-        results
-        and not is_one_number
-        and gap
-        <= sum(
-            Fraction(1, 2 * 10 ** _places(each)) * max(1, abs(right) / (Fraction(each.text) or 1))
-            for each in results
-            if len(each.text.strip("0.")) > 1
-        )
-    ):
-        return "the decimals in the result are rounded"
-    return "the result is in per cent" if is_one_number and abs(100 * left - right) <= unit / 2 else ""
-
-
-def may_be_rounded(obligation: Obligation) -> bool:
-    """Whether `=` stands before a decimal of two or more digits. A rougher result may be a lost zero."""
-    decimals = _decimals(obligation.right)
-    return obligation.sign == "=" and any(len(each.text.lstrip("0.").replace(".", "")) > 1 for each in decimals)
-
-
-def _decimals(side: Syntax) -> list[Numeral]:
-    return [node for node in side.walk() if isinstance(node, Numeral) and "." in node.text]
-
-
-def _places(decimal: Numeral) -> int:
-    return len(decimal.text.partition(".")[2])
 
 
 def _has_arrays(claim: Syntax) -> bool:

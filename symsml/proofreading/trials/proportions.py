@@ -4,7 +4,6 @@ from collections.abc import Iterator
 
 from symsml.discourse.cues import Caveat
 from symsml.discourse.facts import Fact, Trait, clauses_of
-from symsml.inference.shapes import without_power
 from symsml.names.occurrences import (
     applications,
     free_letters,
@@ -16,7 +15,7 @@ from symsml.names.occurrences import (
     symbols_in,
     variables_of,
 )
-from symsml.names.references import bare
+from symsml.names.references import bare, without_power
 from symsml.proofreading.obligations import Obligation
 from symsml.syntax.building import applied, listed, signed_sum
 from symsml.syntax.tree import Operator, Syntax, factors, is_name, items
