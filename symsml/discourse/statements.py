@@ -48,6 +48,7 @@ from symsml.syntax.tree import (
 from symsml.syntax.vocabulary import UNNAMED_CONSTANTS
 
 _COUNTS = frozenset("dkmnKMNT")
+_NOISE_LAWS = ("normal", "uniform", "laplace")
 _WITHOUT_SCALE = ("normal", "bernoulli", "binomial", "poisson")
 # A name with one of these words stands for something else at each use.
 _VAGUE_WORDS = ("terms", "h.o.t", "stuff", "something", "remainder", "negligible")
@@ -158,7 +159,7 @@ def orders_in(side: Syntax) -> list[tuple[Syntax, Bracket]]:
 def _adds_draw(side: Syntax) -> bool:
     """Whether noise is added by naming its law, as in `m + s N(0, 1)`. In a mixture, every term has a law."""
     laws = [named_law(row(factors(term)[-2:])) for _, term in signed_terms(side)]
-    return None in laws and any(law is not None and law[0] in ("normal", "uniform", "laplace") for law in laws)
+    return None in laws and any(law is not None and law[0] in _NOISE_LAWS for law in laws)
 
 
 def _is_order(function: Syntax, bracket: Bracket) -> bool:

@@ -74,6 +74,7 @@ class Environment:
     dependences: frozenset[tuple[str, str]] = frozenset()
     counts: frozenset[tuple[str, Syntax]] = frozenset()  # each index, with the limit of the section's sums over it
     borrowed: frozenset[tuple[str, Use]] = frozenset()  # the uses that only other sections show
+    with_capital: frozenset[str] = frozenset()  # the indices, such as k, whose capital stands in the prose
 
     def shows(self, symbol: Syntax, use: Use) -> bool:
         named = reference(symbol)
@@ -145,6 +146,7 @@ class SymbolTable:
             frozenset((name, other) for name in names for other in section.depends.get(name, ())),
             frozenset((name, limit) for name in names for limit in section.counts.get(name, ())),
             frozenset((name, use) for name, use in uses if use in _SHAPES and use not in section.uses.get(name, ())),
+            frozenset(text for text in names & self.indexing.letters if text.upper() in self.discussed),
         )
 
 

@@ -132,7 +132,10 @@ def counts_of_sums(claim: Syntax, environment: Environment) -> Counts:
     for index in indices:
         limits = {limit for text, limit in environment.counts if text in index.names}
         limits = limits or {found[other] for other in found if _numbered(other, claim) & _numbered(index, claim)}
-        limits = limits or {name(text) for text in free_letters(claim) & _COUNTS if len(indices) == 1}
+        counts = free_letters(claim) & _COUNTS if len(indices) == 1 else frozenset()
+        if index.names <= environment.with_capital - {"i"}:  # Beside K classes, k does not count the n samples.
+            counts &= {text.upper() for text in index.names}
+        limits = limits or set(map(name, counts))
         count = limits.pop() if len(limits) == 1 else next(spare, None)
         if count is None:
             return ()

@@ -43,6 +43,11 @@ ONLY_THE_FIRST = {
     ),
     "a bound with the letter of a random variable": (r"Suppose $X \le #$. Then $$\mathbb{E}[X] \le #$$", "M", "Y"),
     "the root of a singular matrix": (r"Let $A \succeq 0$ and $x \ne 0$. Then $$x^\top A^{1/2} x # 0$$", r"\ge", ">"),
+    "an index that has a count of its own": (
+        r"With $n$ samples#, $$z = \sum_k (p_k + 1) = \sum_k p_k + n$$",
+        "",
+        " and $K$ classes",
+    ),
     "an order in two sizes": (r"The cost is $$n d^2 + d^3 = O(n #)$$", "", "d"),
     "remainders that cancel": (r"We have $$z = (x + #) - (y + #) = x - y$$", "r(h)", "o(h)"),
     "remainders that leave nothing": (r"We have $$z = O(h) - O(h) = #$$", "O(h)", "0"),
