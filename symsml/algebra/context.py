@@ -74,6 +74,11 @@ class Algebra(Ring):
         self.assumptions += items
         self.lowering.forget()
 
+    def release(self) -> None:
+        for part in (self.lowering, self.expectations):
+            vars(part).clear()
+        super().release()
+
     def scalar(self, term: Term, scope: Scope | None = None) -> Poly:
         return self.lowering.scalar(self.differentiate(term), scope or {})
 

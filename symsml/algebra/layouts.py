@@ -3,22 +3,20 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from dataclasses import dataclass
 from typing import NamedTuple
 
 from symsml.algebra.indicators import delta
 from symsml.algebra.poly import Index, Poly, product
 from symsml.algebra.sums import concrete_values
 from symsml.terms import ONE, Add, Apply, Blocks, Kronecker, MatMul, MatPow, Mul, Named, Pow, Term, Transpose, Vec
+from symsml.terms.base import ValueRecord
 
 
-@dataclass(frozen=True)
-class Stack:
+class Stack(ValueRecord):
     parts: tuple[Layout, ...]
 
 
-@dataclass(frozen=True)
-class Grid:
+class Grid(ValueRecord):
     outer: Layout
     inner: Layout
 

@@ -99,7 +99,7 @@ class Lowering:
     def entry(self, term: Term, row: Position, column: Position, scope: Scope) -> Poly:
         """A scalar is its own entry everywhere."""
         if type(term) is Number:
-            return self.ring.number(term.value)
+            return self.ring.ratio(term.ratio)
         bound: tuple[tuple[str, Poly], ...] = ()
         if scope and not term.free.isdisjoint(scope):
             bound = tuple([(name, value) for name, value in scope.items() if name in term.free])

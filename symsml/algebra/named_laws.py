@@ -1,7 +1,6 @@
 """Expectations under the named laws, from their generating functions."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
 from fractions import Fraction
 
 from symsml.algebra.cumulants import Counts, moments_from
@@ -13,6 +12,7 @@ from symsml.algebra.poly import NONZERO, POSITIVE, Atom, Monomial, Poly, from_mo
 from symsml.algebra.sums import open_sums
 from symsml.terms import ONE, Derivative, Distributed, Symbol, Term
 from symsml.terms import functions as f
+from symsml.terms.base import ValueRecord
 from symsml.terms.build import add, divide, mul, power, subtract, term
 
 HALF = Fraction(1, 2)
@@ -20,8 +20,7 @@ S, T, U = Symbol("%s"), Symbol("%t"), Symbol("%u")
 _HIGHEST_DERIVATIVE = 12
 
 
-@dataclass(frozen=True)
-class Transform:
+class Transform(ValueRecord):
     """E[Xˢ eᵗˣ (1 − X)ᵘ], in those of S, T and U that it mentions. It is finite where `positive` all are."""
 
     value: Term

@@ -1,7 +1,6 @@
 """Hypotheses that hold for every index in a range, and the members of a family that they cover."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 
 from symsml.algebra.lowering import Lowering, Scope
 from symsml.algebra.poly import Index, Poly, Sort
@@ -9,10 +8,10 @@ from symsml.algebra.rebuild import in_range
 from symsml.algebra.ring import as_index
 from symsml.errors import Undecided
 from symsml.terms import INFINITY, And, ForAll, Implies, Statement, Term
+from symsml.terms.base import ValueRecord
 
 
-@dataclass(frozen=True)
-class Quantified:
+class Quantified(ValueRecord):
     """`statement` holds for all values of the indices in `scope` at which the `guards` do."""
 
     statement: Statement

@@ -119,6 +119,8 @@ class Atom(int):
 class Poly:
     """Immutable. Equal normal forms are equal values; unequal ones may still be."""
 
+    _hash: int | None = None
+
     def __init__(self, ring: Ring, terms: dict[Monomial, fmpq]) -> None:
         self.ring, self.terms = ring, terms
 
@@ -181,11 +183,9 @@ class Poly:
     def __eq__(self, other: object) -> bool:
         return self is other or (isinstance(other, Poly) and self.terms == other.terms)
 
-    @cached
-    def _hash(self) -> int:
-        return hash(self.key)
-
     def __hash__(self) -> int:
+        if self._hash is None:
+            self._hash = hash(self.key)
         return self._hash
 
     def __add__(self, other: Poly | int | Fraction) -> Poly:

@@ -68,8 +68,21 @@ class Ring(ABC):
         finally:
             self.budget = outer
 
+    def release(self) -> None:
+        """Free the tables, after which no normal form of this ring may be used.
+
+        Atoms and their ring refer to each other, so they would otherwise wait for the garbage collector.
+        """
+        for atom in self._atoms.values():
+            vars(atom.poly).clear()
+            vars(atom).clear()
+        vars(self).clear()
+
     def number(self, value: int | Fraction) -> Poly:
-        ratio = value.as_integer_ratio()
+        return self.ratio(value.as_integer_ratio())
+
+    def ratio(self, ratio: tuple[int, int]) -> Poly:
+        """The number with this numerator and denominator, which are in lowest terms."""
         known = self._numbers.get(ratio)
         if known is None:
             known = self._numbers[ratio] = Poly(self, {(): fmpq(*ratio)})
@@ -122,21 +135,16 @@ class Ring(ABC):
         """The atom with these operands, as it stands. `same` lists other operands that give the same value."""
         self.budget.spend(4 + 2 * len(private))
         free = list({index: None for operand in operands for index in operand.indices if index not in private})
-        candidates = []
-        for variant in (operands, *same):
-            for order in labellings(variant, free, private, partial(self._relabel, variant)):
-                candidates.append((self._relabel(variant, order), order))
-        best, order = candidates[0]
-        if len(candidates) > 1:
-            best, order = min(candidates, key=lambda candidate: [operand.key for operand in candidate[0]])
-        slots = self._slots_of(order)
+        if same or len(free) > 1 or len(private) > 1:
+            best, order, symmetries = self._least((operands, *same), free, private)
+            slots = self._slots_of(order)
+        else:
+            order, symmetries = [*free, *private], [(0,) if free else ()]
+            slots = self._slots_of(order) if order else ()
+            best = _renamed(operands, order, slots) if order else operands
         key = (kind, data, best, slots, len(free))
         head = self._heads.get(key)
         if head is None:
-            symmetries = [tuple(range(len(free)))]
-            if len(candidates) > 1:
-                others = [other[: len(free)] for form, other in candidates if form == best]
-                symmetries = sorted({tuple(map(order.index, other)) for other in others})
             symbol = self.symbols.get(data) if isinstance(data, str) else None
             names, random = (frozenset([data]), symbol.is_random) if symbol else (NO_NAMES, False)
             for operand in best:
@@ -149,11 +157,23 @@ class Ring(ABC):
             self._heads[key] = head
         return self.apply(head, tuple(order[: len(free)])).poly
 
+    def _least(
+        self, variants: tuple[tuple[Poly, ...], ...], free: list[Index], private: tuple[Index, ...]
+    ) -> tuple[tuple[Poly, ...], list[Index], list[tuple[int, ...]]]:
+        """The least relabelled operands, the order of indices that gives them, and the symmetries of the free ones."""
+        candidates = [
+            (self._relabel(variant, order), order)
+            for variant in variants
+            for order in labellings(variant, free, private, partial(self._relabel, variant))
+        ]
+        if len(candidates) == 1:
+            return *candidates[0], [tuple(range(len(free)))]
+        best, order = min(candidates, key=lambda candidate: [operand.key for operand in candidate[0]])
+        others = [other[: len(free)] for form, other in candidates if form == best]
+        return best, order, sorted({tuple(map(order.index, other)) for other in others})
+
     def _relabel(self, operands: tuple[Poly, ...], order: list[Index]) -> tuple[Poly, ...]:
-        if not order:
-            return operands
-        renaming = dict(zip(order, self._slots_of(order), strict=True))
-        return tuple([operand.rename(renaming) for operand in operands])
+        return _renamed(operands, order, self._slots_of(order)) if order else operands
 
     def _slots_of(self, order: list[Index]) -> tuple[Index, ...]:
         return tuple([self._slot(place, index.sort) for place, index in enumerate(order)]) if order else ()
@@ -163,6 +183,11 @@ class Ring(ABC):
         if slot is None:
             slot = self._slots[place, sort] = self.index(sort)
         return slot
+
+
+def _renamed(operands: tuple[Poly, ...], order: list[Index], slots: tuple[Index, ...]) -> tuple[Poly, ...]:
+    renaming = dict(zip(order, slots, strict=True))
+    return tuple([operand.rename(renaming) for operand in operands])
 
 
 def as_index(poly: Poly) -> Index | None:

@@ -1,7 +1,6 @@
 """Means over independent samples of symbolic size, by joint cumulants."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
 from itertools import product as tuples
 from math import prod
 
@@ -23,10 +22,10 @@ from symsml.algebra.randomness import Source, sources_of
 from symsml.algebra.rebuild import in_range, replace_atoms
 from symsml.algebra.ring import Ring
 from symsml.algebra.sums import SUM, count, sum_over
+from symsml.terms.base import ValueRecord
 
 
-@dataclass(frozen=True)
-class Family:
+class Family(ValueRecord):
     names: frozenset[str]
     sort: Sort
     identical: bool

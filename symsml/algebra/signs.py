@@ -1,8 +1,8 @@
 """Signs, from the form of a polynomial and from known facts. Quick and incomplete: normalising calls it often."""
 
 from contextlib import suppress
-from dataclasses import dataclass
 from itertools import product as tuples
+from typing import NamedTuple
 
 from symsml.algebra.entries import places
 from symsml.algebra.factoring import factor
@@ -56,8 +56,7 @@ def _is_linear(poly: Poly) -> bool:
     return all(not monomial or (len(monomial) == 1 and monomial[0][1] == 1) for monomial in poly.terms)
 
 
-@dataclass(frozen=True)
-class Fact:
+class Fact(NamedTuple):
     """`poly` has one of `signs`, for all values of its indices."""
 
     poly: Poly

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from symsml.provers import Prover
 from symsml.terms import Compare, Distributed, Expectation, ForAll, Node, Number, Pow, Statement, Symbol, Term
+from symsml.terms.base import kinds_in
 from symsml.terms.build import compare, meaning
 
 # Their densities are positive up to the ends of their supports, so 1/X has no mean if the support reaches 0.
@@ -30,6 +31,8 @@ def _has_real(node: Node) -> bool:
 
 def vanishing_denominator(claim: Statement, prover: Prover) -> Term | None:
     """A denominator under a mean that a named law lets come near 0 so often that the mean may not exist."""
+    if Distributed not in kinds_in(prover.hypotheses):
+        return None
     facts = [fact for fact in prover.hypotheses if Distributed in fact.kinds]
     laws = [node for fact in facts for node in fact.walk() if isinstance(node, Distributed)]
     spread = {law.variable.name: law for law in laws if law.law in _SPREAD_LAWS}

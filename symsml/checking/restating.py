@@ -33,6 +33,7 @@ from symsml.terms import (
     substitute,
 )
 from symsml.terms.abbreviations import inner
+from symsml.terms.base import kinds_in
 from symsml.terms.build import add, compare, conjunction, conjuncts, fresh_name, matmul, mul, subtract, transpose
 from symsml.terms.decimals import half_unit, with_unknown_decimals
 from symsml.terms.latex import latex
@@ -100,7 +101,7 @@ def _outer(left: Term, right: Term) -> Term:
 def for_instances(problem: Problem) -> Problem:
     """What follows from the claim in terms that can be evaluated: for ≈, that rounding explains the difference."""
     problem = restated(problem)
-    if any(MatPow in each.kinds for each in problem.hypotheses):
+    if MatPow in kinds_in(problem.hypotheses):
         problem = replace(problem, hypotheses=tuple(map(_solved, problem.hypotheses)))
     parts = [_bounded(p) if _is_approximate(p) else p for p in conjuncts(problem.claim)]
     return problem if parts == conjuncts(problem.claim) else replace(problem, claim=conjunction(parts))

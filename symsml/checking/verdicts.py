@@ -19,8 +19,7 @@ from symsml.checking.series.dispatch import reduced
 from symsml.checking.spectra import check_spectra
 from symsml.errors import Code, Undecided, attempt
 from symsml.instances import Finding, Judge
-from symsml.provers import METHODS, Prover
-from symsml.provers.order import implied
+from symsml.provers import METHODS, Prover, implied
 from symsml.terms import (
     ONE,
     ZERO,
@@ -35,6 +34,7 @@ from symsml.terms import (
     Statement,
     Symbol,
 )
+from symsml.terms.base import kinds_in
 from symsml.terms.build import conjuncts, is_equation
 from symsml.terms.conditions import conditions
 from symsml.terms.densities.nodes import involves_densities
@@ -74,7 +74,7 @@ def check_problem(
                 return described
         if (result := reduced(problem, partial(check_problem, steps=steps, is_glance=is_glance), search)) is not None:
             return result
-        if any(Spectral in each.kinds for each in (reading, *problem.hypotheses)):
+        if Spectral in kinds_in((reading, *problem.hypotheses)):
             return check_spectra(problem, lambda case, hard: _Check(case, steps).run(hard), search)
         if is_glance and (result := _at_a_glance(problem)) is not None:
             return result
@@ -87,7 +87,10 @@ def check_problem(
 
 def describes_functions(problem: Problem) -> bool:
     """Whether its givens describe a function, a set or the noisy steps of a descent."""
-    return any(not ABSTRACT.isdisjoint(each.kinds) or is_about_noisy_steps(each) for each in problem.hypotheses)
+    kinds = kinds_in(problem.hypotheses)
+    return not ABSTRACT.isdisjoint(kinds) or (
+        Expectation in kinds and any(map(is_about_noisy_steps, problem.hypotheses))
+    )
 
 
 def _at_a_glance(problem: Problem) -> Result | None:
@@ -107,8 +110,16 @@ class _Check:
         self.conditions: list[Statement] = []
         self.obstacle: Undecided | None = None
         self.note = ""
+        self._provers: list[Prover] = []
 
     def run(self, search: bool) -> Result:
+        try:
+            return self._decide(search)
+        finally:
+            for prover in self._provers:
+                prover.algebra.release()
+
+    def _decide(self, search: bool) -> Result:
         prover = self._prover(UNROLL)
         judge = Judge(for_instances(self.problem), self.instance_budget)
         finding = judge.first()
@@ -166,6 +177,7 @@ class _Check:
     def _prover(self, unroll: int) -> Prover | None:
         try:
             prover = Prover(self.problem.hypotheses, METHODS, self.budget, unroll)
+            self._provers.append(prover)
             self.conditions = prover.assume_defined(self.problem.claim, implied)
         except Undecided as stop:
             self.obstacle = stop
@@ -201,7 +213,9 @@ class _Check:
     def _excludes_empty_ranges(self) -> bool:
         """A sum with no terms is defined even where its body is not, though the conditions ask for the body."""
         claim = self.problem.claim
-        folds = [node for node in claim.walk() if isinstance(node, Fold)] if self.conditions else []
+        if not self.conditions or Fold not in claim.kinds:
+            return False
+        folds = [node for node in claim.walk() if isinstance(node, Fold)]
         doubtful = [
             fold for fold in folds if fold.lower not in (ZERO, ONE) or not isinstance(fold.upper, Symbol | Constant)
         ]
@@ -227,7 +241,8 @@ class _Check:
         reason = f"by {', '.join(first)}{' and ' * bool(first)}{last}"
         if witness.only_size_one:
             reason += "; an instance was found only with all sizes 1"
-        return replace(self._result(Code.PROVED, reason, witness.instances), only_size_one=witness.only_size_one)
+            return replace(self._result(Code.PROVED, reason, witness.instances), only_size_one=True)
+        return self._result(Code.PROVED, reason, witness.instances)
 
     def _is_thin(self, judge: Judge) -> bool:
         """Whether no instance lies strictly inside the conditions, as none does for √(1 - α) = √(α - 1)."""
@@ -247,12 +262,14 @@ class _Check:
 def _kinks(claim: Statement, needed: list[Statement]) -> list[Statement]:
     """What only a derivative's pieces need, as |x| does in x|x|. A strict relation may fail just where that does."""
 
-    def undifferentiated(node: Node) -> Node:
-        inner = node.map(undifferentiated)
-        return Call("#", (inner.body,), inner.shape) if isinstance(inner, Derivative) else inner
+    if not needed or not any(isinstance(p, Compare) and p.relation in "<>≠≻" for p in conjuncts(claim)):
+        return []
+    return [need for need in needed if need not in conditions(_undifferentiated(claim))]
 
-    is_strict = bool(needed) and any(isinstance(p, Compare) and p.relation in "<>≠≻" for p in conjuncts(claim))
-    return [need for need in needed if is_strict and need not in conditions(undifferentiated(claim))]
+
+def _undifferentiated(node: Node) -> Node:
+    inner = node.map(_undifferentiated)
+    return Call("#", (inner.body,), inner.shape) if isinstance(inner, Derivative) else inner
 
 
 def _may_be_undefined(claim: Statement) -> bool:

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from itertools import pairwise
 
 from symsml.discourse.cues import is_affirmed
@@ -38,6 +38,7 @@ from symsml.syntax.tree import (
     items,
     row,
 )
+from symsml.terms.base import ValueRecord
 
 _USUAL_FUNCTIONS = frozenset({"f", "g", "h", r"\sigma", r"\phi", r"\varphi", r"\psi", r"\ell", r"\rho"})
 UNKNOWN = name(r"\diamond")
@@ -83,8 +84,7 @@ _NAMES_NUMBERED = deferred(
 _COMPLEX = deferred(rf"({FORMULA}) (?:is|are|be) (?:an? )?complex\b")
 
 
-@dataclass(frozen=True)
-class Conventions:
+class Conventions(ValueRecord):
     """`numbered` are the letters whose superscripts count members. `functions` keep a prime as their derivative."""
 
     primes_transpose: bool = False

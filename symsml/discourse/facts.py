@@ -1,7 +1,7 @@
 """What a document says about its symbols. A fact holds trees, and nothing about where it was said."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import field, replace
 from enum import Enum, StrEnum, auto
 from functools import cached_property
 
@@ -11,6 +11,7 @@ from symsml.names.occurrences import applications, free_letters, head, is_symbol
 from symsml.names.references import bare
 from symsml.syntax.building import listed
 from symsml.syntax.tree import Command, Infix, Syntax, Words, factors, items, joined
+from symsml.terms.base import ValueRecord
 
 
 class Kind(Enum):
@@ -42,8 +43,7 @@ class Trait(StrEnum):
 SHAPE_TRAITS = (Trait.SCALAR, Trait.VECTOR, Trait.ROW, Trait.MATRIX, Trait.SQUARE)
 
 
-@dataclass(frozen=True)
-class Fact:
+class Fact(ValueRecord):
     """`statement` is a given for the elaborator, and `subjects` are the symbols that it is about.
 
     It is `explicit` if the author gave it to symsml on purpose, and `distant` if it comes from a section that has

@@ -4,7 +4,7 @@ The role comes from the structure and the words. It is settled before any check.
 """
 
 from collections.abc import Container
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from enum import StrEnum
 from typing import NamedTuple
 
@@ -30,6 +30,7 @@ from symsml.names.references import bare, reference
 from symsml.names.shorthands.approaches import ORDER_SIGNS
 from symsml.names.spelling import letter, unaccented
 from symsml.syntax.tree import Command, Numeral, Operator, Syntax, factors, is_name, joined, unwrapped
+from symsml.terms.base import ValueRecord
 
 
 class Role(StrEnum):
@@ -65,8 +66,7 @@ class LastEquation(NamedTuple):
     is_row: bool
 
 
-@dataclass(frozen=True)
-class Setting:
+class Setting(ValueRecord):
     """What is known of a chain's surroundings. `seen` are the names that the section has used before it."""
 
     cue: Cue

@@ -14,6 +14,7 @@ from symsml.names.references import reference
 from symsml.names.spelling import letter
 from symsml.syntax.building import numeral
 from symsml.syntax.tree import Syntax, is_name
+from symsml.terms.base import ValueRecord
 
 # So that a step costs the same in a long document as in a short one.
 _LOOKED_AT, _MOST_SYMBOLS, _MOST_FORMULAS_OF_A_NAME = 40, 40, 3
@@ -21,8 +22,7 @@ _MOST_DEFINITIONS, _MOST_REWRITES, _MOST_RELATIONS = 24, 8, 6
 _FIRST = (numeral(0),)
 
 
-@dataclass(frozen=True)
-class Origin:
+class Origin(ValueRecord):
     """Where a fact was said, or else the `label` of the option that gave it. `steps` are the steps that state it."""
 
     source: Source | None = None

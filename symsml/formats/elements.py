@@ -6,6 +6,7 @@ from enum import StrEnum, auto
 
 from symsml.formats.sources import Source
 from symsml.formats.tokens import Tokens
+from symsml.terms.base import ValueRecord
 
 MAX_FORMULA_TOKENS = 20_000
 MATH_ENVIRONMENTS = "equation|align|alignat|flalign|gather|multline|eqnarray|displaymath|dmath|IEEEeqnarray"
@@ -16,13 +17,11 @@ EXERCISE, ITEM = 10, 20
 _DIRECTIVE = re.compile(r"[%\s]*symsml:\s*(\S*)(.*)", re.DOTALL)
 
 
-@dataclass(frozen=True)
-class Prose:
+class Prose(ValueRecord):
     text: str
 
 
-@dataclass(frozen=True)
-class Boundary:
+class Boundary(ValueRecord):
     """The start of a section, exercise or item. It ends every open scope of its own level or a higher one."""
 
     level: int
@@ -38,23 +37,20 @@ class BlockKind(StrEnum):
     REMARK = auto()  # any other block of prose
 
 
-@dataclass(frozen=True)
-class BlockEdge:
+class BlockEdge(ValueRecord):
     """The start or the end of a theorem-like block that the markup sets off."""
 
     kind: BlockKind
     opens: bool
 
 
-@dataclass(frozen=True)
-class Label:
+class Label(ValueRecord):
     """A name by which the text may cite the block in which it stands, such as `\\label{thm:main}` outside formulas."""
 
     name: str
 
 
-@dataclass(frozen=True)
-class Directive:
+class Directive(ValueRecord):
     """A comment such as `symsml: given x > 0`, with the macros of its argument expanded."""
 
     source: Source
@@ -63,8 +59,7 @@ class Directive:
     argument: Tokens
 
 
-@dataclass(frozen=True)
-class Formula:
+class Formula(ValueRecord):
     """The tokens between the delimiters, with macros expanded. `problem` says why there are none."""
 
     source: Source

@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
 from enum import StrEnum, auto
 from functools import cached_property
 from typing import NamedTuple
@@ -45,6 +44,7 @@ from symsml.syntax.tree import (
     unwrapped,
 )
 from symsml.syntax.vocabulary import MOMENTS
+from symsml.terms.base import ValueRecord
 
 
 class Use(StrEnum):
@@ -65,8 +65,7 @@ _SHAPES = frozenset({Use.ARRAY, Use.MATRIX, Use.SCALAR})
 _CALLS = frozenset({Use.CALLED, Use.VALUE})
 
 
-@dataclass(frozen=True)
-class Environment:
+class Environment(ValueRecord):
     """The part of the table that one step reaches. `dependences` holds pairs of a symbol and a letter."""
 
     indexing: Indexing

@@ -38,6 +38,7 @@ from symsml.syntax.printing import printed
 from symsml.syntax.tree import Bracket, Name, Numeral, Operator, Script, Syntax, factors, is_name, items, joined, row
 from symsml.syntax.vocabulary import MOMENTS
 from symsml.terms import Assumption
+from symsml.terms.base import ValueRecord
 
 # The elaborator knows what these functions usually are, unless it is told that they are arbitrary.
 _KNOWN_FUNCTIONS = frozenset({*"pqPNIHDV", *ORDER_SIGNS, r"\sigma", r"\pi", r"\Gamma", r"\mathcal{N}", r"\Phi"})
@@ -61,8 +62,7 @@ class Surroundings:
         return Dependence(self.facts, Calls(self.sides, self.facts, self.environment)).stated_sources(symbol)
 
 
-@dataclass(frozen=True)
-class Options:
+class Options(ValueRecord):
     """`law` is a subscript of means to read as a plain mean. `varying` are the variables of a proportion."""
 
     law: Syntax | None = None

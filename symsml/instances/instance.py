@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, field, replace
+from dataclasses import field, replace
 from typing import Literal, NamedTuple, Protocol, TypeAlias
 
 from symsml.instances.numbers import Scalar
 from symsml.terms import Symbol
+from symsml.terms.base import ValueRecord
 
 Indices: TypeAlias = tuple[int, ...]
 # (name, indices, layer, row, column). A random symbol has one layer for each outcome. The coefficients of an
@@ -28,8 +29,7 @@ class Place(NamedTuple):
     blocks: tuple[Block, ...]
 
 
-@dataclass(frozen=True)
-class Layout:
+class Layout(ValueRecord):
     """Names of different colours are independent, and so are the members of a family that is `separate`.
 
     `dependence` says how the members of the other families relate; if "entangled", a name that has no colour
@@ -71,8 +71,7 @@ class Supply(Protocol):
     def probabilities(self, count: int) -> list[Scalar]: ...
 
 
-@dataclass(frozen=True)
-class Instance:
+class Instance(ValueRecord):
     """`degree` is that of the polynomials that stand for unspecified functions."""
 
     supply: Supply

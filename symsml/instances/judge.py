@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import partial
 from itertools import islice
 from random import Random
@@ -28,6 +28,7 @@ from symsml.instances.setting import Setting, setting_of
 from symsml.instances.shrinking import Shrinker
 from symsml.instances.styles import search_style, witness_styles
 from symsml.terms import Call, Expectation, Number, Problem, Statement, Symbol
+from symsml.terms.base import ValueRecord
 from symsml.terms.densities.nodes import involves_densities
 from symsml.terms.latex import latex
 
@@ -43,8 +44,7 @@ _BITS_FOR_CONSTANTS = 16_384
 _TOO_ROUGH = "no proof was found, and the sides can be evaluated only too roughly to test them"
 
 
-@dataclass(frozen=True)
-class Finding:
+class Finding(ValueRecord):
     """`instances` met the hypotheses with both sides defined and showed no failure.
 
     If none did, or their values were too rough to show one, `reason` and `code` say so.

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
 from itertools import product
 from math import gcd
 from random import Random
@@ -18,6 +17,7 @@ from symsml.instances.numbers import HALF, ONE, ZERO, Scalar, approximate, ratio
 from symsml.instances.setting import Bound, Domain, Setting
 from symsml.instances.structures import SQUARE_STRUCTURES, STRUCTURES
 from symsml.terms import Number, Symbol, Term
+from symsml.terms.base import ValueRecord
 
 _GENERIC = [fmpq(p, q) for q in (1, 2, 3, 4, 5, 7) for p in range(2, 4 * q + 2) if gcd(p, q) == 1 and p != q]
 _SMALL = [fmpq(k) for k in (0, 0, 1, 1, -1, -1, 2, -2, 3)] + [HALF, -HALF]
@@ -31,8 +31,7 @@ _LIMIT_STEPS = 1000
 _LARGEST_STRUCTURE = 10
 
 
-@dataclass(frozen=True)
-class Style:
+class Style(ValueRecord):
     """`numbers` are the kinds of number to mix; see `Sampler.number`. With `loose`, domains are left to the repair."""
 
     numbers: tuple[str, ...] = ("generic",)

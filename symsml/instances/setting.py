@@ -160,6 +160,8 @@ class Setting:
 
     def layout(self, random: Random | None, outcomes: int, dependence: Dependence, coupling: Coupling) -> Layout:
         """Colour the names that must be independent; all others share colour 0 unless `random` picks another."""
+        if not (self.conflicts or self.samples):
+            return Layout(outcomes, {}, frozenset(), frozenset(), frozenset(), dependence, coupling)
         names = list(dict.fromkeys(name for pair in self.conflicts for name in pair))
         if random:
             random.shuffle(names)

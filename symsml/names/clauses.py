@@ -2,6 +2,8 @@
 
 from collections.abc import Callable
 from dataclasses import replace
+from functools import reduce
+from operator import attrgetter
 from typing import Literal, TypeVar, cast
 
 from symsml.errors import Ambiguous, ReadError, Undecided
@@ -35,7 +37,7 @@ from symsml.syntax.tree import (
     joined,
     unwrapped,
 )
-from symsml.terms.base import Record, cached
+from symsml.terms.base import NO_NAMES, Record, cached, union
 
 T = TypeVar("T")
 _DEFINING = (":=", "=", r"\equiv")
@@ -60,7 +62,7 @@ class Clause(Record):
     @cached
     def survey(self) -> Survey:
         parts = [*self.subjects, *filter(None, [self.detail]), *self.conditions]
-        found = survey(infix(",", *parts))
+        found = survey(infix(",", *parts) if parts[1:] else parts[0])
         found.has_indices |= bool(self.over)
         for index in self.over:
             limits: tuple[tuple[Syntax | None, Role], ...] = ((index.lower, "integer"), (index.upper, "upper"))
@@ -69,8 +71,8 @@ class Clause(Record):
 
     @cached
     def parts(self) -> list[Syntax]:
-        limits = [limit for index in self.over for limit in (index.lower, index.upper)]
-        return [part for part in (*self.subjects, self.detail, *self.conditions, *limits) if part]
+        limits = [limit for index in self.over for limit in (index.lower, index.upper)] if self.over else []
+        return list(filter(None, (*self.subjects, self.detail, *self.conditions, *limits)))
 
     @cached
     def nodes(self) -> list[Syntax]:
@@ -78,7 +80,7 @@ class Clause(Record):
 
     @cached
     def names(self) -> frozenset[str]:
-        return frozenset().union(*[part.names for part in self.parts])
+        return reduce(union, map(attrgetter("names"), self.parts), NO_NAMES)
 
     def rewritten(self, change: Callable[[Syntax], Syntax]) -> "Clause":
         subjects, conditions = tuple(map(change, self.subjects)), tuple(map(change, self.conditions))
@@ -128,6 +130,8 @@ def _qualified(node: Syntax) -> tuple[Syntax, list[Syntax]]:
     if ranges and joined(body, r"\iff", r"\implies", r"\impliedby"):
         raise Undecided('"for" after an implication is not supported: it may cover one side or both')
     parts = items(body)
+    if not (ranges or parts[1:]):
+        return body, []
     for place, part in enumerate(parts[1:], 1):
         # `x_i > 0, i = 1, ..., n`
         if _is_relation(parts[place - 1]) and len(parts) > place + 2 and is_dots(parts[-2]):
@@ -220,6 +224,10 @@ def _within_range(definition: Clause, others: list[Clause], qualifiers: list[Syn
 def _is_space(node: Syntax) -> bool:
     space = reference(node.children[1]) if joined(node, r"\in") else None
     return space is not None and space.plain == r"\mathbb{R}"
+
+
+def names_in(clauses: list[Clause]) -> frozenset[str]:
+    return reduce(union, map(attrgetter("names"), clauses), NO_NAMES)
 
 
 def with_pieces_joined(givens: list[Clause]) -> list[Clause]:

@@ -1,18 +1,17 @@
 """One name for each symbol of a document: all members of a family share theirs, and a labelled symbol has its own."""
 
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
 
 from symsml.names.occurrences import bound_in, head, is_one_letter, is_symbol, operators, symbols_in
 from symsml.names.references import Reference, reference
 from symsml.syntax.remembering import remembered
 from symsml.syntax.tree import Infix, Name, Operator, Script, Syntax, Unread, items
+from symsml.terms.base import ValueRecord
 
 _USUAL_INDICES = frozenset("ijklt")
 
 
-@dataclass(frozen=True)
-class Indexing:
+class Indexing(ValueRecord):
     """`letters` are those that the document uses as indices."""
 
     letters: frozenset[str] = _USUAL_INDICES

@@ -120,12 +120,12 @@ def with_named_laws(claims: list[Clause], givens: list[Clause]) -> tuple[list[Cl
     restated = [each for clause in givens for each in _restated(clause)]
     if any(clause.kind == "law" or joined(clause.detail, r"\sim") for clause in restated):
         restated += _vectors_by_use(claims, restated)
-    for clause in [c for c in restated if c.kind == "statement" and joined(c.detail, r"\sim")]:
-        restated += _shape_of_variable(clause, restated)
+        for clause in [c for c in restated if c.kind == "statement" and joined(c.detail, r"\sim")]:
+            restated += _shape_of_variable(clause, restated)
     for place, claim in enumerate(claims):
         if joined(claim.detail, r"\sim"):
             restated += _vectors_of_noise(restated)
-        if claim.detail and any(letter(each) in ("KL", "D", "H", "h") for each in claim.names):
+        if claim.detail and not {"KL", "D", "H", "h"}.isdisjoint(map(letter, claim.names)):
             claims[place], implied = _with_measures_sized(claim, claim.detail, restated)
             restated += implied
     return claims, restated

@@ -10,7 +10,7 @@ from itertools import combinations
 
 from symsml.errors import Ambiguous
 from symsml.names.choices import Choices, Doubt
-from symsml.names.clauses import Clause
+from symsml.names.clauses import Clause, names_in
 from symsml.names.properties import Property
 from symsml.names.references import Reference, bare, reference, spelled
 from symsml.names.spelling import accents, capital, in_bold, is_capital, letter, unaccented
@@ -149,8 +149,8 @@ def _seems_random(scope: Scope, key: str) -> bool:
 
 def _counts(scope: Scope, choices: Choices) -> Iterator[Clause]:
     """n, k and the like are real in a proof, and integers in a refutation. There, counts and σ are positive."""
-    letters = {name for claim in scope.claims for name in claim.names if name in _COUNTS or name == r"\sigma"}
-    if not (letters := {name for name in letters if not scope.is_known(name) and name not in scope.integers}):
+    counting = names_in(scope.claims) & {*_COUNTS, r"\sigma"}
+    if not (letters := {name for name in counting if not scope.is_known(name) and name not in scope.integers}):
         return
     varied = {name for clause in scope.clauses for node in clause.survey.varied for name in node.names}
     limits = [n.sub.names for n in scope.claim_nodes if isinstance(n, Operator) and n.name == "lim" and n.sub]
@@ -194,6 +194,8 @@ def _constants_as_variables(scope: Scope, choices: Choices) -> Iterator[Clause]:
 def _carried_variables(scope: Scope, choices: Choices) -> Iterator[Clause]:
     """x_t depends on t, and f_w on w, wherever the problem varies t or w."""
     varied = [*scope.variables, *[node for clause in scope.clauses for node in clause.survey.varied]]
+    if not varied:
+        return
     variables = {named.plain for node in varied if (named := reference(node))}
     uses = [
         use.reference for clause in scope.clauses if variables for use in scope.uses(clause) if use.reference.indices

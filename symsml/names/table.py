@@ -6,7 +6,7 @@ A name's key is `Reference.family` for a member of a family, and otherwise `Refe
 from typing import NamedTuple
 
 from symsml.errors import Undecided
-from symsml.names.clauses import Clause
+from symsml.names.clauses import Clause, names_in
 from symsml.names.families import Families
 from symsml.names.properties import RANDOM
 from symsml.names.ranges import Index, set_limits
@@ -87,9 +87,9 @@ class Scope:
         self.mentioned: set[str] = set()
         self.indices: set[str] = set()
         self._count()
-        self.names = frozenset().union(*[clause.names for clause in self.clauses])
+        self.names = names_in(self.clauses)
         self.constrained = self._reserved(claims, self.hypotheses)
-        self.reserved = self.constrained | self._reserved([], list(self.locals))
+        self.reserved = self.constrained | (self._reserved([], list(self.locals)) if self.locals else set())
 
         if not self.constrained.isdisjoint(self.definitions):
             self.constrained = self.reserved

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from symsml.formats.elements import Notice
 from symsml.formats.sources import Source
 from symsml.terms import Assumption
+from symsml.terms.base import ValueRecord
 
 
 class Status(StrEnum):
@@ -24,8 +25,7 @@ ALARMS = (Status.SUSPECT, Status.REFUTED)
 CONFIRMED = (Status.PROVED, Status.TESTED)
 
 
-@dataclass(frozen=True)
-class Excerpt:
+class Excerpt(ValueRecord):
     """A step as it stands in its file, with macros expanded. `start`, `sign` and `end` are offsets in the source.
 
     A formula that could not be cut into steps stands as one excerpt with no relation.
@@ -71,8 +71,7 @@ class Fix(NamedTuple):
     edits: tuple[Edit, ...]
 
 
-@dataclass(frozen=True)
-class Judgement:
+class Judgement(ValueRecord):
     """Plain text and numbers, with no place in a file, so that it can be kept and can come from another process.
 
     `used` are the numbers of the obligation's facts that the status rests on; `premises` show them once the step has

@@ -1,6 +1,6 @@
 """All that is needed to judge one step. It holds no place in a file, so it is the key under which verdicts are kept."""
 
-from dataclasses import dataclass, field, replace
+from dataclasses import field, replace
 
 from symsml.discourse.cues import Caveat
 from symsml.discourse.facts import Fact, Trait
@@ -13,13 +13,13 @@ from symsml.names.spelling import letter
 from symsml.syntax.building import listed
 from symsml.syntax.standard_symbols import is_undefined
 from symsml.syntax.tree import Syntax
+from symsml.terms.base import ValueRecord
 
 _MOST_SIDES = 6
 _SIGNS = {r"\equiv": "=", ":=": "=", "=:": "="}
 
 
-@dataclass(frozen=True)
-class Obligation:
+class Obligation(ValueRecord):
     """`texts` are the two sides as written, into which a repair points. `sides` are the chain's first and nearest."""
 
     left: Syntax

@@ -1,34 +1,34 @@
 """The methods of proof, in the order in which they are tried."""
 
-from symsml.provers.equivalences import by_equivalence
-from symsml.provers.induction import by_induction
+from collections.abc import Callable
+from importlib import import_module
+
 from symsml.provers.logic import by_logic, by_normal_form
-from symsml.provers.multiplying import by_multiplying
-from symsml.provers.order import (
-    by_branches,
-    by_definiteness,
-    by_enclosure,
-    by_inequalities,
-    by_real_arithmetic,
-    by_structure,
-)
-from symsml.provers.permutations import by_permutations
 from symsml.provers.prover import Method, Prover
-from symsml.provers.reindexing import by_reindexing
-from symsml.provers.rounding import by_rounding
-from symsml.provers.spectra.compositions import by_compositions
-from symsml.provers.spectra.decompositions import by_decomposition
-from symsml.provers.spectra.kronecker import by_regrouping
-from symsml.provers.spectra.unrolling import by_unrolling
-from symsml.provers.substituting import by_substituting
 from symsml.terms import Add, ForAll, Statement
+from symsml.terms.build import is_equation
+from symsml.terms.compositions import Composition
 from symsml.terms.spectra import Spectral
 
 
-def by_closed_forms(prover: Prover, statement: Statement) -> bool:
-    from symsml.provers import analysis  # It is large, and most pages never come this far.
+def _loaded_late(module: str, name: str, may_apply: Callable[[Statement], bool] = lambda _: True) -> Method:
+    """A method whose module is loaded when it is first tried. Most pages need only the normal form."""
 
-    return analysis.by_closed_forms(prover, statement)
+    def method(prover: Prover, statement: Statement) -> bool:
+        return may_apply(statement) and bool(getattr(import_module(f"{__name__}.{module}"), name)(prover, statement))
+
+    return method
+
+
+def _is_no_equation(statement: Statement) -> bool:
+    return not is_equation(statement)
+
+
+def _has_product(statement: Statement) -> bool:
+    return Composition in statement.kinds
+
+
+implied = _loaded_late("order", "implied")
 
 
 def by_recurrences(prover: Prover, statement: Statement) -> bool:
@@ -49,27 +49,27 @@ def by_spectra(prover: Prover, statement: Statement) -> bool:
 
 METHODS: list[tuple[str, Method, int]] = [
     ("spectra", by_spectra, 160_000),
-    ("products of matrices", by_compositions, 80_000),
-    ("enclosures", by_enclosure, 5_000),
-    ("signs", by_structure, 10_000),
-    ("definiteness", by_definiteness, 80_000),
-    ("inequalities", by_inequalities, 70_000),
+    ("products of matrices", _loaded_late("spectra.compositions", "by_compositions", _has_product), 80_000),
+    ("enclosures", _loaded_late("order", "by_enclosure", _is_no_equation), 5_000),
+    ("signs", _loaded_late("order", "by_structure", _is_no_equation), 10_000),
+    ("definiteness", _loaded_late("order", "by_definiteness", _is_no_equation), 80_000),
+    ("inequalities", _loaded_late("order", "by_inequalities", _is_no_equation), 70_000),
     ("the normal form", by_normal_form, 200_000),
-    ("multiplying through", by_multiplying, 40_000),
-    ("doing the same to both sides", by_equivalence, 30_000),
-    ("permutations", by_permutations, 100_000),
+    ("multiplying through", _loaded_late("multiplying", "by_multiplying"), 40_000),
+    ("doing the same to both sides", _loaded_late("equivalences", "by_equivalence"), 30_000),
+    ("permutations", _loaded_late("permutations", "by_permutations"), 100_000),
     ("logic", by_logic, 200_000),
-    ("substitution", by_substituting, 40_000),
-    ("unrolling a recurrence", by_unrolling, 40_000),
+    ("substitution", _loaded_late("substituting", "by_substituting"), 40_000),
+    ("unrolling a recurrence", _loaded_late("spectra.unrolling", "by_unrolling"), 40_000),
     ("combining instances of the givens", by_recurrences, 80_000),
-    ("regrouping", by_regrouping, 40_000),
-    ("a decomposition", by_decomposition, 40_000),
-    ("closed forms", by_closed_forms, 150_000),
-    ("rounding", by_rounding, 50_000),
-    ("real arithmetic", by_real_arithmetic, 10_000),
-    ("cases", by_branches, 60_000),
-    ("reindexing", by_reindexing, 20_000),
-    ("induction", by_induction, 60_000),
+    ("regrouping", _loaded_late("spectra.kronecker", "by_regrouping"), 40_000),
+    ("a decomposition", _loaded_late("spectra.decompositions", "by_decomposition"), 40_000),
+    ("closed forms", _loaded_late("analysis", "by_closed_forms"), 150_000),
+    ("rounding", _loaded_late("rounding", "by_rounding"), 50_000),
+    ("real arithmetic", _loaded_late("order", "by_real_arithmetic"), 10_000),
+    ("cases", _loaded_late("order", "by_branches"), 60_000),
+    ("reindexing", _loaded_late("reindexing", "by_reindexing"), 20_000),
+    ("induction", _loaded_late("induction", "by_induction"), 60_000),
 ]
 
-__all__ = ["METHODS", "Prover"]
+__all__ = ["METHODS", "Prover", "implied"]

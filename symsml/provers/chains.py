@@ -1,18 +1,16 @@
 """Products of matrices, read off the normal form as words and written back into it."""
 
-from dataclasses import dataclass
-
 from symsml.algebra.indicators import DELTA, delta
 from symsml.algebra.inverses import INVERSE
 from symsml.algebra.poly import Atom, Index, Monomial, Poly, Sort, from_monomial, product
 from symsml.algebra.ring import Ring
 from symsml.algebra.sums import open_sums, sum_over
+from symsml.terms.base import ValueRecord
 
 Word = tuple[int, ...]
 
 
-@dataclass(frozen=True)
-class Letter:
+class Letter(ValueRecord):
     """A matrix, by its entry at `row` and `column`. A vector lacks one; a diagonal matrix has the same twice."""
 
     entry: Poly
@@ -28,8 +26,7 @@ class Letter:
         return self.entry.atom is not None and self.entry.atom.kind is INVERSE
 
 
-@dataclass(frozen=True)
-class Chain:
+class Chain(ValueRecord):
     """A word from `start` to `end`, where None is a vector's closed end; or, if `cyclic`, the trace of a word."""
 
     word: Word

@@ -1,14 +1,12 @@
 """Which steps fail a run, and which are shown."""
 
-from dataclasses import dataclass
-
 from symsml.proofreading.findings import Finding, Report, Status
+from symsml.terms.base import ValueRecord
 
 _ALARMS = (Status.REFUTED, Status.SUSPECT, Status.CONDITIONAL)
 
 
-@dataclass(frozen=True)
-class Attention:
+class Attention(ValueRecord):
     strict: bool = False
     everything: bool = False
 

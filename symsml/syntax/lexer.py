@@ -3,8 +3,10 @@
 import re
 import unicodedata
 from decimal import Decimal
+from string import ascii_letters
 
 from symsml.errors import ReadError, Span
+from symsml.patterns import deferred
 from symsml.syntax import vocabulary as known
 from symsml.syntax.plain_words import plain_phrases
 from symsml.syntax.standard_symbols import labelled, negated, relation, standard
@@ -22,27 +24,29 @@ _LEXEME = re.compile(
     re.DOTALL,
 )
 _BRACKET_FOLLOWS = re.compile(r"\s*(?:\\left|\\[bB]ig+l?)?\s*[(\[]")
-_OPERAND_FOLLOWS = re.compile(r"(?:\s|\\[ ,])*(?:[A-Za-z0-9]|\\(?:frac|sqrt|pi|sigma|theta|lambda)\b)")
-_SPACED_OPERAND = re.compile(r"(?:\s|\\[ ,])+(?:[A-Z]|\\(?:Sigma|mathbf)\b)")
-_EXPONENT = re.compile(r"[eE][-+]?[0-9]{1,3}(?![0-9]|\.[0-9])(?P<more>[A-Za-z^_])?")
-_THOUSANDS = re.compile(r"(?<![0-9],)[1-9][0-9]{0,2}(?P<groups>(?:,[0-9]{3})+)(?P<decimals>\.[0-9]+)?(?!,?[0-9])")
-_ONE_LETTER = re.compile(r"\s*\{\s*\\?([A-Za-z]+|[0-9])\s*\}")
-_ALIGNMENT = re.compile(r"\[[lcrtb]\]")
-_ROW_SPACING = re.compile(r"\[[-0-9.]+\s*[a-z]{2}\]")
-_SPACE = re.compile(r"(?:\\[,;:! ]|\\q?quad\b|[~\s])+")
-_INLINE_MATH = re.compile(r"(?<!\\)\$(.*?)\$|\\\((.*?)\\\)", re.DOTALL)
-_DOLLAR = re.compile(r"(?<!\\)\$")
+_OPERAND_FOLLOWS = deferred(r"(?:\s|\\[ ,])*(?:[A-Za-z0-9]|\\(?:frac|sqrt|pi|sigma|theta|lambda)\b)")
+_SPACED_OPERAND = deferred(r"(?:\s|\\[ ,])+(?:[A-Z]|\\(?:Sigma|mathbf)\b)")
+_EXPONENT = deferred(r"[eE][-+]?[0-9]{1,3}(?![0-9]|\.[0-9])(?P<more>[A-Za-z^_])?")
+_THOUSANDS = deferred(r"(?<![0-9],)[1-9][0-9]{0,2}(?P<groups>(?:,[0-9]{3})+)(?P<decimals>\.[0-9]+)?(?!,?[0-9])")
+_ONE_LETTER = deferred(r"\s*\{\s*\\?([A-Za-z]+|[0-9])\s*\}")
+_ALIGNMENT = deferred(r"\[[lcrtb]\]")
+_ROW_SPACING = deferred(r"\[[-0-9.]+\s*[a-z]{2}\]")
+_SPACE = deferred(r"(?:\\[,;:! ]|\\q?quad\b|[~\s])+")
+_INLINE_MATH = deferred(r"(?<!\\)\$(.*?)\$|\\\((.*?)\\\)", re.DOTALL)
+_DOLLAR = deferred(r"(?<!\\)\$")
 _SWITCHED_WORD = re.compile(r"\s*\\(?:rm|sf)\s+([A-Za-z]+)\s*\}")
-_REST_OF_WORD = re.compile(r"\s*(?:\\(?:mathrm|text|textrm|operatorname)\{([a-z]+)\}|([a-z]+))")
+_REST_OF_WORD = deferred(r"\s*(?:\\(?:mathrm|text|textrm|operatorname)\{([a-z]+)\}|([a-z]+))")
 _KEYWORD = "|".join(map(re.escape, known.KEYWORDS))
-_PHRASE = re.compile(rf"(,)?\s*(?:({_KEYWORD})(?: |$))?(.*?)(?: ?(,)? ({_KEYWORD}))?", re.IGNORECASE)
+_PHRASE = deferred(rf"(,)?\s*(?:({_KEYWORD})(?: |$))?(.*?)(?: ?(,)? ({_KEYWORD}))?", re.IGNORECASE)
 # The L of "L-smooth" is a symbol even where it is typed as text.
-_HYPHENATED = re.compile(r"\b(?:[A-Za-zμβ]|[0-9]+)(?=-(?:smooth|strongly|[Ll]ipschitz))")
+_HYPHENATED = deferred(r"\b(?:[A-Za-zμβ]|[0-9]+)(?=-(?:smooth|strongly|[Ll]ipschitz))")
 # After "with", these go on to describe what stands before it.
-_WITH_PARTS = re.compile(r"^with (?=(?:rows|columns|shape|rate|scale)\b)")
+_WITH_PARTS = deferred(r"^with (?=(?:rows|columns|shape|rate|scale)\b)")
 _GREEK_CONSTANTS = {"μ": r"\mu", "β": r"\beta"}
 # The commonest signs, which have one spelling and change no neighbour.
 _PLAIN_SIGNS = frozenset("()[]+-=^_")
+# The same of names, outside any font.
+_PLAIN_NAMES = {letter: letter for letter in ascii_letters} | known.GREEK
 
 
 def tokenize(source: str, words: frozenset[str] = frozenset(), *, tolerant: bool = False) -> list[Token]:
@@ -86,6 +90,10 @@ class _Tokenizer(TokenList):
             text = match[1]
             if text in _PLAIN_SIGNS:
                 self.tokens.append(Token("sign", text, self.start, self.position, self.gap))
+                self.gap = 0
+                continue
+            if text in _PLAIN_NAMES and not self.groups[-1][0] and text not in self.words:
+                self.tokens.append(Token("name", _PLAIN_NAMES[text], self.start, self.position, self.gap))
                 self.gap = 0
                 continue
             try:
@@ -263,7 +271,7 @@ class _Tokenizer(TokenList):
             self.emit("sign", command)
 
     def sign(self, text: str) -> None:
-        if text == self.previous and text in (r"\perp", r"\mid", "\\\\"):
+        if text in (r"\perp", r"\mid", "\\\\") and text == self.previous:
             self.merge("sign", r"\|" if text == r"\mid" else text)
         elif text in (r"\overset", r"\underset"):
             self.stacked(text)
@@ -304,8 +312,10 @@ class _Tokenizer(TokenList):
     def switched_operator(self) -> re.Match[str] | None:
         """The rest of a group such as `{\\rm Var}`, unless it is a script or an argument."""
         word = _SWITCHED_WORD.match(self.source, self.position)
+        if not word or word[1] not in known.OPERATORS:
+            return None
         is_argument = self.previous in ("^", "_", r"\frac", r"\sqrt") or self.previous in known.ACCENTS
-        return word if word and word[1] in known.OPERATORS and not is_argument else None
+        return None if is_argument else word
 
     def number(self, text: str, font: str = "") -> None:
         after = self.source[self.position : self.position + 1]
@@ -318,8 +328,9 @@ class _Tokenizer(TokenList):
             raise LimitError(problem, self.source, Span(self.start, self.position))
         if not stands_alone and (exponent := _EXPONENT.match(self.source, self.position)):
             digits = self.scientific(digits, exponent)
-        is_numerator = [token.text for token in self.tokens[-2:]] == [r"\frac", "{"] or self.previous == r"\frac"
-        font = font or ("" if is_numerator else self.current_font)
+        if not font and self.groups[-1][0]:
+            is_numerator = [token.text for token in self.tokens[-2:]] == [r"\frac", "{"] or self.previous == r"\frac"
+            font = "" if is_numerator else self.current_font
         if font in (r"\mathbf", r"\mathbb") and digits in ("0", "1"):
             self.emit("name", f"{font}{{{digits}}}")
         else:

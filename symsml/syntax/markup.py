@@ -3,7 +3,6 @@
 import re
 from bisect import bisect_left
 from collections.abc import Iterator
-from dataclasses import dataclass
 from functools import lru_cache
 from itertools import accumulate, groupby, takewhile
 
@@ -22,6 +21,7 @@ from symsml.formats.tokens import (
 )
 from symsml.syntax import vocabulary as known
 from symsml.syntax.standard_symbols import labelled, negated, relation, standard
+from symsml.terms.base import ValueRecord
 
 ROW, COLUMN, GAP = "\\\\", "&", "\\quad"
 LABEL, WORDS = "\\label", "\\intertext"
@@ -89,8 +89,7 @@ class MarkupError(Exception):
     """A formula's markup nests too deeply to be read."""
 
 
-@dataclass(frozen=True)
-class Cleaned:
+class Cleaned(ValueRecord):
     """`notes` holds what was written over a relation, in a label or between rows, by the token that stands for it.
 
     For a space that is wider than a thin one, it holds the command.

@@ -201,7 +201,7 @@ class Parser(Descriptions):
             if part is None:
                 break
             parts.append(part)
-        return row(parts)
+        return row(parts) if parts[1:] else parts[0]
 
     def factor_or_separator(self) -> Syntax | None:
         """After a factor, a bar opens a bracket if one can be read from here, and otherwise separates."""

@@ -8,16 +8,17 @@ import unicodedata
 from functools import cache
 from typing import Literal, NamedTuple
 
+from symsml.patterns import deferred
 from symsml.syntax import vocabulary as known
 
 Class = Literal["known", "letter", "name", "relation", "binary", "other"]
 
 _CLASSES: dict[str, Class] = {"mathalpha": "name", "mathord": "name", "mathrel": "relation", "mathbin": "binary"}
 # The commands of rarer packages, such as \cat and \second, are more often a document's own.
-_PACKAGES = re.compile(r"^$|(^| )(-|ams|stmaryrd)")
-_COMMAND = re.compile(r"\\[A-Za-z#&%]+")
-_LETTER = re.compile(r"(\\math[a-z]+)\{(\\?\w+)\}")
-_ALIAS = re.compile(r"(?:^|, )= (\\[A-Za-z]+)(?: \(([^)]*)\))?(?=,|$)")
+_PACKAGES = deferred(r"^$|(^| )(-|ams|stmaryrd)")
+_COMMAND = deferred(r"\\[A-Za-z#&%]+")
+_LETTER = deferred(r"(\\math[a-z]+)\{(\\?\w+)\}")
+_ALIAS = deferred(r"(?:^|, )= (\\[A-Za-z]+)(?: \(([^)]*)\))?(?=,|$)")
 
 
 class Symbol(NamedTuple):

@@ -8,10 +8,11 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator
 from dataclasses import field
 from itertools import chain
+from operator import attrgetter
 from typing import Any, ClassVar, TypeGuard
 
 from symsml.errors import Span
-from symsml.terms.base import NO_NAMES, Record, cached
+from symsml.terms.base import NO_NAMES, Record, cached, only, union
 
 
 class Syntax(Record):
@@ -20,8 +21,9 @@ class Syntax(Record):
     # Every name in this node, bound or not.
     names: frozenset[str] = field(init=False, default=NO_NAMES)
     has_operator: bool = field(init=False, default=False)
-    # Kept here by `references.reference` and by `clauses`, once they are asked.
-    referent: ClassVar[Any] = NotImplemented
+    # Kept here by `references.reference` and by `clauses`, once they are asked. A kind of node that may spell a
+    # reference has `NotImplemented` until then.
+    referent: ClassVar[Any] = None
     as_claim: ClassVar[Any] = None
     as_given: ClassVar[Any] = None
     # The text into which `span` points. A node that a rewrite has made has none.
@@ -29,28 +31,39 @@ class Syntax(Record):
     # The node as the author wrote it, if this is that node with some of its parts replaced.
     written: ClassVar[Syntax | None] = None
 
+    _hash: ClassVar[int | None] = None
+    _compared: ClassVar[Any]
+
+    def __init_subclass__(cls) -> None:
+        super().__init_subclass__()
+        names: tuple[str, ...] = cls.__match_args__
+        cls._compared = attrgetter(*names)
+        # CPython stores compactly only the attributes that the first instances of a class had. One that comes later
+        # costs its node a dictionary, which would double the size of a document's trees.
+        first = object.__new__(cls)
+        for name in ("_hash", "_descendants", "size", "source"):
+            setattr(first, name, None)
+
     def _adopt(self: Any, children: tuple[Syntax, ...]) -> None:
         names, has_operator = NO_NAMES, type(self) is Operator
         for child in children:
             if not child.names <= names:
-                names = names | child.names if names else child.names
+                names = union(names, child.names) if names else child.names
             has_operator = has_operator or child.has_operator
         self.children, self.names, self.has_operator = children, names, has_operator
 
-    @cached
+    @property
     def fields(self) -> tuple[Any, ...]:
-        names: tuple[str, ...] = self.__match_args__
-        return tuple([getattr(self, name) for name in names])
+        values = self._compared(self)
+        return values if self.__match_args__[1:] else (values,)
 
     def __eq__(self, other: object) -> bool:
-        return self is other or (type(other) is type(self) and self.fields == other.fields)
+        return self is other or (type(other) is type(self) and self._compared(self) == self._compared(other))
 
-    def __hash__(self) -> int:
-        return self._hash
-
-    @cached
-    def _hash(self) -> int:
-        return hash(self.fields)
+    def __hash__(self: Any) -> int:
+        if self._hash is None:
+            self._hash = hash(self._compared(self))
+        return self._hash  # type: ignore[no-any-return]
 
     def __getstate__(self) -> dict[str, Any]:
         # A hash is wrong in another process, and what is `remembered` is of no use there.
@@ -96,9 +109,10 @@ class Name(Syntax):
 
     text: str
     upright: bool = field(kw_only=True, default=False)
+    referent = NotImplemented
 
     def __post_init__(self: Any) -> None:
-        self.names = frozenset((self.text,))
+        self.names = only(self.text)
 
 
 class Sign(Syntax):
@@ -130,6 +144,7 @@ class Script(Syntax):
     base: Syntax
     sub: Syntax | None
     sup: Syntax | None
+    referent = NotImplemented
 
     def __post_init__(self) -> None:
         self._adopt(tuple(filter(None, (self.base, self.sub, self.sup))))
@@ -164,6 +179,7 @@ class Command(Syntax):
 
     name: str
     arguments: tuple[Syntax, ...]
+    referent = NotImplemented
 
     def __post_init__(self) -> None:
         self._adopt(self.arguments)

@@ -4,11 +4,22 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
+from dataclasses import fields as fields_of
+from functools import lru_cache
 from operator import attrgetter
-from typing import Any, ClassVar, Generic, NamedTuple, Self, TypeVar, dataclass_transform
+from typing import Any, ClassVar, Generic, NamedTuple, Self, TypeVar, cast, dataclass_transform
 
 T = TypeVar("T")
 NO_NAMES: frozenset[str] = frozenset()
+
+# Nodes are many, and their sets of names and of kinds are few. So equal sets are made once, and shared.
+union: Callable[[frozenset[Any], frozenset[Any]], frozenset[Any]] = lru_cache(maxsize=4096)(frozenset.union)
+
+
+@lru_cache(maxsize=4096)
+def only(name: str) -> frozenset[str]:
+    """The set of this one name."""
+    return frozenset([name])
 
 
 class cached(Generic[T]):
@@ -36,6 +47,25 @@ class Record:
 
     def __repr__(self) -> str:
         return f"{type(self).__name__}({', '.join(repr(getattr(self, name)) for name in self.__match_args__)})"
+
+
+class ValueRecord(Record):
+    """A record that is equal to one of its type with equal fields, and is hashed by them.
+
+    A frozen dataclass is the same, but compiles six methods as it is defined, which adds up at each start.
+    """
+
+    _compared: ClassVar[Any]
+
+    def __init_subclass__(cls) -> None:
+        super().__init_subclass__()
+        cls._compared = attrgetter(*[each.name for each in fields_of(cast(Any, cls)) if each.compare])
+
+    def __eq__(self, other: object) -> bool:
+        return self is other or (type(other) is type(self) and self._compared(self) == self._compared(other))
+
+    def __hash__(self) -> int:
+        return hash(self._compared(self))
 
 
 class Node(Record):
@@ -71,10 +101,10 @@ class Node(Record):
         free, random, kinds = NO_NAMES, False, self._own_kind
         for child in children:
             if not child.free <= free:
-                free = free | child.free if free else child.free
+                free = union(free, child.free) if free else child.free
             random = random or child.random
             if not child.kinds <= kinds:
-                kinds = kinds | child.kinds
+                kinds = union(kinds, child.kinds)
         self.children, self.kinds = tuple(children), kinds
         self.free, self.random = self._free(free), self._random(random)
 
@@ -130,6 +160,14 @@ class Node(Record):
     def __reduce__(self) -> tuple[Any, ...]:
         # A cached hash is wrong in another process.
         return type(self), self.fields
+
+
+def kinds_in(nodes: Iterable[Node]) -> frozenset[type[Node]]:
+    """The types of all the nodes in these."""
+    kinds: frozenset[type[Node]] = frozenset()
+    for node in nodes:
+        kinds = kinds if node.kinds <= kinds else union(kinds, node.kinds)
+    return kinds
 
 
 def _collect(values: Iterable[Any], nodes: list[Node]) -> tuple[Any, ...]:

@@ -1,11 +1,10 @@
 """One row for each scalar function. The evaluator has its own rules, so that it can catch a wrong row."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
 from fractions import Fraction
 from typing import Literal
 
-from symsml.terms.base import Statement, Term
+from symsml.terms.base import Statement, Term, ValueRecord
 from symsml.terms.build import add, compare, divide, mul, negate, power, sqrt, subtract
 from symsml.terms.scalars import PI, ZERO, Apply
 from symsml.terms.statements import And, Or
@@ -13,8 +12,7 @@ from symsml.terms.statements import And, Or
 HALF = Fraction(1, 2)
 
 
-@dataclass(frozen=True)
-class Function:
+class Function(ValueRecord):
     """`domain` is where it is defined and `smooth` where, within that, `derivative` holds; None means everywhere.
 
     `sympy` is its name there, or empty. `definition` gives it in more basic functions. `slope` is the strict sign of

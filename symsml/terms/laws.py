@@ -1,16 +1,14 @@
 """One row for each named law: its parameters, and the values that it takes."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
 
 from symsml.terms.abbreviations import zeros
-from symsml.terms.base import Statement, Term
+from symsml.terms.base import Statement, Term, ValueRecord
 from symsml.terms.build import compare
 from symsml.terms.statements import Or
 
 
-@dataclass(frozen=True)
-class Law:
+class Law(ValueRecord):
     """`valid` takes the parameters, and `support` the variable and then the parameters; it holds almost surely."""
 
     latex: str

@@ -1,10 +1,10 @@
 """Claims and hypotheses."""
 
-from dataclasses import dataclass, field
+from dataclasses import field
 from typing import Literal, NamedTuple
 
 from symsml.errors import ShapeError
-from symsml.terms.base import Shape, Statement, Term
+from symsml.terms.base import Shape, Statement, Term, ValueRecord
 from symsml.terms.operators import Binder
 from symsml.terms.scalars import Symbol, common_shape, describe
 
@@ -114,8 +114,7 @@ class Assumption(NamedTuple):
     rule: str
 
 
-@dataclass(frozen=True)
-class Problem:
+class Problem(ValueRecord):
     """A claim, and all that may be assumed in deciding it.
 
     Definitions are no hypotheses: each use is a `Named` term. A size is an integer symbol with the hypothesis n ≥ 1,

@@ -2,13 +2,13 @@
 
 import os
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
 from pathlib import Path
 
 from symsml.formats.elements import Element
 from symsml.formats.files import documents_in, read_paths, read_standard_input
 from symsml.proofreading.findings import Premise, Report
 from symsml.proofreading.run import JudgeAll, judge_in_workers, proofread
+from symsml.terms.base import ValueRecord
 from symsml.workspace.configuration import Configuration
 from symsml.workspace.discovery import Configurations
 from symsml.workspace.stepless import SteplessDocuments
@@ -16,8 +16,7 @@ from symsml.workspace.stepless import SteplessDocuments
 STANDARD_INPUT = "-"
 
 
-@dataclass(frozen=True)
-class Check:
+class Check(ValueRecord):
     """The options of one run; see `proofread`."""
 
     configurations: Configurations

@@ -168,3 +168,10 @@ def test_conditions_are_chains_of_their_own(latex, expected):
 
 def test_an_arrow_leads_the_next_chain():
     assert [chain.lead for chain in cut(tokenize(r"x^2 = 4 \overset{x>0}{\implies} x = 2"))] == ["", r"\implies"]
+
+
+def test_the_sides_share_the_tokens_of_their_formula():
+    tokens = tokenize("a + b = c")
+    (chain,) = cut(tokens)
+    kept = [token for side in chain.sides for token in side]
+    assert kept and {*map(id, kept)} <= {*map(id, tokens)}

@@ -7,6 +7,7 @@ from symsml.checking.result import Result, Verdict
 from symsml.checking.series.reduction import Reduction
 from symsml.errors import attempt
 from symsml.terms import INFINITY, And, Compare, Constant, Distributed, Fold, Node, Optimum, Problem
+from symsml.terms.base import kinds_in
 from symsml.terms.drawn import Drawn, is_conditional
 from symsml.terms.orders import Asymptotic
 
@@ -14,11 +15,12 @@ from symsml.terms.orders import Asymptotic
 def reduced(problem: Problem, decide: Callable[[Problem, bool], Result], search: bool) -> Result | None:
     """The verdict that simpler claims give, or None if the problem is to be checked as it stands."""
     claim, reduction = problem.claim, Reduction(problem, decide, search)
-    if any(Drawn in each.kinds for each in (claim, *problem.hypotheses)):
+    given = kinds_in(problem.hypotheses)
+    if Drawn in claim.kinds or Drawn in given:
         from symsml.checking.laws.verdicts import law_verdict
 
         return law_verdict(reduction)
-    if any(Distributed in each.kinds for each in problem.hypotheses) and is_conditional(claim):
+    if Distributed in given and is_conditional(claim):
         from symsml.checking.laws.verdicts import conditional_verdict
 
         if (result := attempt(conditional_verdict, reduction)) is not None:

@@ -1,19 +1,19 @@
 """What the reductions share: asking for the verdict on a simpler claim, and passing it on."""
 
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from symsml.budget import Budget
 from symsml.checking.result import Result, Verdict
 from symsml.errors import Code
 from symsml.provers import METHODS, Prover
 from symsml.terms import Node, Problem, Statement
+from symsml.terms.base import ValueRecord
 
 _STEPS = 120_000
 
 
-@dataclass(frozen=True)
-class Reduction:
+class Reduction(ValueRecord):
     """`decide` gives the verdict on a problem, after a hard search if its second argument says so."""
 
     problem: Problem

@@ -6,7 +6,7 @@ Z if it is a size such as n × d, and F otherwise. All words are in lower case, 
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import cached_property
 
 from symsml.discourse.facts import listed_symbols
@@ -17,6 +17,7 @@ from symsml.names.references import reference
 from symsml.patterns import deferred
 from symsml.syntax.building import bracketed, name
 from symsml.syntax.tree import Script, Syntax, factors, items, joined
+from symsml.terms.base import ValueRecord
 
 Symbols = tuple[Syntax, ...]
 
@@ -48,8 +49,7 @@ _CONDITIONED = deferred(r"\bcondition(?:al|ally|ed)\b|(?<!are )\bgiven (?:the [a
 _FAR = 120  # No phrase is longer.
 
 
-@dataclass(frozen=True)
-class Mention:
+class Mention(ValueRecord):
     """A list of formulas that name symbols, such as "x, y and z", at `outline[start:end]`.
 
     `verb` is where what is said of it may begin. That is its end, except in "the query q and the key k are".

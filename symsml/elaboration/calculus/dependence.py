@@ -199,8 +199,10 @@ def _cancels(part: Named, level: Term, variable: str) -> bool:
 
 def is_contrasted(context: Context, operator: Operator) -> bool:
     """Whether a claim writes this partial derivative with d as well, so that the two are meant to differ."""
-    total = replace(operator, is_total=True)
-    return bool(operator.variables) and any(total in claim.parts[0].walk() for claim in context.scope.claims)
+    if not operator.variables:
+        return False
+    total = operator if operator.is_total else replace(operator, is_total=True)
+    return any(total in claim.parts[0].walk() for claim in context.scope.claims)
 
 
 def check_dependence(
@@ -273,7 +275,9 @@ def check_members(context: Context, body: Term, variable: Symbol, name: str, gro
 def refuse_ties(context: Context, claims: Sequence[Node], hypotheses: Sequence[Statement]) -> None:
     """Refuse an operator whose variable a hypothesis ties to something else under it, which would have to move too."""
     parts = [part for part in (*claims, *hypotheses) if not _OPERATORS.isdisjoint(part.kinds)]
-    facts = [fact for fact in hypotheses if parts and len(fact.free) > 1]
+    if not parts:
+        return
+    facts = [fact for fact in hypotheses if len(fact.free) > 1]
     links = [node for fact in facts for node in fact.walk() if isinstance(node, Compare | Distributed)]
     # A condition on a derivative picks the point. It makes nothing move in another such condition.
     motions = [link for link in links if Derivative not in link.kinds]

@@ -5,16 +5,19 @@ from itertools import pairwise
 from typing import Literal, NamedTuple
 
 from symsml.names.clauses import arguments
+from symsml.names.occurrences import operators
 from symsml.names.references import Reference, bare, reference, spelled
 from symsml.names.spelling import accents, font, is_capital, letter
 from symsml.syntax.remembering import remembered
 from symsml.syntax.tree import Bracket, Command, Operator, Row, Script, Syntax, factors, is_name, items, joined
+from symsml.terms.base import NO_NAMES
 
 # Letters that name a law wherever they take variables, and those that do only with a bar between their arguments.
 USUAL_LAWS = ("p", "q", "P")
 _LAWS_WITH_A_BAR = ("Q", "f", "g", "r", r"\pi", r"\mu", r"\rho")
 _RANDOM_VARIABLES = "UVWXYZ"
 _TELLING = {*USUAL_LAWS, *_LAWS_WITH_A_BAR, "H", "I", "KL", "D", "L"}
+_TELLING_BESIDE_OPERATORS = {*_TELLING, "E", "MI"}
 _TELLING_WORDS = ("densit", "mass function", "distribution", "pmf", "pdf", "markov", "continuous random")
 _MEANS = ("E", r"\mathbf{E}", r"\mathrm{E}")
 
@@ -164,15 +167,30 @@ def has_generic_law(root: Syntax) -> bool:
 
 
 @remembered
-def _usual_laws(tree: Syntax) -> frozenset[str]:
-    return frozenset(each.head.base for each in applications(tree) if is_usual_law(each))
+def _laws_in(tree: Syntax) -> tuple[frozenset[str], bool]:
+    """The letters of its usual laws, and whether it has a divergence, an entropy or a mean under a law."""
+    if not _may_tell(tree):
+        return NO_NAMES, False
+    found = list(applications(tree))
+    laws = frozenset(each.head.base for each in found if is_usual_law(each))
+    is_measured = any(measure(each) and letter(each.head.base) != "h" for each in found)
+    return laws, is_measured or any(True for _ in laws_by_position(tree))
+
+
+def _may_tell(tree: Syntax) -> bool:
+    """Whether it has a letter or an operator that laws are written with."""
+    letters = set(map(letter, tree.names))
+    if not tree.has_operator:
+        return not _TELLING.isdisjoint(letters)
+    if not _TELLING_BESIDE_OPERATORS.isdisjoint(letters):
+        return True
+    return any(node.name == "Pr" or node.sub for node in operators(tree, "Pr", "E", "Var"))
 
 
 @remembered
-def _measures_a_law(tree: Syntax) -> bool:
-    """Whether it has a divergence, an entropy or a mean under a law."""
-    is_measured = any(measure(each) and letter(each.head.base) != "h" for each in applications(tree))
-    return is_measured or any(True for _ in laws_by_position(tree))
+def _calls_it_a_law(given: Syntax) -> bool:
+    words = [node.arguments[1] for node in given.walk() if isinstance(node, Command) and node.name == "is"]
+    return any(word in spelled(each) for each in words for word in _TELLING_WORDS)
 
 
 def _separates(tree: Syntax) -> bool:
@@ -184,18 +202,12 @@ def turn(trees: Sequence[Syntax]) -> Literal["first", "last"] | None:
 
     Probabilities of declared events and random variables have rules of their own, which come first.
     """
-    telling = [tree for tree in trees if tree.has_operator or any(letter(name) in _TELLING for name in tree.names)]
-    laws = frozenset().union(*map(_usual_laws, telling))
-    if laws - {"P"} or any(map(_measures_a_law, telling)):
+    has_probability = False
+    for tree in trees:
+        laws, is_measured = _laws_in(tree)
+        if is_measured or laws - {"P"} or (joined(tree, r"\mid") and _separates(tree) and _separates(trees[0])):
+            return "first"
+        has_probability |= bool(laws)
+    if any(map(_calls_it_a_law, trees[1:])):
         return "first"
-    words = [
-        node.arguments[1]
-        for tree in trees[1:]
-        for node in tree.walk()
-        if isinstance(node, Command) and node.name == "is"
-    ]
-    if any(word in spelled(each) for each in words for word in _TELLING_WORDS):
-        return "first"
-    if any(joined(tree, r"\mid") and _separates(tree) for tree in trees) and _separates(trees[0]):
-        return "first"
-    return ("last" if trees[1:] else "first") if laws else None
+    return ("last" if trees[1:] else "first") if has_probability else None

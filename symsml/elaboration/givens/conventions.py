@@ -31,6 +31,7 @@ from symsml.terms import (
     Term,
     substitute,
 )
+from symsml.terms.base import kinds_in
 from symsml.terms.build import compare, is_equation, meaning, number
 from symsml.terms.latex import latex
 from symsml.terms.statements import MIRRORED
@@ -70,6 +71,8 @@ def with_general_premise(context: Context, claim: Statement, facts: Sequence[Sta
 
 def _deviations(context: Context, hypotheses: list[Statement]) -> list[Statement]:
     """A σ whose square is in a variance, as in N(μ, σ²/n), is positive unless a given bounds it."""
+    if kinds_in(hypotheses).isdisjoint((Distributed, Expectation)):
+        return []
     variances = [
         law.parameters[1]
         for fact in hypotheses

@@ -40,7 +40,9 @@ def for_all_members(context: Context, clause: Clause) -> list[Statement] | None:
 
     Any other variable after "for" is taken only at its own value in the claim, which says less.
     """
-    if clause.kind != "statement" or clause.detail is None or any(index.upper for index in clause.over):
+    if clause.kind != "statement" or clause.detail is None or not (clause.over or clause.conditions):
+        return None
+    if any(index.upper for index in clause.over):
         return None
     stated = {min(part.children[0].names): part.children[1] for part in clause.conditions if _is_membership(part)}
     letters = [*stated, *[index.name for index in clause.over]]

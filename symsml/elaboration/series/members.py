@@ -46,9 +46,12 @@ def with_members(
         context.found.opaque.update(n.name for n in claim.walk() if isinstance(n, Call) and n.name.endswith(PART))
     if context.sets.indices or context.sets.listed:
         context.found.opaque |= _on_one_side(claim, hypotheses)
+    has_optima = Optimum in claim.kinds and Call in claim.kinds and Derivative not in claim.kinds
+    if not (has_optima or state.listings):
+        return claim, hypotheses
     sizes = set(context.found.invented_sizes.values())
     whole = And((claim, *hypotheses))
-    if Optimum in claim.kinds and Call in claim.kinds and Derivative not in claim.kinds:
+    if has_optima:
         whole = _with_finite_optima(context, whole)
     if not state.listings:
         return claim, hypotheses

@@ -18,20 +18,21 @@ from symsml.formats.markdown.inline import DISPLAY_OPENER, HTML_CONTAINERS, Inli
 from symsml.formats.markdown.page import BLANK_LINE, QUOTE, RAW, Page
 from symsml.formats.markdown.theorems import Attributes, kind_opened, kind_titled
 from symsml.formats.sources import MARK_TOKENS, TooLarge
+from symsml.patterns import deferred
 
 MAX_NESTING = 60
 
 _FENCE = re.compile(r"`{3,}+(?![^`]*`)|~{3,}+|:{3,}+")
 _DISPLAY = re.compile(DISPLAY_OPENER)
 _HEADING = re.compile(r"(#{1,6})(?:[ \t]+|$)")
-_UNDERLINE = re.compile(r"(?:==+|--+)[ \t]*$")
-_EXERCISE = re.compile(r"[*_]*+(?:Problem|Exercise|Question|Example|Extra|Task)[ \t]+\d")
-_TABLE_RULE = re.compile(r"(?=.*\|)[ \t|:]*+-[ \t|:+-]*+$|\+[-=:][-=:+]*+[ \t]*$")
-_CALLOUT = re.compile(r"\[!(?P<type>[\w-]++)\][+-]?(?P<title>.*)")  # of GitHub and Obsidian; it ends with its quote
-_TARGET = re.compile(r"\((?P<name>[\w:.-]++)\)=[ \t]*$")
-_SNIPPET = re.compile(r"""-+8<-+ +["'](?P<name>[^"']++)["']""")
+_UNDERLINE = deferred(r"(?:==+|--+)[ \t]*$")
+_EXERCISE = deferred(r"[*_]*+(?:Problem|Exercise|Question|Example|Extra|Task)[ \t]+\d")
+_TABLE_RULE = deferred(r"(?=.*\|)[ \t|:]*+-[ \t|:+-]*+$|\+[-=:][-=:+]*+[ \t]*$")
+_CALLOUT = deferred(r"\[!(?P<type>[\w-]++)\][+-]?(?P<title>.*)")  # of GitHub and Obsidian; it ends with its quote
+_TARGET = deferred(r"\((?P<name>[\w:.-]++)\)=[ \t]*$")
+_SNIPPET = deferred(r"""-+8<-+ +["'](?P<name>[^"']++)["']""")
 # Blocks whose later lines are indented: pandoc's lists, definitions, footnotes, and MkDocs' admonitions and tabs.
-_HANGING = re.compile(
+_HANGING = deferred(
     r"(?:(?P<item>\d{1,3}[.)]|\((?:[a-z]|[ivx]{1,5}|\d{1,2}|@[\w-]*+)\)|#\.)|(?P<letter>(?:[a-z]|[ivx]{1,5})[.)]"
     r"|(?:[A-Z]|[IVX]{1,5})(?:\)|\. (?= )))|[:~])[ \t]++|(?P<footnote>\[\^[^\s\]]++\]:)[ \t]*+"
     r'|(?P<admonition>(?:!!!|\?\?\?\+?) *+(?P<type>[\w-]*+)[\w -]*+|===[+!]? ++(?="))'

@@ -8,19 +8,20 @@ from symsml.formats.markdown.page import BLANK_LINE, QUOTE, RAW, Page
 from symsml.formats.markdown.theorems import Attributes, kind_named
 from symsml.formats.sources import FORMULA_TOKENS
 from symsml.formats.tokens import words
+from symsml.patterns import deferred
 
 CHUNK = "chunk"
 _DIV = ":::"
-_INFO = re.compile(
+_INFO = deferred(
     r"""\{(?P<name>[=\w:-]*+)(?P<attributes>(?:"[^"]*+"|'[^']*+'|[^}])*+)\}(?P<argument>.*)"""
     r"|(?P<bare>[\w-]*+)(?P<title>.*)"
 )
-_OPTION_LINES = re.compile(
+_OPTION_LINES = deferred(
     r"\n[ \t>]*+---[ \t]*+(?:\n[ \t>]*+(?!---|```|:::).*+){0,50}?\n[ \t>]*+---[ \t]*+$"
     r"|(?:\n[ \t>]*+(?::|#\| )[\w-]++:(?:[ \t].*+)?$)*+",
     re.MULTILINE,
 )
-_OPTION = re.compile(r"([\w-]++):[ \t]*+(.*+)")
+_OPTION = deferred(r"([\w-]++):[ \t]*+(.*+)")
 _MATH = words("math katex")
 _RAW_LATEX = words("=latex =tex")
 _LAYOUT = words(

@@ -15,6 +15,7 @@ from symsml.formats.markdown.page import BLANK_LINE, RAW, SEARCHED_PER_TOKEN, Pa
 from symsml.formats.markdown.theorems import Attributes, kind_named, kind_titled
 from symsml.formats.sources import MARK_TOKENS
 from symsml.formats.tokens import words
+from symsml.patterns import deferred
 
 HTML_CONTAINERS = words("article aside blockquote center details div dl figure ol section table ul")
 _HTML_PARAGRAPHS = words("caption dd dt figcaption h1 h2 h3 h4 h5 h6 hr li p summary td th tr")
@@ -55,10 +56,10 @@ _CONSTRUCT = re.compile(
     )
     + ")"
 )
-_INLINE = re.compile(rf"((?:\\text\w*\{{[^{{}}\n]*+\}}|\\.|{INLINE_CODE}|[^$\\`\n]|(?!{BLANK_LINE})\n)++)(\$)?")
+_INLINE = deferred(rf"((?:\\text\w*\{{[^{{}}\n]*+\}}|\\.|{INLINE_CODE}|[^$\\`\n]|(?!{BLANK_LINE})\n)++)(\$)?")
 _OUTER_LABEL = re.compile(r"\s{0,20}\{ ?#(?P<quarto>eq[-:][^\s{}]++)[^{}\n]*+\}| *\((?P<myst>[\w:.-]++)\)[ \t]*$", re.M)
 # A command, and no two words in a row.
-_PLAINLY_TEX = re.compile(r"(?=.*\\[A-Za-z])(?:\\[A-Za-z]++|(?![A-Za-z]{2,}+,? [A-Za-z]{2})[A-Za-z]++|[^A-Za-z])*+")
+_PLAINLY_TEX = deferred(r"(?=.*\\[A-Za-z])(?:\\[A-Za-z]++|(?![A-Za-z]{2,}+,? [A-Za-z]{2})[A-Za-z]++|[^A-Za-z])*+")
 _TAGGED_END = r"</d-math>|\{%-? *end(?:katex|math) *-?%\}|\{\{< */(?:katex|math) *>\}\}|\\end\{math\}"
 _FENCE_LINE = r"\n[ \t>]*+(?:```|~~~)"
 # A display may hold blank lines, but a paragraph of words shows that its closing delimiter was forgotten.

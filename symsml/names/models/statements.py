@@ -6,6 +6,7 @@ from symsml.names.law_notation import named_law
 from symsml.names.references import Reference, bare
 from symsml.names.spelling import accents, letter
 from symsml.syntax.building import bracketed
+from symsml.syntax.remembering import remembered
 from symsml.syntax.tree import (
     Bracket,
     Command,
@@ -50,6 +51,7 @@ def called_independent(node: Syntax) -> Syntax | None:
     return None
 
 
+@remembered
 def stated(tree: Syntax) -> Stated | None:
     body, *ranges = items(tree, "for")
     found = _as_density(body) or _with_tilde(body)

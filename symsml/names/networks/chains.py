@@ -33,9 +33,9 @@ def with_chains(claims: list[Clause], givens: list[Clause], choices: Choices) ->
     if not any(clause.survey.differentiates for clause in (*claims, *givens)):
         return claims, givens
     slopes = slopes_in([*claims, *_used_definitions(claims, givens)])
-    defined = {clause.defines[0].plain for clause in givens if clause.defines}
-    if any(s.quantity.power or s.variable.power for s in slopes):
+    if not slopes or any(s.quantity.power or s.variable.power for s in slopes):
         return claims, givens
+    defined = {clause.defines[0].plain for clause in givens if clause.defines}
     if len(slopes) == 1:
         return _with_whole_family(claims, givens, slopes[0], choices)
     if all(slope.quantity.plain in defined for slope in slopes):
@@ -73,6 +73,8 @@ def _with_whole_family(claims: list[Clause], givens: list[Clause], slope: Slope,
 def _used_definitions(claims: list[Clause], givens: list[Clause]) -> list[Clause]:
     """Those that differentiate, such as δ := ∂L/∂z, and that the claim uses."""
     needs = {clause.defines[0].base: set(clause.names) for clause in givens if clause.defines}
+    if not needs:
+        return []
     names = reach(frozenset().union(*[claim.names for claim in claims]), needs)
     return [c for c in givens if c.survey.differentiates and c.defines and c.defines[0].base in names]
 

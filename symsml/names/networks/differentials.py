@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from symsml.errors import Ambiguous
 from symsml.names.choices import Choices, Doubt, brackets
-from symsml.names.clauses import Clause
+from symsml.names.clauses import Clause, names_in
 from symsml.names.references import reference
 from symsml.names.spelling import font
 from symsml.names.uses import SIZED, bracket_of
@@ -41,7 +41,7 @@ def with_differentials(
     An upright d is one. An italic d is one if it never stands alone, and stands before two symbols, or both before
     a symbol and before something made of it, as in d(x²) = 2x dx.
     """
-    if not any("d" in claim.names for claim in claims):
+    if "d" not in names_in(claims):
         return claims, givens
     marked = [node for claim in claims for part in claim.parts for node, _ in _operands(part)]
     is_upright = any(node.upright for node in marked)

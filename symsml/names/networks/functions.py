@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from symsml.errors import Undecided
 from symsml.names.choices import Choices, Doubt
-from symsml.names.clauses import Clause
+from symsml.names.clauses import Clause, names_in
 from symsml.names.properties import FUNCTION_NAMES, OF_FUNCTIONS, Property
 from symsml.names.references import Reference, bare, reference, spelled
 from symsml.names.spelling import accents, font, letter
@@ -64,9 +64,12 @@ def with_activations(claims: list[Clause], givens: list[Clause], choices: Choice
 
     A proof must hold for any function. A refutation must also hold for the usual ones.
     """
+    has_primes = "'" in "".join(names_in(claims + givens))
+    if not has_primes and not any(clause.defines or clause.properties for clause in givens):
+        return givens
     givens = [_about_function(clause, [*claims, *givens]) for clause in givens]
     said = [named for clause in givens if "entrywise" in clause.properties for named in clause.named]
-    primed = [c for c in (*claims, *givens) if any(name.endswith("'") for name in c.names)]
+    primed = [c for c in (*claims, *givens) if any(name.endswith("'") for name in c.names)] if has_primes else []
     if not said and not primed:
         return givens
     known = {named.plain for clause in givens if is_stated_map(clause) for named in clause.named}

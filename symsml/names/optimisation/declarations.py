@@ -69,6 +69,8 @@ def with_descriptions(claims: list[Clause], givens: list[Clause]) -> list[Clause
 
 def _with_objectives(claims: list[Clause], givens: list[Clause]) -> list[Clause]:
     """A differentiable function is described too, if the claim takes its gradient at an iterate."""
+    if not any(clause.properties == ("differentiable",) for clause in givens):
+        return givens
     gradients = [n.body for c in claims for n in c.nodes if isinstance(n, Operator) and n.name == "nabla" and not n.sub]
     calls = [factors(body) for body in gradients if factors(body)[1:]]
     at_iterates = {call[0] for call in calls if (point := bare(unwrapped(call[1]))) and "_" in point.plain}
@@ -220,11 +222,13 @@ def _points(clauses: list[Clause], space: Syntax) -> list[Clause]:
 
 def with_shapes_of_recurrences(givens: list[Clause]) -> list[Clause]:
     """An undeclared m_t in `m_t = β m_{t-1} + (1 - β) g_t` has the shape of g_t."""
+    equations = [clause for clause in givens if clause.kind == "statement" and joined(clause.detail, "=", ":=")]
+    if not equations:
+        return givens
     sets = {named.family: clause.detail for clause in givens if clause.kind == "set" for named in clause.named}
     found = []
-    for clause in givens:
-        if clause.kind != "statement" or clause.detail is None or not joined(clause.detail, "=", ":="):
-            continue
+    for clause in equations:
+        assert clause.detail is not None
         head, body = clause.detail.children[:2]
         if not (named := bare(head)) or not named.lower or not sets.keys().isdisjoint((named.family, named.base)):
             continue

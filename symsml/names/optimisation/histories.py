@@ -48,6 +48,8 @@ def _unconditional(node: Syntax) -> Syntax:
 
 def with_histories(claims: list[Clause], givens: list[Clause]) -> tuple[list[Clause], list[Clause]]:
     """Where the past can't be held, a given such as E[g_t | x_t] = … still shows that both sequences are random."""
+    if not any(clause.survey.averages for clause in givens):
+        return claims, givens
     claims, givens = _with_history_held(claims, givens)
     sides = [clause.parts[0].children[0] for clause in givens if clause.survey.averages and joined(clause.detail, "=")]
     means = [items(unwrapped(side.body), r"\mid") for side in sides if isinstance(side, Operator) and _is_mean(side)]

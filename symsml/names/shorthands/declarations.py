@@ -1,27 +1,27 @@
 """Declarations in words or by a special set, as the formulas and properties that they stand for."""
 
-import re
 from dataclasses import replace
 
 from symsml.errors import Ambiguous
 from symsml.names.references import bare
 from symsml.names.shorthands.spectra import as_formula
 from symsml.names.spelling import letter
+from symsml.patterns import deferred
 from symsml.syntax.building import bracketed, fraction, name, numeral, power, product
 from symsml.syntax.tree import Bracket, Command, Infix, Name, Row, Script, Syntax, Words, infix, is_name, items, joined
 
 _REALS = name(r"\mathbb{R}")
-_INSIDE = re.compile(r"(.*?) ?(?:taking |takes |with )?(?:values in|lies? in|in|supported on|on) #")
-_SIZED = re.compile(r"(.*) #(?:-dimensional (.*vectors?)| (.*matri(?:x|ces).*))")
-_EIGENVECTOR = re.compile(r"is an? (unit )?(?:norm )?eigenvector of # with eigenvalue #")
-_LAST_PARAMETER = re.compile(
+_INSIDE = deferred(r"(.*?) ?(?:taking |takes |with )?(?:values in|lies? in|in|supported on|on) #")
+_SIZED = deferred(r"(.*) #(?:-dimensional (.*vectors?)| (.*matri(?:x|ces).*))")
+_EIGENVECTOR = deferred(r"is an? (unit )?(?:norm )?eigenvector of # with eigenvalue #")
+_LAST_PARAMETER = deferred(
     r"has (?:shape # with )?(rate|scale) #|(?:has )?shape[-, /]+(rate|scale)(?: parameteri[sz]ation)?"
 )
 _WITH_A_RATE = ("Gamma", r"\Gamma", "Gam", "Ga", "Exp", "Exponential")
-_STANDARD_NORMAL = re.compile(r"(.*?) ?standard (?:normal|gaussian)s?(?: random variables?| variables?)?")
-_SPECTRUM = re.compile(r"(.*?) ?(?:has|with) (eigenvalues #|rank #|rank at most #)")
+_STANDARD_NORMAL = deferred(r"(.*?) ?standard (?:normal|gaussian)s?(?: random variables?| variables?)?")
+_SPECTRUM = deferred(r"(.*?) ?(?:has|with) (eigenvalues #|rank #|rank at most #)")
 _ARE_NO_PROPERTIES = frozenset(["is", "are", "a", "an", "vector", "vectors", "matrix", "matrices", "point", "points"])
-_OF_OTHER_THINGS = re.compile("convex|minimi[sz]|subgradient")
+_OF_OTHER_THINGS = deferred("convex|minimi[sz]|subgradient")
 
 
 def spelled_out(others: list[Syntax], node: Syntax) -> list[Syntax] | None:

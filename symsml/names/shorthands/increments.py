@@ -6,7 +6,7 @@ from functools import partial
 
 from symsml.errors import Ambiguous
 from symsml.names.choices import Choices, Doubt
-from symsml.names.clauses import Clause
+from symsml.names.clauses import Clause, names_in
 from symsml.names.uses import SIZED
 from symsml.syntax.tree import (
     Command,
@@ -44,6 +44,8 @@ def incremented(name: str) -> str:
 def with_increments(claims: list[Clause], givens: list[Clause], choices: Choices) -> tuple[list[Clause], list[Clause]]:
     """`\\Delta x` is one symbol, with the shape of x, and `\\delta x` may be. A d is a factor."""
     clauses = [*givens, *claims]
+    if names_in(clauses).isdisjoint(("d", _SMALL_DELTA, DELTA)):
+        return claims, givens
     _refuse_doubtful("d", _operands("d", clauses), givens)
     if _has_quotient(_SMALL_DELTA, claims):
         raise _doubtful(_SMALL_DELTA)

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from symsml.names.clauses import Clause
+from symsml.names.clauses import Clause, names_in
 from symsml.names.references import reference
 from symsml.names.rewriting import rewritten
 from symsml.names.shorthands.spectra import EIGENVALUES, as_polynomials
@@ -13,8 +13,11 @@ _NORMAL = r"\mathcal{N}"
 
 
 def without_shorthands(claims: list[Clause], givens: list[Clause]) -> tuple[list[Clause], list[Clause]]:
+    maps = {subject for clause in givens if clause.kind == "map" for subject in clause.subjects}
+    if not maps and names_in(claims + givens).isdisjoint((r"\partial", r"\mathrm{eig}", _NORMAL)):
+        return claims, givens
     claims = list(map(_with_upright_differentials, claims))
-    if maps := {subject for clause in givens if clause.kind == "map" for subject in clause.subjects}:
+    if maps:
         claims, givens = ([_with_gradients_applied(each, maps) for each in clauses] for clauses in (claims, givens))
     if any(r"\mathrm{eig}" in claim.names for claim in claims):
         listed = {each.defines[0].plain for each in givens if each.defines and EIGENVALUES.text in each.names}

@@ -33,6 +33,7 @@ from symsml.syntax.printing import printed
 from symsml.syntax.tree import Syntax, factors, row
 from symsml.syntax.vocabulary import OPTIMA
 from symsml.terms import Assumption, Call, Problem, Symbol
+from symsml.terms.base import ValueRecord
 from symsml.terms.densities.nodes import involves_densities
 
 _MOST_RETRIES, _LEAST_WORK, _MOST_WORK = 6, 40, 1500
@@ -62,8 +63,7 @@ class Form(Enum):
     ROUNDED = auto()
 
 
-@dataclass(frozen=True)
-class Approach:
+class Approach(ValueRecord):
     """How a claim is put to the elaborator: in which context, and whether only in the part where its sides differ."""
 
     context: Context

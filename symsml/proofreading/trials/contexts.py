@@ -1,7 +1,7 @@
 """Which of a step's facts to check it with. The fewest come first, since an identity needs none."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from symsml.discourse.facts import Fact, Kind, Trait, clauses_of, qualified
 from symsml.discourse.quantities import Rewrite, is_quantity
@@ -29,12 +29,12 @@ from symsml.syntax.building import listed, name, numeral
 from symsml.syntax.printing import printed
 from symsml.syntax.tree import Name, Script, Syntax, factors, joined
 from symsml.terms import Assumption
+from symsml.terms.base import ValueRecord
 
 _ROUNDS, _LARGEST, _MOST_SINGLE = 3, 400, 3
 
 
-@dataclass(frozen=True)
-class Context:
+class Context(ValueRecord):
     """`facts` are handed to the elaborator, and `rewrites` are applied to the claim and to the definitions first."""
 
     facts: tuple[Fact, ...]

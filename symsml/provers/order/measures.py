@@ -1,7 +1,6 @@
 """Finite sums, means and conditional means as one notion: a linear operator that keeps signs."""
 
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
 from itertools import islice
 from itertools import product as tuples
 
@@ -25,12 +24,12 @@ from symsml.algebra.powers import ABS, GROUP
 from symsml.algebra.randomness import CONDITIONAL, MOMENT
 from symsml.algebra.special import FUNCTION
 from symsml.algebra.sums import SUM, sum_over
+from symsml.terms.base import ValueRecord
 
 _MOST_OPENINGS = 4
 
 
-@dataclass(frozen=True)
-class Measure:
+class Measure(ValueRecord):
     """The sum over `index`; or the mean given what the conditional mean `like` is given; or else the plain mean."""
 
     algebra: Algebra

@@ -22,12 +22,19 @@ def cut(tokens: Tokens) -> list[Chain]:
         return _cut(tokens)
     start = tokens[0].start
     chains = _cut_once(moved(tokens, -start))
+    # The sides are kept as long as the formula is, so they share its tokens.
+    own = {token: token for token in tokens}
+
+    def in_place(part: Tokens) -> Tokens:
+        placed = moved(part, start)
+        return tuple(map(own.get, placed, placed))
+
     copies = {
         id(chain): replace(
             chain,
-            sides=[moved(side, start) for side in chain.sides],
+            sides=list(map(in_place, chain.sides)),
             relations=list(moved(chain.relations, start)),
-            head=moved(chain.head, start),
+            head=in_place(chain.head),
         )
         for chain in chains
     }

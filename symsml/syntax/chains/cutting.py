@@ -4,6 +4,7 @@ import re
 from itertools import takewhile
 
 from symsml.formats.tokens import SPACES, THIN_SPACE, Token, Tokens, render, words
+from symsml.patterns import deferred
 from symsml.syntax import vocabulary as known
 from symsml.syntax.chains.chain import Chain
 from symsml.syntax.chains.conditions import gives_reason, is_property, is_symbols, opens_condition
@@ -17,7 +18,7 @@ _BRACKETS = ("(", "[", "\\left(", "\\left[")
 _FUNCTIONS = words(r"f g h \Gamma") | {"\\" + name for name in known.OPERATORS}
 # Between two things that may not be factors of one product. The parser refuses to join what it parts.
 _DOUBT = "\\qquad"
-_CONNECTIVE = re.compile(
+_CONNECTIVE = deferred(
     r"\W*(where|for|forall|if|iff|and|or|with|since|because|so|hence|thus|then|therefore|when|whenever|while|by|using"
     r"|from|as|given|provided|assuming|unless|implies|is|are|otherwise|subj(ect|\.) ?to|such ?that|s\. ?t|i\. ?e|e\. ?g"
     r"|a\.[se]|w\.p|(min|max)imi[sz]e)\b|.*: *$",

@@ -30,7 +30,9 @@ class Cursor:
         if self.steps < 0:
             raise LimitError(r"too many ways to pair the bars: expected \lvert and \rvert", self.source)
         token = self.token
-        self.go_to(self.place + 1)
+        self.place += 1
+        following = self.token = self.tokens[self.place]
+        self.sign = following.text if following.kind == "sign" else None
         return token
 
     def accept(self, *signs: str) -> bool:

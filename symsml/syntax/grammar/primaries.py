@@ -122,7 +122,7 @@ class Primaries(Cursor, ABC):
                 raise self.error(f"expected a matrix or cases, not the environment {token.text}")
             return self.table(known.ENVIRONMENTS[token.text])
         if sign in OPENINGS:
-            return self.double_bars() or self.bracket()
+            return self.bracket() if sign == "(" else self.double_bars() or self.bracket()
         if self.accept(r"\frac", r"\binom"):
             return self.quotient(token.text[1:], self.argument(), self.argument(), token.start)
         if self.accept(r"\sqrt"):
@@ -277,12 +277,14 @@ class Primaries(Cursor, ABC):
         depth = self.depth
         while self.sign in SCRIPT_SIGNS:
             self.descend()
-            self.accept(POSTSCRIPT)
-            if self.accept("!"):
+            if self.sign == POSTSCRIPT:
+                self.take()
+            if self.sign == "!":
+                self.take()
                 if self.sign == "!":
                     raise self.error("expected brackets: n!! is a double factorial")
                 base = Command("!", (base,), span=self.since(base.span.start))
-            elif primes := self.primes():
+            elif (self.sign == "'" or self.at_primes()) and (primes := self.primes()):
                 base = _primed(base, primes, self.since(base.span.start))
             else:
                 sub, sup = self.limits()
@@ -295,7 +297,10 @@ class Primaries(Cursor, ABC):
         return base
 
     def at_primes(self) -> bool:
-        return self.sign == "^" and "'" in (self.ahead().text, self.ahead(1 + (self.ahead().text == "{")).text)
+        if self.sign != "^":
+            return False
+        following = self.ahead().text
+        return following == "'" or (following == "{" and self.ahead(2).text == "'")
 
     def primes(self) -> int:
         start = self.place
@@ -311,7 +316,8 @@ class Primaries(Cursor, ABC):
 
     def limits(self) -> tuple[Syntax | None, Syntax | None]:
         scripts: dict[str, Syntax] = {}
-        self.accept(POSTSCRIPT)
+        if self.sign == POSTSCRIPT:
+            self.take()
         while (sign := self.sign) in ("_", "^") and sign not in scripts and not self.at_primes():
             self.take()
             scripts[sign] = self.script()

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import Literal, TypeVar
 
-from symsml.terms.base import Node, Statement, Term
+from symsml.terms.base import Node, Statement, Term, kinds_in
 from symsml.terms.scalars import Call, Named, Number
 from symsml.terms.statements import Problem
 
@@ -156,8 +156,7 @@ def is_about_densities(node: Node) -> bool:
 
 def involves_densities(problem: Problem) -> bool:
     """Whether its claim or a hypothesis has a node that only the tables of densities can evaluate."""
-    kinds = (Density, Total, Variable)
-    return any(not each.kinds.isdisjoint(kinds) for each in (problem.claim, *problem.hypotheses))
+    return not kinds_in((problem.claim, *problem.hypotheses)).isdisjoint((Density, Total, Variable))
 
 
 def variables_of(outcomes: tuple[Outcome, ...]) -> tuple[Variable, ...]:
