@@ -134,7 +134,7 @@ class Poly:
 
     @cached
     def indices(self) -> tuple[Index, ...]:
-        return tuple({index: None for atom in self.atoms for index in atom.indices})
+        return tuple({index: None for monomial in self.terms for atom, _ in monomial for index in atom.indices})
 
     @cached
     def names(self) -> frozenset[str]:

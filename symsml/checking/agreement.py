@@ -11,10 +11,12 @@ from symsml.budget import ceiling
 from symsml.checking.result import Result, Verdict
 from symsml.elaboration.alternatives import Reader, Reading, alternatives, plausible
 from symsml.elaboration.densities import notation
-from symsml.elaboration.reading import Formula, parsed_together, read
+from symsml.elaboration.reading import Formula, defined_words, parsed_together, read
 from symsml.errors import Code, ReadError, ShapeError, Undecided
 from symsml.names.models.restating import as_plain_model
+from symsml.syntax.parser import parse, parse_anew
 from symsml.syntax.printing import printed
+from symsml.syntax.tree import Syntax
 from symsml.terms import Problem
 
 Judged = tuple[Reading, Result]
@@ -32,7 +34,7 @@ def readings(claim: Formula, given: Sequence[Formula] = ()) -> list[Problem]:
 
 def agreed(claim: Formula, given: Sequence[Formula], decide: Callable[[Problem], Result]) -> Result:
     """What `decide` finds for the plausible readings, combined. Only input that can't be read raises: `ReadError`."""
-    trees = parsed_together([claim, *given])
+    trees = _parsed(claim, given)
     if (model := as_plain_model(trees)) is not None:
         # What is wrong with the input is said of it as it was written, below.
         with suppress(ReadError):
@@ -44,8 +46,15 @@ def agreed(claim: Formula, given: Sequence[Formula], decide: Callable[[Problem],
                 return result
     turn = notation.turn(trees)
     if turn is None:
-        return _agreed(claim, given, decide, read)
+        return _agreed(trees[0], trees[1:], decide, read, written=claim)
     return _with_densities(claim, given, decide, is_first=turn == "first")
+
+
+def _parsed(claim: Formula, given: Sequence[Formula]) -> list[Syntax]:
+    """Givens recur from one check to the next. A claim seldom does, so its tree is freed with its check."""
+    words = defined_words([claim, *given])
+    first = parse_anew(claim, words) if isinstance(claim, str) else claim
+    return [first, *[parse(each, words) if isinstance(each, str) else each for each in given]]
 
 
 def _with_densities(
@@ -82,19 +91,27 @@ def _with_densities(
     return result if problems and is_telling else ordinary
 
 
-def _agreed(claim: Formula, given: Sequence[Formula], decide: Callable[[Problem], Result], read: Reader) -> Result:
+def _agreed(
+    claim: Formula,
+    given: Sequence[Formula],
+    decide: Callable[[Problem], Result],
+    read: Reader,
+    written: Formula | None = None,
+) -> Result:
+    """`written` is the claim as messages quote it."""
+    written = written or claim
     decided: dict[Problem, Result] = {}
 
     def judged(reading: Reading) -> Result:
         problem = reading.outcome
         if not isinstance(problem, Problem):
-            return _stopped(claim, problem)
+            return _stopped(written, problem)
         result = decided.get(problem)
         if result is None:
             try:
                 result = decided[problem] = decide(problem)
             except Undecided as stop:
-                result = decided[problem] = _stopped(claim, stop)
+                result = decided[problem] = _stopped(written, stop)
         return replace(result, assumptions=problem.assumptions) if problem.assumptions or result.assumptions else result
 
     others = alternatives(claim, given, read)

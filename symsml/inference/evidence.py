@@ -44,7 +44,7 @@ from symsml.syntax.tree import (
     unwrapped,
 )
 from symsml.syntax.vocabulary import MOMENTS
-from symsml.terms.base import ValueRecord
+from symsml.terms.base import ValueRecord, interned
 
 
 class Use(StrEnum):
@@ -141,7 +141,7 @@ class SymbolTable:
         uses.update((text, Use.DISCUSSED) for _, letters in mentions for text in letters & self.discussed)
         return Environment(
             self.indexing,
-            frozenset(uses),
+            interned(frozenset(uses)),
             frozenset((name, other) for name in names for other in section.depends.get(name, ())),
             frozenset((name, limit) for name in names for limit in section.counts.get(name, ())),
             frozenset((name, use) for name, use in uses if use in _SHAPES and use not in section.uses.get(name, ())),
@@ -177,7 +177,7 @@ def _mentions(tree: Syntax, indexing: Indexing) -> tuple[frozenset[str], frozens
     """The names and families of all the symbols in a tree, and the letters that spell them."""
     symbols = list(filter(is_symbol, tree.walk()))
     names = (name for node in symbols for name in (indexing.name(node), getattr(reference(node), "family", "")))
-    return frozenset(names), frozenset().union(*[node.names for node in symbols])
+    return interned(frozenset(names)), interned(frozenset().union(*[node.names for node in symbols]))
 
 
 def _chain_uses(statement: Statement) -> Iterator[tuple[Syntax, Use]]:
@@ -216,8 +216,8 @@ def _means_in(tree: Syntax) -> tuple[frozenset[str], bool]:
 def named_uses(tree: Syntax, indexing: Indexing) -> frozenset[tuple[str, Use]]:
     """The same as `uses_in`, by each symbol's name."""
     if joined(tree, "="):  # A fact is a new tree at each check, but its sides are not.
-        return frozenset().union(*[named_uses(side, indexing) for side in tree.children])
-    return frozenset((indexing.name(symbol), use) for symbol, use in uses_in(tree))
+        return interned(frozenset().union(*[named_uses(side, indexing) for side in tree.children]))
+    return interned(frozenset((indexing.name(symbol), use) for symbol, use in uses_in(tree)))
 
 
 def uses_in(tree: Syntax) -> Iterator[tuple[Syntax, Use]]:

@@ -6,7 +6,7 @@ from symsml.names.occurrences import bound_in, head, is_one_letter, is_symbol, o
 from symsml.names.references import Reference, reference
 from symsml.syntax.remembering import remembered
 from symsml.syntax.tree import Infix, Name, Operator, Script, Syntax, Unread, items
-from symsml.terms.base import ValueRecord
+from symsml.terms.base import ValueRecord, interned
 
 _USUAL_INDICES = frozenset("ijklt")
 
@@ -60,7 +60,7 @@ def _index_letters(tree: Syntax) -> frozenset[str]:
 @remembered
 def symbol_names(tree: Syntax, indexing: Indexing) -> frozenset[str]:
     """The name of each free symbol."""
-    return frozenset(map(indexing.name, symbols_in(tree)))
+    return interned(frozenset(map(indexing.name, symbols_in(tree))))
 
 
 def _is_stepped(index: Syntax) -> bool:

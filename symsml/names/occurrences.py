@@ -22,6 +22,7 @@ from symsml.syntax.tree import (
     unwrapped,
 )
 from symsml.syntax.vocabulary import FOLDS, MARKS, MOMENTS, OPTIMA, UNNAMED_CONSTANTS
+from symsml.terms.base import interned
 
 DERIVATIVES = ("partial", "nabla")
 BINDERS = FOLDS | OPTIMA | {"int", "lim"}
@@ -143,7 +144,7 @@ def _leading_symbols(node: Syntax) -> Iterator[Syntax]:
 
 
 def letters_of(symbols: tuple[Syntax, ...]) -> frozenset[str]:
-    return frozenset([name.text for name in map(head, symbols) if name])
+    return interned(frozenset([name.text for name in map(head, symbols) if name]))
 
 
 @remembered
@@ -192,8 +193,8 @@ def _free_symbols(node: Syntax, bound: frozenset[str]) -> Iterator[Syntax]:
 def free_letters(node: Syntax) -> frozenset[str]:
     """The names of the free symbols, without their scripts and without the standard constants."""
     if isinstance(node, Infix):
-        return frozenset().union(*map(free_letters, node.operands))
-    return letters_of(tuple(symbols_in(node))) - STANDARD
+        return interned(frozenset().union(*map(free_letters, node.operands)))
+    return interned(letters_of(tuple(symbols_in(node))) - STANDARD)
 
 
 def is_one_letter(name: str) -> bool:

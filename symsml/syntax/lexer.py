@@ -10,7 +10,7 @@ from symsml.patterns import deferred
 from symsml.syntax import vocabulary as known
 from symsml.syntax.plain_words import plain_phrases
 from symsml.syntax.standard_symbols import labelled, negated, relation, standard
-from symsml.syntax.token_list import SCRIPT_FOLLOWS, LimitError, Token, TokenList, open_brackets
+from symsml.syntax.token_list import SCRIPT_FOLLOWS, Kind, LimitError, Token, TokenList, open_brackets
 
 LONGEST_FORMULA = 20_000
 LONGEST_NUMBER = 400
@@ -44,9 +44,13 @@ _HYPHENATED = deferred(r"\b(?:[A-Za-zμβ]|[0-9]+)(?=-(?:smooth|strongly|[Ll]ips
 _WITH_PARTS = deferred(r"^with (?=(?:rows|columns|shape|rate|scale)\b)")
 _GREEK_CONSTANTS = {"μ": r"\mu", "β": r"\beta"}
 # The commonest signs, which have one spelling and change no neighbour.
-_PLAIN_SIGNS = frozenset("()[]+-=^_")
-# The same of names, outside any font.
-_PLAIN_NAMES = {letter: letter for letter in ascii_letters} | known.GREEK
+_PLAIN_SIGNS: dict[str, tuple[Kind, str]] = {sign: ("sign", sign) for sign in "()[]+-=^_"}
+# The same of letters and digits, outside any font.
+_PLAIN_OPERANDS: dict[str, tuple[Kind, str]] = {
+    **{letter: ("name", letter) for letter in ascii_letters},
+    **{written: ("name", letter) for written, letter in known.GREEK.items()},
+    **{digit: ("number", digit) for digit in "0123456789"},
+}
 
 
 def tokenize(source: str, words: frozenset[str] = frozenset(), *, tolerant: bool = False) -> list[Token]:
@@ -88,12 +92,12 @@ class _Tokenizer(TokenList):
         while match := _LEXEME.match(self.source, self.position, end):
             self.start, self.position = match.span(1)
             text = match[1]
-            if text in _PLAIN_SIGNS:
-                self.tokens.append(Token("sign", text, self.start, self.position, self.gap))
-                self.gap = 0
-                continue
-            if text in _PLAIN_NAMES and not self.groups[-1][0] and text not in self.words:
-                self.tokens.append(Token("name", _PLAIN_NAMES[text], self.start, self.position, self.gap))
+            plain = _PLAIN_SIGNS.get(text)
+            if plain is None and not self.groups[-1][0] and text not in self.words:
+                is_cut_short = text.isdigit() and self.source.startswith((",", "e", "E"), self.position)
+                plain = None if is_cut_short else _PLAIN_OPERANDS.get(text)
+            if plain:
+                self.tokens.append(Token(*plain, self.start, self.position, self.gap))
                 self.gap = 0
                 continue
             try:

@@ -43,6 +43,11 @@ _BARS = ("|", r"\lvert", r"\|")
 @lru_cache(maxsize=4096)
 def parse(text: str, words: frozenset[str] = frozenset()) -> Syntax:
     """The syntax of a formula. `words` are runs of bare letters that make one name, such as `TPR`."""
+    return parse_anew(text, words)
+
+
+def parse_anew(text: str, words: frozenset[str]) -> Syntax:
+    """The same as `parse`, but the tree is not kept for the next call."""
     return Parser(text, tokenize(text, words)).whole()
 
 

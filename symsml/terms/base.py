@@ -17,6 +17,12 @@ union: Callable[[frozenset[Any], frozenset[Any]], frozenset[Any]] = lru_cache(ma
 
 
 @lru_cache(maxsize=4096)
+def interned(members: frozenset[Any]) -> frozenset[Any]:
+    """An equal set that is in use already, if there is one."""
+    return members
+
+
+@lru_cache(maxsize=4096)
 def only(name: str) -> frozenset[str]:
     """The set of this one name."""
     return frozenset([name])

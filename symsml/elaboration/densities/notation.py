@@ -172,6 +172,8 @@ def _laws_in(tree: Syntax) -> tuple[frozenset[str], bool]:
     if not _may_tell(tree):
         return NO_NAMES, False
     found = list(applications(tree))
+    if not found and not any(averaging(tree)):
+        return NO_NAMES, False
     laws = frozenset(each.head.base for each in found if is_usual_law(each))
     is_measured = any(measure(each) and letter(each.head.base) != "h" for each in found)
     return laws, is_measured or any(True for _ in laws_by_position(tree))

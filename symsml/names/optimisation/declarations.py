@@ -46,9 +46,12 @@ def said(clause: Clause) -> tuple[Syntax, str, tuple[Syntax, ...]] | None:
 def with_descriptions(claims: list[Clause], givens: list[Clause]) -> list[Clause]:
     """The givens, with all that their descriptions of functions and sets declare."""
     givens = [each for clause in givens for each in _in_words(clause)]
-    givens = givens if any(map(said, givens)) else _with_objectives(claims, givens)
     if not any(map(said, givens)):
-        return givens
+        if not any(clause.properties == ("differentiable",) for clause in givens):
+            return givens
+        givens = _with_objectives(claims, givens)
+        if not any(map(said, givens)):
+            return givens
     givens = [clause for clause in givens if not _only_explains_projection(clause)]
     described = {found[0] for found in map(said, givens) if found}
     givens = [each for clause in givens for each in _minimiser(clause, described)]
@@ -69,8 +72,6 @@ def with_descriptions(claims: list[Clause], givens: list[Clause]) -> list[Clause
 
 def _with_objectives(claims: list[Clause], givens: list[Clause]) -> list[Clause]:
     """A differentiable function is described too, if the claim takes its gradient at an iterate."""
-    if not any(clause.properties == ("differentiable",) for clause in givens):
-        return givens
     gradients = [n.body for c in claims for n in c.nodes if isinstance(n, Operator) and n.name == "nabla" and not n.sub]
     calls = [factors(body) for body in gradients if factors(body)[1:]]
     at_iterates = {call[0] for call in calls if (point := bare(unwrapped(call[1]))) and "_" in point.plain}

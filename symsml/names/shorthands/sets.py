@@ -121,6 +121,8 @@ def with_optimisers_named(givens: list[Clause]) -> list[Clause]:
 def with_ranges_in_place(claims: list[Clause], givens: list[Clause]) -> list[Clause]:
     """With the given k ∈ {1, …, K}, the claims with that range under each maximum that has a bare k."""
     ranged = [clause for clause in givens if clause.kind == "set" and clause.detail and set_limits(clause.detail)]
+    if not ranged:
+        return claims
     ranges = {subject: clause.parts[-1] for clause in ranged for subject in clause.subjects}
 
     def placed(node: Syntax) -> Syntax:
@@ -128,7 +130,7 @@ def with_ranges_in_place(claims: list[Clause], givens: list[Clause]) -> list[Cla
             return replace(node, sub=infix(r"\in", node.sub, ranges[node.sub]))
         return node
 
-    return [claim.rewritten(lambda part: rewritten(part, placed)) for claim in claims] if ranges else claims
+    return [claim.rewritten(lambda part: rewritten(part, placed)) for claim in claims]
 
 
 def with_bounds_named(claims: list[Clause], givens: list[Clause]) -> list[Clause]:
