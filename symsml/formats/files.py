@@ -7,13 +7,12 @@ from pathlib import Path
 
 from symsml.formats.elements import Element, Notice
 from symsml.formats.macros import Macros
-from symsml.formats.sources import DocumentError, Source, as_if_saved, read_file
+from symsml.formats.sources import DocumentError, Source, as_if_saved, is_searched, read_file
 
 LATEX_SUFFIXES = (".tex", ".ltx", ".latex")
 SUFFIXES = (".md", ".markdown", ".mdx", ".qmd", ".rmd", ".myst", *LATEX_SUFFIXES, ".ipynb")
 
 _STANDARD_INPUT = "<stdin>"
-_GENERATED_FOLDERS = ("node_modules", "_build", "_site", "site-packages", "__pycache__")
 _LATEX_STRUCTURE = r"(?m)^[ \t]*(\\(documentclass|(sub)*section|chapter|begin\{document\})|% *symsml:)"
 
 
@@ -86,6 +85,6 @@ def read_paths(
 
 def documents_in(folder: Path) -> Iterator[Path]:
     for parent, folders, names in os.walk(folder):
-        folders[:] = sorted(name for name in folders if name[0] != "." and name not in _GENERATED_FOLDERS)
+        folders[:] = sorted(filter(is_searched, folders))
         paths = [Path(parent, name) for name in sorted(names) if name[0] != "." and name.lower().endswith(SUFFIXES)]
         yield from filter(os.path.isfile, paths)

@@ -98,3 +98,8 @@ def read_file(file: Path | int) -> str:
     if "\0" in text:
         raise DocumentError("not a text file in UTF-8: it holds a NUL character")
     return text
+
+
+def is_searched(folder: str) -> bool:
+    """Whether a folder of this name may hold the author's own files, being neither hidden nor made by a tool."""
+    return folder[0] != "." and folder not in ("node_modules", "_build", "_site", "site-packages", "__pycache__")

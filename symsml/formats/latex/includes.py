@@ -71,7 +71,8 @@ _DISTRIBUTED = words("glyphtounicode epsf epsf.tex xy xypic insbox")
 
 def _input(scanner: "Scanner", command: Token) -> None:
     scanner.stream.option()
-    _include(scanner, command, _file_name(scanner), _folders(scanner), scanner.folders)
+    above = scanner.project.above if scanner.in_preamble else []  # Several documents may share a file of macros.
+    _include(scanner, command, _file_name(scanner), [*_folders(scanner), *above], scanner.folders)
 
 
 def _import(scanner: "Scanner", command: Token) -> None:
@@ -105,7 +106,7 @@ def _package(scanner: "Scanner", command: Token) -> None:
         project.options.setdefault(stem, []).extend(options)
         if project.macros.load(stem):
             continue
-        found = project.find([name + (".cls" if is_class else ".sty")], _folders(scanner))
+        found = project.find_style(name + (".cls" if is_class else ".sty"), _folders(scanner))
         if isinstance(found, Path) and found.resolve() not in project.inherited:
             _read(scanner, command, name, found, scanner.folders)
 
@@ -135,7 +136,9 @@ def _run_options(scanner: "Scanner", command: Token) -> None:
 
 
 FILE_COMMANDS: dict[str, Callable[["Scanner", Token], None]] = {
-    **dict.fromkeys(words(r"\input \include \subfile \subfileinclude \includestandalone \@input"), _input),
+    **dict.fromkeys(
+        words(r"\input \include \subfile \subfileinclude \includestandalone \@input \loadglsentries"), _input
+    ),
     **dict.fromkeys(words(r"\import \subimport \inputfrom \subinputfrom \includefrom \subincludefrom"), _import),
     **dict.fromkeys(words(r"\IfFileExists \InputIfFileExists"), _if_exists),
     **dict.fromkeys(

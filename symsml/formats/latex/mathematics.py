@@ -69,10 +69,10 @@ def _body(stream: Expander, opener: Token, ends_text: Callable[[str], bool]) -> 
         ):
             stream.pending += [token] if token else []
             raise MacroError(problem or f"{opener.text} is never closed")
-        # Inside \text{...} a dollar starts a formula of its own.
+        # Inside \text{...} or a tag, a dollar starts a formula of its own.
         if token.text in closers and not (text_depth and closer in ("$", "\\)", "\\end{math}")):
             break
-        if token.text == "{" and (text_depth or previous in TEXT_COMMANDS):
+        if token.text == "{" and (text_depth or previous in TEXT_COMMANDS or previous == "\\tag"):
             text_depth += 1
         elif token.text == "}" and text_depth:
             text_depth -= 1

@@ -2,10 +2,12 @@
 
 import os
 from dataclasses import dataclass, field
+from functools import cached_property
 from pathlib import Path
 
 from symsml.formats.elements import Element
 from symsml.formats.latex.scanner import Scanner
+from symsml.formats.latex.shared_files import folders_above, shared_styles
 from symsml.formats.macros import Macro, Macros
 from symsml.formats.sources import DocumentError, Source, TooLarge, read_file
 
@@ -43,11 +45,25 @@ class LatexProject:
         """The first of these names that is a file in one of the folders, or else why there is none."""
         self.macros.allowance.spend(_LOOKUP_TOKENS)
         paths = [folder / name for folder in folders for name in names]
-        allowed = [
-            path for path in paths if "\0" not in str(path) and Path(os.path.realpath(path)).is_relative_to(self.limit)
-        ]
-        reason = "was not found" if paths[0] in allowed else "lies outside the project, and is not read"
-        return next(filter(os.path.isfile, allowed), reason)
+        if found := next((path for path in paths if os.path.isfile(path) and self._holds(path)), None):
+            return found
+        return "was not found" if self._holds(paths[0]) else "lies outside the project, and is not read"
+
+    def _holds(self, path: Path) -> bool:
+        return "\0" not in str(path) and Path(os.path.realpath(path)).is_relative_to(self.limit)
+
+    @cached_property
+    def above(self) -> list[Path]:
+        return folders_above(self.folder, self.limit)
+
+    @cached_property
+    def _shared_styles(self) -> dict[str, Path]:
+        return shared_styles(self.folder, self.limit)
+
+    def find_style(self, name: str, folders: list[Path]) -> Path | str:
+        """A package or class: in these folders, or else above the root file, or else in a folder of shared styles."""
+        shared = self._shared_styles.get(name)
+        return self.find([name], [*folders, *self.above, *([shared] if shared else [])])
 
     def include(self, path: Path, parent: Scanner, folders: tuple[Path, ...]) -> list[Element]:
         self.includes += 1

@@ -66,9 +66,13 @@ class Roots:
         return found.path if found and chapter.resolve() in found.project.inherited else chapter
 
     def _including(self, chapter: Path, named_folder: Path | None) -> _Root | None:
-        """The root that includes the chapter, or else one that would if a comment or conditional let it."""
+        """The root that includes the chapter, or else one that would if a comment or conditional let it.
+
+        Failing both, a chapter that is not in use belongs to the only root that includes others from its folder.
+        """
         named = re.compile(rf"\\(input|include|subfile)\{{([^{{}}]{{0,200}}/)?{re.escape(chapter.stem)}(\.tex)?\}}")
-        mentioning = None
+        mentioning, home = None, chapter.resolve().parent
+        adopting: list[_Root] = []
         for folder in _folders_above(chapter):
             if folder not in self._projects:
                 shown = folder if chapter.is_absolute() else Path(os.path.relpath(folder))
@@ -79,7 +83,9 @@ class Roots:
                 if chapter.resolve() in root.project.inherited:
                     return root
                 mentioning = mentioning or (root if named.search(root.text) else None)
-        return mentioning
+                if folder != home and any(file.parent == home for file in root.project.inherited):
+                    adopting.append(root)
+        return mentioning or (adopting[0] if len(adopting) == 1 else None)
 
 
 def _folders_above(chapter: Path) -> list[Path]:

@@ -243,6 +243,9 @@ _TESTS: dict[str, Test] = {
     **dict.fromkeys(words(r"\iftrue \ifpdf \ifpdftex \ifPDFTeX \if@display"), _always(True)),
     **dict.fromkeys(words(r"\iffalse \ifxetex \ifXeTeX \ifluatex \ifLuaTeX \iftutex \ifvtex"), _always(False)),
     **dict.fromkeys(words(r"\ifinner \ifvmode \ifmeasuring@"), _always(False)),
+    # The side of the page only moves things about, and `\includeonly` leaves no chapter unchecked.
+    **dict.fromkeys(words(r"\ifoddpage \ifcpoddpage"), _always(True)),
+    "\\if@partsw": _always(False),
     **dict.fromkeys(words(r"\ifvoid \ifhbox \ifvbox \ifeof"), _about_a_box),
     "\\ifmmode": lambda stream: stream.in_math,
     "\\ifhmode": lambda stream: not stream.in_math,
@@ -296,6 +299,13 @@ def _next_is(stream: "Expander", _: Token) -> None:
 def _has_empty_body(stream: "Expander") -> bool:
     macro = stream.macros.table.get(name_in(stream.argument()))
     return macro is not None and not trimmed(macro.body)
+
+
+def _has_substring(stream: "Expander") -> bool | None:
+    """xstring's test. With an option, it asks for several occurrences, which are not counted."""
+    stream.accept("*")
+    count, whole, part = stream.option(), _text(stream), _text(stream)
+    return None if count else bool(part) and part in whole
 
 
 def _if_then(stream: "Expander") -> bool | None:
@@ -354,6 +364,7 @@ _CHOICES: dict[str, Test] = {
     "\\ifstrequal": lambda stream: spelling(stream.argument()) == spelling(stream.argument()),
     "\\ifdefstring": lambda stream: _text(stream) == spelling(stream.argument()),
     "\\IfStrEq": lambda stream: _text(stream) == _text(stream),
+    "\\IfSubStr": _has_substring,
     "\\ifbool": lambda stream: _switch(stream, "\\if" + _text(stream)),
     "\\iftoggle": lambda stream: _switch(stream, "\\if@toggle@" + _text(stream)),
     "\\ifnumcomp": _numbers_are(""),

@@ -63,6 +63,19 @@ def _command(stream: "Expander", definer: Token) -> None:
         stream.assign(name, macro._replace(robust=macro.robust or "robust" in definer.text.lower()))
 
 
+def _keyed_command(stream: "Expander", definer: Token) -> None:
+    """xargs' `\\newcommandx`, in which each argument that is given a default, as by `[1=a, 3=b]`, is optional."""
+    stream.accept("*")
+    name, count = _command_name(stream), _count(stream)
+    defaults, body = key_values(stream.option() or ()), stream.argument()
+    if "usedefault" in defaults:
+        raise MacroError(f"the key usedefault of {definer.text} is not known")
+    numbers = map(str, range(1, _arity(count) + 1))
+    signature = tuple(Parameter("[", default=defaults[n]) if n in defaults else Parameter("m") for n in numbers)
+    if not _yields(stream, definer, name):
+        stream.assign(name, Macro(body, signature=signature, robust=True))
+
+
 def _document_command(stream: "Expander", definer: Token) -> None:
     name, letters, body = _command_name(stream), stream.argument(), stream.argument()
     if not _yields(stream, definer, name):
@@ -220,6 +233,8 @@ DEFINERS: dict[str, Definer] = {
     **_family("\\*command", "new renew provide newmath renewmath providemath declaremath", _command),
     **_family("\\*robustcmd", "new renew provide", _command),
     "\\DeclareRobustCommand": _command,
+    **_family("\\*commandx", "new renew provide", _keyed_command),
+    "\\DeclareRobustCommandx": _keyed_command,
     **_family("\\*DocumentCommand", _XPARSE, _document_command),
     **_family("\\*ExpandableDocumentCommand", _XPARSE, _document_command),
     **_family("\\*environment", "new renew provide", _environment),

@@ -7,7 +7,7 @@ from functools import lru_cache
 from typing import NoReturn
 
 from symsml.formats.elements import MATH_ENVIRONMENTS
-from symsml.formats.macros import conditionals, definitions, primitives
+from symsml.formats.macros import conditionals, definitions, glossaries, primitives
 from symsml.formats.macros.drawings import drawn, is_drawing
 from symsml.formats.macros.library import built_in, is_common, is_standard, standard_commands
 from symsml.formats.macros.meanings import (
@@ -25,8 +25,8 @@ from symsml.formats.macros.scopes import Macros
 from symsml.formats.macros.signatures import read_arguments
 from symsml.formats.tokens import Token, Tokens, environment_name, tokenize, words
 
-_EXPANDABLE = primitives.EXPANDABLE | conditionals.EXPANDABLE
-_COMMANDS = primitives.COMMANDS | definitions.DEFINERS | definitions.ASSIGNMENTS
+_EXPANDABLE = primitives.EXPANDABLE | conditionals.EXPANDABLE | glossaries.EXPANDABLE
+_COMMANDS = primitives.COMMANDS | definitions.DEFINERS | definitions.ASSIGNMENTS | glossaries.COMMANDS
 _UNDEFINED = words(r"\relax \undefined \@undefined")
 _LOOP_TOKENS = 5000
 _LONGEST_KEPT = 2000

@@ -15,7 +15,9 @@ from symsml.formats.tokens import tokenize
 _DATA = Path(__file__).with_name("data")
 _EDGE = re.compile(r"\\(begin|end)\{")
 
-PACKAGES = frozenset({"physics", "siunitx", "diffcoeff", "derivative", "commath", "braket", "breqn", "beamer"})
+PACKAGES = frozenset(
+    {"physics", "siunitx", "diffcoeff", "derivative", "commath", "braket", "breqn", "beamer", "marginnote"}
+)
 # The first is LaTeX's own, and the second holds only in text. The third is for names that have only one meaning,
 # and so need no `\usepackage`, which a class file that isn't at hand may hold.
 KERNEL, PROSE, COMMON = "kernel", "prose", "common"
