@@ -13,6 +13,7 @@ from symsml.names.references import reference
 from symsml.names.rewriting import rewritten, with_children
 from symsml.syntax.building import bracketed, listed, name, replaced
 from symsml.syntax.printing import printed
+from symsml.syntax.token_list import without_slots
 from symsml.syntax.tree import Bracket, Infix, Name, Numeral, Operator, Row, Script, Sign, Syntax, Unread, factors, row
 from symsml.syntax.vocabulary import LEVELS, SUM
 
@@ -136,7 +137,7 @@ class Abstraction:
         is_random = self.is_random(part)
         if is_random and arguments:
             arguments.append(OUTCOME)
-        label = name("{" + " ".join(map(printed, pattern)) + "}", node.span)
+        label = name("{" + without_slots(" ".join(map(printed, pattern))) + "}", node.span)
         self._made.append(label)
         self.stands_for[id(label)] = part
         symbol = Script(label, listed(",", indices), None, span=node.span) if indices else label

@@ -36,6 +36,7 @@ _INLINE_MATH = deferred(r"(?<!\\)\$(.*?)\$|\\\((.*?)\\\)", re.DOTALL)
 _DOLLAR = deferred(r"(?<!\\)\$")
 _SWITCHED_WORD = re.compile(r"\s*\\(?:rm|sf)\s+([A-Za-z]+)\s*\}")
 _REST_OF_WORD = deferred(r"\s*(?:\\(?:mathrm|text|textrm|operatorname)\{([a-z]+)\}|([a-z]+))")
+_UPRIGHT_WORD = deferred(r"\\mathrm\{[^{}]{2,}\}")
 _KEYWORD = "|".join(map(re.escape, known.KEYWORDS))
 _PHRASE = deferred(rf"(,)?\s*(?:({_KEYWORD})(?: |$))?(.*?)(?: ?(,)? ({_KEYWORD}))?", re.IGNORECASE)
 # The L of "L-smooth" is a symbol even where it is typed as text.
@@ -156,6 +157,8 @@ class _Tokenizer(TokenList):
             self.font(known.FONTS[text])
         elif text in known.UPRIGHT or text in known.TEXT:
             self.upright(text in known.TEXT)
+            if text.startswith(r"\operatorname"):
+                self.mark_function()
         elif text in (r"\begin", r"\end"):
             self.environment(text)
         elif text == r"\prime":
@@ -164,6 +167,7 @@ class _Tokenizer(TokenList):
             self.related(negated(relation(following := self.next_lexeme()) or following))
         elif text in known.NAMED:
             self.word(text[1:])
+            self.mark_function()
         elif text in known.INTEGRAL_SIGNS:
             for _ in range(known.INTEGRAL_SIGNS[text]):
                 self.operator("int")
@@ -176,6 +180,11 @@ class _Tokenizer(TokenList):
             self.emit("sign", "]")
         elif len(text) > 1 or text.isascii() or not self.composed(text):
             self.rare(text)
+
+    def mark_function(self) -> None:
+        """Note that the word just read is set as an operator. A single letter may as well be a matrix."""
+        if _UPRIGHT_WORD.fullmatch(self.previous) and self.previous not in known.UNNAMED_CONSTANTS:
+            self.tokens[-1] = self.tokens[-1]._replace(is_function=self.tokens[-1].end == self.position)
 
     def rare(self, text: str) -> None:
         """A command or character that the vocabulary lacks."""

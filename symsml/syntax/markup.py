@@ -45,7 +45,9 @@ _BEFORE_FORMULAS = ("for", "if", "when", "where", "with", "subject to", "such th
 # Words that are also set upright or left bare, with no \text.
 _LINKING_WORDS = words("s.t. s.t a.s. a.e. i.e. w.p. where for forall if and with when otherwise subjectto suchthat")
 
-_RESPELLED = dict.fromkeys([*words(r"\, \; \: \> ~ \enspace \thinspace \medspace \thickspace"), "\\ "], THIN_SPACE)
+_RESPELLED = dict.fromkeys(
+    [*words(r"\, \; \: \> ~ \enspace \enskip \thinspace \medspace \thickspace"), "\\ "], THIN_SPACE
+)
 _RESPELLED |= dict.fromkeys(["\\!", "\\par", "\\space", "\\\n", "\\\t"], " ")
 _RESPELLED |= {"\\operatornamewithlimits": "\\operatorname", "。": ".", "、": ",", "∀": "\\forall", "\\colon": ":"}
 _RESPELLED |= {"\\vcentcolon": ":"} | dict.fromkeys(known.TEXT - TEXT_COMMANDS, "\\text")
@@ -272,17 +274,19 @@ def _words_and_formulas(command: Token, pieces: list[Tokens], notes: dict[Token,
 _IDIOMS = (
     (re.compile(r"\^ ?(\\prime|\{ ?\\prime ?\})"), ("'",)),
     (re.compile(r"\^\{\}"), ()),
+    (re.compile(r"\^\{\{\}\^(1|\{1\})(/|\{/\})(\{\})?_(2|\{2\})\}"), ("^", "{", "1", "/", "2", "}")),  # a slanted half
     (re.compile(r"\\(m?kern|[mh]skip) ?-?[\d.]+ ?(mu|pt|e[mx])"), ()),
     (re.compile(r"\(\\#(?P<label>eq:[^() ]+)\)"), (LABEL,)),  # bookdown
 )
 _IDIOM_STARTS = words(r"^ ( \kern \mkern \mskip \hskip")
-_LONGEST_IDIOM = 60
+_LONGEST_IDIOM, _LONGEST_LABEL = 60, 300
 
 
 def _idiom(tokens: Tokens, start: int, notes: dict[Token, str]) -> tuple[Tokens, int] | None:
     if tokens[start].text == "(" and text_at(tokens, start + 1) != "\\#":
         return None
-    texts = [token.text for token in tokens[start : start + _LONGEST_IDIOM]]
+    longest = _LONGEST_LABEL if tokens[start].text == "(" else _LONGEST_IDIOM
+    texts = [token.text for token in tokens[start : start + longest]]
     run = "".join(texts)
     for pattern, spellings in _IDIOMS:
         if match := pattern.match(run):

@@ -196,17 +196,38 @@ class Parser(Descriptions):
 
     def run(self, tight: bool = False) -> Syntax:
         """Factors side by side. A `tight` run, the argument of a function, ends at a space or the next operator."""
-        parts = [self.factor()]
+        parts = self.applied()
         while self.starts_factor() and self.token.gap < (1 if tight else 2):
             if tight and self.token.kind == "operator":
                 break
             if self.token.kind == "number" and isinstance(parts[-1], Numeral):
                 raise self.error("expected an operator between two numbers")
-            part = self.factor_or_separator() if self.sign in _BARS else self.factor()
-            if part is None:
+            if self.sign not in _BARS:
+                parts += self.applied()
+            elif (part := self.factor_or_separator()) is not None:
+                parts.append(part)
+            else:
                 break
-            parts.append(part)
         return row(parts) if parts[1:] else parts[0]
+
+    def applied(self) -> list[Syntax]:
+        """A factor. A named function, as in `\\Re z`, is followed by its argument in brackets."""
+        is_function = self.token.is_function
+        head = self.factor()
+        if not (is_function and self.starts_factor()) or self.token.gap == 2 or self.sign in (*_BARS, "(", "[", r"\{"):
+            return [head]
+        self.descend()
+        is_group, parts = self.sign == "{", self.applied()
+        self.depth -= 1
+        if not is_group and self.sign == "(" and not self.token.gap:
+            parts.append(self.factor())
+        goes_on = self.starts_factor() and not self.token.gap and self.sign not in _BARS
+        if goes_on and not (is_group or self.token.is_function or self.token.kind == "operator"):
+            raise self.error("expected brackets that show how far the function reaches")
+        argument = row(parts) if parts[1:] else parts[0]
+        if isinstance(argument, Bracket) and argument.opening in known.GROUPING:
+            argument = argument.content
+        return [head, Bracket("(", argument, ")", span=cover(parts[0], parts[-1]))]
 
     def factor_or_separator(self) -> Syntax | None:
         """After a factor, a bar opens a bracket if one can be read from here, and otherwise separates."""

@@ -1,6 +1,7 @@
 """The tokens of a formula as they are made, and what braces and sized delimiters do to the earlier ones."""
 
 import re
+from itertools import pairwise
 from typing import Literal, NamedTuple
 
 from symsml.errors import ReadError, Span
@@ -18,6 +19,8 @@ OPENERS = ("(", "[", r"\{", r"\langle", r"\lfloor", r"\lceil")
 CLOSERS = (")", "]", r"\}", r"\rangle", r"\rfloor", r"\rceil")
 # `{}` where it touches a symbol and a script follows, as in `x_i{}^2`, and where it stands apart, as in `{}^t A`.
 POSTSCRIPT, PRESCRIPT = "{}", "{ }"
+# Stands for a `#` of the author's. In a name, the plain sign marks the place of an index or an argument.
+NUMBER_SIGN = "＃"
 
 
 class LimitError(ReadError):
@@ -27,7 +30,7 @@ class LimitError(ReadError):
 class Token(NamedTuple):
     """`gap` is the explicit space before it: 1 for a thin one, 2 for a quad.
 
-    `upright` is the name that words or an upright d would make.
+    `upright` is the name that words or an upright d would make. A name `is_function` if it is set as an operator.
     """
 
     kind: Kind
@@ -36,6 +39,7 @@ class Token(NamedTuple):
     end: int
     gap: int = 0
     upright: str = ""
+    is_function: bool = False
 
 
 class TokenList:
@@ -60,6 +64,8 @@ class TokenList:
     def emit(self, kind: Kind, text: str, upright: str = "") -> None:
         if kind == "end" or text in _ENDS_CLAUSE:
             self.drop_punctuation()
+        if "#" in text:
+            text, upright = without_slots(text), without_slots(upright)
         self.tokens.append(Token(kind, text, self.start, self.position, self.gap, upright))
         self.gap = 0
 
@@ -112,7 +118,11 @@ class TokenList:
             self.respell(place, POSTSCRIPT if is_operand and last.end == opening.start else PRESCRIPT)
             return True
         is_lone = len(content) == 1 and content[0].kind in ("sign", "operator", "binary")
-        if content and not is_lone and not open_brackets(content):
+        # A brace of `\log{p - \log{q}}` was closed too late, which the printed page does not show.
+        logarithm = self.tokens[place - 1].text if place else ""
+        is_late = logarithm in ("log", "ln") and _repeats_in_sum(logarithm, content)
+        is_late = is_late and content[0].kind != "number"  # Nobody means log 1 in `\log{1 + \log x}`.
+        if content and not is_lone and not is_late and not open_brackets(content):
             return False
         self.respell(place, "")
         if not content:
@@ -145,3 +155,23 @@ class TokenList:
 
 def open_brackets(tokens: list[Token]) -> int:
     return sum((token.text in OPENERS) - (token.text in CLOSERS) for token in tokens)
+
+
+def without_slots(latex: str) -> str:
+    """Text of the author's, fit to be part of a name."""
+    return latex.replace(r"\#", "#").replace("#", NUMBER_SIGN)
+
+
+def _repeats_in_sum(operator: str, tokens: list[Token]) -> bool:
+    """Whether a later term of the sum that these tokens spell starts with this operator."""
+    depth = 0
+    for token, following in pairwise(tokens):
+        depth += (token.text in ("{", *OPENERS)) - (token.text in ("}", *CLOSERS))
+        if (
+            depth == 0
+            and token.text in ("+", "-")
+            and token is not tokens[0]
+            and following[:2] == ("operator", operator)
+        ):
+            return True
+    return False

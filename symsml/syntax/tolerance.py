@@ -12,7 +12,7 @@ from symsml.syntax import vocabulary as known
 from symsml.syntax.grammar.cursor import ENDS_CONTENT
 from symsml.syntax.lexer import tokenize
 from symsml.syntax.parser import PREFIXES, Parser, parse
-from symsml.syntax.token_list import CLOSERS, OPENERS, LimitError, Token
+from symsml.syntax.token_list import CLOSERS, NUMBER_SIGN, OPENERS, LimitError, Token
 from symsml.syntax.tree import Name, Syntax, Unread
 
 _BARS = {"|": "|", r"\lvert": "|", r"\rvert": "|", r"\|": r"\|", r"\lVert": r"\|", r"\rVert": r"\|"}
@@ -154,6 +154,7 @@ class _TolerantParser(Parser):
             problem = known.complaint(command) if command else "the brackets do not pair"
         elif unsupported:
             problem = f"{unsupported[0]} is not supported"
+        problem = problem.replace(NUMBER_SIGN, "#" if command else r"\#")
         # An unknown command may be the bracket that seems to be missing, and an empty one is left open on purpose.
         is_slip = unpaired and not command and r"\right." not in self.source and r"\left." not in self.source
         return Unread(_spelling(written), problem, command, _names(written), is_slip, span=span)

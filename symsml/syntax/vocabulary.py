@@ -44,7 +44,7 @@ MARKS = spellings(
 
 SIGNS = spellings(
     r"""+; - − –; \pm \plusmn ±; \mp; \cdot · ⋅ \cdotp \bullet \centerdot \sdot •; \times ×; * \ast \star ∗; / \div ÷;
-    \odot ⊙; \circ ∘; \oslash ⊘; \otimes ⊗; \cup ∪; \cap ∩; \setminus \backslash \smallsetminus; =; \equiv ≡;
+    / \slash; \odot ⊙; \circ ∘; \oslash ⊘; \otimes ⊗; \cup ∪; \cap ∩; \setminus \backslash \smallsetminus; =; \equiv ≡;
     =: \eqqcolon \eqcolon; := \coloneqq \coloneq \colonequals \triangleq \doteq \defeq \eqdef ≔ ≜;
     \gets \leftarrow \longleftarrow \larr ←; \mapsto \longmapsto; \lesssim \lessapprox; \gtrsim \gtrapprox; \asymp;
     \ni \owns; \ne \neq ≠; < \lt; > \gt; \le \leq \leqslant \leqq <= ≤ ⩽; \ge \geq \geqslant \geqq >= ≥ ⩾; \succ ≻;
@@ -147,7 +147,13 @@ ACCENTS = spellings(
     \overleftrightarrow"""
 )
 
-THIN_SPACES = _commands(", : ; > enspace thinspace medspace") | {"\\ ", "~", "\\\n", r"\thickspace", r"\nobreakspace"}
+THIN_SPACES = _commands(", : ; > enspace enskip thinspace medspace") | {
+    "\\ ",
+    "~",
+    "\\\n",
+    r"\thickspace",
+    r"\nobreakspace",
+}
 WIDE_SPACES = _commands("quad qquad")
 INVISIBLE = _commands("""! / displaystyle textstyle scriptstyle scriptscriptstyle limits nolimits displaylimits
     nonumber notag hline hdashline negthinspace negmedspace negthickspace nobreak allowbreak strut mathstrut""")

@@ -228,9 +228,13 @@ class Primaries(Cursor, ABC):
         return any(token.text.lower() == r"\rvert" for token in self.tokens[self.place :])
 
     def stands_alone(self, before: Token) -> bool:
-        return before.kind == "operator" or all(
-            token.text in _AROUND_GROUP or token.text == "+" or known.LEVELS.get(token.text, known.SUM) < known.SUM
-            for token in (before, self.token)
+        return (
+            before.kind == "operator"
+            or before.is_function
+            or all(
+                token.text in _AROUND_GROUP or token.text == "+" or known.LEVELS.get(token.text, known.SUM) < known.SUM
+                for token in (before, self.token)
+            )
         )
 
     def table(self, kind: str) -> Syntax:
