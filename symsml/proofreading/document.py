@@ -102,6 +102,9 @@ class Document:
         """In `a = b = c`, both links fail and a = c holds. So b is wrong, and that is said once."""
         first, second = own[number], own[number + 1]
         is_explained = any(Caveat.INEXACT in step.caveats for step in self.plan.steps[number : number + 2])
+        sides = [side.tree for side in (*self.plan.steps[number].sides, self.plan.steps[number + 1].sides[1])]
+        before, middle, after = (tree.names if tree else frozenset() for tree in sides)
+        is_explained |= not middle <= before | after  # The text may say what its own symbols are.
         if first.status not in ALARMS and (is_explained or first.code == "follows-slip"):
             return
         if first.status not in ALARMS:

@@ -71,6 +71,10 @@ def miscopied_equation(case: Inquiry) -> Hint | None:
     if found is None or min(left.size, right.size) < _LEAST_COPIED:
         return None
     change, old, new = found
+    if obligation.role is not Role.LINK and change is not Change.SYMBOL:
+        return None  # A formula that is given again with a change is a variant.
+    if change in (Change.TERM, Change.INDEX) and (not bound_in(obligation.claim).isdisjoint(old.names | new.names)):
+        return None  # A sum may be shifted.
     if is_symbol(old) and is_symbol(new) and bool(old.children) != bool(new.children) and head(old) == head(new):
         return None  # An equation for w also holds for w_t.
     for written, meant in ((new, old), (old, new)):

@@ -6,10 +6,22 @@ from symsml.discourse.cues import Caveat
 from symsml.discourse.facts import Kind
 from symsml.discourse.roles import Role
 from symsml.inference.usual_meanings import usual_definitions
-from symsml.names.occurrences import DERIVATIVES, free_letters, has_moment, has_operator, head, is_symbol, is_zero
-from symsml.names.spelling import unaccented
+from symsml.names.occurrences import (
+    DERIVATIVES,
+    bound_in,
+    free_letters,
+    has_moment,
+    has_operator,
+    head,
+    is_symbol,
+    is_zero,
+    symbols_in,
+    without_power,
+)
+from symsml.names.spelling import accents, unaccented
 from symsml.proofreading.obligations import Obligation
-from symsml.proofreading.slips.repairs import DENIALS, SIGNS
+from symsml.proofreading.slips.licences import SIGNS
+from symsml.proofreading.slips.repairs import DENIALS
 from symsml.proofreading.trials.attempts import Form
 from symsml.proofreading.trials.inquiry import Inquiry
 from symsml.syntax.tree import Bracket, Numeral, Operator, Script, Syntax, factors, is_name, joined
@@ -74,9 +86,25 @@ def is_rewriting(case: Inquiry) -> bool:
         case.differentiates and not free_letters(obligation.right),  # It may be taken at a point.
         Caveat.PROPERTY in obligation.caveats and not (is_denied or is_plain_algebra),
         any(fact not in failure.facts and not (fact.recent or fact.distant) for fact in equations),
+        _has_lone_member(obligation),
         obligation.role is not Role.LINK and any(fact.distant for fact in failure.facts),
     )
     return not any(excuses)
+
+
+def _has_lone_member(obligation: Obligation) -> bool:
+    """Whether one side alone has a count, an accent or a numbered member, of which the text may give the value."""
+    indices = obligation.environment.indexing
+
+    def marks(side: Syntax) -> set[Syntax | str]:
+        members = {without_power(each) for each in symbols_in(side) if isinstance(each, Script) and each.sub}
+        fixed = {each for each in members if not indices.loose_in(each) and not each.names & bound_in(side)}
+        return {*fixed, *(text for text in free_letters(side) if accents(text) or text in "nN")}
+
+    left, right = marks(obligation.left), marks(obligation.right)
+    has_members = any(is_name(head(each), r"\mu") and each.children for each in symbols_in(obligation.claim))
+    is_moment = has_members and has_moment(obligation.claim)
+    return is_moment or (left != right and not obligation.left.has_operator)
 
 
 def _is_about_numbers(case: Inquiry) -> bool:
@@ -94,7 +122,8 @@ def is_calculation(case: Inquiry) -> bool:
     pairs = [pair for node in obligation.claim.walk() for pair in pairwise(factors(node))]
     is_scientific = any(isinstance(first, Numeral) and is_name(second, "e") for first, second in pairs)
     has_slack = not obligation.caveats.isdisjoint((Caveat.INEXACT, Caveat.SHAPES))
-    return case.is_closed and not (is_absurdity or is_scientific or has_slack)
+    is_variable = is_name(obligation.left, "e", r"\pi") and obligation.sign != "="  # an error or a probability
+    return case.is_closed and not (is_absurdity or is_scientific or has_slack or is_variable)
 
 
 def has_rival_meaning(claim: Syntax) -> bool:
