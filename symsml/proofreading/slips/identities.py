@@ -16,8 +16,8 @@ from symsml.names.occurrences import (
     is_symbol,
     is_zero,
     symbols_in,
-    without_power,
 )
+from symsml.names.references import without_power
 from symsml.names.spelling import accents, unaccented
 from symsml.proofreading.obligations import Obligation
 from symsml.proofreading.slips.licences import SIGNS

@@ -120,9 +120,8 @@ def _fits_a_number(edit: Edit) -> bool:
     left, right = edit.claim.children[:2]
     is_derivative = isinstance(left, Operator) and left.name in DERIVATIVES
     is_worked_out = isinstance(left, Operator) and not edit.is_on_left and not edit.attempt.approach.context.relations
-    return (
-        bool(free_letters(left)) and not free_letters(right) and not (is_derivative or is_worked_out or _is_slip(edit))
-    )
+    is_fitted = bool(free_letters(left)) and not free_letters(right)
+    return is_fitted and not (is_derivative or is_worked_out or _is_lost_sign(edit))
 
 
 def _is_lost_sign(edit: Edit) -> bool:
@@ -177,9 +176,8 @@ def _states_property(edit: Edit) -> bool:
     given = [each for node in left.walk() for _, each in calls.found_in(node)]
     is_one_function = _is_one_call(left) and _is_one_call(right) and factors(left)[0] == factors(right)[0]
     is_pair = all(isinstance(side, Bracket) and joined(side.content, ",") for side in (left, right))
-    return (
-        is_in_list or is_one_function or is_pair or (not edit.case.differentiates and any(map(edit.is_within, given)))
-    )
+    is_in_given_call = not edit.case.differentiates and any(map(edit.is_within, given))
+    return is_in_list or is_one_function or is_pair or is_in_given_call
 
 
 def _is_many_edits(edit: Edit) -> bool:
