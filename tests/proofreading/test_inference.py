@@ -39,6 +39,11 @@ INFERRED = {
         "4",
         r"\frac{9}{4}",
     ),
+    "a subject after the index of a for all": (
+        r"Here $r_i > 0$ for all $i$ and $p_i$ are positive weights. $$y = |p_i| = # p_i$$",
+        "",
+        "-",
+    ),
     "doubled bars": (r"$$y = \left|\left| 2 u \right|\right|^2 = # u^\top u$$", "4", "2"),
     "a standard deviation by name": (r"$$y = SD(X)^2 = # \operatorname{Var}(X)$$", "", "2"),
     "a font that ends with its operator": (r"$$y = \mathop{\rm tr} (A + A) = # \operatorname{tr} A$$", "2", "3"),

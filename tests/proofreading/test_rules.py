@@ -66,7 +66,7 @@ CASES = [
         "2",
     ),
     ("escaped-variable", "suspect", r"$$y = \int_c^\infty g(t) \, dt = 1 - G(#)$$", "t", "c"),
-    ("bridge", "suspect", r"$$y = (a + b)^2 = # = a^2 + 2ab + b^2$$", "a b (a + 3 b) + a", "r + s + t"),
+    ("bridge", "suspect", r"$$y = (a + b)^2 = a #^2 + b^3 d = a^2 + 2ab + b^2 + d - d$$", "d", "r"),
     ("follows-slip", "conditional", "$$y = (a + b)^2 = a^2 # 2ab + b^2 = a (a + 2b) + b^2$$", "-", "+"),
     ("rests-on-slip", "conditional", "$$r = (a + b)^2 = a^2 # 2ab + b^2$$\n\n$$2r = 2a^2 # 4ab + 2b^2$$", "-", "+"),
     ("unknown-command", "unknown", r"$$y = 2a + \foo{a + b} = # + 2a$$", r"\baz{a + b}", r"\foo{a + b}"),

@@ -46,6 +46,7 @@ _INSIDE_PHRASE = deferred(
 _AND = deferred(rf",? (?:and|or) (?:{_PLAIN_WORD} ){{0,4}}")
 _SHARES_VERB = deferred(rf" and (?:{_PLAIN_WORD} ){{1,4}}S(?= (?:are|both|depend)\b)")
 _CONDITIONED = deferred(r"\bcondition(?:al|ally|ed)\b|(?<!are )\bgiven (?:the [a-z]+ )?[SF],")
+_FOR_ALL = ("for all ", "for each ", "for every ", "for any ")
 _FAR = 120  # No phrase is longer.
 
 
@@ -157,7 +158,8 @@ def _lists(outline: str) -> Iterator[tuple[int, int]]:
     """Where each list starts and ends. In "for all x, A is symmetric", the verb shows that A stands alone."""
     for match in _LIST.finditer(outline):
         start, end = match.span()
-        if end - start > 1 and _SINGULAR_VERB.match(outline, end):
+        is_quantified = outline.endswith(_FOR_ALL, 0, start) and outline.startswith(" are ", end)
+        if end - start > 1 and (_SINGULAR_VERB.match(outline, end) or is_quantified):
             yield start, outline.rindex("S", start, end - 1) + 1
             start = end - 1
         yield start, end

@@ -102,7 +102,8 @@ def _has_lone_member(obligation: Obligation) -> bool:
         return {*fixed, *(text for text in free_letters(side) if accents(text) or text in "nN")}
 
     left, right = marks(obligation.left), marks(obligation.right)
-    has_members = any(is_name(head(each), r"\mu") and each.children for each in symbols_in(obligation.claim))
+    means = [each for each in symbols_in(obligation.claim) if is_name(head(each), r"\mu")]
+    has_members = any(isinstance(each, Script) and each.sub for each in means)
     is_moment = has_members and has_moment(obligation.claim)
     return is_moment or (left != right and not obligation.left.has_operator)
 

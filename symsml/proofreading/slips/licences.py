@@ -80,8 +80,8 @@ def _is_the_whole_step(edit: Edit) -> bool:
     """It only makes the sides the same, so the change is what the author set out to say."""
     left, right = edit.repaired.children[:2]
     has_new_symbol = edit.claim.children[0].names != edit.claim.children[1].names
-    is_reordered = has_new_symbol and Counter(factors(left)) == Counter(factors(right))
-    return edit.claim.children[:2] != (left, right) and (is_reordered or same_sides(left, right) is not None)
+    tokens = [Counter(node for node in side.walk() if not node.children) for side in (left, right)]
+    return tokens[0] == tokens[1] and (has_new_symbol or same_sides(left, right) is not None)
 
 
 def _changes_condition(edit: Edit) -> bool:
@@ -180,6 +180,14 @@ def _states_property(edit: Edit) -> bool:
     return is_in_list or is_one_function or is_pair or is_in_given_call
 
 
+def _undoes_shift(edit: Edit) -> bool:
+    """A sum over a whole set may be shifted by another index."""
+    folds = [fold for fold in operators(edit.claim, *FOLDS) if joined(fold.sub, r"\in") and edit.is_within(fold)]
+    shifts = [node for old in edit.changed for node in old.walk() if joined(node, "+", "-")]
+    is_shifted = any(letters_of(variables_of(fold)) & shift.names for fold in folds for shift in shifts)
+    return edit.mistake in _RENAMINGS and is_shifted
+
+
 def _is_many_edits(edit: Edit) -> bool:
     """An author misnames a symbol throughout, but does not lose the same exponent or factor twice."""
     return len(edit.changes) > 1 and edit.mistake in (Mistake.WRONG_EXPONENT, Mistake.MISSING_CONSTANT)
@@ -251,6 +259,7 @@ _LICENCES: tuple[Callable[[Edit], bool], ...] = (
     _fits_a_number,
     _takes_function_for_factor,
     _states_property,
+    _undoes_shift,
     _is_many_edits,
     _marks_a_row,
     _is_at_any_point,

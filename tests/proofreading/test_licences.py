@@ -1,0 +1,52 @@
+"""Steps that one edit would mend and that are no slips, each beside a like step that is one."""
+
+import pytest
+
+from tests.proofreading.test_context import ALARMS, statuses
+
+RULE = "$$U_{n+1} = U_n + h f(t_n, U_n) + 2 h^2 c$$\n\nThe other scheme has\n\n"
+CASES = {
+    "a variant of a formula": (
+        RULE + "$$U_{n+1} = U_n + h f(t_n, U_n) + 3 h^2 c$$",
+        RULE + "$$y = 2 U_{n+1} = 2 U_n + 2 h f(t_n, U_n) + 3 h^2 c$$",
+    ),
+    "the change is the whole step": (
+        r"Here $a$ is special. $$y = (a + b)^2 k + d^2 = (a + b)^2 + d^2$$",
+        r"Here $a$ is special. $$y = (a + b)^2 k + k d^2 = k (a^2 + 2ab + b^2) + d^2$$",
+    ),
+    "a number that the text gives": (
+        r"Suppose $E[X^2] = 0.5$. $$y = E[X^2] - (E[X])^2 = 0.5 - (0.5)^2$$",
+        r"Suppose $E[X^2] = 0.5$. $$y = \frac{d}{dt} (3t + c + 1) = 4$$",
+    ),
+    "a function that is no factor": (
+        r"Let $Y = X + c$ be given. $$m = \sum_y y \, p(Y = y) = \sum_y y \, p(X = y - 2c)$$",
+        r"$$m = 2 a (g(u) + b) = 2 a g(u) + a b$$",
+    ),
+    "a symmetry of a function": (
+        r"$$D(u, v) = u^2 + 3 v$$ $$y = 2 K(a, b) + D(a, a) = a^2 + 3a + 2 K(b, a)$$",
+        r"$$D(u, v) = u^2 + 3 v$$ $$y = 2 K(a, b) + D(a, a) = a^2 - 3a + 2 K(a, b)$$",
+    ),
+    "a bound on an unknown function": (
+        r"$$y = F(\frac{a + b}{2}) - c \le \frac{F(a) + F(b)}{2} - c$$",
+        r"$$y = (\frac{a + b}{2})^2 - c \ge \frac{a^2 + b^2}{2} - c$$",
+    ),
+    "a count with a value": (
+        r"Here $c$ is special. $$R = e^c \frac{x^{n+1}}{(n+1)!} = e^c \frac{x^3}{6}$$",
+        r"Here $c$ is special. $$R = e^c \frac{x^{2+1}}{(2+1)!} = e^c \frac{x^3}{5}$$",
+    ),
+    "the mean of a member": (
+        r"Here $x$ is special. $$C = E[(x_s - \mu_s)(x_t - \mu_t)] = E[x_s x_t] - \mu_s \mu_t$$",
+        r"Here $x$ is special. $$C = E[(x_s - E[x_s])(x_t - E[x_t])] = E[x_s x_t] + E[x_s] E[x_t]$$",
+    ),
+    "a letter that is no constant": (r"So $\pi \le 1/2$.", r"So $2 \pi \le 6$."),
+    "a shifted sum": (
+        r"$$Q_j = \sum_{i \in G} Y_{i,j} Z_j + c$$ $$y = \sum_{i \in G} Y_{i-j,j} Z_j + c = Q_j$$",
+        r"$$Q_j = \sum_{i \in G} Y_{i,j} Z_j + c$$ $$y = \sum_{i \in G} Y_{i,j} Z_j - c = Q_j$$",
+    ),
+}
+
+
+@pytest.mark.parametrize(("meant", "slipped"), CASES.values(), ids=CASES)
+def test_only_the_slip_raises_an_alarm(meant, slipped):
+    assert statuses(meant)[-1] not in ALARMS
+    assert statuses(slipped)[-1] in ALARMS
