@@ -140,6 +140,9 @@ def _clean(tokens: Tokens, notes: dict[Token, str]) -> Iterator[Token]:
             yield from map(token.spelled, (" ", "\\vdots") if text == "\\vdotswithin" else (ROW, "\\vdots", ROW))
         elif text in ("[", "]") and _faces_outwards(tokens, index - 1):
             yield token.spelled("(" if text == "]" else ")")
+        elif text == "\\mathop" and (named := _operator_name(tokens, index - 1)):
+            yield from named[0]
+            index = named[1]
         elif text in _WRAPPERS:
             kept, index = _unwrap(text, tokens, index)
             yield from _grouped(token, tuple(_clean(kept, notes)), text_at(tokens, skip_spaces(tokens, index)))
@@ -236,6 +239,20 @@ def _linking_word(tokens: Tokens, start: int) -> tuple[Tokens, int] | None:
     if letters not in _LINKING_WORDS or _before(tokens, start) in ("^", "_", "{"):
         return None
     return (first.spelled("\\text"), first.spelled("{"), *word, tokens[end - 1].spelled("}")), end
+
+
+def _operator_name(tokens: Tokens, start: int) -> tuple[Tokens, int] | None:
+    """`\\mathop{\\rm span}` or `\\mathop{\\mathrm{span}}`, as `\\operatorname`; and the index after it."""
+    content, end = argument_at(tokens, start + 1)
+    solid = [token for token in content if token.text not in (*SPACES, "{", "}")]
+    font, word = [token.text for token in solid[:1]], solid[1:]
+    is_upright = font in (["\\rm"], ["\\mathrm"], ["\\text"], ["\\textrm"])
+    if not (is_upright and len(word) > 1 and all(token.text.isalpha() for token in word)):
+        return None
+    # A word in two parts, as in `\mathrm{d} x`, is no name.
+    if render(word) not in render(content):
+        return None
+    return (*map(tokens[start].spelled, ("\\operatorname", "{")), *word, tokens[end - 1].spelled("}")), end
 
 
 def _text(whole: Tokens, content: Tokens, notes: dict[Token, str]) -> Tokens:

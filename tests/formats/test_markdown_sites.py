@@ -127,3 +127,15 @@ def test_text_without_a_site_reads_no_file(read):
 def test_aliases_of_yaml_are_not_multiplied(read):
     aliases = "".join(f"k{i + 1}: &k{i + 1} [*k{i}, *k{i}]\n" for i in range(60))
     assert read({"a.md": f"---\nk0: &k0 x\n{aliases}math: {{'\\w': b}}\n---\n$\\w$"}, "a.md")[0] == [("a.md", "b")]
+
+
+@pytest.mark.parametrize(
+    "table",
+    [
+        r':macros => Dict(:R => "\\mathbb{R}", :w => ["#1^2", 1]), :w => "no macro"',
+        ':macros => Dict(\n  raw"\\w" =>\n    raw"#1^2",\n),\n:w => "no macro"',
+    ],
+)
+def test_the_macros_of_a_documenter_site(read, table):
+    files = {"docs/make.jl": f"engine = MathJax3(Dict({table}))", "docs/src/page.md": USE}
+    assert read(files, "docs/src/page.md") == ([("docs/src/page.md", "a^2=1")], [])

@@ -3,6 +3,7 @@
 import pytest
 
 import symsml
+from symsml.errors import ReadError
 from symsml.syntax.parser import parse
 
 
@@ -25,6 +26,7 @@ def test_a_number_sign_is_no_place_of_an_index(part):
     [
         r"\Re(ab) = a \Re b",
         r"\Im{z} w = \Im{w} z",
+        r"\mathop{\rm foo} x \cdot y = x \mathop{\mathrm{foo}} y",
         r"\deg(pq) = p \deg q",
         r"\operatorname{foo} x y = x \operatorname{foo} y",
         r"\operatorname{foo}_k x \cdot y = x \operatorname{foo}_k y",
@@ -43,6 +45,10 @@ def test_a_named_function_is_no_factor(claim):
         (r"\operatorname{foo} \Re f(z)", r"\operatorname{foo}(\Re(f(z)))"),
         (r"\operatorname{I} x", r"\mathrm{I} x"),
         (r"(\log{q(x) - \log{p(x)} + c})", r"(\log q(x) - \log{p(x)} + c)"),
+        (
+            r"\begin{bmatrix} <x, y> & 1 \\ 0 & <x, z> \end{bmatrix}",
+            r"\begin{bmatrix} \langle x, y \rangle & 1 \\ 0 & \langle x, z \rangle \end{bmatrix}",
+        ),
         (r"1 \slash 2 \enskip", "1 / 2"),
     ],
 )
@@ -61,3 +67,9 @@ def test_same_tree(written, meant):
 )
 def test_proved(claim):
     assert step(claim).status == "proved"
+
+
+@pytest.mark.parametrize("entry", ["< x >", "<x, y> z", "< x, y"])
+def test_other_angles_in_a_matrix_stay_unread(entry):
+    with pytest.raises(ReadError):
+        parse(rf"\begin{{bmatrix}} {entry} \\ 1 \end{{bmatrix}}")

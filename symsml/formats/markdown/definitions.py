@@ -8,11 +8,11 @@ from symsml.formats.sources import MARK_TOKENS
 
 DEFINER = "(?:" + "|".join(map(re.escape, DEFINERS)) + ")(?![A-Za-z@])"
 
-_STRING = r"""(?:(?:r|String\.raw)?+(?:"(?:[^"\\\n]|\\.)*+"|'(?:[^'\\\n]|\\.)*+'|`[^`]*+`))"""
+_STRING = r"""(?:(?:raw|r|String\.raw)?+(?:"(?:[^"\\\n]|\\.)*+"|'(?:[^'\\\n]|\\.)*+'|`[^`]*+`))"""
 _GAP = r"(?:[\s,]|(?://|\#)[^\n]*+|/\*(?:[^*]|\*(?!/))*+\*/)*+"
-_TABLE = r"""(?i:macros)["']?\s*+[:=]\s*+\{"""
+_TABLE = r"""(?i:macros)["']?\s*+(?:[:=]\s*+\{|=>\s*+Dict\()"""
 _ENTRY = (
-    rf"{_GAP}(?P<name>\w++|{_STRING})\s*+:\s*+(?:(?P<plain>{_STRING})"
+    rf"{_GAP}:?(?P<name>{_STRING}|\w++)\s*+(?::|=>)\s*+(?:(?P<plain>{_STRING})"
     rf"|\[\s*+(?P<body>{_STRING})(?:\s*+,\s*+(?P<arity>\d)(?:\s*+,\s*+(?P<default>{_STRING}))?)?[\s,]*+\]"
     r"|(?P<computed>))(?P<rest>(?:[^,}\n/\#]|/(?![/*]))*+)"
 )
@@ -39,7 +39,7 @@ def define_in_tex(text: str, macros: Macros) -> None:
 
 
 def define_in_script(text: str, macros: Macros) -> None:
-    """Take the entries of each table of macros in JavaScript or Python, as far as they are plain data."""
+    """Take the entries of each table of macros in JavaScript, Python or Julia, as far as they are plain data."""
     position = 0
     while table := re.compile(_TABLE).search(text, position):
         position = table.end()
@@ -47,9 +47,11 @@ def define_in_script(text: str, macros: Macros) -> None:
         while entry := re.compile(_ENTRY).match(text, position):
             position = entry.end()
             macros.allowance.spend(MARK_TOKENS)
-            if entry["computed"] is None and not entry["rest"].strip():
+            if entry["computed"] is None and not entry["rest"].strip(" \t\r)"):
                 default = entry["default"] and _value(entry["default"])
                 define(_value(entry["name"]), _value(entry["plain"] or entry["body"]), entry["arity"], default, macros)
+            if entry["computed"] is None and entry["rest"].lstrip().startswith(")"):
+                break  # Julia's table ends here.
 
 
 def define_in_html(text: str, macros: Macros) -> None:
@@ -70,7 +72,7 @@ def define(name: str, body: str, arity: str | None, default: str | None, macros:
 
 def _value(literal: str) -> str:
     """What a bare name or a string stands for. A lone backslash before a letter is TeX's, as Python keeps it."""
-    string = re.fullmatch(r"""(r|String\.raw)?["'`](.*).""", literal, re.DOTALL)
+    string = re.fullmatch(r"""(raw|r|String\.raw)?["'`](.*).""", literal, re.DOTALL)
     if not string:
         return literal
     return string[2] if string[1] else re.sub(r"\\([^A-Za-z])", r"\1", string[2])

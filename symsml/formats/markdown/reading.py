@@ -22,7 +22,7 @@ _FRONT_MATTER = re.compile(
     r"|\+\+\+\n\s*+[\w-]++ *=.*?\n\+\+\+$",
     re.DOTALL | re.MULTILINE,
 )
-_SCRIPT_SUFFIXES = (".js", ".mjs", ".ts", ".py")
+_SCRIPT_SUFFIXES = (".js", ".mjs", ".ts", ".py", ".jl")
 _HTML_SUFFIXES = (".html", ".htm", ".liquid")
 _YAML_SUFFIXES = (".yml", ".yaml")
 

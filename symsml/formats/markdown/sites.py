@@ -7,7 +7,7 @@ from pathlib import Path
 
 _SEARCH_LEVELS = 8
 _SETTINGS = (
-    *("_config.yml", "_quarto.yml", "_quarto.yaml", "myst.yml", "mkdocs.yml", "_output.yml", "conf.py"),
+    *("_config.yml", "_quarto.yml", "_quarto.yaml", "myst.yml", "mkdocs.yml", "_output.yml", "conf.py", "make.jl"),
     *(f"{tool}.config.{suffix}" for tool in ("astro", "docusaurus") for suffix in ("js", "mjs", "ts")),
 )
 _TEMPLATES = ("_includes", "_layouts", "layouts")

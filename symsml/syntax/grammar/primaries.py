@@ -115,6 +115,8 @@ class Primaries(Cursor, ABC):
         if sign == r"\cdot" and self.place and self.ahead().text in _AFTER_PLACEHOLDER:
             self.take()
             return Name(sign, span=self.since(token.start))
+        if sign == "<" and self.place and _borders_entry(self.tokens[self.place - 1]):
+            return self.angled_entry()
         if sign == PRESCRIPT:
             return self.transposed_before()
         if token.kind == "begin":
@@ -142,6 +144,14 @@ class Primaries(Cursor, ABC):
                 raise ReadError("expected a fraction for a repeating decimal", self.source, self.since(token.start))
             return _accented(token.text, argument, self.since(token.start))
         raise self.error("expected a number, a symbol or a bracket")
+
+    def angled_entry(self) -> Syntax:
+        """`<x, y>` is an inner product where it is a whole entry of a matrix."""
+        start = self.take().start
+        content = self.inside((">",))
+        if not (joined(content, ",") and self.accept(">") and _borders_entry(self.token)):
+            raise ReadError("expected a number, a symbol or a bracket", self.source, Span(start, start + 1))
+        return Bracket(r"\langle", content, r"\rangle", span=self.since(start))
 
     def phrase(self) -> Syntax:
         """Several words as one name. With a symbol after them they are prose about it, and no factor."""
@@ -402,3 +412,7 @@ def _primed(node: Syntax, primes: int, span: Span) -> Syntax:
     if isinstance(node, Script) and isinstance(node.base, Name) and node.sup is None:
         return Script(_primed(node.base, primes, node.base.span), node.sub, None, span=span)
     return Command("'", (node,), span=span)
+
+
+def _borders_entry(token: Token) -> bool:
+    return token.kind in ("begin", "end") or token.text in ("&", "\\\\")
