@@ -32,7 +32,7 @@ CASES = {
     ),
     "a count with a value": (
         r"Here $c$ is special. $$R = e^c \frac{x^{n+1}}{(n+1)!} = e^c \frac{x^3}{6}$$",
-        r"Here $c$ is special. $$R = e^c \frac{x^{2+1}}{(2+1)!} = e^c \frac{x^3}{5}$$",
+        r"$$R = e^c \frac{x^{2+1}}{(2+1)!} = e^c \frac{x^3}{5}$$",
     ),
     "the mean of a member": (
         r"Here $x$ is special. $$C = E[(x_s - \mu_s)(x_t - \mu_t)] = E[x_s x_t] - \mu_s \mu_t$$",

@@ -129,6 +129,8 @@ def mentions(sentence: Sentence) -> Iterator[Mention]:
         passages = tuple(map(sentence.passage_at, re.findall(FORMULA, sentence.text[start:end])))
         # In "the sum of x and the vector y", y is no more the subject than x.
         goes_on = previous and not previous.is_subject and _AND.fullmatch(outline, previous.end, start)
+        if previous and outline.endswith(_FOR_ALL, 0, previous.start) and outline.startswith((" is ", " are "), end):
+            goes_on = None
         is_subject = not goes_on and not _INSIDE_PHRASE.search(outline[max(0, start - _FAR) : start])
         shared = _SHARES_VERB.match(outline, end)
         previous = Mention(sentence, outline, start, end, shared.end() if shared else end, passages, is_subject)

@@ -20,7 +20,7 @@ from symsml.names.occurrences import (
 from symsml.names.references import without_power
 from symsml.names.spelling import accents, unaccented
 from symsml.proofreading.obligations import Obligation
-from symsml.proofreading.slips.licences import SIGNS
+from symsml.proofreading.slips.licences import SIGNS, has_shifted_sum
 from symsml.proofreading.slips.repairs import DENIALS
 from symsml.proofreading.trials.attempts import Form
 from symsml.proofreading.trials.inquiry import Inquiry
@@ -87,6 +87,7 @@ def is_rewriting(case: Inquiry) -> bool:
         Caveat.PROPERTY in obligation.caveats and not (is_denied or is_plain_algebra),
         any(fact not in failure.facts and not (fact.recent or fact.distant) for fact in equations),
         _has_lone_member(obligation),
+        has_shifted_sum(claim),
         obligation.role is not Role.LINK and any(fact.distant for fact in failure.facts),
     )
     return not any(excuses)

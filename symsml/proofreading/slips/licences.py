@@ -28,7 +28,7 @@ from symsml.proofreading.trials.attempts import Attempt
 from symsml.proofreading.trials.contexts import restates
 from symsml.proofreading.trials.inquiry import Inquiry
 from symsml.proofreading.trials.narrowing import narrowed
-from symsml.syntax.tree import Bracket, Numeral, Operator, Row, Script, Syntax, factors, is_name, joined
+from symsml.syntax.tree import Bracket, Numeral, Operator, Row, Script, Syntax, factors, is_name, items, joined
 from symsml.syntax.vocabulary import FOLDS, OPTIMA
 
 SIGNS = frozenset({Mistake.WRONG_SIGN, Mistake.EXTRA_MINUS, Mistake.MISSING_MINUS})
@@ -180,12 +180,19 @@ def _states_property(edit: Edit) -> bool:
     return is_in_list or is_one_function or is_pair or is_in_given_call
 
 
+def has_shifted_sum(claim: Syntax) -> bool:
+    """Whether a sum over a whole set has its index shifted, which in a group changes nothing."""
+    return any(
+        any(joined(each, "+", "-") for each in items(node.sub))
+        for fold in operators(claim, *FOLDS)
+        if joined(fold.sub, r"\in")
+        for node in fold.body.walk()
+        if isinstance(node, Script) and node.sub and letters_of(variables_of(fold)) & node.sub.names
+    )
+
+
 def _undoes_shift(edit: Edit) -> bool:
-    """A sum over a whole set may be shifted by another index."""
-    folds = [fold for fold in operators(edit.claim, *FOLDS) if joined(fold.sub, r"\in") and edit.is_within(fold)]
-    shifts = [node for old in edit.changed for node in old.walk() if joined(node, "+", "-")]
-    is_shifted = any(letters_of(variables_of(fold)) & shift.names for fold in folds for shift in shifts)
-    return edit.mistake in _RENAMINGS and is_shifted
+    return edit.mistake in _RENAMINGS and has_shifted_sum(edit.claim)
 
 
 def _is_many_edits(edit: Edit) -> bool:
