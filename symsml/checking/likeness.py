@@ -65,8 +65,18 @@ def _round(node: Syntax) -> Syntax:
 
 def _as_factors(part: Syntax, before: tuple[Syntax, ...]) -> tuple[Syntax, ...]:
     inner = _content(part)
-    may_be_argument = bool(before) and _may_be_function(before[-1]) and getattr(part, "opening", "") != "{"
-    return (part,) if may_be_argument or level(inner) < ROW else factors(inner)
+    if level(inner) < ROW:
+        return (part,)
+    may_be_argument = (
+        bool(before)
+        and (_may_be_function(before[-1]) or _is_composed(before[-1]))
+        and getattr(part, "opening", "") != "{"
+    )
+    return (part,) if may_be_argument else factors(inner)
+
+
+def _is_composed(node: Syntax) -> bool:
+    return any(joined(part, r"\circ") for part in node.walk())
 
 
 def _may_be_function(factor: Syntax) -> bool:

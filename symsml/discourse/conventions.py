@@ -18,12 +18,13 @@ from symsml.names.occurrences import (
     is_transpose,
     letters_of,
     operators,
+    signed_terms,
     variables_of,
 )
-from symsml.names.references import bare, reference
+from symsml.names.references import bare, reference, without_power
 from symsml.names.spelling import is_bold, is_capital
 from symsml.patterns import deferred
-from symsml.syntax.building import name, numeral
+from symsml.syntax.building import fraction, listed, name, numeral, power
 from symsml.syntax.remembering import remembered
 from symsml.syntax.tree import (
     Bracket,
@@ -36,6 +37,7 @@ from symsml.syntax.tree import (
     factors,
     is_name,
     items,
+    joined,
     row,
 )
 from symsml.terms.base import ValueRecord
@@ -81,6 +83,10 @@ _OTHER_PRODUCT = deferred(
 _NAMES_NUMBERED = deferred(
     rf"superscripts? (?:index|number|denote|label|indicate)|{FORMULA} (?:denotes?|be|is) the (?:first|second) (?!power)"
 )
+_OTHER_ROOT = deferred(r"\b(?:cholesky|triangular|(?:any|non-?symmetric) (?:matrix )?(?:square[ -])?root)\b")
+_USUAL_ROOT = deferred(r"\bthe (?:unique )?(?:symmetric|principal) (?:[a-z-]+ ){0,3}root\b(?!,? or)")
+_CROSS_PRODUCT = deferred(r"(?<!sums of )\b(?:cross|vector)[ -]product\b")
+_SIZES = frozenset("dkmnpDKLMNT")
 _COMPLEX = deferred(rf"({FORMULA}) (?:is|are|be) (?:an? )?complex\b")
 
 
@@ -92,6 +98,8 @@ class Conventions(ValueRecord):
     log_base: int | None = None
     own_brackets: frozenset[str] = frozenset()  # by their openings
     own_products: frozenset[Syntax] = frozenset()  # a sign, or two letters side by side
+    own_roots: frozenset[Syntax] = frozenset()  # the matrices whose power 1/2 is some factor, and not symmetric
+    has_cross_products: bool = False
     complex_letters: frozenset[str] = frozenset()
     norm: Syntax | None = None  # the subscript that a plain norm is said to have
     layout: str = ""  # "numerator" or "denominator"
@@ -118,6 +126,8 @@ class Conventions(ValueRecord):
             log_base=_stated_base(sentences),
             own_brackets=_stated_brackets(sentences),
             own_products=_stated_products(sentences),
+            own_roots=_stated_roots(sentences),
+            has_cross_products=any(map(_speaks_of_cross_products, sentences)),
             complex_letters=_complex_letters(sentences),
             norm=_stated_norm(sentences),
             layout=_only_choice(sentences, _LAYOUT),
@@ -205,6 +215,53 @@ def _stated_products(sentences: Sequence[Sentence]) -> frozenset[Syntax]:
             if isinstance(tree, Row) and all(map(is_symbol, tree.factors)):
                 found |= {tree, row(tree.factors[::-1])}
     return frozenset(found)
+
+
+def root_in(node: Syntax) -> tuple[Syntax, str] | None:
+    """The symbol and the sign of the exponent, in `A^{1/2}` or `A^{-1/2}`."""
+    if not (isinstance(node, Script) and node.sup and is_symbol(node)):
+        return None
+    (sign, exponent), *others = signed_terms(node.sup)
+    if joined(exponent, "/") and isinstance(negated := exponent.children[0], Command) and negated.name == "-":
+        sign, exponent = "-", listed("/", [negated.children[0], exponent.children[1]])
+    is_half = exponent in (fraction(numeral(1), numeral(2)), listed("/", [numeral(1), numeral(2)]))
+    return (without_power(node), sign) if is_half and not others else None
+
+
+def _names_other_root(sentence: Sentence) -> bool:
+    found = _OTHER_ROOT.search(sentence.text)
+    return found is not None and is_affirmed(sentence, *found.span()) and not _USUAL_ROOT.search(sentence.text)
+
+
+def _stated_roots(sentences: Sequence[Sentence]) -> frozenset[Syntax]:
+    """The matrices of the roots that such a sentence names. One that a display only uses may be the usual root."""
+    passages = [passage for sentence in sentences if _names_other_root(sentence) for passage in sentence.passages]
+    nodes = (
+        node for each in passages for tree in each.trees for node in ((tree,) if each.formula.display else tree.walk())
+    )
+    roots = map(root_in, nodes)
+    return frozenset(root[0] for root in roots if root and any(map(is_capital, root[0].names)))
+
+
+def may_be_cross_product(node: Syntax) -> bool:
+    """Whether × stands between two things that are neither numbers nor sizes."""
+    if not isinstance(node, Infix):
+        return False
+    pairs = (pair for sign, pair in zip(node.signs, pairwise(node.operands), strict=True) if sign.text == r"\times")
+    return any(all(operand.names - _SIZES for operand in pair) for pair in pairs)
+
+
+def _speaks_of_cross_products(sentence: Sentence) -> bool:
+    """Whether it names them, or says "vectors" beside R³ or beside a step with such a product."""
+    if "vectors" not in sentence.text or _CROSS_PRODUCT.search(sentence.text):
+        return bool(_CROSS_PRODUCT.search(sentence.text))
+    space = power(name(r"\mathbb{R}"), numeral(3))
+    return any(
+        node == space or (passage.has_steps and may_be_cross_product(node))
+        for passage in sentence.passages
+        for tree in passage.trees
+        for node in tree.walk()
+    )
 
 
 def _first_members(sentences: Sequence[Sentence], trees: Sequence[Syntax]) -> list[Syntax]:

@@ -98,6 +98,16 @@ _SPEAKS_OF_FORMULA = deferred(
 _OTHER_POINT = deferred(
     r"\b(?:(?:any|every|all) other|away from|elsewhere|overwrit\w+|the second (?:case|model)|induct\w+ step)\b"
 )
+_SPECIAL_POINT = deferred(
+    r"\bat (?:(?:the|an?|their|its|this|that) (?:[a-z]+ ){0,2}?(?:crossing|crossover|intersection|optimum|minimum"
+    r"|maximum|equilibrium|boundary|threshold|root|(?:fixed|stationary|critical|optimal)[ -]point)"
+    r"|(?:some|one) point)\b|\bwhere (?:[a-z]+ ){1,3}(?:cross|meet|intersect)\b"
+)
+# "The last equality holds if" gives the condition of a step, and is no such case.
+_EQUALITY_CASE = deferred(
+    r"(?:(?:^|[,;] ?|\b(?:with|and|an|where|here|but) )equality|\btight)\b"
+    r"[a-z ,]*\b(?:if|iff|when(?:ever)?|for|at|by)\b"
+)
 _OTHERWISE = deferred(r"\W*(?:otherwise|else|if not)\b[ ,]*(?!$)")
 _RETRACTION = deferred(
     r"\b(?:general (?:case|setting)|in general|no longer|(?:any|every) other|away from|elsewhere"
@@ -180,6 +190,16 @@ def retracts(sentence: Sentence) -> bool:
 def leaves_point(sentence: Sentence) -> bool:
     """Whether the sentence turns from the point that the one before was about, as "at any other point" does."""
     return bool(_OTHER_POINT.search(sentence.text))
+
+
+def is_at_special_point(sentence: Sentence) -> bool:
+    """Whether the sentence is about one point, such as that at which two curves cross."""
+    return bool(_SPECIAL_POINT.search(sentence.text))
+
+
+def opens_equality_case(words: str) -> bool:
+    """Whether the words, such as "with equality when", go on to say where a bound is met."""
+    return bool(_EQUALITY_CASE.search(words))
 
 
 def is_other_case(sentence: Sentence) -> bool:

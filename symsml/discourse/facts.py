@@ -36,6 +36,7 @@ class Trait(StrEnum):
     NAMED = auto()  # the prose says what it stands for, so e, π or δ is no standard symbol
     VARYING = auto()  # It is the variable of a proportion.
     RESTRICTED = auto()  # the prose says more of it than was understood
+    LARGE = auto()  # It grows, or counts something.
     NOT_INDEPENDENT = auto()
     NOT_SYMMETRIC = auto()
 

@@ -6,7 +6,14 @@ from functools import partial
 from itertools import pairwise
 from typing import NamedTuple
 
-from symsml.discourse.conventions import UNKNOWN, Conventions, has_counting_superscript, law_in
+from symsml.discourse.conventions import (
+    UNKNOWN,
+    Conventions,
+    has_counting_superscript,
+    law_in,
+    may_be_cross_product,
+    root_in,
+)
 from symsml.names.occurrences import (
     applications,
     free_letters,
@@ -124,6 +131,23 @@ def _own_products(conventions: Conventions, node: Syntax) -> Syntax:
     if is_starred or (isinstance(node, Row) and node in conventions.own_products):
         return Unread(printed(node), "this product has a meaning of its own", "", node.children, span=node.span)
     return node
+
+
+def _cross_products(_: Conventions, node: Syntax) -> Syntax:
+    if may_be_cross_product(node):
+        return Unread(printed(node), "a cross product is not supported", "", node.children, span=node.span)
+    return node
+
+
+def _own_roots(conventions: Conventions, node: Syntax) -> Syntax:
+    """A factor such as Cholesky's is a matrix of its own."""
+    root = root_in(node)
+    if root is None or root[0] not in conventions.own_roots or not isinstance(node, Script):
+        return node
+    factor = replace(node, sup=name(r"\mathrm{root}", node.span))
+    return (
+        power(bracketed(factor), Command("-", (numeral(1),), span=node.span), node.span) if root[1] == "-" else factor
+    )
 
 
 def _moduli(conventions: Conventions, node: Syntax) -> Syntax:
@@ -307,6 +331,14 @@ RULES = {
     ),
     "own-product": Rule(
         "a product has the meaning that the text gives it", lambda said, _: bool(said.own_products), _own_products
+    ),
+    "cross-product": Rule(
+        "× is the cross product",
+        lambda said, tree: said.has_cross_products and r"\mathbb{R}" not in tree.names,
+        _cross_products,
+    ),
+    "own-root": Rule(
+        "the power 1/2 of a matrix is the factor that the text names", lambda said, _: bool(said.own_roots), _own_roots
     ),
     "complex-modulus": Rule(
         "bars around a complex number are its modulus", lambda said, _: bool(said.complex_letters), _moduli

@@ -6,8 +6,10 @@ from dataclasses import dataclass, field, replace
 from itertools import takewhile
 
 from symsml.discourse.passages import Passage, passage_of
-from symsml.discourse.undefined_commands import UndefinedCommands
+from symsml.discourse.undefined_commands import UndefinedCommands, applied_to
 from symsml.formats.elements import BlockEdge, Boundary, Directive, Element, Formula, Label, Notice, Prose
+from symsml.names.occurrences import bound_in, varied_in
+from symsml.syntax.tree import Name
 
 _FIRST_MARK, _MOST_FORMULAS = 0xE000, 64  # characters for private use
 FORMULA = "[\ue000-\ue03f]"
@@ -129,6 +131,9 @@ class _Reader:
         if self.silent:
             formula = replace(formula, tokens=tuple(each for each in formula.tokens if each.text not in self.silent))
         passage = passage_of(formula, self.words)
+        # In `\sum_x \sq{x}`, the command may be a function of x as well as a font.
+        if self.words and (functions := self.words & applied_to(formula, _variables(passage))):
+            passage = passage_of(formula, self.words - functions)
         if self.pending and passage.has_steps:
             _apply(self.pending, passage)
             self.pending = None
@@ -145,6 +150,12 @@ class _Reader:
         if self.sentence.text:
             self.parts += _cases(self.sentence)
         self.sentence, self.has_ended, self.last = Sentence(), False, None
+
+
+def _variables(passage: Passage) -> frozenset[str]:
+    """The plain letters that a formula binds or varies."""
+    varied = (each.text for tree in passage.trees for each in varied_in(tree) if isinstance(each, Name))
+    return frozenset(varied).union(*map(bound_in, passage.trees))
 
 
 def _cases(sentence: Sentence) -> Iterator[Sentence]:

@@ -32,6 +32,7 @@ from symsml.syntax.remembering import remembered
 from symsml.syntax.tree import (
     Bracket,
     Infix,
+    Name,
     Row,
     Script,
     Syntax,
@@ -52,6 +53,7 @@ _NOISE_LAWS = ("normal", "uniform", "laplace")
 _WITHOUT_SCALE = ("normal", "bernoulli", "binomial", "poisson")
 # A name with one of these words stands for something else at each use.
 _VAGUE_WORDS = ("terms", "h.o.t", "stuff", "something", "remainder", "negligible")
+_DRAWS = ("rand", "sample", "draw", "shuffle")
 _OPPOSITES = {"<": r"\ge", ">": r"\le", r"\le": ">", r"\ge": "<"}
 
 
@@ -143,12 +145,38 @@ def lists_entries(side: Syntax) -> bool:
 
 @remembered
 def is_inexact(side: Syntax) -> bool:
-    """Whether it holds an unnamed constant, an order of growth, a fresh draw, or a term that is only described."""
+    """Whether it may stand for another value at each use.
+
+    It holds an unnamed constant, an order of growth, a fresh draw, a ±, or terms that are only described or left out.
+    """
     firsts = [factors(term)[0] for _, term in signed_terms(side)[1:]]
     has_words = any(isinstance(each, Words) or (isinstance(each, Unread) and not each.command) for each in firsts)
     is_vague = any(word in letter(text).lower() for text in side.names for word in _VAGUE_WORDS)
     has_constant = not side.names.isdisjoint(UNNAMED_CONSTANTS)
-    return bool(orders_in(side)) or _adds_draw(side) or has_words or is_vague or has_constant
+    is_open = any(_has_two_signs(node) or _trails_off(node) for node in side.walk())
+    return (
+        bool(orders_in(side) or draws_in(side)) or _adds_draw(side) or has_words or is_vague or has_constant or is_open
+    )
+
+
+def _has_two_signs(node: Syntax) -> bool:
+    signs = [sign.text for sign in node.signs] if isinstance(node, Infix) else []
+    return r"\pm" in signs or r"\mp" in signs
+
+
+def _trails_off(node: Syntax) -> bool:
+    """Whether it is a sum that ends in dots, before which no two terms begin a pattern."""
+    if not (isinstance(node, Infix) and joined(node, "+", "-") and is_name(node.operands[-1], r"\dots")):
+        return False
+    letters = [term.names for term in node.operands[-3:-1]]
+    return len(letters) < 2 or (letters[0].isdisjoint(letters[1]) and all(letters))
+
+
+def draws_in(side: Syntax) -> list[Syntax]:
+    """The function of each call such as `rand()` or `sample(p)`."""
+    functions = [function for node in side.walk() for function, _ in applications(node)]
+    functions += [node.children[0] for node in side.walk() if isinstance(node, Unread) and node.children]
+    return [each for each in functions if isinstance(each, Name) and letter(each.text).lower().startswith(_DRAWS)]
 
 
 def orders_in(side: Syntax) -> list[tuple[Syntax, Bracket]]:

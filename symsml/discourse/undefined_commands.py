@@ -49,6 +49,13 @@ class UndefinedCommands(NamedTuple):
         )
 
 
+def applied_to(formula: Formula, letters: frozenset[str]) -> frozenset[str]:
+    """The commands that take one of these letters as their argument."""
+    texts = [token.text for token in formula.tokens if token.text not in SPACES]
+    runs = zip(texts, texts[1:], texts[2:], texts[3:], strict=False)
+    return frozenset(command for command, *group in runs if group[::2] == ["{", "}"] and group[1] in letters)
+
+
 def _is_symbol(places: set[Place]) -> bool:
     is_name = Place.ALONE in places and places <= {Place.ALONE, Place.AMONG_FACTORS, Place.AT_ROW_END}
     return is_name or (Place.ON_LETTER_ALONE in places and places <= {Place.ON_LETTER, Place.ON_LETTER_ALONE})

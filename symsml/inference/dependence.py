@@ -109,7 +109,7 @@ class Dependence:
         functions = {
             id(function) for tree in formulas for node in tree.walk() for function, _ in self.calls.found_in(node)
         }
-        objectives = {text for tree in formulas for text in _objectives(tree)}
+        objectives = {text for tree in formulas for text in (*_objectives(tree), *_paired_functions(tree))}
         found: dict[Syntax, None] = {}
         for symbol in (each for tree in formulas for each in symbols_in(tree)):
             named, text = reference(symbol), min(letters_of((symbol,)))
@@ -199,6 +199,17 @@ def _objectives(tree: Syntax) -> set[str]:
     terms = [term for each in operators(tree, *DERIVATIVES) for _, term in signed_terms(unwrapped(each.body))]
     alone = [unwrapped(term.body) if isinstance(term, Operator) and term.name == "log" else term for term in terms]
     return {text for term in alone if is_symbol(term) for text in letters_of((term,)) if letter(text) in _OBJECTIVES}
+
+
+def _paired_functions(tree: Syntax) -> frozenset[str]:
+    """f and g, if they stand together under a derivative. Then both are functions, though no argument is written."""
+    pair = frozenset("fg")
+    bodies = [each.body for each in operators(tree, *DERIVATIVES) if pair.isdisjoint(letters_of(variables_of(each)))]
+    return pair if any(pair <= free_letters(body) and not _has_call(body) for body in bodies) else frozenset()
+
+
+def _has_call(tree: Syntax) -> bool:
+    return any(any(applications(node)) for node in tree.walk())
 
 
 def _is_held(fact: Fact, varied: frozenset[str]) -> bool:

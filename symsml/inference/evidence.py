@@ -61,6 +61,7 @@ class Use(StrEnum):
     DISCUSSED = auto()  # It stands in the prose, which may say more of it than was read.
 
 
+SIZE_LETTERS = frozenset("nNmMdDK")
 _SHAPES = frozenset({Use.ARRAY, Use.MATRIX, Use.SCALAR})
 _CALLS = frozenset({Use.CALLED, Use.VALUE})
 
@@ -74,6 +75,7 @@ class Environment(ValueRecord):
     counts: frozenset[tuple[str, Syntax]] = frozenset()  # each index, with the limit of the section's sums over it
     borrowed: frozenset[tuple[str, Use]] = frozenset()  # the uses that only other sections show
     with_capital: frozenset[str] = frozenset()  # the indices, such as k, whose capital stands in the prose
+    sizes: frozenset[str] = frozenset()  # the letters of sizes in the prose, if the step has a sum without limits
 
     def shows(self, symbol: Syntax, use: Use) -> bool:
         named = reference(symbol)
@@ -131,6 +133,8 @@ class SymbolTable:
 
     def environment(self, section_number: int, trees: Iterable[Syntax]) -> Environment:
         section = self._sections[section_number]
+        trees = list(trees)
+        lacks_limits = any(fold.sup is None for tree in trees for fold in operators(tree, "sum", "prod"))
         mentions = [_mentions(tree, self.indexing) for tree in trees]
         names = {name for found, _ in mentions for name in found}
         uses: set[tuple[str, Use]] = set()
@@ -146,6 +150,7 @@ class SymbolTable:
             frozenset((name, limit) for name in names for limit in section.counts.get(name, ())),
             frozenset((name, use) for name, use in uses if use in _SHAPES and use not in section.uses.get(name, ())),
             frozenset(text for text in names & self.indexing.letters if text.upper() in self.discussed),
+            SIZE_LETTERS & self.discussed if lacks_limits else frozenset(),
         )
 
 

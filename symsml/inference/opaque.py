@@ -14,7 +14,21 @@ from symsml.names.rewriting import rewritten, with_children
 from symsml.syntax.building import bracketed, listed, name, replaced
 from symsml.syntax.printing import printed
 from symsml.syntax.token_list import without_slots
-from symsml.syntax.tree import Bracket, Infix, Name, Numeral, Operator, Row, Script, Sign, Syntax, Unread, factors, row
+from symsml.syntax.tree import (
+    Bracket,
+    Infix,
+    Name,
+    Numeral,
+    Operator,
+    Row,
+    Script,
+    Sign,
+    Syntax,
+    Unread,
+    factors,
+    joined,
+    row,
+)
 from symsml.syntax.vocabulary import LEVELS, SUM
 
 _SLOT = name(r"\bullet")
@@ -94,7 +108,9 @@ class Abstraction:
         parts, pending = [], list(node.factors)
         while pending:
             part = pending.pop(0)
-            if (bracket := calls.get(id(part))) is None or not pending:
+            if pending and (argument := self._composed_argument(part, pending[0])):
+                parts.append(replaced(pending.pop(0), {id(argument): self._quantity((part, argument), part)}))
+            elif (bracket := calls.get(id(part))) is None or not pending:
                 parts.append(self._replaced(part))
             elif self.is_hidden((part, bracket)):
                 value, written = self._quantity((part, bracket), part), pending.pop(0)
@@ -106,6 +122,13 @@ class Abstraction:
             if len(parts) == len(node.factors) and all(a is b for a, b in zip(parts, node.factors, strict=True))
             else row(parts)
         )
+
+    def _composed_argument(self, part: Syntax, following: Syntax) -> Bracket | None:
+        """The bracket after a hidden `(g \\circ f)`. It may hold an argument, so it is no factor of its own."""
+        bracket = following.base if isinstance(following, Script) else following
+        if not (isinstance(bracket, Bracket) and bracket.opening in ("(", "[")):
+            return None
+        return bracket if any(joined(node, r"\circ") for node in part.walk()) and self.has_hidden(part) else None
 
     def pattern(self, part: Part) -> tuple[Part, list[Syntax]]:
         """The part with a slot for each index, so that q(x_t) and q(x_{t-1}) are one quantity; and those indices."""

@@ -26,7 +26,7 @@ from symsml.names.properties import RANDOM
 from symsml.names.references import reference, without_power
 from symsml.names.rewriting import rewritten
 from symsml.names.spelling import accents, is_capital, letter
-from symsml.syntax.tree import Bracket, Operator, Script, Syntax, items, joined, unwrapped
+from symsml.syntax.tree import Bracket, Operator, Script, Syntax, factors, is_name, items, joined, unwrapped
 from symsml.syntax.vocabulary import GREEK, MOMENTS
 
 _NOISES = (r"\epsilon", r"\varepsilon", r"\xi")
@@ -67,6 +67,18 @@ def without_law(tree: Syntax, law: Syntax) -> Syntax:
         return replace(node, sub=None) if is_under_law and isinstance(node, Operator) else node
 
     return rewritten(tree, plain)
+
+
+def is_confused_with_law(fact: Fact, law: Syntax) -> bool:
+    """Whether the fact would say something else if the means under this law were plain ones.
+
+    A q is a second law beside that of a plain mean. And in `h(x) := x E_{x \\sim p}[x]`, the law binds an x of its own.
+    """
+    laws = {mean.sub for mean in operators(fact.statement, *MOMENTS)}
+    *drawn, source = items(law, r"\sim")
+    if fact.kind is Kind.HYPOTHESIS and not fact.explicit:
+        return None in laws and law not in laws and is_name(head(factors(source)[0]), "q", "Q")
+    return law in laws and not fact.parameters.isdisjoint(letters_of(tuple(drawn)))
 
 
 def averaged_by(law: Syntax, claim: Syntax) -> frozenset[str]:

@@ -204,7 +204,7 @@ class Reading:
         yield from ((declaration(symbol, REALS), "ordinary-symbol") for symbol in self._scalars(formulas, used))
         yield from ((given, "matrix-root") for given in self._rooted_matrices())
         yield from ((described((symbol,), "event"), "event-from-use") for symbol in usual_events(formulas))
-        yield from ((given, "usual-limit") for given in usual_limits(formulas))
+        yield from ((given, "usual-limit") for given in usual_limits(formulas, self.around.facts))
         if self.has_plain_means:
             found = self.randomness
             random = [*found.random, *([] if self.options.open_are_constant else found.open)]
@@ -223,9 +223,16 @@ class Reading:
                 continue
             sign, exponent = signed_terms(symbol.sup)[0]
             is_half = exponent in (fraction(numeral(1), numeral(2)), listed("/", [numeral(1), numeral(2)]))
-            if is_half and self.shapes.space_of(symbol) != REALS:
+            if is_half and self.shapes.space_of(symbol) != REALS and not self._is_any_square(without_power(symbol)):
                 words = "positive definite" if sign == "-" else "positive semidefinite"
                 yield described((without_power(symbol),), words)
+
+    def _is_any_square(self, matrix: Syntax) -> bool:
+        """Whether the prose denies that it is symmetric, or calls it square and no more."""
+        about = [fact for fact in self.around.facts if matrix in fact.subjects]
+        traits = {fact.trait for fact in about}
+        is_plain = all(fact.kind is Kind.TRAIT for fact in about) and Trait.RESTRICTED not in traits
+        return Trait.NOT_SYMMETRIC in traits or (Trait.SQUARE in traits and is_plain)
 
     def _silent_densities(self, claim: Syntax) -> Iterator[Syntax]:
         """Givens that make each density depend on the variable of a derivative around it, if none shows it."""

@@ -1,10 +1,11 @@
 """Definitions that authors leave to convention. They are tried only for a step that does not hold without them."""
 
+import itertools
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from symsml.discourse.facts import Fact, Kind, Trait
-from symsml.inference.evidence import Environment
+from symsml.discourse.facts import Fact, Kind, Trait, clauses_of
+from symsml.inference.evidence import SIZE_LETTERS, Environment
 from symsml.names.occurrences import (
     applications,
     arguments_of,
@@ -19,13 +20,26 @@ from symsml.names.references import reference
 from symsml.names.rewriting import rewritten
 from symsml.names.shorthands.approaches import ORDER_SIGNS
 from symsml.names.spelling import accents, is_capital, letter, unaccented
+from symsml.names.table import dimensions
 from symsml.syntax.building import applied, fraction, listed, name, numeral, product
 from symsml.syntax.parser import parse
-from symsml.syntax.tree import Command, Infix, Name, Operator, Script, Syntax, is_name, items, joined, unwrapped
+from symsml.syntax.tree import (
+    Command,
+    Infix,
+    Name,
+    Operator,
+    Script,
+    Syntax,
+    factors,
+    is_name,
+    items,
+    joined,
+    unwrapped,
+)
 
 Counts = tuple[tuple[Syntax, Syntax], ...]
 _COUNTS = frozenset("nNm")
-_SIZES = _COUNTS | frozenset("dDKMT")
+_SIZES = SIZE_LETTERS | {"T"}
 _LIMITS = dict.fromkeys("nNT", r"\infty") | dict.fromkeys(("h", r"\epsilon", r"\varepsilon"), "0")
 # By each function's name and the number of its arguments.
 _FUNCTIONS = {
@@ -104,23 +118,37 @@ def usual_events(formulas: Sequence[Syntax]) -> list[Syntax]:
     return list(dict.fromkeys(each for each in operands if is_symbol(each) and r"\emptyset" not in each.names))
 
 
-def usual_limits(formulas: Sequence[Syntax]) -> list[Syntax]:
-    """In an order of growth of a count alone, the count grows. In one of a step size alone, that tends to 0."""
+def usual_limits(formulas: Sequence[Syntax], facts: Sequence[Fact]) -> list[Syntax]:
+    """In an order of growth of a count alone, the count grows. In one of a step size alone, that tends to 0.
+
+    The letter of a step size grows if the prose makes it large.
+    """
     calls = (pair for node in formulas[0].walk() for pair in applications(node))
     orders = [bracket for function, bracket in calls if is_name(function, *ORDER_SIGNS)]
     letters = frozenset().union(*map(free_letters, orders))
     is_stated = any(joined(node, r"\to") and node.children[0].names <= letters for t in formulas for node in t.walk())
+    if not is_stated and (large := letters & large_steps(facts)):
+        return [listed(r"\to", [name(text), parse(r"\infty")]) for text in sorted(large)]
     if len(letters) != 1 or not letters <= _LIMITS.keys() or is_stated:
         return []
     (moving,) = letters
+    if moving == "h" and any(factors(side)[1:] == (orders[0],) for side in formulas[0].children):
+        return []  # With no expansion before the order, h may be a width. The elaborator weighs that.
     return [listed(r"\to", [name(moving), parse(_LIMITS[moving])])]
 
 
-def counts_of_sums(claim: Syntax, environment: Environment) -> Counts:
+def large_steps(facts: Sequence[Fact]) -> frozenset[str]:
+    """The letters that are small by custom, and that the prose makes large."""
+    subjects = [fact.subjects[0] for fact in facts if fact.trait is Trait.LARGE]
+    return frozenset(each.text for each in subjects if isinstance(each, Name) and _LIMITS.get(each.text) == "0")
+
+
+def counts_of_sums(claim: Syntax, environment: Environment, facts: Sequence[Fact]) -> Counts:
     """The indices of the claim's sums that have no limits, each with the count up to which it may run.
 
     That is the one limit that the section gives to sums over this index, or else the one count in the claim, or else
-    a new letter. Indices that number the members of one family share their count.
+    a new letter. Indices that number the members of one family share their count. There is no guess against the
+    declared length of a vector.
     """
     folds = list(operators(claim, "sum", "prod"))
     limited = {index for fold in folds if fold.sup is not None for index in variables_of(fold)}
@@ -135,12 +163,44 @@ def counts_of_sums(claim: Syntax, environment: Environment) -> Counts:
         counts = free_letters(claim) & _COUNTS if len(indices) == 1 else frozenset()
         if index.names <= environment.with_capital - {"i"}:  # Beside K classes, k does not count the n samples.
             counts &= {text.upper() for text in index.names}
+        elif environment.sizes - counts and (index != name("i") or counts.isdisjoint(environment.sizes)):
+            counts = frozenset()  # Beside d features, only i is sure to count the n samples.
         limits = limits or set(map(name, counts))
         count = limits.pop() if len(limits) == 1 else next(spare, None)
-        if count is None:
+        if count is None or _lengths(index, claim, facts) - {count}:
             return ()
         found[index] = count
     return tuple(found.items())
+
+
+def _lengths(index: Syntax, claim: Syntax, facts: Sequence[Fact]) -> set[Syntax]:
+    """The declared lengths of the vectors whose entries the index numbers."""
+    references = filter(None, map(reference, claim.walk()))
+    vectors = {named.base for named in references if named.lower == (index,)}
+    return {
+        sizes[0]
+        for fact in facts
+        for clause in clauses_of(fact)
+        if clause.kind == "set" and len(sizes := dimensions(clause.detail) or ()) == 1
+        if any(
+            isinstance(each, Name) and not vectors.isdisjoint((each.text, letter(each.text)))
+            for each in clause.subjects
+        )
+    }
+
+
+def telescoping_ranges(claim: Syntax) -> Iterator[tuple[Syntax, Syntax, Syntax]]:
+    """The index, with each first and last value that it may have, where a sum such as `\\sum_i (a_{i+1} - a_i)` is
+    worked out."""
+    folds = list(operators(claim, "sum", "prod"))
+    index = _unlimited_index(folds[0]) if len(folds) == 1 else None
+    if index is None:
+        return
+    places = [place for named in filter(None, map(reference, folds[0].body.walk())) for place in named.indices]
+    if any(joined(place, "+", "-") and index in place.children for place in places):
+        for count in map(name, sorted((claim.names & _SIZES) - folds[0].names)[:1]):
+            for first, last in itertools.product((0, 1, 2), (count, listed("-", [count, numeral(1)]))):
+                yield index, numeral(first), last
 
 
 def is_doubtful_count(index: Syntax, count: Syntax, claim: Syntax, environment: Environment) -> bool:
@@ -167,8 +227,8 @@ def _numbered(index: Syntax, claim: Syntax) -> set[tuple[str, int]]:
     return {(named.family, named.indices.index(index)) for named in references if index in named.indices}
 
 
-def with_limits(tree: Syntax, counts: Counts) -> Syntax:
-    """The tree in which each sum over one of these indices runs from 1 to its count."""
+def with_limits(tree: Syntax, counts: Counts, first: Syntax | None = None) -> Syntax:
+    """The tree in which each sum over one of these indices runs from 1, or from `first`, to its count."""
     limits = dict(counts)
 
     def limited(node: Syntax) -> Syntax:
@@ -177,6 +237,6 @@ def with_limits(tree: Syntax, counts: Counts) -> Syntax:
         index = node.sub or _unlimited_index(node)
         if index is None or index not in limits:
             return node
-        return replace(node, sub=listed("=", [index, numeral(1)]), sup=limits[index])
+        return replace(node, sub=listed("=", [index, first or numeral(1)]), sup=limits[index])
 
     return rewritten(tree, limited) if counts else tree

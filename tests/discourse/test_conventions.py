@@ -20,6 +20,7 @@ ROWS = [
     ("superscript-index", "We go by $w^{t+1} = w^t - g$.", "w^t", "w^{(t)}", "We go by $w^{t+1} = w^t w$."),
     ("superscript-index", "Let $x^i$ be the $i$-th sample.", "x^i", "x^{(i)}", "Let $x^i$ be the power."),
     ("stated-base", "Logarithms are in base 10.", r"\log u", r"\log_{10} u", "Numbers are in base 10."),
+    ("own-root", "Let $A^{1/2}$ be a Cholesky factor.", "A^{1/2}", r"A^{\mathrm{root}}", "Let $A^{1/2}$ be a factor."),
     ("own-bracket", "Here $[x]$ is the integer part.", "[u]", r"[u]_\diamond", "Here $[x]$ is a term."),
     ("complex-modulus", "Let $z$ be a complex number.", "|z|", r"|z|_\diamond", "Let $w$ be a complex number."),
     ("complex-modulus", r"Let $z \in \mathbb{C}$.", "|z|", r"|z|_\diamond", r"Let $z \in \mathbb{R}$."),
@@ -98,7 +99,7 @@ def test_a_squared_parameter_is_a_variance_whatever_the_words_say():
 
 
 def test_every_convention_is_tested():
-    assert {row[0] for row in (*ROWS, *UNSAID)} | {"own-product"} == set(RULES)
+    assert {row[0] for row in (*ROWS, *UNSAID)} | {"own-product", "cross-product"} == set(RULES)
 
 
 @pytest.mark.parametrize(

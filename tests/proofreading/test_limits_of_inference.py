@@ -61,8 +61,81 @@ ONLY_THE_FIRST = {
         r"$\mu$",
         r"$\mu$ and $\sigma$",
     ),
+    "a step size that is a width": (r"With $h$ hidden units, the cost is $$h^2 + 3h = O(#)$$", "h^2", "h"),
+    "a step size that grows": (r"As $h$ #, $$e^h = 1 + O(h)$$", "shrinks", "grows"),
+    "a polynomial that may be a cost": (r"#The cost is $$h^2 + 3h = O(h)$$", "<!-- symsml: given h \\to 0 -->\n\n", ""),
+    "the length of a vector": (r"Let $w \in \mathbb{R}^d$. Then $$z = \sum_i (w_i + c) = \sum_i w_i + # c$$", "d", "n"),
+    "a second size in the prose": (
+        r"There are $n$ samples#. Then $$z = \sum_j (w_j + c) = \sum_j w_j + n c$$",
+        "",
+        " and $d$ weights",
+    ),
+    "a root that is a triangular factor": (
+        r"Let $\Sigma^{1/2}$ be #. Then $$y = (\Sigma^{1/2})^\top x = \Sigma^{1/2} x$$",
+        "the symmetric root, and $L$ the Cholesky factor",
+        r"the Cholesky factor of $\Sigma$",
+    ),
+    "the root of any square matrix": (
+        r"Let $A$ be a # matrix. Then $$y = (A^{1/2})^\top x = A^{1/2} x$$",
+        "covariance",
+        "square",
+    ),
+    "the root of a product": (
+        r"Let $A \succ 0$ and $B \succ 0$. Then $$y = x^\top #$$",
+        r"(ABA)^{1/2} (ABA)^{1/2} x = x^\top ABA x",
+        r"(AB)^{1/2} x = x^\top A^{1/2} B^{1/2} x",
+    ),
+    "an undefined command on a bound letter": (
+        r"We have $$y = \sq{x} + 1$$ and $$\sum_{#=1}^n \sq{x} = n \sq{x}$$",
+        "k",
+        "x",
+    ),
+    "two calls for a random number": (r"Let $$a = #$$ and $$b = #.$$ Then $$a - b = 0$$", "f(u)", r"\mathrm{rand}()"),
+    "two draws in one step": (r"We have $$z = \mathrm{#}(p) - \mathrm{#}(p) = 0$$", "mode", "sample"),
+    "two open signs": (r"Let $$a = x # s$$ and $$b = x # s.$$ Then $$a - b = 0$$", "+", r"\pm"),
+    "terms that are left out": (r"Let $$a = x + #$$ and $$b = x + #$$ Then $$a - b = 0$$", "s", r"\dots"),
+    "functions that meet at a point": (
+        r"We have $$f(x) = g(x)$$ #. Then $$\frac{d}{dx} f(x) = \frac{d}{dx} g(x)$$",
+        "everywhere",
+        "at the crossing point",
+    ),
+    "functions that meet, at another point": (
+        r"At the crossing point, $$f(x) = g(x).$$ So $$z = 2 f(#) = 2 g(#)$$",
+        "x",
+        "y",
+    ),
+    "the slopes of functions that meet": (
+        r"At the crossing point, $$f(x) = g(x).$$ So $$z = 2 f#(x) = 2 g#(x)$$",
+        "",
+        "'",
+    ),
+    "a cross product": (
+        r"We have $$z = (a \times b) \times c = a \times (b \times c)$$ for #.",
+        "all numbers",
+        r"vectors in $\mathbb{R}^3$",
+    ),
+    "the argument of a composition": (r"We have $$z = 2 (g \circ f)(a b) = (g \circ f)# \cdot 2$$", "(a b)", "(a) b"),
+    "a composition that both sides begin with": (r"We have $$z = (g # f)(a b) = (g # f)(a) b$$", "+", r"\circ"),
+    "a product of two functions": (
+        r"We have $$z = \frac{\partial (f #)}{\partial x} = # \frac{\partial f}{\partial x}$$",
+        "c",
+        "g",
+    ),
+    "a mean under a second law": (
+        r"Suppose $$\mathbb{E}[X] = 0.$$ Then $$\mathbb{E}_{#}[X] + c = 0 + c$$",
+        "X",
+        "q",
+    ),
+    "a parameter that a mean binds": (
+        r"Let $h(#) = # \, \mathbb{E}_{x \sim p}[#]$. Then $$h(y) = y \, \mathbb{E}_{x \sim p}[y]$$",
+        "u",
+        "x",
+    ),
 }
 TRUE_STEPS = [
+    r"We have $$z = \sum_i (a_{i+1} - a_i) = a_n - a_0$$",
+    r"We have $$z = \sum_t (a_t - a_{t-1}) = a_T - a_1$$",
+    r"The error gets worse as $h$ grows: $$z = e^h = 1 + h + O(h^2)$$",
     r"We have $$z = \sum_k \frac{\lambda^k}{k!} = e^\lambda$$",
     r"We have $$z = \sum_k \binom{n}{k} = 2^n$$",
     r"We have $$z = \sum_t \gamma^t r = \frac{r}{1 - \gamma}$$",
@@ -93,6 +166,30 @@ def test_a_later_special_case_does_not_prove_a_step():
     step = r"We get $$(a + b)^2 = 2 a^2 + 2 b^2"
     assert statuses(step + ",$$ where $b = a$.")[0] == "proved"
     assert statuses(step + ".$$ For the symmetric case, let $b = a$.")[0] != "proved"
+
+
+@pytest.mark.parametrize(
+    "remark",
+    [
+        ",$$ with equality when we take $b = a$.",
+        ",$$ with equality if and only if $b = a$.",
+        ".$$ Here equality holds if we set $b = a$.",
+        r", \quad \text{with equality if } b = a$$",
+    ],
+)
+def test_the_case_of_equality_does_not_prove_a_bound(remark):
+    assert statuses(r"We get $$(a + b)^2 \le 2 a^2 + 2 b^2" + remark)[0] == "proved"
+    assert statuses(r"We get $$(a + b)^2 \ge 2 a^2 + 2 b^2" + remark)[0] not in ("proved", "tested")
+
+
+def test_a_sum_that_telescopes_wrongly_over_any_range_keeps_its_alarm():
+    assert statuses(r"We have $$z = \sum_i (a_{i+1} - a_i) = a_0 - a_n$$")[-1] in ALARMS
+
+
+def test_a_standard_function_is_not_tested_where_the_text_gives_it_a_formula():
+    text = r"Let $#(x) = x^2$. Then $$y = \Gamma(x + 1) = x \Gamma(x)$$"
+    assert statuses(text.replace("#", "f"))[-1] in ("proved", "tested")
+    assert statuses(text.replace("#", r"\Gamma"))[-1] == "unknown"
 
 
 def test_a_series_without_limits_is_given_no_last_term():

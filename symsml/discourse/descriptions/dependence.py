@@ -44,6 +44,12 @@ _IS_DRAWN = deferred(
     r"|not (?:an? )?(?:constant|deterministic|fixed)(?! (?:in|with|over|across)))\b"
 )
 _ALL_RANDOM = deferred(r"\b(?:both|all) (?:of them |being |are )?random\b")
+_SIZE = r"(?:width|height|depth|dimension|horizon|number of(?: [a-z]+){1,3})"
+_LARGE_BEFORE = deferred(rf"\b(?:large|growing|{_SIZE}) $")
+_LARGE_AFTER = deferred(
+    r" (?:grows|increases|(?:is|be|gets|becomes) (?:\w+ )?large|(?:goes|tends) to infinity"
+    rf"|{IS} the (?:[a-z]+ )?{_SIZE}|(?:[a-z]+ )?(?:units|neurons|heads|layers|channels|features|rows|columns))\b"
+)
 _DENIAL = deferred(r" (?:is|are|need) (?:in general )?not (?:be |necessarily |assumed (?:to be )?)?(?:an? )?")
 
 
@@ -63,6 +69,8 @@ def hedged_facts(mention: Mention) -> Iterator[Fact]:
         yield from (trait(symbol, each) for symbol in symbols for each in denied)
     if _VARIED.search(mention.before) or re.match(r" (?:varies|vary)\b", mention.after):
         yield from (trait(symbol, Trait.VARYING) for symbol in symbols)
+    if _LARGE_BEFORE.search(mention.before) or _LARGE_AFTER.match(mention.after):
+        yield from (trait(symbol, Trait.LARGE) for symbol in symbols)
     if _ALL_RANDOM.search(mention.after) or (mention.is_subject and _IS_DRAWN.match(outline, mention.verb)):
         yield from (trait(symbol, Trait.RANDOM) for symbol in symbols)
 

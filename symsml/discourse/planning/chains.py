@@ -10,6 +10,8 @@ from symsml.discourse.cues import (
     cue_before,
     cue_within,
     is_affirmed,
+    is_at_special_point,
+    opens_equality_case,
 )
 from symsml.discourse.facts import listed_symbols, related
 from symsml.discourse.passages import EQUALITIES, Passage, Statement
@@ -31,9 +33,13 @@ class CuedChain:
     is_affirmed: bool
     is_aside: bool = False  # It explains the formula before it, after "where".
     universal: tuple[Syntax, ...] = ()  # the symbols of its sentence's "for all"
+    is_at_point: bool = False  # Its sentence is about one special point.
+    bounds: tuple["CuedChain", ...] = ()  # the chains before it, if it only says when they hold with equality
 
     def governs(self, other: "CuedChain") -> bool:
         """Whether this condition says when the other chain holds."""
+        if other in self.bounds:
+            return False
         if self.statement.chain.is_condition:
             return any(each is self.statement.chain for each in other.statement.chain.conditions)
         return not self.passage.formula.display or self.passage is other.passage
@@ -58,12 +64,17 @@ class Chains:
             is_where = follows_claim and bool(re.search(r"\b(where|with|here|in which)\b", sentence.text[:place]))
             for number, statement in enumerate(passage.statements):
                 cue = self.cue_of(statement, number, passage, opening)
+                bounds = _bounds_before(chains, sentence, f"{sentence.text[:place]} {statement.chain.lead.lower()}")
+                cue = Cue.CONDITION if bounds and cue is Cue.STIPULATION else cue
                 is_aside = cue is Cue.STIPULATION and (
                     bool(number and statement.chain.lead) or (is_where and not number)
                 )
                 if not statement.sides[0].text and statement.signs:
                     self.resume(statement, passage, sentence.text[:place])
-                chains.append(CuedChain(statement, passage, cue, affirmed, is_aside, _universal(sentence)))
+                is_at_point = cue is not Cue.STIPULATION and is_at_special_point(sentence)
+                chains.append(
+                    CuedChain(statement, passage, cue, affirmed, is_aside, _universal(sentence), is_at_point, bounds)
+                )
                 if (
                     (display or statement.has_steps)
                     and statement.is_whole
@@ -102,6 +113,12 @@ class Chains:
             is_exact = all(sign in (*EQUALITIES, statement.signs[0]) for sign in before.signs)
             statement.sides[0] = before.sides[-1]
             statement.origin = (before.first if is_exact else before.sides[-1]) if before.signs else None
+
+
+def _bounds_before(chains: list[CuedChain], sentence: Sentence, words: str) -> tuple[CuedChain, ...]:
+    """The inequalities after which these words turn to the case of equality."""
+    bounds = (each for each in chains if each.statement.has_steps and not each.statement.is_equation)
+    return tuple(each for each in bounds if opens_equality_case(words[sentence.place_of(each.passage) + 1 :].strip()))
 
 
 def _universal(sentence: Sentence) -> tuple[Syntax, ...]:

@@ -137,7 +137,7 @@ class Memory:
             is_named = all(sign in EQUALITIES for sign in signs) and (
                 passage.formula.display or free_letters(trees[end])
             )
-            fact = definition(start, trees[end], ranges, self.scope) if is_named else None
+            fact = _at_point(definition(start, trees[end], ranges, self.scope), chain) if is_named else None
             fact = fact or relation(
                 Kind.RESULT, start, signs, trees[end], particular=role is Role.SOLUTION or is_zero(trees[end])
             )
@@ -174,7 +174,7 @@ class Memory:
         is_opening = chain.statement.opens_at(index)
         is_left = sign != "=:" and defined_name(left, right) and (is_opening or sign == ":=" or not free_letters(right))
         named, body = (left, right) if is_left else (right, left)
-        fact = definition(named, body, ranges, self.scope)
+        fact = _at_point(definition(named, body, ranges, self.scope), chain)
         if fact is None:
             if name := defined_name(named, body):
                 if name is named:
@@ -192,6 +192,13 @@ class Memory:
         if not is_index:
             return fact
         return None if fact.is_value else relation(Kind.HYPOTHESIS, left, [sign], right)
+
+
+def _at_point(fact: Fact | None, chain: CuedChain) -> Fact | None:
+    """What is said of f(x) at a special point gives one value of f, and does not define it."""
+    if fact is None or not (fact.parameters and chain.is_at_point):
+        return fact
+    return relation(Kind.RESULT, fact.left, ["="], fact.right, particular=True)
 
 
 def _is_event(left: Syntax, right: Syntax) -> bool:

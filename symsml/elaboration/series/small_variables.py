@@ -62,6 +62,8 @@ def limit_of_remainders(context: Context, link: Asymptotic) -> Asymptotic:
         approaches = _not_multiplied(small, gauges)
         if not approaches:
             return replace(link, approaches=(Approach(small[0]),), is_guessed=True)
+        if _may_be_cost(link, small[0]) and context.choices.choose(_either_limit(small[0])):
+            return replace(link, approaches=(Approach(small[0], INFINITY),), is_guessed=True)
         # A step that the remainder lacks may be as small, and the h of h² + h = O(h²) may be a height.
         is_alone = (
             link.right == ZERO
@@ -84,10 +86,22 @@ def _point(context: Context, link: Asymptotic, variable: Symbol) -> Term:
     gaps = {degree > order for degree in degrees if degree is not None and order is not None and degree != order}
     if not variable.shape.is_scalar or gaps == {False}:
         return ZERO
+    return INFINITY if gaps == {True} or context.choices.choose(_either_limit(variable)) else ZERO
+
+
+def _either_limit(variable: Symbol) -> Doubt:
     name = latex(variable)
     options = f"{name} tends to 0", f"{name} tends to ∞"
-    doubt = Doubt("limit-of-order", "open", options, rf"give {name} \to 0 or {name} \to \infty")
-    return INFINITY if gaps == {True} or context.choices.choose(doubt) else ZERO
+    return Doubt("limit-of-order", "open", options, rf"give {name} \to 0 or {name} \to \infty")
+
+
+def _may_be_cost(link: Asymptotic, variable: Symbol) -> bool:
+    """Whether it is like h² + 3h = O(h): a polynomial with terms beyond its order, in a letter that may be a width."""
+    if variable.name != "h" or not variable.shape.is_scalar or link.right != ZERO or Call in link.kinds:
+        return False
+    names = frozenset([variable.name])
+    allowed = max((polynomial_degree(each.gauge, names) for each in link.allowed), default=inf)
+    return allowed < polynomial_degree(link.left, names) < inf
 
 
 def _differences(terms: list[Term], expanded: Term) -> tuple[Approach, ...]:

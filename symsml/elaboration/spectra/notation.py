@@ -154,6 +154,8 @@ def matrix_root(context: Context, base: Term, exponent: Term) -> Term | None:
             return None
         if context.choices.choose(_ROOT):
             return Pow(base, exponent)
+    if isinstance(base, MatMul) and (parts := [factor.free for factor in base.children]) != parts[::-1]:
+        raise Undecided("the root of a product that need not be symmetric is not supported")
     root = Spectral("root", base)
     return root if value.numerator == 1 else MatPow(root, number(value.numerator))
 

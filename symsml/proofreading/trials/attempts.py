@@ -18,8 +18,9 @@ from symsml.elaboration import reading as ordinary
 from symsml.elaboration.alternatives import alternatives
 from symsml.errors import Code, ReadError, ShapeError, Undecided
 from symsml.inference.derivatives import is_whole_of
+from symsml.inference.randomness import is_confused_with_law
 from symsml.inference.reading import Options, Reading, Surroundings
-from symsml.inference.usual_meanings import with_limits
+from symsml.inference.usual_meanings import large_steps, with_limits
 from symsml.names.choices import Choices
 from symsml.names.clauses import claim_clauses, given_clauses
 from symsml.names.occurrences import DERIVATIVES, applications, arguments_of, letters_of, operators
@@ -98,11 +99,17 @@ class Attempt:
 
     @property
     def only_proves(self) -> bool:
-        """Whether a failure says nothing: a count is doubtful, sets are taken as events, or an order as one number."""
+        """Whether a failure says nothing.
+
+        A count or a limit is doubtful, sets are taken as events, or an order as one number.
+        """
         if self.reading is None:
             return False
         has_events = "event-from-use" in self.reading.inferred.values()
         has_order = any(orders_in(row(part)) for part in self.reading.opaque)
+        has_order |= "usual-limit" in self.reading.inferred.values() and bool(
+            large_steps(self.reading.around.facts) & self.reading.claim.names
+        )
         return has_events or has_order or self.approach.context.has_doubtful_limits
 
     @property
@@ -252,6 +259,8 @@ class Attempts:
 
     def read(self, claim: Syntax, approach: Approach) -> Reading:
         facts = [self._prepared(fact, approach.context) for fact in approach.context.facts if fact not in self.unusable]
+        if law := approach.options.law:
+            facts = [fact for fact in facts if not is_confused_with_law(fact, law)]
         claim = self._prepared_claim(claim, approach)
         return Reading(claim, _reached(claim, facts) if approach.is_narrowed else facts, self.around, approach.options)
 

@@ -10,12 +10,17 @@ from symsml.inference.calls import Calls
 from symsml.inference.dependence import Dependence
 from symsml.inference.usual_meanings import Counts, counts_of_sums, is_doubtful_count, usual_definitions, with_limits
 from symsml.names.occurrences import (
+    BINDERS,
+    DERIVATIVES,
+    applications,
+    arguments_of,
     bound_in,
     free_letters,
     has_moment,
     head,
     is_symbol,
     letters_of,
+    operators,
     symbols_in,
     varied_in,
 )
@@ -255,7 +260,11 @@ class Contexts:
         shares = not fact.letters.isdisjoint(
             self.dependence.reach(free_letters(self.obligation.claim) | self._plain_letters())
         )
-        return shares and not is_member and (fact.recent or not fact.distant)
+        return (
+            shares
+            and not (is_member or _leaves_point(self.obligation.claim, fact))
+            and (fact.recent or not fact.distant)
+        )
 
     def _plain_letters(self) -> frozenset[str]:
         return frozenset(map(unaccented, free_letters(self.obligation.claim)))
@@ -300,7 +309,7 @@ class Contexts:
     def _with_usual_meanings(self) -> Iterator[Context]:
         claim = self.obligation.claim
         definitions = self._definitions(claim, 0, unfold=1)
-        limits = counts_of_sums(claim, self.obligation.environment)
+        limits = counts_of_sums(claim, self.obligation.environment, self.obligation.facts)
         trees = [claim, *(fact.statement for fact in definitions), *self.obligation.sides]
         trees = [with_limits(tree, limits) for tree in trees]
         reached = frozenset().union(*[tree.names for tree in trees[: 1 + len(definitions)]])
@@ -317,6 +326,16 @@ class Contexts:
             is_doubtful = any(is_doubtful_count(*pair, claim, self.obligation.environment) for pair in limits)
             context = self._context([*definitions, *usual])
             yield replace(context, limits=limits, has_doubtful_limits=is_doubtful, assumptions=tuple(assumptions))
+
+
+def _leaves_point(claim: Syntax, fact: Fact) -> bool:
+    """Whether the fact gives f(x) at one x, and the claim needs f around it, for a derivative or an integral."""
+    for function, bracket in applications(fact.left) if fact.particular and fact.is_equation else ():
+        if isinstance(function, Name) and all(isinstance(each, Name) for each in arguments_of(bracket)):
+            is_primed = any(text.startswith(function.text + "'") for text in claim.names)
+            operands = [each.body for each in operators(claim, *DERIVATIVES, *BINDERS)]
+            return is_primed or any({function.text, *bracket.names} <= body.names for body in operands)
+    return False
 
 
 def _is_next_member(definition: Fact) -> bool:

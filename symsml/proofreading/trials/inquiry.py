@@ -7,17 +7,19 @@ from functools import cached_property
 from symsml.checking import Result, Verdict
 from symsml.checking.likeness import same_sides
 from symsml.discourse.facts import Fact, Kind
-from symsml.discourse.statements import orders_in
+from symsml.discourse.statements import draws_in, orders_in
 from symsml.errors import Code
 from symsml.inference.randomness import shared_law
 from symsml.inference.reading import Options
 from symsml.names.occurrences import (
     DERIVATIVES,
+    STANDARD,
     applications,
     bound_in,
     free_letters,
     has_moment,
     has_operator,
+    has_plain_arguments,
     is_symbol,
     letters_of,
     varied_in,
@@ -31,7 +33,7 @@ from symsml.proofreading.trials.proportions import has_constant, kept_symbols, m
 from symsml.proofreading.trials.rounding import may_be_rounded, rounding
 from symsml.proofreading.trials.substitution import Substitution, closest_substitution
 from symsml.syntax.printing import printed
-from symsml.syntax.tree import Unread
+from symsml.syntax.tree import Syntax, Unread
 from symsml.syntax.vocabulary import FOLDS
 from symsml.terms import Distributed
 
@@ -78,8 +80,10 @@ class Inquiry:
             yield Form.ROUNDED, options
 
     def _cancels_remainders(self, attempt: Attempt) -> bool:
-        """Whether it takes two remainders that are written alike, as in `O(h) - O(h)`, for one quantity."""
+        """Whether it takes two remainders or draws that are written alike, as in `O(h) - O(h)`, for one quantity."""
         obligation = self.obligation
+        if len(draws_in(obligation.left)) != len(draws_in(obligation.right)):
+            return True
         left, right = orders_in(obligation.left), orders_in(obligation.right)
         vanish = any(left.count(order) > 1 and order not in right for order in left)
         is_exact = obligation.sign == "=" and not has_operator(obligation.left, "lim")
@@ -201,6 +205,8 @@ class Inquiry:
         """Of the attempts that have no proof and don't fail at a glance, the first and last get a longer search."""
         if not self.obligation.role.is_claim or not self.obligation.display:
             return None
+        if any(_redefines(fact, self.obligation.claim) for fact in self.obligation.facts):
+            return None
         places = [place for place, each in enumerate(self.attempts) if each.result.code in _UNPROVED and each.problem]
         for place in dict.fromkeys(places[:1] + places[-1:]):
             searched = self.attempts[place] = self.maker.searched(self.attempts[place])
@@ -248,6 +254,8 @@ class Inquiry:
     def obstacle(self) -> Result:
         """Why the step was not decided."""
         first = self.undecided or self.attempts[0]
+        if first.fails and first.obstacle is None and first.only_proves:
+            return replace(first.result, reason="it fails in a reading that is only a guess")
         return first.result if first.obstacle is None or self.undecided else first.obstacle
 
     @cached_property
@@ -297,3 +305,9 @@ class Inquiry:
         loose = part.names - bound_in(part) - self.obligation.environment.indexing.letters
         is_exact = self.obligation.sign not in (r"\approx", r"\propto")
         return printed(part) if is_readable and is_exact and bound_in(self.obligation.claim).isdisjoint(loose) else ""
+
+
+def _redefines(fact: Fact, claim: Syntax) -> bool:
+    """Whether the text gives a formula of its own to a standard function of the claim, such as Γ."""
+    calls = applications(fact.left) if fact.kind is Kind.HYPOTHESIS and fact.is_equation else ()
+    return any(function.names <= STANDARD & claim.names and has_plain_arguments(bracket) for function, bracket in calls)

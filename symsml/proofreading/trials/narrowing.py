@@ -113,4 +113,5 @@ def _differing_factors(left: tuple[Syntax, ...], right: tuple[Syntax, ...]) -> P
 def _may_act(first: Syntax, second: Syntax) -> bool:
     """Whether the first factor may be a function or an operator that acts on the second."""
     bracket = second.base if isinstance(second, Script) else second
-    return isinstance(first, Operator) or (head(first) is not None and isinstance(bracket, Bracket))
+    is_function = head(first) is not None or any(joined(node, r"\circ") for node in first.walk())
+    return isinstance(first, Operator) or (is_function and isinstance(bracket, Bracket))

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import replace
 from typing import NamedTuple
 
+from symsml.inference.usual_meanings import telescoping_ranges, with_limits
 from symsml.names.occurrences import DERIVATIVES, free_letters, is_transpose, operators, symbols_in
 from symsml.names.rewriting import rewritten
 from symsml.names.spelling import is_bold, is_capital
@@ -16,6 +17,7 @@ from symsml.syntax.building import (
     numeral,
     power,
 )
+from symsml.syntax.printing import printed
 from symsml.syntax.tree import Bracket, Command, Operator, Script, Syntax, Table, is_plain_log, unwrapped
 from symsml.syntax.vocabulary import MOMENTS
 
@@ -38,6 +40,9 @@ def other_readings(obligation: Obligation) -> Iterator[OtherReading]:
         yield OtherReading(rf"\mu is the mean of {min(variable.names)}", claim, (mean,))
     if (binomials := rewritten(claim, _as_binomial)) is not claim:
         yield OtherReading("a column of two is a binomial coefficient", binomials)
+    for index, first, last in telescoping_ranges(claim):
+        condition = f"{printed(index)} runs from {printed(first)} to {printed(last)}"
+        yield OtherReading(condition, with_limits(claim, ((index, last),), first))
     # Only a number or a power of the base can show the base.
     for base in (2, 10):
         if (is_numeric or numeral(base) in set(claim.walk())) and (
