@@ -214,6 +214,8 @@ class Parser(Descriptions):
         """A factor. A named function, as in `\\Re z`, is followed by its argument in brackets."""
         is_function = self.token.is_function
         head = self.factor()
+        if self.sign == "(":
+            head = _unbraced(head)
         if not (is_function and self.starts_factor()) or self.token.gap == 2 or self.sign in (*_BARS, "(", "[", r"\{"):
             return [head]
         self.descend()
@@ -339,3 +341,13 @@ class Parser(Descriptions):
 def _is_remark(label: Syntax) -> bool:
     """Whether a label gives a shape or words, as in `n \\times p`."""
     return joined(unwrapped(label), r"\times") or (isinstance(label, Name) and label.text.startswith(r"\mathrm{"))
+
+
+def _unbraced(head: Syntax) -> Syntax:
+    """A name with scripts, without the braces that a macro leaves: `{Q_r}(s)` is as much a call as `Q_r(s)`."""
+    match head:
+        case Bracket("{", Script(Name()) as named):
+            return replace(named, span=head.span)
+        case Script(Bracket("{", Script(Name() as letter, sub, None)), None, sup):
+            return Script(letter, sub, sup, span=head.span)
+    return head

@@ -49,6 +49,7 @@ def test_a_named_function_is_no_factor(claim):
             r"\begin{bmatrix} <x, y> & 1 \\ 0 & <x, z> \end{bmatrix}",
             r"\begin{bmatrix} \langle x, y \rangle & 1 \\ 0 & \langle x, z \rangle \end{bmatrix}",
         ),
+        (r"{Q_r}(s) + {Q_r}^\pi(s)", r"Q_r(s) + Q_r^\pi(s)"),
         (r"1 \slash 2 \enskip", "1 / 2"),
     ],
 )

@@ -43,8 +43,17 @@ def _print(field: str, stream: "Expander", call: Token) -> bool:
         stream.push(braced(key, call))
         return False
     value = trimmed(placed(entry.body, call))
-    stream.push(braced(_in_formula(value, call) if stream.in_math else value, call))
+    value = _in_formula(value, call) if stream.in_math else value
+    suffix = () if call.text.startswith("\\glsentry") else _suffix(stream)
+    stream.push(braced(value, call), suffix)
     return True
+
+
+def _suffix(stream: "Expander") -> Tokens:
+    """What is printed after the entry, as in `\\gls{value}[^\\pi]`. After a space, a bracket is only a bracket."""
+    following = stream.raw()
+    stream.push([following] if following else [])
+    return (stream.option() or ()) if following and following.text == "[" else ()
 
 
 def _in_formula(value: Tokens, call: Token) -> Tokens:
