@@ -81,6 +81,8 @@ def declarations(statement: Statement) -> Iterator[Fact]:
     if not statement.is_whole or not statement.signs:
         return
     left, right = statement.trees[0], statement.trees[-1]
+    if statement.is_equation:
+        yield from eigenvector_shapes(left, right)
     members = listed_symbols(left)
     subjects, sign = tuple(filter(is_symbol, members)), statement.signs[-1]
     if not subjects or not all(each in EQUALITIES or each == r"\sim" for each in statement.signs[:-1]):
@@ -97,6 +99,15 @@ def declarations(statement: Statement) -> Iterator[Fact]:
         found = head(left)
         if is_column and found and not is_capital(found.text):
             yield trait(left, Trait.VECTOR)
+
+
+def eigenvector_shapes(left: Syntax, right: Syntax) -> Iterator[Fact]:
+    """`A x = \\lambda x` shows that A is a square matrix, and x a vector."""
+    match factors(left), factors(right):
+        case (Name() as matrix, Name() as vector), (Name(r"\lambda"), same) if same == vector:
+            if is_capital(matrix.text) and not is_capital(vector.text):
+                yield trait(matrix, Trait.SQUARE)
+                yield trait(vector, Trait.VECTOR)
 
 
 def _independence(tree: Syntax) -> Iterator[Fact]:

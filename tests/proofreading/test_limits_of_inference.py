@@ -131,6 +131,13 @@ ONLY_THE_FIRST = {
         "u",
         "x",
     ),
+    "the matrix of an eigenvalue": (r"If $Ax = # x$, then $$z = Ax = xA$$", "2 +", r"\lambda"),
+    "the matrix of a given eigenvalue": ("<!-- symsml: given Ax = # x -->\n\n$$z = Ax = xA$$", "2 +", r"\lambda"),
+    "a letter that a later section draws anew": (
+        "One\n===\n\nLet $$z = w x + b.$$\n\nTwo\n===\n\nHere $#$ is a standard normal variable. $$z - b = w x$$",
+        "x",
+        "z",
+    ),
 }
 TRUE_STEPS = [
     r"We have $$z = \sum_i (a_{i+1} - a_i) = a_n - a_0$$",

@@ -29,7 +29,7 @@ from symsml.discourse.respellings import respelled
 from symsml.discourse.roles import LastEquation, Role, Setting, role_of, sets_slope_to_zero
 from symsml.discourse.scope import Entry, Origin, Scope
 from symsml.discourse.sentences import Sentence, cited_in, sentences
-from symsml.discourse.statements import declarations, given_fact, opposite
+from symsml.discourse.statements import declarations, eigenvector_shapes, given_fact, opposite
 from symsml.errors import ReadError
 from symsml.formats.elements import EXERCISE, ITEM, BlockEdge, BlockKind, Boundary, Directive, Element, Label, Notice
 from symsml.formats.tokens import render
@@ -124,7 +124,9 @@ class _Planner:
             problem = f"this given can't be read: {error.problem}"
             self.plan.notices.append(Notice.at(comment.source, comment.start, problem))
         else:
-            self.scope.add(given_fact(tree), Origin(comment.source, comment.start))
+            shapes = eigenvector_shapes(*tree.children[:2]) if joined(tree, "=") else ()
+            for fact in (given_fact(tree), *shapes):
+                self.scope.add(fact, Origin(comment.source, comment.start))
 
     def read(self, sentence: Sentence) -> None:
         """What a sentence supposes holds for all that it claims, whichever comes first."""

@@ -63,6 +63,7 @@ class Contexts:
         self.dependence = Dependence(obligation.facts, Calls([claim], obligation.facts, obligation.environment))
         self.repeated = [fact for fact in obligation.facts if restates(claim, [fact])]
         facts = [fact for fact in obligation.facts if fact not in self.repeated]
+        facts = [fact for fact in facts if not _is_drawn_anew(fact, facts)]
         # The text does not fix the value of a bound name, nor of data that a derivative holds fixed.
         free = bound_in(claim) | self.dependence.observed(claim)
         self.formulas: dict[str, list[Fact]] = {}
@@ -326,6 +327,18 @@ class Contexts:
             is_doubtful = any(is_doubtful_count(*pair, claim, self.obligation.environment) for pair in limits)
             context = self._context([*definitions, *usual])
             yield replace(context, limits=limits, has_doubtful_limits=is_doubtful, assumptions=tuple(assumptions))
+
+
+def _is_drawn_anew(fact: Fact, facts: Sequence[Fact]) -> bool:
+    """Whether it defines a letter in an ended section, and this one gives the letter a law with nothing of it."""
+    if not (fact.distant and fact.kind is Kind.DEFINITION):
+        return False
+    return any(
+        other.subjects == fact.subjects
+        and other.letters.isdisjoint(free_letters(fact.right))
+        and any(clause.kind == "law" for clause in clauses_of(other))
+        for other in facts
+    )
 
 
 def _leaves_point(claim: Syntax, fact: Fact) -> bool:
