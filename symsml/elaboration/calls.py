@@ -16,6 +16,7 @@ from symsml.errors import Ambiguous, Code, Undecided
 from symsml.names.choices import Doubt
 from symsml.names.clauses import arguments
 from symsml.names.law_notation import measured_laws
+from symsml.names.occurrences import is_transpose
 from symsml.names.optimisation.declarations import said
 from symsml.names.references import Reference, bare, reference, spelled
 from symsml.names.shorthands.approaches import ORDER_SIGNS
@@ -200,7 +201,10 @@ def _is_function(context: Context, named: Reference, bracket: Bracket, unscripte
         is_factor = (
             isinstance(bracket.content, Numeral) and bracket.content.text != "0" and key not in scope.definitions
         )
-        is_doubtful = (not is_factor and unscripted and not named.power) or named.base in _FUNCTION_LIKE
+        # The letter of V^π(s) may be a label.
+        is_raised = named.power is not None and not (isinstance(named.power, Name) and _is_simple(bracket))
+        is_raised |= is_transpose(named.power)
+        is_doubtful = (not is_factor and unscripted and not is_raised) or named.base in _FUNCTION_LIKE
         is_argument = _is_simple(bracket) or _always_acts(context, key)
         return is_argument and is_doubtful and _may_be_function(context, named)
     if named.base in _FUNCTIONALS and any(name.isupper() for name in bracket.names):

@@ -50,3 +50,14 @@ CASES = {
 def test_only_the_slip_raises_an_alarm(meant, slipped):
     assert statuses(meant)[-1] not in ALARMS
     assert statuses(slipped)[-1] in ALARMS
+
+
+def test_a_matrix_that_is_transposed_elsewhere_is_not_taken_as_symmetric():
+    text = r"$$y = u^\top A v + u^\top b = (A u)^\top v + u^\top b = #$$"
+    assert statuses(text.replace("#", r"v^\top A^\top u + b^\top u"))[1] in ALARMS
+    assert statuses(text.replace("#", r"u^\top b + v^\top (A u)"))[1] == "conditional"
+
+
+def test_a_letter_above_a_function_is_no_exponent():
+    assert statuses(r"$$y = V^\pi(s + t) = V^\pi(s) + V^\pi(t)$$")[-1] != "proved"
+    assert statuses(r"$$y = a^n (s + t) = a^n s + a^n t$$")[-1] == "proved"

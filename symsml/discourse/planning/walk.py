@@ -55,7 +55,7 @@ def plan(
     said = [part for part in parts if isinstance(part, Sentence)]
     conventions = Conventions.of(said, primes_transpose=primes_transpose)
     passages = [passage for sentence in said for passage in sentence.passages]
-    for is_edge, section in groupby(parts, lambda part: isinstance(part, Boundary) and part.level < EXERCISE):
+    for is_edge, section in groupby(parts, lambda part: isinstance(part, Boundary) and part.level < ITEM):
         if not is_edge:
             _respell([each for part in section if isinstance(part, Sentence) for each in part.passages], conventions)
     indexing = Indexing.of(tree for each in passages for tree in each.trees)

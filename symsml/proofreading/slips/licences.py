@@ -20,8 +20,10 @@ from symsml.names.occurrences import (
     letters_of,
     operators,
     signed_terms,
+    symbols_in,
     variables_of,
 )
+from symsml.names.references import reference
 from symsml.names.shorthands.approaches import ORDER_SIGNS
 from symsml.names.spelling import font, is_bold
 from symsml.proofreading.trials.attempts import Attempt
@@ -101,9 +103,10 @@ def _hides_stranger(edit: Edit) -> bool:
     case, (left, right) = edit.case, edit.attempt.unmatched
     loose = case.obligation.environment.indexing.loose_in
     drops_index = edit.mistake in _RENAMINGS and any(bool(loose(old)) != bool(loose(new)) for old, new in edit.changes)
+    drops_index |= edit.mistake in _RENAMINGS and _entries(edit.repaired) > _entries(edit.claim)
     may_cancel = bool(left) and not right and not case.differentiates
-    is_hidden = drops_index or (edit.is_on_left and (may_cancel or edit.mistake not in COEFFICIENTS))
-    return bool(case.strangers(edit.attempt)) and is_hidden
+    is_hidden = edit.is_on_left and (may_cancel or edit.mistake not in COEFFICIENTS)
+    return (drops_index and bool(left | right)) or (is_hidden and bool(case.strangers(edit.attempt)))
 
 
 def _drops_what_context_gives(edit: Edit) -> bool:
@@ -246,6 +249,11 @@ def _bends_a_bound(edit: Edit) -> bool:
 
 def _applications(tree: Syntax) -> list[tuple[Syntax, Bracket]]:
     return [pair for node in tree.walk() for pair in applications(node)]
+
+
+def _entries(tree: Syntax) -> int:
+    """How many symbols have two indices."""
+    return sum(len(named.lower) == 2 for each in symbols_in(tree) if (named := reference(each)))
 
 
 def _idle_folds(tree: Syntax) -> int:

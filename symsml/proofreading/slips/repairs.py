@@ -1,5 +1,6 @@
 """The small edits and the hypotheses that would mend a step, and whether one is more than a coincidence."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import cached_property
 
@@ -8,8 +9,11 @@ from symsml.checking.mistakes import Hypothesis, Mistake
 from symsml.discourse.cues import Caveat
 from symsml.discourse.facts import Kind, Trait
 from symsml.discourse.roles import Role
+from symsml.inference.evidence import Use
 from symsml.names.occurrences import (
     has_operator,
+    is_symbol,
+    is_transpose,
     is_zero,
     signed_terms,
 )
@@ -18,7 +22,7 @@ from symsml.proofreading.trials.attempts import LONG_SEARCH, SEARCH_FOR_SHAPES, 
 from symsml.proofreading.trials.contexts import Context, is_about_chance, restates
 from symsml.proofreading.trials.inquiry import Inquiry
 from symsml.proofreading.trials.narrowing import narrowed
-from symsml.syntax.tree import joined
+from symsml.syntax.tree import Script, Syntax, joined
 
 _OF_SHAPES = frozenset(
     {Mistake.MISSING_TRANSPOSE, Mistake.EXTRA_TRANSPOSE, Mistake.WRONG_ORDER, Mistake.MISSING_INVERSE}
@@ -120,11 +124,16 @@ class Repairs:
     def slips(self) -> tuple[Hint, ...]:
         """The repairs that are too unlikely to be a coincidence."""
         attempt = self.attempt
+        if attempt is None:
+            return ()
+        costs = {hint: hint.mistake.cost for hint in self.hints if hint.mistake}
+        meant = [hint for hint in costs if self._is_licence(hint, attempt)]
+        # If the likeliest edit is one that authors make on purpose, a costlier one works by chance.
+        most = min((costs[hint] for hint in meant), default=_NEVER)
         return tuple(
             hint
-            for hint in self.hints
-            if attempt and hint.mistake
-            if self._accounted(hint, attempt) >= self._needed(hint, attempt) and not self._is_licence(hint, attempt)
+            for hint, cost in costs.items()
+            if hint not in meant and cost <= most and self._accounted(hint, attempt) >= self._needed(hint, attempt)
         )
 
     def _accounted(self, hint: Hint, attempt: Attempt) -> int:
@@ -182,9 +191,19 @@ class Repairs:
         if found.hypothesis is Hypothesis.INDEPENDENT and Caveat.PROPERTY not in self.obligation.caveats:
             # Whoever works out a covariance would say that it is 0.
             is_denied |= has_operator(self.obligation.sides[0], "Cov") and not is_zero(self.obligation.sides[-1])
+        if found.hypothesis is Hypothesis.SYMMETRIC:
+            is_denied |= self._is_transposed_elsewhere()
         is_far_fetched = found.hypothesis in (Hypothesis.MEAN_ZERO, Hypothesis.SUM_ZERO)
         is_slip = any(slip.kind == "typo" or (is_far_fetched and slip.mistake in COEFFICIENTS) for slip in self.slips)
         return None if is_denied or is_slip else found
+
+    def _is_transposed_elsewhere(self) -> bool:
+        """Whether a repair adds a transpose that the section writes elsewhere, as no symmetric matrix needs."""
+        obligation = self.obligation
+        repaired = [each.repaired for each in self.slips if each.mistake is Mistake.MISSING_TRANSPOSE and each.repaired]
+        added = filter(is_symbol, _transposed(repaired) - _transposed([obligation.claim]))
+        is_unsaid = Caveat.PROPERTY not in obligation.caveats
+        return is_unsaid and any(obligation.environment.shows(matrix, Use.ARRAY) for matrix in added)
 
     @cached_property
     def hidden_slip(self) -> tuple[Attempt, Hint] | None:
@@ -208,3 +227,8 @@ class Repairs:
         hints = inquiry.maker.hints(plain, COEFFICIENTS if makes_zero else SIGNS, hypotheses=False)
         likely = [hint for hint in hints if hint.proved and not hint.trivial and not self.is_on_left(hint)]
         return (plain, likely[0]) if likely else None
+
+
+def _transposed(trees: Sequence[Syntax]) -> set[Syntax]:
+    nodes = (node for tree in trees for node in tree.walk())
+    return {node.base for node in nodes if isinstance(node, Script) and is_transpose(node.sup)}
