@@ -45,10 +45,10 @@ def test_json(run):
 
 
 def test_strict(run):
-    assert run("notes.md", text=r"$$a + 1 = \oops$$")[0] == 0
+    assert run("notes.md", text=r"$$a = \oops{a + 1}$$")[0] == 0
     status, out, _ = run("notes.md", "--strict")
     assert status == 1
-    assert out.startswith("notes.md:1:11: unknown:")
+    assert out.startswith("notes.md:1:7: unknown:")
 
 
 def test_explain_names_where_the_context_came_from(run):

@@ -57,7 +57,13 @@ def test_pre_commit(tmp_path):
 
 
 def test_pytest_collects_documents(tmp_path):
-    documents = {"wrong.md": WRONG, "right.tex": RIGHT, "old.md": WRONG, "words.md": "", "odd.md": r"$$a + 1 = \oops$$"}
+    documents = {
+        "wrong.md": WRONG,
+        "right.tex": RIGHT,
+        "old.md": WRONG,
+        "words.md": "",
+        "odd.md": r"$$a = \oops{a + 1}$$",
+    }
     (tmp_path / "docs").mkdir()
     for name, text in documents.items():
         (tmp_path / "docs" / name).write_text(text)
