@@ -39,6 +39,10 @@ CASES = {
         r"Here $x$ is special. $$C = E[(x_s - E[x_s])(x_t - E[x_t])] = E[x_s x_t] + E[x_s] E[x_t]$$",
     ),
     "a letter that is no constant": (r"So $\pi \le 1/2$.", r"So $2 \pi \le 6$."),
+    "another inner product": (
+        r"$$y = \langle \mathbf{u}_1, \mathbf{v}_2 \rangle = \mathbf{u}_1^T A \mathbf{v}_2$$",
+        r"$$y = \langle \mathbf{u}_1, \mathbf{v}_2 \rangle = 2 \mathbf{u}_1^T \mathbf{v}_2$$",
+    ),
     "a shifted sum": (
         r"$$Q_j = \sum_{i \in G} Y_{i,j} Z_j + c$$ $$y = \sum_{i \in G} Y_{i-j,j} Z_j + c = Q_j$$",
         r"$$Q_j = \sum_{i \in G} Y_{i,j} Z_j + c$$ $$y = \sum_{i \in G} Y_{i,j} Z_j - c = Q_j$$",

@@ -198,6 +198,13 @@ def _undoes_shift(edit: Edit) -> bool:
     return edit.mistake in _RENAMINGS and has_shifted_sum(edit.claim)
 
 
+def _unweights_inner_product(edit: Edit) -> bool:
+    """In `⟨u, v⟩ = u^T A v`, the angle brackets are another inner product."""
+    left, right = edit.claim.children[:2]
+    is_weighted = isinstance(left, Bracket) and left.opening == r"\langle" and len(factors(right)) == 3
+    return is_weighted and edit.mistake is Mistake.EXTRA_FACTOR
+
+
 def _is_many_edits(edit: Edit) -> bool:
     """An author misnames a symbol throughout, but does not lose the same exponent or factor twice."""
     return len(edit.changes) > 1 and edit.mistake in (Mistake.WRONG_EXPONENT, Mistake.MISSING_CONSTANT)
@@ -275,6 +282,7 @@ _LICENCES: tuple[Callable[[Edit], bool], ...] = (
     _takes_function_for_factor,
     _states_property,
     _undoes_shift,
+    _unweights_inner_product,
     _is_many_edits,
     _marks_a_row,
     _is_at_any_point,
