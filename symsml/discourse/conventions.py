@@ -9,6 +9,7 @@ from symsml.discourse.cues import is_affirmed
 from symsml.discourse.passages import Side
 from symsml.discourse.sentences import FORMULA, Sentence
 from symsml.names.law_notation import named_law
+from symsml.names.letters import FUNCTIONS
 from symsml.names.occurrences import (
     applications,
     has_operator,
@@ -40,9 +41,10 @@ from symsml.syntax.tree import (
     joined,
     row,
 )
+from symsml.syntax.vocabulary import TRANSPOSES
 from symsml.terms.base import ValueRecord
 
-_USUAL_FUNCTIONS = frozenset({"f", "g", "h", r"\sigma", r"\phi", r"\varphi", r"\psi", r"\ell", r"\rho"})
+_USUAL_FUNCTIONS = frozenset({*FUNCTIONS, r"\varphi", r"\psi", r"\ell", r"\rho"})
 UNKNOWN = name(r"\diamond")
 _NAMES_TRANSPOSE = deferred(rf"({FORMULA}) (?:for|denotes|denoting|is|means|stands for) (?:the )?transpos")
 _NAMES_MEMBER = deferred(
@@ -122,7 +124,7 @@ class Conventions(ValueRecord):
         is_prime_named = any(mark.endswith("'") for mark in marks)
         return cls(
             primes_transpose=primes_transpose or is_prime_named or _has_primed_transposes(trees),
-            t_transposes="t" in marks and not marks & {"T", r"\top"},
+            t_transposes="t" in marks and not marks & {*TRANSPOSES},
             log_base=_stated_base(sentences),
             own_brackets=_stated_brackets(sentences),
             own_products=_stated_products(sentences),

@@ -7,6 +7,7 @@ from functools import cached_property
 
 from symsml.errors import ReadError, Undecided
 from symsml.names.clauses import Clause, given_clauses
+from symsml.names.indexing import Indexing
 from symsml.names.occurrences import applications, free_letters, head, is_symbol
 from symsml.names.references import bare
 from symsml.syntax.building import listed
@@ -105,6 +106,10 @@ class Fact(ValueRecord):
     def is_value(self) -> bool:
         """Whether it sets something to a number."""
         return self.is_equation and not free_letters(self.right)
+
+    def is_range(self, indexing: Indexing) -> bool:
+        """Whether it says over what an index runs."""
+        return any(not subject.children and subject.names <= indexing.letters for subject in self.subjects)
 
 
 def clauses_of(fact: Fact) -> Sequence[Clause]:

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from symsml.discourse.facts import Fact
 from symsml.names.indexing import Indexing
+from symsml.names.letters import LAWS
 from symsml.names.occurrences import (
     BINDERS,
     DERIVATIVES,
@@ -34,10 +35,9 @@ from symsml.syntax.tree import (
     row,
     unwrapped,
 )
-from symsml.syntax.vocabulary import SUM
+from symsml.syntax.vocabulary import GROUPING, SUM
 
-_DENSITIES = frozenset({"p", "q", "P", r"\pi"})
-_GROUPING = ("(", "[", r"\{", "{")
+_DENSITIES = (*LAWS, r"\pi")  # Q(s, a) is one function of any arguments.
 Values = dict[Syntax, Syntax]
 
 
@@ -157,7 +157,7 @@ class Rewrite:
         if isinstance(pattern, Sign) and isinstance(node, Sign):
             return pattern.text == node.text or {pattern.text, node.text} == {";", r"\mid"}
         if isinstance(pattern, Bracket) and isinstance(node, Bracket):
-            if pattern.opening != node.opening and not (pattern.opening in _GROUPING and node.opening in _GROUPING):
+            if pattern.opening != node.opening and not (pattern.opening in GROUPING and node.opening in GROUPING):
                 return False
         elif isinstance(pattern, Operator) and isinstance(node, Operator):
             frames = [(each.name, each.sub is None, each.sup is None) for each in (pattern, node)]

@@ -48,6 +48,7 @@ from symsml.syntax.tree import (
     row,
     unwrapped,
 )
+from symsml.syntax.vocabulary import TRANSPOSES
 
 _REAL_SPACES = ("R", r"\mathbf{R}", r"\mathcal{R}", r"\mathrm{R}", r"\Re")
 _NORMAL_LETTERS = ("N", r"\mathbf{N}", r"\mathbb{N}", r"\mathrm{N}")
@@ -271,7 +272,7 @@ def _transposed_calls(conventions: Conventions, node: Syntax) -> Syntax:
     """`\\phi^T(x)` is `\\phi(x)^T`."""
     parts = list(factors(node))
     for place, (first, bracket) in enumerate(pairwise(parts)):
-        is_transposed = isinstance(first, Script) and is_name(first.sup, "T", r"\top")
+        is_transposed = isinstance(first, Script) and is_name(first.sup, *TRANSPOSES)
         is_applied = isinstance(bracket, Bracket) and bracket.opening == "(" and has_plain_arguments(bracket)
         if isinstance(first, Script) and is_transposed and is_applied and is_name(first.base, *conventions.called):
             parts[place] = first.base if first.sub is None else replace(first, sup=None)
@@ -357,7 +358,7 @@ RULES = {
     "plain-mean": Rule("", _with("E", r"\mathbf{E}"), _plain_means),
     "unbracketed-mean": Rule("E with a law is the mean of the factors after it", _with("E"), _unbracketed_means),
     "normal-letter": Rule("", _with(*_NORMAL_LETTERS), _normal_densities),
-    "transposed-call": Rule("a function's transpose is that of its value", _with("T", r"\top"), _transposed_calls),
+    "transposed-call": Rule("a function's transpose is that of its value", _with(*TRANSPOSES), _transposed_calls),
     "named-limit": Rule("", lambda _, tree: has_operator(tree, "int"), _named_limits),
     "evaluation-bracket": Rule(
         "the limits on a bracket are those of the chain's integral", lambda said, _: bool(said.variables), _evaluations

@@ -11,12 +11,12 @@ from symsml.elaboration.probability.divergences import measure_term
 from symsml.elaboration.probability.laws import density
 from symsml.elaboration.second_meanings import check_support, unwritten_base
 from symsml.elaboration.spectra.notation import spectral_call
-from symsml.elaboration.symbols import IDENTITIES, ONES, shape_of, symbol
+from symsml.elaboration.symbols import shape_of, symbol
 from symsml.errors import Ambiguous, Code, Undecided
 from symsml.names.choices import Doubt
-from symsml.names.clauses import arguments
 from symsml.names.law_notation import measured_laws
-from symsml.names.occurrences import is_transpose
+from symsml.names.letters import DENSITIES, IDENTITIES, ONES
+from symsml.names.occurrences import arguments, is_transpose
 from symsml.names.optimisation.declarations import said
 from symsml.names.references import Reference, bare, reference, spelled
 from symsml.names.shorthands.approaches import ORDER_SIGNS
@@ -39,6 +39,7 @@ from symsml.syntax.tree import (
     is_name,
     items,
     joined,
+    names_in,
     row,
     unwrapped,
 )
@@ -64,7 +65,6 @@ _SCALAR_VALUED = (*_GENERIC, *"pqkKLJ", r"\ell", r"\kappa", r"\mathcal{L}")
 # Functions of a matrix that have a usual meaning and no term.
 _OF_SPECTRA = ("rank", "Rank", "rk", "nullity", "eig", "spec", "cond", "adj", r"\lambda", r"\rho")
 _FUNCTIONALS = ("V", "D", "H")  # a variance or an entropy, of a capital
-_DENSITIES = ("p", "q", "P", "Q", r"\pi")
 _PROBABILITIES = ("P", r"\mathbf{P}")
 _NORMALS = (r"\mathcal{N}", "N", r"\mathrm{N}", r"\mathrm{Normal}")
 
@@ -125,7 +125,7 @@ def _joined(context: Context, head: Syntax, bracket: Bracket, unscripted: bool) 
         # ∂f/∂x (x, y)
         function = unwrapped(head.body)
         if isinstance(head.body, Bracket) and (named := bare(function)) and _is_function(context, named, bracket, True):
-            variables = frozenset().union(*(variable.names for variable in head.variables))
+            variables = names_in(head.variables)
             moving = [part for part in arguments(bracket.content) if not variables.isdisjoint(part.names)]
             if len(set(moving)) < len(moving) or not all(map(bare, moving)):
                 raise Ambiguous("the argument may be put in before or after differentiating: write f'(...) or brackets")
@@ -341,7 +341,7 @@ def _may_be_density(context: Context, head: Reference, bracket: Bracket) -> bool
     if any(each and each.plain == head.plain for each in described):
         return False  # It is described as a function, as the projection P_C is.
     if head.base != "Q" or joined(bracket.content, r"\mid") or not joined(bracket.content, ","):
-        return head.base in _DENSITIES
+        return head.base in DENSITIES
     return not any(isinstance(node, Operator) and node.name in known.OPTIMA for node in context.scope.nodes)
 
 

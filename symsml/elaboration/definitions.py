@@ -10,6 +10,7 @@ from symsml.names.references import Reference, reference
 from symsml.names.spelling import shown
 from symsml.names.table import Definition
 from symsml.syntax.tree import Bracket, Operator, Script, Syntax, is_name
+from symsml.syntax.vocabulary import TRANSPOSES
 from symsml.terms import ONE, SCALAR, Expectation, Fold, Named, Shape, Symbol, Term, describe, substitute
 from symsml.terms.abbreviations import array, entry
 from symsml.terms.scalars import common_shape
@@ -151,7 +152,7 @@ def _needs_array(body: Syntax, name: str) -> bool:
         named = reference(node)
         if named and any(holder.plain == name for holder in named.holders):
             return True
-        transposed = isinstance(node, Script) and node.sup and any(is_name(n, "T", r"\top") for n in node.sup.walk())
+        transposed = isinstance(node, Script) and node.sup and any(is_name(n, *TRANSPOSES) for n in node.sup.walk())
         measured = isinstance(node, Bracket) and node.opening in (r"\|", r"\langle")
         is_array = transposed or measured or (isinstance(node, Operator) and node.name in _ARRAY_OPERATORS)
         if is_array and any((inner := reference(part)) and inner.plain == name for part in node.walk()):

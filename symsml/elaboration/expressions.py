@@ -24,8 +24,9 @@ from symsml.elaboration.probability.moments import moment_term
 from symsml.elaboration.second_meanings import in_square_brackets
 from symsml.elaboration.series.sets import is_set, size_of
 from symsml.elaboration.spectra.notation import matrix_root
-from symsml.elaboration.symbols import IDENTITIES, ONES, check_alike, need_declared
+from symsml.elaboration.symbols import check_alike, need_declared
 from symsml.errors import Ambiguous, Undecided
+from symsml.names.letters import IDENTITIES, ONES
 from symsml.names.references import Reference, bare, reference
 from symsml.syntax import vocabulary as known
 from symsml.syntax.tree import (

@@ -5,11 +5,12 @@ from dataclasses import replace
 from symsml.elaboration.context import Context, Hint
 from symsml.elaboration.definitions import defined_value, whole_array
 from symsml.elaboration.spectra.notation import pseudo_inverse
-from symsml.elaboration.symbols import IDENTITIES, ONES, fitted, missing_randomness, shape_of, symbol
+from symsml.elaboration.symbols import fitted, missing_randomness, shape_of, symbol
 from symsml.elaboration.undeclared import check_member, check_undeclared
 from symsml.errors import Ambiguous, Code, Undecided
 from symsml.names.choices import Doubt
 from symsml.names.law_notation import named_law
+from symsml.names.letters import IDENTITIES, ONES
 from symsml.names.references import Reference
 from symsml.names.spelling import is_capital
 from symsml.names.uses import is_index_pair

@@ -5,6 +5,7 @@ from fractions import Fraction
 
 from symsml.elaboration.context import Context
 from symsml.names.choices import Choices, Doubt
+from symsml.names.letters import DENSITIES
 from symsml.names.occurrences import signed_terms
 from symsml.names.references import bare
 from symsml.names.table import Definition
@@ -46,7 +47,6 @@ _SUPPORT = Doubt(
     ("a formula holds for every argument", "a formula holds only on the support of a law"),
     "state the range of the argument",
 )
-_DENSITIES = ("p", "q", "P", "Q")
 
 
 def _sides(context: Context) -> list[Syntax]:
@@ -109,7 +109,7 @@ def in_square_brackets(context: Context, value: Term) -> Term:
 
 def check_support(context: Context, definition: Definition, values: tuple[Term, ...]) -> None:
     """A p(x) such as θ^x (1 - θ)^(1 - x) is no density on the whole line, so a bound may be meant for its support."""
-    if definition.head.base not in _DENSITIES or not definition.parameters:
+    if definition.head.base not in DENSITIES or not definition.parameters:
         return
     value, variable = values[0], definition.parameters[0].plain
     if not isinstance(value, Symbol) or value.name in context.scope.mentioned:

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from symsml.elaboration.context import Context, Hint, Unfitted
 from symsml.errors import Ambiguous, Code, Undecided
 from symsml.names.choices import Doubt
+from symsml.names.letters import IDENTITIES, ONES
 from symsml.names.references import Reference
 from symsml.names.spelling import is_capital, letter, shown
 from symsml.names.table import dimensions
@@ -13,8 +14,6 @@ from symsml.terms import ONE, SCALAR, Identity, Mul, Number, Shape, Symbol, Term
 from symsml.terms.abbreviations import ones, zeros
 from symsml.terms.build import shared_symbol
 
-IDENTITIES = ("I", r"\mathbf{I}", r"\mathbb{I}", r"\mathrm{I}", r"\mathrm{Id}")
-ONES = (r"\mathbf{1}", r"\mathbb{1}")
 _ONES_OR_IDENTITY = Doubt(
     "ones-or-identity", "usual", (r"\mathbb{1} holds ones", r"\mathbb{1} is the identity"), r"write \mathbf{1} or I"
 )

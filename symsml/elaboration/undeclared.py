@@ -8,6 +8,7 @@ from symsml.elaboration.context import Context
 from symsml.elaboration.symbols import missing_shape
 from symsml.errors import Ambiguous, Code, Undecided
 from symsml.names.choices import Doubt
+from symsml.names.letters import EPSILONS
 from symsml.names.occurrences import head
 from symsml.names.references import Reference, reference
 from symsml.names.shorthands.increments import incremented
@@ -42,7 +43,6 @@ RADIANS = Doubt("degrees", "usual", ("angles are in radians", "angles are in deg
 _ANGLES = ("arcsin", "arccos", "arctan")
 _TWINS = {r"\varepsilon": r"\epsilon", r"\varphi": r"\phi", r"\vartheta": r"\theta"}  # two shapes of one letter
 _UNITS = ("i", "j", r"\imath", r"\jmath", r"\mathrm{i}", r"\mathrm{j}")  # spellings of the imaginary unit
-_EPSILONS = (r"\epsilon", r"\varepsilon")
 _OPERATIONS = frozenset([r"\bar", r"\dot", r"\ddot"])  # accents that mean a mean or a derivative
 
 
@@ -114,7 +114,7 @@ def _has_usual_meaning(scope: Scope, named: Reference, key: str) -> bool:
             or (base in ("C", r"\delta") and named.power is not None)  # a binomial coefficient, Kronecker's delta
             or ("*" in named.words and bool(named.lower))  # a row or a column
             or (bool(named.upper) and scope.is_array(scope.key(replace(named, upper=()))))  # an entry
-            or (base in _EPSILONS and len(named.lower) in (2, 3) and key not in scope.mentioned)  # Levi-Civita's
+            or (base in EPSILONS and len(named.lower) in (2, 3) and key not in scope.mentioned)  # Levi-Civita's
             or (base == "D" and bool(named.lower))  # a derivative
             or (base.islower() and len(named.lower) == 2 and scope.is_array(base.upper()))  # an entry
         )

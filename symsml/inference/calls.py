@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from symsml.discourse.facts import SHAPE_TRAITS, Fact, Kind, Trait
 from symsml.inference.evidence import Environment, Use, named_uses
+from symsml.names.letters import FUNCTIONS, LAWS, LOSSES
 from symsml.names.occurrences import (
     STANDARD,
     applications,
@@ -15,7 +16,7 @@ from symsml.names.spelling import is_bold, letter
 from symsml.syntax.standard_symbols import is_undefined
 from symsml.syntax.tree import Bracket, Numeral, Row, Syntax, joined
 
-_FUNCTION_LETTERS = frozenset({*"fghpqlFGJLPQ", r"\ell", r"\phi", r"\varphi", r"\psi", r"\Phi", r"\sigma"})
+_FUNCTION_LETTERS = frozenset({*FUNCTIONS, *LAWS, *LOSSES, *"lFGQ", r"\varphi", r"\psi", r"\Phi"})
 
 
 class Calls:

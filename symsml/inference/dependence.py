@@ -8,6 +8,7 @@ from collections.abc import Sequence
 from symsml.discourse.facts import Fact, Kind, Trait, described, related
 from symsml.errors import Ambiguous, Code
 from symsml.inference.calls import Calls
+from symsml.names.letters import LOSSES, NOISES
 from symsml.names.occurrences import (
     BINDERS,
     DERIVATIVES,
@@ -27,13 +28,13 @@ from symsml.names.references import bare, reference, without_power
 from symsml.names.rewriting import rewritten
 from symsml.names.spelling import accents, letter
 from symsml.syntax.building import listed, numeral
-from symsml.syntax.tree import Operator, Syntax, factors, items, unwrapped
+from symsml.syntax.tree import Operator, Syntax, factors, items, names_in, unwrapped
 from symsml.syntax.vocabulary import MOMENTS
 
 ANYTHING = "*"
-_NOISES = (r"\epsilon", r"\varepsilon", r"\xi", "e")
+_NOISES = (*NOISES, "e")
 # A loss or a normaliser that stands alone in a differentiated sum is no constant, though nothing defines it.
-_OBJECTIVES = ("L", "J", r"\ell", "Z")
+_OBJECTIVES = (*LOSSES, "Z")
 
 
 class Dependence:
@@ -140,7 +141,7 @@ class Dependence:
                     head(each) if environment.indexing.running(reference(each) or named) else each for each in moving
                 )
                 found[related(without_power(symbol), "depends", listed(",", filter(None, whole)))] = None
-            if not letters <= frozenset().union(*[tree.names for tree in formulas]):
+            if not letters <= names_in(formulas):
                 _refuse_contrast(symbol, formulas[0])
             self._refuse_hidden_index(symbol, letters, formulas)
         return list(found)

@@ -41,6 +41,7 @@ from symsml.syntax.tree import (
     is_name,
     items,
     joined,
+    names_in,
     unwrapped,
 )
 from symsml.syntax.vocabulary import MOMENTS
@@ -182,7 +183,7 @@ def _mentions(tree: Syntax, indexing: Indexing) -> tuple[frozenset[str], frozens
     """The names and families of all the symbols in a tree, and the letters that spell them."""
     symbols = list(filter(is_symbol, tree.walk()))
     names = (name for node in symbols for name in (indexing.name(node), getattr(reference(node), "family", "")))
-    return interned(frozenset(names)), interned(frozenset().union(*[node.names for node in symbols]))
+    return interned(frozenset(names)), interned(names_in(symbols))
 
 
 def _chain_uses(statement: Statement) -> Iterator[tuple[Syntax, Use]]:
@@ -213,7 +214,7 @@ def _chain_uses(statement: Statement) -> Iterator[tuple[Syntax, Use]]:
 @remembered
 def _means_in(tree: Syntax) -> tuple[frozenset[str], bool]:
     """The names under the tree's moments, and whether anything in it is conditional."""
-    averaged = frozenset().union(*[mean.names for mean in operators(tree, *MOMENTS)])
+    averaged = names_in(operators(tree, *MOMENTS))
     return averaged, any(joined(node, r"\mid") for node in tree.walk())
 
 

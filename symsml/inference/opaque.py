@@ -27,6 +27,7 @@ from symsml.syntax.tree import (
     Unread,
     factors,
     joined,
+    names_in,
     row,
 )
 from symsml.syntax.vocabulary import LEVELS, SUM
@@ -153,7 +154,7 @@ class Abstraction:
 
     def _quantity(self, part: Part, node: Syntax) -> Syntax:
         pattern, indices = self.pattern(part)
-        names = frozenset().union(*[each.names for each in pattern])
+        names = names_in(pattern)
         mentioned = self.reach(names) - frozenset().union(*[_only_bound(each) for each in pattern])
         indices += [name(text) for text in sorted(mentioned & self.counters - letters_of(tuple(self.variables)))]
         arguments = [each for each in self.variables if not letters_of((each,)).isdisjoint(mentioned)]

@@ -8,6 +8,7 @@ from symsml.inference.dependence import Dependence
 from symsml.inference.evidence import Use
 from symsml.inference.shapes import Shapes
 from symsml.names.clauses import given_clauses
+from symsml.names.letters import DENSITIES, NOISES
 from symsml.names.occurrences import (
     DERIVATIVES,
     STANDARD,
@@ -29,9 +30,7 @@ from symsml.names.spelling import accents, is_capital, letter
 from symsml.syntax.tree import Bracket, Operator, Script, Syntax, factors, is_name, items, joined, unwrapped
 from symsml.syntax.vocabulary import GREEK, MOMENTS
 
-_NOISES = (r"\epsilon", r"\varepsilon", r"\xi")
 _VARIABLES, _COEFFICIENTS = ("x", "y", "z"), ("a", "b", "c", "k", "m", "n")
-_DENSITIES = ("p", "q", "P", "Q", r"\pi")
 
 
 @dataclass
@@ -56,7 +55,7 @@ def shared_law(tree: Syntax) -> Syntax | None:
     law = laws.pop() if len(laws) == 1 else None
     # A law may move with the variable of a derivative around it, which a plain mean would hide.
     moving = [letters_of(variables_of(each)) for each in operators(tree, *DERIVATIVES) if has_moment(each.body)]
-    return None if law and any(not law.names.isdisjoint({*each, *_DENSITIES}) for each in moving) else law
+    return None if law and any(not law.names.isdisjoint({*each, *DENSITIES}) for each in moving) else law
 
 
 def without_law(tree: Syntax, law: Syntax) -> Syntax:
@@ -86,7 +85,7 @@ def averaged_by(law: Syntax, claim: Syntax) -> frozenset[str]:
     averaged = frozenset().union(*[moment.body.names for moment in operators(claim, *MOMENTS)])
     subject = items(items(law, r"\sim")[0], r"\mid")[0]
     brackets = [bracket for _, bracket in applications(subject)]
-    if letters_of((subject,)) <= set(_DENSITIES) and not brackets:
+    if letters_of((subject,)) <= set(DENSITIES) and not brackets:
         brackets = [bracket for node in claim.walk() for function, bracket in applications(node) if function == subject]
         if not brackets:
             return frozenset(name for name in averaged if letter(name) in ("z", "Z"))
@@ -250,7 +249,7 @@ class _Judge:
         if (shown := self.evidence(symbol)) is not None:
             return shown
         plain = letter(found.text)
-        if is_estimate or plain in _NOISES or sources:
+        if is_estimate or plain in NOISES or sources:
             return None
         if is_capital(found.text):
             is_matrix = joined(
@@ -273,5 +272,5 @@ class _Judge:
         return (
             bool(accents(found.text))
             or any((key, Trait.RANDOM) in self.traits for key in self._keys(function))
-            or (bool(scripts & random) and letter(found.text) not in _DENSITIES)
+            or (bool(scripts & random) and letter(found.text) not in DENSITIES)
         )

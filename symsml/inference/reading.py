@@ -13,6 +13,7 @@ from symsml.inference.opaque import OUTCOME, Abstraction, Part
 from symsml.inference.randomness import averaged_by, infer_randomness, without_law
 from symsml.inference.shapes import REALS, declaration, infer_shapes
 from symsml.inference.usual_meanings import usual_events, usual_limits
+from symsml.names.letters import LAWS
 from symsml.names.occurrences import (
     DERIVATIVES,
     STANDARD,
@@ -35,8 +36,21 @@ from symsml.names.shorthands.approaches import ORDER_SIGNS
 from symsml.names.spelling import in_bold, is_bold, is_capital, letter
 from symsml.syntax.building import bracketed, fraction, listed, name, numeral, power
 from symsml.syntax.printing import printed
-from symsml.syntax.tree import Bracket, Name, Numeral, Operator, Script, Syntax, factors, is_name, items, joined, row
-from symsml.syntax.vocabulary import MOMENTS
+from symsml.syntax.tree import (
+    Bracket,
+    Name,
+    Numeral,
+    Operator,
+    Script,
+    Syntax,
+    factors,
+    is_name,
+    items,
+    joined,
+    names_in,
+    row,
+)
+from symsml.syntax.vocabulary import MOMENTS, TRANSPOSES
 from symsml.terms import Assumption
 from symsml.terms.base import ValueRecord
 
@@ -181,7 +195,7 @@ class Reading:
     def _is_random(self, part: Part) -> bool:
         if not self.has_plain_means:
             return False
-        names = self.dependence.reach(frozenset().union(*[each.names for each in part]))
+        names = self.dependence.reach(names_in(part))
         if part[0] in self.randomness.functions or not names.isdisjoint(self.randomness.letters):
             return self._has_means_left(part)
         return self._has_means_left(part) and not self.options.law and not self._stands_outside(part)
@@ -196,7 +210,7 @@ class Reading:
     def _inferred(self, formulas: list[Syntax], used: Sequence[Fact]) -> Iterator[tuple[Syntax, str]]:
         """Each given that the author did not state, with the name of the rule that gives it."""
         present = {node for tree in formulas for node in tree.walk()}
-        names = frozenset().union(*[tree.names for tree in formulas])
+        names = names_in(formulas)
         for symbol, space in self.shapes.spaces.items():
             if symbol in present or letters_of((symbol,)) <= names:
                 yield declaration(symbol, space), "shape-from-use"
@@ -243,7 +257,7 @@ class Reading:
             for node in each.body.walk()
             for pair in self.calls.found_in(node)
         ]
-        densities = [pair for pair in calls if letters_of(pair[:1]) <= {"p", "q", "P"}]
+        densities = [pair for pair in calls if letters_of(pair[:1]) <= set(LAWS)]
         shown = frozenset().union(*[part.names for pair in densities for part in pair])
         if densities and varied and letters_of(varied).isdisjoint(self.dependence.reach(shown)):
             yield from (listed("depends", [function, listed(",", varied)]) for function in dict(densities))
@@ -308,9 +322,7 @@ class Reading:
 
     def edited(self, claim: Syntax) -> Syntax | None:
         """Another claim for the same givens, or None if it has symbols or parts that they don't cover."""
-        if not claim.names - {r"\top", "T"} <= frozenset().union(*[tree.names for tree in self.formulas]) | set(
-            self.arrays
-        ):
+        if not claim.names - {*TRANSPOSES} <= names_in(self.formulas) | set(self.arrays):
             return None
         known = dict(self.abstraction.quantities)
         result = self.abstraction.applied(self._respelled(self._at_points(claim)))

@@ -14,9 +14,9 @@ from symsml.inference.calls import Calls
 from symsml.inference.evidence import Use
 from symsml.inference.sizing import ONE, SCALAR, Clash, Shape, Size, Sizing, value_key
 from symsml.names.clauses import given_clauses
+from symsml.names.letters import IDENTITIES, LOSSES
 from symsml.names.occurrences import (
     DERIVATIVES,
-    IDENTITIES,
     STANDARD,
     bound_in,
     has_moment,
@@ -47,11 +47,12 @@ from symsml.syntax.tree import (
     factors,
     is_name,
     joined,
+    names_in,
     unwrapped,
 )
 
 _MOST_TRIES = 80
-_OBJECTIVES = ("L", "J", "E", r"\ell")  # What is differentiated under one of these names is a loss.
+_OBJECTIVES = (*LOSSES, "E")  # What is differentiated under one of these names is a loss.
 REALS = name(r"\mathbb{R}")
 
 
@@ -145,7 +146,7 @@ def infer_shapes(
         if not stretch:
             raise
         sizing = search(Form.VECTOR, Form.MATRIX, Form.ROW)
-    taken = frozenset().union(*[tree.names for tree in formulas])
+    taken = names_in(formulas)
     letters = (name(text) for text in "dmpqrs" if text not in taken)
     spare = chain(letters, (name(rf"\mathrm{{size{''.join(pair)}}}") for pair in product(ascii_uppercase, repeat=2)))
     shapes = Shapes(sizing, declared=frozenset(declared), spare=spare)
@@ -388,7 +389,7 @@ def _has_matrix_operation(tree: Syntax, counters: set[str]) -> bool:
             case Infix(terms) if joined(node, "+", "-") and any(
                 is_name(factors(term)[-1], *IDENTITIES) for term in terms
             ):
-                if any(map(is_capital, node.names - IDENTITIES)):
+                if any(map(is_capital, node.names - {*IDENTITIES})):
                     return True
             case Bracket("|", content) if any(letter(text) == r"\Sigma" for text in content.names):
                 return True

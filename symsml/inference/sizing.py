@@ -7,16 +7,8 @@ from itertools import count
 from symsml.discourse.quantities import is_density
 from symsml.inference.calls import Calls
 from symsml.inference.evidence import Use
-from symsml.names.occurrences import (
-    IDENTITIES,
-    arguments_of,
-    head,
-    is_symbol,
-    is_transpose,
-    is_zero,
-    signed_terms,
-    variables_of,
-)
+from symsml.names.letters import IDENTITIES, ONES
+from symsml.names.occurrences import arguments_of, head, is_symbol, is_transpose, is_zero, signed_terms, variables_of
 from symsml.names.references import reference
 from symsml.syntax.building import numeral
 from symsml.syntax.tree import (
@@ -36,15 +28,13 @@ from symsml.syntax.tree import (
     items,
     unwrapped,
 )
-from symsml.syntax.vocabulary import LEVELS, RELATION, SUM
+from symsml.syntax.vocabulary import LEVELS, PRODUCT_SIGNS, RELATION, SUM
 
 # A size is what the author wrote for it, or else a number that stands for a size not known yet.
 Size = Syntax | int
 Shape = tuple[Size, Size]
 ONE = numeral(1)
 SCALAR: Shape = (ONE, ONE)
-_PRODUCTS = {r"\cdot", r"\times", "*"}
-_ONES = (r"\mathbf{1}", r"\mathbb{1}")
 
 
 class Clash(Exception):
@@ -155,7 +145,7 @@ class Sizing:
     def _fitting(self, name: str) -> Shape:
         if name in IDENTITIES:
             return (size := next(self.unknowns)), size
-        return (next(self.unknowns), ONE) if name in _ONES else SCALAR
+        return (next(self.unknowns), ONE) if name in ONES else SCALAR
 
     def _scripted(self, node: Script) -> Shape:
         named = reference(node)
@@ -173,9 +163,9 @@ class Sizing:
             shape = SCALAR
         else:
             shape = self.of(node.base)
-            if node.sub is not None and is_name(node.base, *_ONES) and not is_symbol(node.sub):
+            if node.sub is not None and is_name(node.base, *ONES) and not is_symbol(node.sub):
                 shape = SCALAR  # an indicator
-            elif node.sub is not None and not is_name(node.base, *IDENTITIES, *_ONES):
+            elif node.sub is not None and not is_name(node.base, *IDENTITIES, *ONES):
                 shape = self._entry(shape, named.lower if named else items(node.sub))
         if is_transpose(exponent) and not (
             shape == SCALAR and is_name(exponent, "T") and exponent in self.ranges.values()
@@ -203,7 +193,7 @@ class Sizing:
             if isinstance(bracket, Bracket) and (function := applied.get(id(bracket))) is not None:
                 shapes.append(self._call(function, bracket, factor))
             elif id(factor) not in functions:
-                is_indicator = is_name(head(factor), *_ONES, *IDENTITIES) and any(
+                is_indicator = is_name(head(factor), *ONES, *IDENTITIES) and any(
                     LEVELS.get(getattr(part, "text", "")) == RELATION for part in node.walk()
                 )
                 shapes.append(SCALAR if is_indicator else self.of(factor))
@@ -247,7 +237,7 @@ class Sizing:
         return left[0], right[1]
 
     def _infix(self, operands: tuple[Syntax, ...], signs: set[str]) -> Shape:
-        if signs <= _PRODUCTS:
+        if signs <= PRODUCT_SIGNS:
             shapes = [self.of(operand) for operand in operands]
             arrays = [shape for shape in shapes if shape != SCALAR]
             if len(arrays) == 2 and arrays[0][1] == ONE == arrays[1][1]:

@@ -8,7 +8,7 @@ from typing import Literal, TypeVar, cast
 
 from symsml.errors import Ambiguous, ReadError, Undecided
 from symsml.names.choices import Choices
-from symsml.names.occurrences import head
+from symsml.names.occurrences import arguments, head
 from symsml.names.optimisation.words import describes_function, traits
 from symsml.names.properties import Property, properties
 from symsml.names.ranges import Index, is_dots, listed
@@ -37,6 +37,7 @@ from symsml.syntax.tree import (
     joined,
     unwrapped,
 )
+from symsml.syntax.vocabulary import TRANSPOSES
 from symsml.terms.base import NO_NAMES, Record, cached, union
 
 T = TypeVar("T")
@@ -109,11 +110,6 @@ class Clause(Record):
             if len(slots) == len({parameter.plain for parameter in parameters}):
                 return named, parameters, body
         return None
-
-
-def arguments(content: Syntax) -> tuple[Syntax, ...]:
-    """The arguments in `(x, y | z; w)`."""
-    return tuple(part for group in items(content, r"\mid", ";", r"\|") for part in items(group))
 
 
 def _prepared(node: Syntax, choices: Choices) -> Syntax:
@@ -226,10 +222,6 @@ def _is_space(node: Syntax) -> bool:
     return space is not None and space.plain == r"\mathbb{R}"
 
 
-def names_in(clauses: list[Clause]) -> frozenset[str]:
-    return reduce(union, map(attrgetter("names"), clauses), NO_NAMES)
-
-
 def with_pieces_joined(givens: list[Clause]) -> list[Clause]:
     """Definitions of one function on several ranges, as one definition by cases."""
     whole: list[Clause] = []
@@ -336,7 +328,7 @@ def _said_of(source: str, others: list[Syntax], node: Syntax) -> list[Clause]:
 
 def _slice(member: Syntax, sign: str, matrix: Syntax) -> Syntax:
     """The definition of x_i as a row or a column of the matrix."""
-    outer = member if isinstance(member, Script) and is_name(member.sup, "T", r"\top") else None
+    outer = member if isinstance(member, Script) and is_name(member.sup, *TRANSPOSES) else None
     if outer:
         member = unwrapped(outer.base) if outer.sub is None else replace(outer, sup=None)
     named = bare(member)

@@ -4,9 +4,10 @@ from symsml.errors import Ambiguous
 from symsml.names.clauses import Clause
 from symsml.names.references import Reference, bare, reference
 from symsml.names.uses import EXPECTATIONS, SIZED, Use
-from symsml.syntax.tree import Infix, Name, Numeral, Row, Syntax, items, joined
+from symsml.syntax.tree import Infix, Name, Numeral, Row, Syntax, items, joined, names_in
+from symsml.syntax.vocabulary import INEQUALITIES
 
-_ORDERS = (r"\ne", "<", ">", r"\le", r"\ge")
+_ORDERS = (r"\ne", *INEQUALITIES)
 
 
 def _is_shifted(index: Syntax) -> bool:
@@ -95,7 +96,7 @@ class Families:
         # The index of a family's definition is an index throughout its body.
         for clause in self.givens * 2:
             if clause.defines and clause.defines[0].family in certain:
-                names = frozenset().union(*[index.names for index in clause.defines[0].indices])
+                names = names_in(clause.defines[0].indices)
                 certain.update(
                     use.reference.family
                     for use in clause.survey.uses
@@ -118,7 +119,7 @@ class Families:
         heads = [clause.defines[0] for clause in stating if clause.defines and not clause.over]
         if len(stating) != 1 or not heads or not any(map(_is_shifted, heads[0].indices)):
             return []
-        letters = frozenset().union(*[index.names for index in heads[0].indices])
+        letters = names_in(heads[0].indices)
         spellings = {use.reference.plain for use, _ in uses}
         if heads[0].plain not in spellings or len(spellings) != 2 or letters & self.counts:
             return []
@@ -138,7 +139,7 @@ class Families:
             self.introduced.discard(named.plain)
 
     def _is_defined_from_arrays(self, named: Reference) -> bool:
-        letters = frozenset().union(*[index.names for index in named.lower])
+        letters = names_in(named.lower)
         return any(
             letters.isdisjoint(clause.defines[2].names)
             and any(u.reference.plain in self.arrays for u in clause.survey.uses)
@@ -157,13 +158,13 @@ class Families:
         in_givens = {use.reference.plain for use, clause in uses if clause in self.givens}
         for use, clause in uses:
             if clause.defines and clause.defines[0] is use.reference:
-                names = frozenset().union(*[index.names for index in use.reference.indices])
+                names = use.reference.index_names
                 if names and names <= clause.defines[2].names and not names & self.others:
                     return any(other.reference.plain not in in_givens for other, _ in uses)
         return False
 
     def _has_letter(self, use: Use) -> bool:
-        names = frozenset().union(*[index.names for index in use.reference.indices]) - {":"}
+        names = use.reference.index_names - {":"}
         if use.reference.plain in self.labels or not names:
             return False
         return names <= self.letters or (len(use.reference.indices) < 3 and bool(names & self.letters & {"i", "j"}))

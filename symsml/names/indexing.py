@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from symsml.names.occurrences import bound_in, head, is_one_letter, is_symbol, operators, symbols_in
 from symsml.names.references import Reference, reference
 from symsml.syntax.remembering import remembered
-from symsml.syntax.tree import Infix, Name, Operator, Script, Syntax, Unread, items
+from symsml.syntax.tree import Infix, Name, Operator, Script, Syntax, Unread, items, names_in
 from symsml.terms.base import ValueRecord, interned
 
 _USUAL_INDICES = frozenset("ijklt")
@@ -28,7 +28,7 @@ class Indexing(ValueRecord):
 
     def loose_in(self, node: Syntax) -> frozenset[str]:
         """The index letters in the tree's scripts that nothing in it binds."""
-        used = frozenset().union(*[index.names for index in _scripts(node)])
+        used = names_in(_scripts(node))
         return (used & self.letters) - bound_in(node)
 
     def idle_folds(self, tree: Syntax) -> Iterator[tuple[Operator, frozenset[str]]]:

@@ -5,7 +5,8 @@ from dataclasses import replace
 from itertools import pairwise
 
 from symsml.errors import Undecided
-from symsml.names.clauses import Clause, arguments
+from symsml.names.clauses import Clause
+from symsml.names.occurrences import arguments
 from symsml.names.ranges import is_dots
 from symsml.names.references import Reference, bare, reference, spelled
 from symsml.names.spelling import letter
@@ -25,9 +26,10 @@ from symsml.syntax.tree import (
     is_name,
     items,
     joined,
+    names_in,
     unwrapped,
 )
-from symsml.syntax.vocabulary import spellings
+from symsml.syntax.vocabulary import TRANSPOSES, spellings
 from symsml.terms.drawn import FURTHER_LAWS, SAMPLE_OF, row_of
 
 Law = tuple[str, tuple[Syntax, ...]]
@@ -41,7 +43,7 @@ _NAMES = spellings(
 )
 # Commands around a law: it is that of each entry of a vector; it is geometric and counts from 0; or from 1.
 SAMPLE, FROM_ZERO, FROM_ONE = "sample", "failures", "trials"
-_OF_WEIGHTS = ("dirichlet", "categorical", "multinomial")
+OF_WEIGHTS = ("dirichlet", "categorical", "multinomial")
 _DIMENSIONS = frozenset("dDkKnNmMJp")
 
 
@@ -61,7 +63,7 @@ def named_law(node: Syntax) -> Law | None:
         return law, named.lower
     if law and len(rest) == 1 and isinstance(rest[0], Bracket) and rest[0].opening in "([":
         parameters = items(rest[0].content)
-        if law in _OF_WEIGHTS and (listed := listed_vector(parameters[law == "multinomial" :])):
+        if law in OF_WEIGHTS and (listed := listed_vector(parameters[law == "multinomial" :])):
             return law, (*parameters[: law == "multinomial"], listed[0])
         if len(parameters) == row_of(law).arity and not joined(rest[0].content, ";", r"\mid"):
             return law, parameters
@@ -173,7 +175,7 @@ def _rows(node: Syntax, givens: list[Clause]) -> Syntax | None:
     node = unwrapped(node)
     if sides := _sides(node, givens):
         return sides[0]
-    if isinstance(node, Script) and is_name(node.sup, r"\top", "T"):
+    if isinstance(node, Script) and is_name(node.sup, *TRANSPOSES):
         sides = _sides(node.base, givens)
         return sides[1] if sides[1:] else numeral(1)
     if isinstance(node, Row) or (isinstance(node, Infix) and joined(node, "+", "-")):
@@ -219,7 +221,7 @@ def _vectors_by_use(claims: list[Clause], givens: list[Clause]) -> list[Clause]:
     pairs = [pair for node in nodes if isinstance(node, Row) for pair in pairwise(node.factors)]
     sizes = {side for clause in givens for subject in clause.subjects for side in _sides(subject, givens)}
     sizes |= {side for node in nodes if _is_identity(node) for side in _sides(node, givens)}
-    taken = frozenset().union(*[clause.names for clause in claims + givens])
+    taken = names_in(claims + givens)
     only = list(sizes) or [name(each) for each in "dnm" if each not in taken][:1]
     added: list[Clause] = []
     for subjects, written in laws:
@@ -260,7 +262,7 @@ def _measures(root: Syntax) -> Iterator[tuple[Syntax, list[Law]]]:
 def _with_measures_sized(claim: Clause, root: Syntax, givens: list[Clause]) -> tuple[Clause, list[Clause]]:
     """The σ of a normal law is positive, and beside a matrix its mean is a vector and its Σ definite."""
     measures = list(_measures(root))
-    mentioned = frozenset().union(*[clause.names for clause in givens])
+    mentioned = names_in(givens)
     added: list[Clause] = []
     identities: dict[int, Syntax] = {}
     for _, laws in measures:

@@ -1,8 +1,9 @@
 """Which symbols a tree mentions, and which it binds. These questions need no declarations."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from itertools import pairwise
 
+from symsml.names.letters import IDENTITIES, ONES
 from symsml.names.references import bare, reference
 from symsml.names.spelling import letter
 from symsml.syntax.remembering import remembered
@@ -21,15 +22,14 @@ from symsml.syntax.tree import (
     joined,
     unwrapped,
 )
-from symsml.syntax.vocabulary import FOLDS, MARKS, MOMENTS, OPTIMA, UNNAMED_CONSTANTS
+from symsml.syntax.vocabulary import FOLDS, MARKS, MOMENTS, OPTIMA, TRANSPOSES, UNNAMED_CONSTANTS
 from symsml.terms.base import interned
 
 DERIVATIVES = ("partial", "nabla")
 BINDERS = FOLDS | OPTIMA | {"int", "lim"}
-IDENTITIES = frozenset({"I", r"\mathbf{I}", r"\mathbb{I}", r"\mathrm{I}"})
 ZEROS = frozenset({"0", r"\mathbf{0}"})
 # Names that stand for the same thing in every document, unless it says otherwise.
-STANDARD = IDENTITIES | {"e", r"\pi", r"\Gamma", r"\mathbf{0}", r"\mathbf{1}", r"\mathbb{1}", r"\mathcal{N}"}
+STANDARD = frozenset({*IDENTITIES, *ONES, "e", r"\pi", r"\Gamma", r"\mathbf{0}", r"\mathcal{N}"})
 _MARKS = frozenset({*MARKS.values(), *"*+-:", r"\odot", r"\perp", *UNNAMED_CONSTANTS})
 
 
@@ -50,7 +50,7 @@ def is_transpose(node: Syntax | None) -> bool:
     """Whether this superscript ends in a transpose, as `T`, `-T` and `(i)T` do."""
     if isinstance(node, Command) and node.name == "-":
         node = node.arguments[0]
-    return node is not None and is_name(factors(node)[-1], r"\top", "T")
+    return node is not None and is_name(factors(node)[-1], *TRANSPOSES)
 
 
 def is_zero(node: Syntax) -> bool:
@@ -91,9 +91,13 @@ def is_open_ended(term: Syntax) -> bool:
     return is_name(parts[0], r"\dots") or is_name(parts[-1], r"\dots")
 
 
+def arguments(content: Syntax) -> tuple[Syntax, ...]:
+    """The arguments in `x, y | z; w`."""
+    return tuple(part for group in items(content, r"\mid", ";", r"\|") for part in items(group))
+
+
 def arguments_of(bracket: Syntax) -> tuple[Syntax, ...]:
-    """The arguments in `(x, y | z; w)`."""
-    return tuple(part for group in items(bracket.children[0], r"\mid", ";", r"\|") for part in items(group))
+    return arguments(bracket.children[0])
 
 
 def has_plain_arguments(bracket: Bracket) -> bool:
@@ -201,3 +205,14 @@ def is_one_letter(name: str) -> bool:
     """Whether the name is a letter, in any font and with any accents, and no word."""
     plain = letter(name)
     return len(plain) == 1 or (plain[0] == "\\" and plain[1:].isalpha())
+
+
+def reach(names: Iterable[str], needs: Mapping[str, set[str]]) -> set[str]:
+    """All that the names depend on, directly or not."""
+    reached: set[str] = set()
+    pending = list(names)
+    while pending:
+        new = needs.get(pending.pop(), set()) - reached
+        reached |= new
+        pending += new
+    return reached

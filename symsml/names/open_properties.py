@@ -10,15 +10,29 @@ from itertools import combinations
 
 from symsml.errors import Ambiguous
 from symsml.names.choices import Choices, Doubt
-from symsml.names.clauses import Clause, names_in
+from symsml.names.clauses import Clause
+from symsml.names.letters import NOISES
 from symsml.names.properties import Property
 from symsml.names.references import Reference, bare, reference, spelled
 from symsml.names.spelling import accents, capital, in_bold, is_capital, letter, unaccented
 from symsml.names.table import Scope, dimensions
 from symsml.names.uses import EXPECTATIONS, SIZED
 from symsml.syntax import building as build
-from symsml.syntax.tree import Infix, Name, Numeral, Operator, Row, Script, Syntax, is_name, items, joined, unwrapped
-from symsml.syntax.vocabulary import MOMENTS, PARAMETERS
+from symsml.syntax.tree import (
+    Infix,
+    Name,
+    Numeral,
+    Operator,
+    Row,
+    Script,
+    Syntax,
+    is_name,
+    items,
+    joined,
+    names_in,
+    unwrapped,
+)
+from symsml.syntax.vocabulary import MOMENTS, PARAMETERS, TRANSPOSES
 
 _REALS = build.name(r"\mathbb{R}")
 _COUNTS = frozenset("nmkdNKT")
@@ -31,7 +45,7 @@ _DEVIATION = Doubt(
 _ENTRIES = Doubt(
     "entry-by-spelling", "usual", ("a letter with subscripts is an entry of its bold or capital form",), ""
 )
-_DATA, _NOISES = "xyz", (r"\epsilon", r"\varepsilon", r"\xi")
+_DATA = "xyz"
 # The x of W_x or μ_x says whose weights or mean they are. Time and parameters are never such labels.
 _LABELLED, _NEVER_LABELS = ("W", "U", "V", "w", "b", r"\mu", r"\sigma", r"\Sigma"), PARAMETERS | {"t", "T", "n"}
 
@@ -138,7 +152,7 @@ def _seems_random(scope: Scope, key: str) -> bool:
         return False  # A sample mean needs its definition.
     if own in "UVWXYZ" or r"\hat" in accents(key) or (is_free and own in "GNRS" and any(map(is_capital, letters))):
         return True
-    if own in _NOISES:  # In a probability, ε is a threshold.
+    if own in NOISES:  # In a probability, ε is a threshold.
         return is_free and not any(is_name(n, "P") or getattr(n, "name", "") == "Pr" for n in scope.claim_nodes)
     if own in _DATA and is_free and not letters.isdisjoint(_DATA) and own.upper() not in letters:
         return True
@@ -246,7 +260,7 @@ def _refuse_raised_steps(scope: Scope) -> None:
     """In a given such as w^{t+1} = w^t - g, the superscripts count steps."""
     for clause in scope.hypotheses:
         head = reference(clause.detail.children[0]) if clause.detail and joined(clause.detail, "=", ":=") else None
-        if head and head.power and head.power.names - {"T", r"\top"}:
+        if head and head.power and head.power.names - {*TRANSPOSES}:
             uses = [use.reference for c in scope.givens if c.kind != "set" for use in c.survey.uses]
             own = [named.power for named in uses if named.plain == head.plain]
             if all(own) and len(set(own)) > 1:

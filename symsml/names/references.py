@@ -23,9 +23,10 @@ from symsml.syntax.tree import (
     factors,
     is_name,
     items,
+    names_in,
     row,
 )
-from symsml.syntax.vocabulary import ACCENTS
+from symsml.syntax.vocabulary import ACCENTS, TRANSPOSES
 from symsml.terms.base import Record, cached
 
 _MARKS = ("*", "+", "-", r"\dagger", r"\perp")
@@ -48,7 +49,7 @@ class Reference(Record):
 
     @cached
     def index_names(self) -> frozenset[str]:
-        return frozenset().union(*[index.names for index in self.indices])
+        return names_in(self.indices)
 
     @cached
     def plain(self) -> str:
@@ -150,7 +151,7 @@ def _reference(node: Syntax) -> Reference | None:
 
 def _raised(found: Reference, parts: tuple[Syntax, ...]) -> Reference:
     first = parts[0]
-    only_transposed = all(is_name(part, "T", r"\top") for part in parts[1:])
+    only_transposed = all(is_name(part, *TRANSPOSES) for part in parts[1:])
     if isinstance(first, Bracket) and first.opening in "([" and only_transposed and not found.upper:
         if found.base != "e" and not first.names & set("xyza") and not any(map(_is_power, first.walk())):
             found, parts = replace(found, upper=items(first.content)), parts[1:]

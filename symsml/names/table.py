@@ -6,14 +6,28 @@ A name's key is `Reference.family` for a member of a family, and otherwise `Refe
 from typing import NamedTuple
 
 from symsml.errors import Undecided
-from symsml.names.clauses import Clause, names_in
+from symsml.names.clauses import Clause
 from symsml.names.families import Families
+from symsml.names.occurrences import reach
 from symsml.names.properties import RANDOM
 from symsml.names.ranges import Index, set_limits
 from symsml.names.references import Reference, bare, reference
 from symsml.names.spelling import shown
 from symsml.names.uses import Use
-from symsml.syntax.tree import Bracket, Command, Infix, Name, Numeral, Row, Syntax, factors, is_name, items, joined
+from symsml.syntax.tree import (
+    Bracket,
+    Command,
+    Infix,
+    Name,
+    Numeral,
+    Row,
+    Syntax,
+    factors,
+    is_name,
+    items,
+    joined,
+    names_in,
+)
 from symsml.terms.base import cached
 
 _PARAMETERS = ("p", "q", r"\theta", r"\phi", r"\pi", r"\mu", r"\lambda", r"\beta", r"\boldsymbol{\theta}")
@@ -189,22 +203,24 @@ class Scope:
                 continue
             definition = self._definition(clause)
             used = self._keys(clause, definition.locals if definition else frozenset())
-            if definition and definition.key not in self.definitions and definition.key not in _closure(used, needs):
+            if (
+                definition
+                and definition.key not in self.definitions
+                and definition.key not in (used | reach(used, needs))
+            ):
                 self.definitions[definition.key] = definition
                 self.locals[clause], needs[definition.key] = definition.locals, used
             elif clause.defines[1] is None and not clause.survey.averages:
                 equated.append((self.owner(clause.defines[0]), used))
         # Each symbol that an equation determines though it is no definition, with all that it then depends on.
-        self.ties = [(key, _closure(used, needs)) for key, used in equated if key not in needs]
+        self.ties = [(key, used | reach(used, needs)) for key, used in equated if key not in needs]
         # One step of a recurrence stands for all, so the member before it depends on what the step does.
         for key, definition in self.definitions.items():
             if definition.head.indices and definition.head.family in needs[key]:
-                self.ties.append(
-                    (definition.head.family, {name for name in _closure(needs[key], needs) if "#" not in name})
-                )
+                self.ties.append((definition.head.family, {name for name in reach([key], needs) if "#" not in name}))
         # What is equated to something random is random too.
         for _ in equated:
-            random = [key for key, used in equated if not self.random.isdisjoint(_closure(used, needs))]
+            random = [key for key, used in equated if not self.random.isdisjoint(used | reach(used, needs))]
             self.random.update(key for key in random if key not in needs and key not in self.constants)
 
     def _depend(self) -> None:
@@ -331,12 +347,3 @@ def _of_integers(node: Syntax) -> bool:
         part.children[0] if isinstance(part, Command) and part.name in "+-" else part for part in items(node.content)
     ]
     return all((isinstance(m, Numeral) and m.text.isdigit()) or is_name(m, r"\dots") for m in members)
-
-
-def _closure(keys: set[str], needs: dict[str, set[str]]) -> set[str]:
-    reached, pending = set(keys), list(keys)
-    while pending:
-        new = needs.get(pending.pop(), set()) - reached
-        reached |= new
-        pending += new
-    return reached

@@ -90,6 +90,7 @@ class Judgement(ValueRecord):
     hints: tuple[str, ...] = ()
     assumptions: tuple[Assumption, ...] = ()
     repair: str = ""
+    repair_title: str = ""
     changes: tuple[Change, ...] = ()
     needs: str = ""
     used: tuple[int, ...] = ()

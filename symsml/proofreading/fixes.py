@@ -17,7 +17,7 @@ def fixes(step: Step, judgement: Judgement) -> tuple[Fix, ...]:
     edits = [_edit(step.sides[change.side], change, source) for change in judgement.changes]
     is_borrowed = any(change.side == 0 for change in judgement.changes) and step.sides[0].source is not source
     if edits and not is_borrowed:
-        found.append(Fix(judgement.hints[0], tuple(edits)))
+        found.append(Fix(judgement.repair_title, tuple(edits)))
     if judgement.needs:
         found.append(Fix(f"add the given {judgement.needs}", (comment_before(step, f"given {judgement.needs}"),)))
     return tuple(found)

@@ -41,8 +41,7 @@ def judge_claim(claim: Syntax | str, given: Sequence[Syntax | str]) -> Judgement
 
 
 def _with_attempt(judgement: Judgement, ruling: Ruling, obligation: Obligation) -> Judgement:
-    changes = next((_changes(hint, obligation) for hint in ruling.hints if hint.mistake), ())
-    judgement = replace(_with_hints(judgement, ruling.hints), changes=changes)
+    judgement = _with_hints(judgement, ruling.hints, obligation)
     attempt = ruling.attempt
     if attempt is None:
         return replace(judgement, used=tuple(map(obligation.facts.index, ruling.used)))
@@ -67,9 +66,14 @@ def _with_result(judgement: Judgement, result: Result) -> Judgement:
     )
 
 
-def _with_hints(judgement: Judgement, hints: Sequence[Hint]) -> Judgement:
-    repair = next((hint.claim for hint in hints if hint.kind != "hypothesis"), "")
-    return replace(judgement, hints=tuple(hint.text for hint in hints), repair=repair)
+def _with_hints(judgement: Judgement, hints: Sequence[Hint], obligation: Obligation | None = None) -> Judgement:
+    """The judgement with the text of every hint, and with the first that is an edit as its repair."""
+    judgement = replace(judgement, hints=tuple(hint.text for hint in hints))
+    repair = next((hint for hint in hints if hint.kind != "hypothesis"), None)
+    if repair is None:
+        return judgement
+    changes = _changes(repair, obligation) if obligation else ()
+    return replace(judgement, repair=repair.claim, repair_title=repair.text, changes=changes)
 
 
 def _changes(hint: Hint, obligation: Obligation) -> tuple[Change, ...]:

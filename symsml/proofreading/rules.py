@@ -29,7 +29,7 @@ from symsml.proofreading.slips.repairs import Repairs
 from symsml.proofreading.trials.attempts import Attempt, Form
 from symsml.proofreading.trials.inquiry import Inquiry
 from symsml.syntax.tree import Operator, Unread
-from symsml.syntax.vocabulary import MOMENTS
+from symsml.syntax.vocabulary import MOMENTS, TRANSPOSES
 
 FAILS = "this step does not hold"
 ROLE_MESSAGES = {
@@ -172,7 +172,7 @@ def _shape_clash(case: Inquiry, repairs: Repairs) -> Ruling | None:
     if case.failure or Caveat.SHAPES in case.obligation.caveats:
         return None
     claim = case.obligation.claim
-    if case.attempts[0].is_ill_shaped and not claim.names - {r"\top", "T"}:
+    if case.attempts[0].is_ill_shaped and not claim.names - {*TRANSPOSES}:
         return Ruling(case.attempts[0].result.reason, case.attempts[0])
     return Ruling("the shapes of its symbols do not fit", repairs.attempt, repairs.slips) if repairs.slips else None
 

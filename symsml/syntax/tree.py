@@ -5,11 +5,12 @@ Spellings are canonical (`\\leq` is `\\le`, `\\bm x` is `\\mathbf{x}`), and `==`
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import field
+from functools import reduce
 from itertools import chain
 from operator import attrgetter
-from typing import Any, ClassVar, TypeGuard
+from typing import Any, ClassVar, Protocol, TypeGuard
 
 from symsml.errors import Span
 from symsml.terms.base import NO_NAMES, Record, cached, only, union
@@ -281,6 +282,16 @@ def infix(sign: str, *operands: Syntax) -> Syntax:
 def is_plain_log(node: Syntax) -> TypeGuard[Operator]:
     """Whether it is a logarithm whose base is not written."""
     return isinstance(node, Operator) and node.name == "log" and node.sub is None and not node.is_natural
+
+
+class _HasNames(Protocol):
+    @property
+    def names(self) -> frozenset[str]: ...
+
+
+def names_in(trees: Iterable[_HasNames]) -> frozenset[str]:
+    """The text of every name in any of the trees, or of the clauses that hold trees."""
+    return reduce(union, [tree.names for tree in trees], NO_NAMES)
 
 
 def is_name(node: Syntax | None, *texts: str) -> bool:

@@ -131,6 +131,12 @@ KEYWORDS = {
 PROSE = _words("""symmetric invertible nonsingular orthogonal orthonormal diagonal idempotent random independent iid
     i.i.d. i.i.d event events disjoint uncorrelated constant constants otherwise else o.w. psd even odd""")
 
+TRANSPOSES = (r"\top", "T")
+PRODUCT_SIGNS = frozenset({r"\cdot", r"\times", "*"})
+INEQUALITIES = ("<", ">", r"\le", r"\ge")
+# The operators under which a variable moves.
+CALCULUS = frozenset({"partial", "nabla", "int", "lim", *OPTIMA})
+
 BOLD = _commands("mathbf boldsymbol bm pmb textbf mathbfit mathbfup mathsfbf bf bold symbf symbfit symbfup")
 FONTS = dict.fromkeys(_commands("mathcal mathscr cal scr symcal symscr EuScript"), r"\mathcal")
 FONTS |= dict.fromkeys(_commands("mathfrak frak symfrak"), r"\mathfrak")

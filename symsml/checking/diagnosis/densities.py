@@ -8,7 +8,8 @@ from symsml.checking.diagnosis.hypotheses import Guess
 from symsml.checking.diagnosis.sites import Edit, Sites
 from symsml.checking.diagnosis.trials import Trials
 from symsml.checking.mistakes import Hypothesis, Mistake
-from symsml.elaboration.densities.notation import USUAL_LAWS, Application, applications, is_usual_law, measure
+from symsml.elaboration.densities.notation import Application, applications, is_usual_law, measure
+from symsml.names.letters import LAWS
 from symsml.names.references import reference
 from symsml.syntax import building as build
 from symsml.syntax.parser import parse
@@ -64,7 +65,7 @@ def laws(sites: Sites, trials: Trials, node: Syntax) -> Iterator[Edit]:
         if is_usual_law(found) and isinstance(row, Row):
             heads += [head for head, bracket in pairwise(row.factors) if bracket is found.bracket]
         elif measure(found):
-            heads += [part for part in found.arguments if is_name(part, *USUAL_LAWS)]
+            heads += [part for part in found.arguments if is_name(part, *LAWS)]
     if any(head is node for head in heads):
         yield from (Edit(Mistake.WRONG_SYMBOL, node, other) for other in dict.fromkeys(heads) if other != node)
 

@@ -6,7 +6,6 @@ Each function gives the edits of one kind at one node.
 from collections.abc import Iterator
 
 from symsml.checking.diagnosis.sites import (
-    TRANSPOSES,
     Edit,
     Sites,
     has_upper_index,
@@ -39,6 +38,7 @@ from symsml.syntax.tree import (
     is_name,
     joined,
 )
+from symsml.syntax.vocabulary import TRANSPOSES
 
 Edits = Iterator[Edit]
 ONE, TWO, MINUS_ONE = build.numeral(1), build.numeral(2), build.numeral(-1)

@@ -24,10 +24,9 @@ from symsml.syntax.tree import (
     is_name,
     joined,
 )
+from symsml.syntax.vocabulary import CALCULUS, TRANSPOSES
 
-TRANSPOSES = (r"\top", "T")
 _MARKS = (r"\top", "*", r"\dots", r"\infty", r"\partial", "e")
-_BINDING_A_VARIABLE = frozenset({"partial", "nabla", "int", "lim", *known.OPTIMA})
 
 
 class Edit(NamedTuple):
@@ -145,7 +144,7 @@ class Sites:
 
     def is_pointwise(self, node: Syntax) -> bool:
         """Whether only its value at an instance counts, and not its values nearby, as under a derivative."""
-        return not any(isinstance(each, Operator) and each.name in _BINDING_A_VARIABLE for each in self.ancestors(node))
+        return not any(isinstance(each, Operator) and each.name in CALCULUS for each in self.ancestors(node))
 
     def multipliers(self, node: Syntax) -> Iterator[Syntax]:
         """The symbols that stand as factors beside the node, or beside a part that holds it."""

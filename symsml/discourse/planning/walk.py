@@ -198,26 +198,19 @@ class _Planner:
                 for condition, entries in supposed.items():
                     set_lapsed(entries, condition not in own)
                 found = self.read_chain(chain, own, sentence)
-                if any(not self.is_range(entry) for each in own for entry in supposed[each]):
+                if any(not entry.fact.is_range(self.plan.indexing) for each in own for entry in supposed[each]):
                     self.memory.passing += [entry for entry in found if entry.fact.kind is Kind.RESULT]
                 added += found
         for entries in supposed.values():
             set_lapsed(entries, self.memory.block not in (BlockKind.THEOREM, BlockKind.ASSUMPTION))
         return added
 
-    def is_range(self, entry: Entry) -> bool:
-        """Whether it only says over what an index runs."""
-        return (
-            not self.plan.indexing.letters.isdisjoint(entry.fact.subjects[0].names)
-            and not entry.fact.subjects[0].children
-        )
-
     def end_case(self, described: list[Entry], added: list[Entry]) -> None:
         """What holds under an "if" ends with its sentence. So does what was found from it."""
         kinds = (Trait.CONSTANT, Trait.FIXED, Trait.SCALAR)
         ending = [entry for entry in described if entry.fact.kind is not Kind.TRAIT or entry.fact.trait in kinds]
         ending += [entry for entry in added if entry.fact.kind is Kind.HYPOTHESIS or entry.fact.is_value]
-        if not all(map(self.is_range, ending)):
+        if not all(entry.fact.is_range(self.plan.indexing) for entry in ending):
             ending += [entry for entry in added if entry.fact.kind is Kind.RESULT]
         set_lapsed(ending, True)
 

@@ -6,6 +6,7 @@ from symsml.elaboration.symbols import need_declared
 from symsml.errors import Ambiguous, Code, Undecided
 from symsml.names.choices import Doubt
 from symsml.syntax.tree import Command, Infix, Script, Syntax, factors, is_name, row
+from symsml.syntax.vocabulary import TRANSPOSES
 from symsml.terms import ONE, Add, Apply, Call, Entry, MatPow, Mul, Named, Number, Pow, Symbol, Term
 from symsml.terms.build import inverse, power, transpose
 
@@ -18,7 +19,7 @@ _SMALL_T = Doubt("t-as-transpose", "open", ("^t is a power", "^t is a transpose"
 
 
 def transposes(sup: Syntax | None) -> bool:
-    return is_name(sup, "T", r"\top")
+    return is_name(sup, *TRANSPOSES)
 
 
 def _negated_transpose(sup: Syntax) -> Syntax | None:

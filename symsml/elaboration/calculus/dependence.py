@@ -15,6 +15,7 @@ from symsml.elaboration.definitions import defined_value, index_slots, instantia
 from symsml.elaboration.symbols import missing_shape, shape_of
 from symsml.errors import Ambiguous, Code, Undecided
 from symsml.names.choices import Doubt, Kind
+from symsml.names.letters import LOSSES, NOISES
 from symsml.names.spelling import accents, letter, shown
 from symsml.names.table import Definition
 from symsml.syntax.tree import Operator, Syntax, joined
@@ -51,10 +52,10 @@ from symsml.terms.latex import latex
 N = TypeVar("N", bound=Term)
 Derivation = Literal["total", "partial", "contrasted"]
 _OPERATORS = frozenset([Derivative, Integral, Limit, Optimum, Proportional, Fold])
-_NOISES = (r"\epsilon", r"\varepsilon", r"\xi", r"\nu", r"\eta", "e")
+_NOISES = (*NOISES, r"\nu", r"\eta", "e")
 _UNSAID = "nothing says how {} depends on {}"
 # By their spelling, these are computed from a model's weights, or vary with x or t.
-_LOSSES, _WEIGHTS, _FUNCTIONS = ("L", "J", r"\ell"), ("w", "W", "b", r"\theta", r"\beta"), "uvxyz"
+_WEIGHTS, _FUNCTIONS = ("w", "W", "b", r"\theta", r"\beta"), "uvxyz"
 _JUMPS = ("sign", "floor", "ceil")
 
 
@@ -233,7 +234,7 @@ def check_dependence(
             raise _unstated(f"nothing says how the differentiated term depends on {name}: define it with :=")
     for other in sorted(value.free - scope.constants - scope.integers - {symbol.name}):
         is_loss = (
-            letter(other) in _LOSSES and any(getattr(term, "name", "") == other for _, term in _summands(value))
+            letter(other) in LOSSES and any(getattr(term, "name", "") == other for _, term in _summands(value))
         ) or (other == "Z" and symbol.name in PARAMETERS)
         is_fitted = letter(symbol.name) in _WEIGHTS and letter(other) == "y" and r"\hat" in accents(other)
         is_function = kind == "total" and symbol.name in "xt" and symbol.name not in value.free and other in _FUNCTIONS

@@ -28,7 +28,7 @@ from symsml.elaboration.networks.slices import refuse_split_matrix
 from symsml.elaboration.symbols import need_declared
 from symsml.errors import Ambiguous, Undecided
 from symsml.names.choices import brackets
-from symsml.names.clauses import arguments
+from symsml.names.occurrences import arguments
 from symsml.names.references import Reference, bare, reference
 from symsml.syntax.tree import (
     Bracket,

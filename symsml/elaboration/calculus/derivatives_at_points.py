@@ -10,7 +10,7 @@ from symsml.elaboration.networks.functions import acts_on_entries
 from symsml.elaboration.networks.stop_gradients import past_stops
 from symsml.elaboration.symbols import shape_of
 from symsml.errors import Ambiguous, ShapeError, Undecided
-from symsml.names.clauses import arguments
+from symsml.names.occurrences import arguments
 from symsml.names.references import Reference, bare
 from symsml.names.table import Definition
 from symsml.syntax.tree import (

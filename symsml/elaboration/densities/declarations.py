@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from symsml.elaboration.densities import notation
 from symsml.elaboration.densities.notation import Application, argument_bracket, law_heads, law_key
+from symsml.names.letters import DENSITIES
 from symsml.names.references import Reference, bare, reference, spelled
 from symsml.names.spelling import font, letter
 from symsml.syntax import building as build
@@ -212,7 +213,7 @@ def _declare(found: Declarations, given: Syntax) -> None:
             found.defining.add(given)
     elif drawn := distributed(given, r"\sim"):
         for head, written in law_heads(drawn[1]):
-            if not font(head.base) and (letter(head.base) in (*notation.USUAL_LAWS, "Q", "f", r"\pi")):
+            if not font(head.base) and (letter(head.base) in (*DENSITIES, "f")):
                 found.stated.setdefault(law_key(head, written), frozenset())
                 found.sampled.add(law_key(head, written))
 

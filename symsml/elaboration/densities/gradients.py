@@ -22,6 +22,7 @@ from symsml.syntax.tree import (
     joined,
     row,
 )
+from symsml.syntax.vocabulary import TRANSPOSES
 from symsml.terms import Add, Call, Fold, Mul, Named, Node, Term
 from symsml.terms.build import mul
 from symsml.terms.densities.nodes import Density, Slope, Total, Variable, free_values, nodes_of
@@ -34,7 +35,6 @@ _SCORE, _GRADIENT_REACH = (
     brackets("derivative-reach", "usual", *_GRADIENT_OF),
     brackets("derivative-reach", "open", *_GRADIENT_OF),
 )
-_TRANSPOSES = (r"\top", "T")
 
 
 class Gradients(Products, ABC):
@@ -108,7 +108,7 @@ def _without_order(variable: Syntax) -> Syntax:
 
 def _without_transpose(node: Syntax) -> tuple[Syntax, bool]:
     """In ∇ log p(x)^T the transpose is of the whole gradient."""
-    if isinstance(node, Script) and node.sub is None and is_name(node.sup, *_TRANSPOSES):
+    if isinstance(node, Script) and node.sub is None and is_name(node.sup, *TRANSPOSES):
         return node.base, True
     if isinstance(node, Operator) and node.name == "log" and isinstance(node.body, Bracket):
         inner, is_transposed = _without_transpose(node.body.content)

@@ -4,8 +4,8 @@ from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from typing import Literal, NamedTuple
 
-from symsml.names.clauses import arguments
-from symsml.names.occurrences import operators
+from symsml.names.letters import DENSITIES, LAWS
+from symsml.names.occurrences import arguments, operators
 from symsml.names.references import Reference, bare, reference, spelled
 from symsml.names.spelling import accents, font, is_capital, letter
 from symsml.syntax.remembering import remembered
@@ -13,10 +13,9 @@ from symsml.syntax.tree import Bracket, Command, Operator, Row, Script, Syntax, 
 from symsml.terms.base import NO_NAMES
 
 # Letters that name a law wherever they take variables, and those that do only with a bar between their arguments.
-USUAL_LAWS = ("p", "q", "P")
 _LAWS_WITH_A_BAR = ("Q", "f", "g", "r", r"\pi", r"\mu", r"\rho")
 _RANDOM_VARIABLES = "UVWXYZ"
-_TELLING = {*USUAL_LAWS, *_LAWS_WITH_A_BAR, "H", "I", "KL", "D", "L"}
+_TELLING = {*LAWS, *_LAWS_WITH_A_BAR, "H", "I", "KL", "D", "L"}
 _TELLING_BESIDE_OPERATORS = {*_TELLING, "E", "MI"}
 _TELLING_WORDS = ("densit", "mass function", "distribution", "pmf", "pdf", "markov", "continuous random")
 _MEANS = ("E", r"\mathbf{E}", r"\mathrm{E}")
@@ -94,13 +93,13 @@ def is_usual_law(found: Application) -> bool:
     letters = [letter(spelled(items(part, "=")[0])) for part in found.arguments]
     if found.has_bar:
         # Q(θ | θ') is the objective of EM.
-        return name in USUAL_LAWS or (name in _LAWS_WITH_A_BAR and not (name == "Q" and len(set(letters)) == 1))
+        return name in LAWS or (name in _LAWS_WITH_A_BAR and not (name == "Q" and len(set(letters)) == 1))
     if name == "f":
         return any(is_capital(spelled(each)) for each in named_variables(head, found.arguments))
     is_action_value = (
         name == "q" and letters[0].lower() == "s" and [each.lower() for each in letters[1:]] in ([], ["a"])
     )
-    return name in USUAL_LAWS and not head.mark and not is_action_value
+    return name in LAWS and not head.mark and not is_action_value
 
 
 def measure(found: Application) -> Literal["divergence", "entropy", "information"] | None:
@@ -148,7 +147,7 @@ def laws_by_position(root: Syntax) -> Iterator[str]:
             *drawn, law = items(part, r"\sim")
             for head, written in law_heads(law):
                 is_named = font(head.base) in (r"\mathrm", r"\mathcal") or head.base in ("N", "U")
-                if (drawn or written or letter(head.base) in (*USUAL_LAWS, "Q", r"\pi")) and not is_named:
+                if (drawn or written or letter(head.base) in DENSITIES) and not is_named:
                     yield law_key(head, written)
     for found in applications(root):
         kind = measure(found)
@@ -157,7 +156,7 @@ def laws_by_position(root: Syntax) -> Iterator[str]:
                 is_named = (
                     font(head.base) in (r"\mathrm", r"\mathcal") or head.base == "N" or r"\tilde" in accents(head.base)
                 )
-                if not is_named and (kind == "divergence" or letter(head.base) in (*USUAL_LAWS, "Q", r"\pi")):
+                if not is_named and (kind == "divergence" or letter(head.base) in DENSITIES):
                     yield law_key(head, written)
 
 

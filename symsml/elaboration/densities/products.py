@@ -15,7 +15,7 @@ from symsml.elaboration.densities.notation import Application, argument_bracket,
 from symsml.elaboration.densities.symbols import CONSTANTS
 from symsml.errors import Undecided
 from symsml.names.choices import brackets
-from symsml.names.clauses import arguments
+from symsml.names.occurrences import arguments
 from symsml.names.references import Reference, bare, reference, spelled
 from symsml.names.spelling import is_bold, letter
 from symsml.syntax import vocabulary as known

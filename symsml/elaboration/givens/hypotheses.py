@@ -14,7 +14,7 @@ from symsml.errors import Ambiguous, Code, Undecided
 from symsml.names.clauses import Clause
 from symsml.names.properties import Property
 from symsml.names.references import bare, reference
-from symsml.syntax.tree import Bracket, Name, Script, Syntax, items, joined, unwrapped
+from symsml.syntax.tree import Bracket, Name, Script, Syntax, items, joined, names_in, unwrapped
 from symsml.terms import (
     ONE,
     And,
@@ -104,7 +104,7 @@ def _general_indices(context: Context, clause: Clause) -> dict[str, Symbol]:
         if len(stated) != 1:
             raise Ambiguous(r"say which index takes every value, as in \text{ for all } i", Code.MISSING_RANGE)
         general = stated
-    conditioned = frozenset().union(*[condition.names for condition in clause.conditions])
+    conditioned = names_in(clause.conditions)
     if any(name not in general for name in stated) or (conditioned and conditioned.isdisjoint(general)):
         raise Undecided('"for" in a given is supported for indices, not for real variables')
     particular = [name for name in dict.fromkeys(letters) if name in free and name not in general]

@@ -17,7 +17,7 @@ from symsml.names.networks.differentials import differentials_in
 from symsml.names.networks.peers import are_peers
 from symsml.names.references import reference
 from symsml.names.spelling import letter, shown
-from symsml.syntax.tree import Operator, Syntax, unwrapped
+from symsml.syntax.tree import Operator, Syntax, names_in, unwrapped
 from symsml.terms import (
     ONE,
     ZERO,
@@ -66,7 +66,7 @@ def differential_term(context: Context, node: Syntax) -> Term:
 def _has_time(context: Context) -> bool:
     """Whether some differential is of a process such as W_t, or dt stands beside dW or dB."""
     operands = [each for claim in context.scope.claims for part in claim.parts for each in differentials_in(part)]
-    names = frozenset().union(*[operand.names for operand in operands])
+    names = names_in(operands)
     return "t" in names and not {"W", "B"}.isdisjoint(map(letter, names))
 
 

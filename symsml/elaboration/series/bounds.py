@@ -4,7 +4,8 @@ from symsml.elaboration.context import Context
 from symsml.elaboration.series.sets import implicit_listing, is_listed, listing
 from symsml.elaboration.series.state import Listing
 from symsml.elaboration.symbols import shape_of, symbol
-from symsml.names.clauses import Clause, arguments
+from symsml.names.clauses import Clause
+from symsml.names.occurrences import arguments
 from symsml.names.references import Reference
 from symsml.syntax.tree import Name, Syntax, is_name, joined
 from symsml.terms import ONE, Call, ForAll, Statement, Symbol

@@ -9,7 +9,7 @@ from symsml.elaboration.series.small_variables import limit_of_expansion, limit_
 from symsml.errors import Ambiguous, Code, Undecided
 from symsml.names.shorthands.approaches import GROWTH_SIGNS, ORDER_SIGNS, SOFT_SIGNS, Tendency
 from symsml.names.shorthands.increments import DELTA, incremented
-from symsml.syntax.tree import Bracket, Command, Infix, Name, Numeral, Syntax, factors, joined, row
+from symsml.syntax.tree import Bracket, Command, Infix, Name, Numeral, Syntax, factors, joined, names_in, row
 from symsml.terms import INFINITY, ZERO, Call, Compare, Number, Statement, Symbol
 from symsml.terms.abbreviations import zeros
 from symsml.terms.build import conjunction, mul
@@ -163,7 +163,7 @@ def _settled(context: Context, link: Asymptotic) -> Asymptotic:
         for each in link.approaches:
             context.assume(rf"{latex(each.variable)} \to {latex(each.point)}", "limit-of-expansion")
     generic = {name for name in differentiated_calls(link.right) if name.partition("(")[0] in _ANY_FUNCTION}
-    stated = frozenset().union(*[clause.names for clause in context.scope.hypotheses])
+    stated = names_in(context.scope.hypotheses)
     context.found.opaque -= {name for name in generic if name.partition("(")[0] not in stated}
     context.found.opaque -= {each.name for each in moving if each.name.startswith(DELTA) or incremented(each.name)}
     return replace(link, derivatives=min(filter(None, [each.derivatives for each in context.tendencies]), default=None))

@@ -5,11 +5,12 @@ from symsml.names.models.statements import Stated, stated
 from symsml.names.references import bare
 from symsml.syntax.building import bracketed, name, numeral, power, product, signed_sum
 from symsml.syntax.tree import Bracket, Script, Syntax, Table, infix, is_name, items, row, unwrapped
+from symsml.syntax.vocabulary import TRANSPOSES
 
 
 def _pair(node: Syntax) -> tuple[Syntax, ...]:
     """The parts of a column or of a list in brackets."""
-    if isinstance(node, Script) and node.sub is None and is_name(node.sup, "T", r"\top"):
+    if isinstance(node, Script) and node.sub is None and is_name(node.sup, *TRANSPOSES):
         node = node.base
     inner = unwrapped(node)
     if isinstance(inner, Table) and inner.kind == "matrix":

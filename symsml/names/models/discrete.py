@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from symsml.names.clauses import Clause
-from symsml.names.law_notation import FROM_ONE, FROM_ZERO, listed_vector, named_law
+from symsml.names.law_notation import FROM_ONE, FROM_ZERO, OF_WEIGHTS, listed_vector, named_law
 from symsml.names.ranges import is_dots, set_limits
 from symsml.names.references import spelled
 from symsml.names.rewriting import rewritten
@@ -11,7 +11,6 @@ from symsml.names.table import dimensions
 from symsml.syntax.building import name, numeral, power
 from symsml.syntax.tree import Bracket, Command, Name, Operator, Row, Script, Syntax, items, joined, unwrapped
 
-_OF_WEIGHTS = ("dirichlet", "categorical", "multinomial")
 _STARTS = {r"\mathbb{N}_0": FROM_ZERO, r"\mathbb{N}^+": FROM_ONE, r"\mathbb{N}_+": FROM_ONE}
 
 
@@ -21,7 +20,7 @@ def with_discrete_laws(claims: list[Clause], givens: list[Clause]) -> list[Claus
             family, parameters = named_law(written) or ("", ())
             if family == "geometric" and written is clause.detail:
                 givens = _with_start(clause, givens)
-            elif family in _OF_WEIGHTS:
+            elif family in OF_WEIGHTS:
                 givens = _with_weights(clause, written, parameters[-1], claims, givens)
     return givens
 

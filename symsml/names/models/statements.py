@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 from symsml.names.law_notation import named_law
+from symsml.names.letters import DENSITIES
 from symsml.names.references import Reference, bare
 from symsml.names.spelling import accents, letter
 from symsml.syntax.building import bracketed
@@ -22,7 +23,6 @@ from symsml.syntax.tree import (
     unwrapped,
 )
 
-_DENSITIES = ("p", "q", "P", "Q", r"\pi")
 _OF_SAMPLES = frozenset(["are", "is", "conditionally", "mutually", "iid", "independent", "independently"])
 
 
@@ -81,7 +81,7 @@ def _as_density(body: Syntax) -> Stated | None:
         return None
     first, *rest = factors(body.operands[0])
     head = bare(first)
-    if head is None or letter(head.base) not in _DENSITIES or accents(head.base) or rest[1:]:
+    if head is None or letter(head.base) not in DENSITIES or accents(head.base) or rest[1:]:
         return None
     if not rest:
         return Stated((), (), body.operands[1], head=head) if named_law(body.operands[1]) else None

@@ -12,12 +12,27 @@ from symsml.names.clauses import Clause
 from symsml.names.networks.differentials import differentials_in
 from symsml.names.networks.indexed import Restated, as_arrays, as_labels, is_inferred
 from symsml.names.networks.peers import are_peers
-from symsml.names.networks.slopes import Slope, reach, slope_at, slopes_in
+from symsml.names.networks.slopes import Slope, slope_at, slopes_in
+from symsml.names.occurrences import reach
 from symsml.names.references import Reference, bare
 from symsml.names.spelling import letter
 from symsml.names.table import Scope
 from symsml.syntax import building as build
-from symsml.syntax.tree import Bracket, Command, Infix, Operator, Row, Script, Syntax, is_name, items, joined, unwrapped
+from symsml.syntax.tree import (
+    Bracket,
+    Command,
+    Infix,
+    Operator,
+    Row,
+    Script,
+    Syntax,
+    is_name,
+    items,
+    joined,
+    names_in,
+    unwrapped,
+)
+from symsml.syntax.vocabulary import TRANSPOSES
 
 _TARGETS = ("y", "t")  # data that stay fixed beside a prediction
 _DIRECT = Doubt(
@@ -75,7 +90,7 @@ def _used_definitions(claims: list[Clause], givens: list[Clause]) -> list[Clause
     needs = {clause.defines[0].base: set(clause.names) for clause in givens if clause.defines}
     if not needs:
         return []
-    names = reach(frozenset().union(*[claim.names for claim in claims]), needs)
+    names = reach(names_in(claims), needs)
     return [c for c in givens if c.survey.differentiates and c.defines and c.defines[0].base in names]
 
 
@@ -200,7 +215,7 @@ class _Graph:
 def _is_linear(node: Syntax, degrees: list[int | None]) -> bool:
     """Whether the node is linear in the one child that has a degree."""
     if isinstance(node, Script):
-        return node.sup is None or is_name(node.sup, "T", r"\top")
+        return node.sup is None or is_name(node.sup, *TRANSPOSES)
     if isinstance(node, Command):
         return node.name in ("-", "+", "frac") and not any(degrees[1:])
     if isinstance(node, Operator):

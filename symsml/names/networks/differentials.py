@@ -4,7 +4,8 @@ from collections.abc import Iterator
 
 from symsml.errors import Ambiguous
 from symsml.names.choices import Choices, Doubt, brackets
-from symsml.names.clauses import Clause, names_in
+from symsml.names.clauses import Clause
+from symsml.names.letters import FUNCTIONS
 from symsml.names.references import reference
 from symsml.names.spelling import font
 from symsml.names.uses import SIZED, bracket_of
@@ -21,12 +22,13 @@ from symsml.syntax.tree import (
     factors,
     is_name,
     joined,
+    names_in,
     row,
     unwrapped,
 )
 
 DIFFERENTIAL = "differential"
-_FUNCTION_LETTERS = ("f", "g", "h", r"\sigma", r"\phi", r"\ell")
+_FUNCTION_LETTERS = (*FUNCTIONS, r"\ell")
 _OR_FACTOR = Doubt(
     "differential-or-factor", "usual", ("d marks a differential", "d is a factor"), r"write \mathrm{d}, or d \cdot"
 )

@@ -5,12 +5,13 @@ from dataclasses import replace
 
 from symsml.errors import Undecided
 from symsml.names.choices import Choices, Doubt
-from symsml.names.clauses import Clause, names_in
+from symsml.names.clauses import Clause
+from symsml.names.letters import FUNCTIONS
 from symsml.names.properties import FUNCTION_NAMES, OF_FUNCTIONS, Property
 from symsml.names.references import Reference, bare, reference, spelled
 from symsml.names.spelling import accents, font, letter
 from symsml.syntax import building as build
-from symsml.syntax.tree import Operator, Syntax, factors, joined, unwrapped
+from symsml.syntax.tree import Operator, Syntax, factors, joined, names_in, unwrapped
 from symsml.syntax.vocabulary import spellings
 
 # In lower case, and without the signs that join words.
@@ -20,7 +21,7 @@ _SPELLINGS = spellings(
 )
 _JOINERS = str.maketrans("", "", "\\_-")
 _USUAL_ACTIVATIONS: dict[Property, str] = {"sigmoid": "the sigmoid", "relu": "ReLU", "tanh": "tanh"}
-_ACTIVATION_LETTERS = (r"\sigma", r"\phi", r"\varphi", "f", "g", "h")
+_ACTIVATION_LETTERS = (*FUNCTIONS, r"\varphi")
 _REALS = build.name(r"\mathbb{R}")
 
 

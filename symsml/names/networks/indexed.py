@@ -46,7 +46,7 @@ def is_inferred(clause: Clause) -> bool:
 
 
 def _letters(named: Reference) -> frozenset[str]:
-    return frozenset().union(*[index.names for index in named.indices])
+    return named.index_names
 
 
 class _Axes:

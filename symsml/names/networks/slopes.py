@@ -5,14 +5,13 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from symsml.names.clauses import Clause
+from symsml.names.letters import LOSSES
 from symsml.names.occurrences import DERIVATIVES, operators
 from symsml.names.references import Reference, reference
 from symsml.names.spelling import letter
 from symsml.names.uses import bracket_of
 from symsml.syntax import building as build
 from symsml.syntax.tree import Bracket, Infix, Name, Operator, Syntax, factors, items, unwrapped
-
-_LOSSES = ("L", "J", r"\ell")
 
 
 class Slope(NamedTuple):
@@ -36,23 +35,12 @@ def _leading_loss(body: Syntax) -> Reference | None:
         return None
     first, *rest = factors(body.operands[0] if isinstance(body, Infix) else body)
     named = reference(first)
-    return named if named and letter(named.base) in _LOSSES and not (rest and bracket_of(rest[0])) else None
+    return named if named and letter(named.base) in LOSSES and not (rest and bracket_of(rest[0])) else None
 
 
 def slopes_in(clauses: Iterable[Clause]) -> list[Slope]:
     parts = [part for clause in clauses if clause.survey.differentiates for part in clause.parts]
     return [slope for part in parts for node in operators(part, *DERIVATIVES) if (slope := slope_at(node))]
-
-
-def reach(names: Iterable[str], needs: Mapping[str, set[str]]) -> set[str]:
-    """All that the names depend on, directly or not."""
-    reached: set[str] = set()
-    pending = list(names)
-    while pending:
-        new = needs.get(pending.pop(), set()) - reached
-        reached |= new
-        pending += new
-    return reached
 
 
 def with_members(clause: Clause, members: Mapping[str, Iterable[str]]) -> Clause:

@@ -11,7 +11,8 @@ from typing import Literal, NamedTuple
 
 from symsml.names.choices import Choices, Doubt
 from symsml.names.clauses import Clause
-from symsml.names.networks.slopes import Slope, reach, slopes_in, with_members
+from symsml.names.networks.slopes import Slope, slopes_in, with_members
+from symsml.names.occurrences import reach
 from symsml.names.references import Reference, reference
 from symsml.names.table import dimensions
 from symsml.syntax import building as build

@@ -8,6 +8,7 @@ from dataclasses import replace
 
 from symsml.errors import Undecided
 from symsml.names.clauses import Clause
+from symsml.names.letters import GREEK_VECTORS
 from symsml.names.optimisation.words import has
 from symsml.names.references import Reference, bare, reference
 from symsml.names.spelling import letter
@@ -27,12 +28,12 @@ from symsml.syntax.tree import (
     is_name,
     items,
     joined,
+    names_in,
     unwrapped,
 )
 
 REALS = r"\mathbb{R}"
 _PROJECTIONS = (r"\Pi", "P", r"\mathcal{P}", r"\mathrm{proj}", r"\mathrm{Proj}", r"\mathrm{P}")
-_GREEK_VECTORS = (r"\theta", r"\xi", r"\phi", r"\omega")
 
 
 def said(clause: Clause) -> tuple[Syntax, str, tuple[Syntax, ...]] | None:
@@ -162,7 +163,7 @@ def _only_space(clauses: list[Clause]) -> Syntax:
         getattr(node, "opening", "") in (r"\|", r"\langle") or getattr(node, "name", "") == "nabla" for node in nodes
     ):
         return name(REALS)
-    taken = frozenset().union(*[clause.names for clause in clauses])
+    taken = names_in(clauses)
     return power(name(REALS), name(next(size for size in (*"dnpm", r"\tilde{d}") if size not in taken)))
 
 
@@ -257,7 +258,7 @@ def _summands(node: Syntax) -> Iterator[tuple[Syntax, Reference]]:
         yield from (found for part in items(node, "+", "-") for found in _summands(part))
     elif (named := bare(last := factors(node)[-1])) and not is_name(last, r"\cdot", r"\dots"):
         stem = letter(named.base)
-        if (len(stem) == 1 and stem.islower()) or stem in _GREEK_VECTORS:
+        if (len(stem) == 1 and stem.islower()) or stem in GREEK_VECTORS:
             yield last, named
 
 

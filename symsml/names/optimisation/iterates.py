@@ -3,13 +3,12 @@
 from dataclasses import replace
 
 from symsml.names.clauses import Clause
+from symsml.names.letters import GREEK_VECTORS
 from symsml.names.networks.steps import step_of
 from symsml.names.rewriting import with_children
 from symsml.names.spelling import letter
 from symsml.syntax.building import bracketed
 from symsml.syntax.tree import Name, Operator, Row, Script, Syntax, is_name, joined
-
-_GREEK_ITERATES = (r"\theta", r"\phi", r"\omega", r"\xi")
 
 
 def _raised(node: Syntax) -> list[Script]:
@@ -60,7 +59,7 @@ def with_steps_lowered(claims: list[Clause], givens: list[Clause]) -> tuple[list
 
 def _is_iterate_letter(base: Syntax) -> bool:
     stem = letter(base.text) if isinstance(base, Name) else ""
-    return stem in _GREEK_ITERATES or (len(stem) == 1 and stem.lower() in "dgmsuvwxyz")
+    return stem in GREEK_VECTORS or (len(stem) == 1 and stem.lower() in "dgmsuvwxyz")
 
 
 def _may_count(script: Syntax | None) -> bool:

@@ -16,7 +16,7 @@ from symsml.names.sentences.grammar import Sentence, Unknown
 from symsml.names.sentences.pieces import SLOT
 from symsml.names.sentences.setting import Setting, head_of
 from symsml.syntax.printing import printed
-from symsml.syntax.tree import Syntax, joined
+from symsml.syntax.tree import Syntax, joined, names_in
 
 _NEGATION = re.compile(
     r"not?|non\w*|never|neither|nor|without|except|unless|cannot|(?:is|are|do|does|has|have|ca|wo|need)nt|fails?|or|"
@@ -93,7 +93,7 @@ def objection(sentence: Sentence, unknown: Unknown, setting: Setting) -> str | N
     if statement is not None and not is_noun_phrase and not _is_declaration(statement):
         return "they may weaken the formula before them"
     formulas = [piece.tree for piece in unknown.pieces if piece.text == SLOT]
-    stated = frozenset().union(*[given.names for given in setting.givens])
+    stated = names_in(setting.givens)
     if not all(tree and tree.names & setting.claim.names <= stated for tree in formulas):
         return "they speak of a symbol that nothing declares"
     for subject in (each for each in sentence.subjects if each.names != {r"\dots"}):

@@ -5,15 +5,16 @@ from contextlib import suppress
 from itertools import pairwise
 
 from symsml.errors import ReadError, Undecided
-from symsml.names.clauses import Clause, arguments, given_clauses
+from symsml.names.clauses import Clause, given_clauses
+from symsml.names.letters import DENSITIES
+from symsml.names.occurrences import arguments
 from symsml.names.properties import RANDOM
 from symsml.names.references import Reference, reference
 from symsml.names.spelling import font, letter
 from symsml.syntax import vocabulary as known
 from symsml.syntax.tree import Bracket, Command, Name, Operator, Row, Script, Syntax, factors, is_name, joined
+from symsml.syntax.vocabulary import CALCULUS
 
-_LAWS = ("p", "q", "P", "Q", r"\pi")
-_CALCULUS = {"partial", "nabla", "int", "lim", *known.OPTIMA}
 _MARKS_OF_CALCULUS = {r"\partial", "O", "o", r"\mathcal{O}", r"\Delta", r"\delta"}
 _REGULAR = ("smooth", "differentiable", "convex", "concave", "Lipschitz")
 
@@ -115,13 +116,15 @@ class Setting:
 
     def is_variable(self, subject: Syntax) -> bool:
         """Whether it is an argument of a density or an entropy."""
-        brackets = [call.factors[1] for call in self.calls if letter(key_of(call) or " ") in (*_LAWS, "H", "I")]
+        brackets = [call.factors[1] for call in self.calls if letter(key_of(call) or " ") in (*DENSITIES, "H", "I")]
         written = [each for bracket in brackets for each in arguments(bracket.children[0])]
         return key_of(subject).lower() in {key_of(each).lower() for each in written} - {""}
 
     def is_law(self, subject: Syntax) -> bool:
         named = head_of(subject)
-        return self.is_about_laws and named is not None and letter(named.base) in _LAWS and not self.is_array(subject)
+        return (
+            self.is_about_laws and named is not None and letter(named.base) in DENSITIES and not self.is_array(subject)
+        )
 
     def is_used(self, subject: Syntax) -> bool:
         named = head_of(subject)
@@ -138,7 +141,7 @@ class Setting:
 
     @property
     def laws(self) -> set[str]:
-        return {named.plain for call in self.calls if (named := head_of(call)) and letter(named.base) in _LAWS}
+        return {named.plain for call in self.calls if (named := head_of(call)) and letter(named.base) in DENSITIES}
 
     @property
     def has_means(self) -> bool:
@@ -155,12 +158,12 @@ class Setting:
             isinstance(node, Row) and any(is_name(each, "d") for each in node.factors[:-1])
             for node in self.claim.walk()
         )
-        return has_mark or has_differential or self._has(_CALCULUS, _MARKS_OF_CALCULUS, (r"\propto", r"\approx"))
+        return has_mark or has_differential or self._has(CALCULUS, _MARKS_OF_CALCULUS, (r"\propto", r"\approx"))
 
     @property
     def moving(self) -> set[Syntax]:
         """The variables of the derivatives, integrals and optima."""
-        operators = [node for node in self.nodes if isinstance(node, Operator) and node.name in _CALCULUS]
+        operators = [node for node in self.nodes if isinstance(node, Operator) and node.name in CALCULUS]
         return {each for node in operators for each in node.variables or (node.sub or node,)}
 
     def _has(self, operators: Iterable[str], names: Iterable[str], signs: Iterable[str]) -> bool:

@@ -29,6 +29,7 @@ from symsml.syntax.tree import (
     infix,
     items,
     joined,
+    names_in,
     unwrapped,
 )
 
@@ -98,7 +99,7 @@ class _Statements:
 
     def run(self) -> Run | None:
         """The pattern of the subjects, if they are just `x_1, …, x_n`."""
-        taken = frozenset().union(*[subject.names for subject in self.subjects])
+        taken = names_in(self.subjects)
         run = attempt(find_run, self.subjects, taken) if any(map(is_dots, self.subjects[:-1])) else None
         return run if run and (run.first, run.last) == (0, len(self.subjects) - 1) else None
 

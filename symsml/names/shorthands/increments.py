@@ -6,7 +6,7 @@ from functools import partial
 
 from symsml.errors import Ambiguous
 from symsml.names.choices import Choices, Doubt
-from symsml.names.clauses import Clause, names_in
+from symsml.names.clauses import Clause
 from symsml.names.uses import SIZED
 from symsml.syntax.tree import (
     Command,
@@ -20,6 +20,7 @@ from symsml.syntax.tree import (
     is_name,
     items,
     joined,
+    names_in,
     row,
 )
 

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from symsml.names.clauses import Clause
-from symsml.syntax.tree import Infix, Name, Operator, Syntax
+from symsml.syntax.tree import Infix, Name, Operator, Syntax, names_in
 
 
 def with_laws_as_givens(claim: Clause, others: list[Clause]) -> tuple[Clause, list[Clause]]:
@@ -22,7 +22,7 @@ def with_laws_as_givens(claim: Clause, others: list[Clause]) -> tuple[Clause, li
         *[part.names for o in operators if not _law_under(o) for part in (o.sub, *o.variables) if part]
     )
     is_unindexed = all(o.sub or o.name not in ("sum", "prod", "nabla") for o in operators)
-    taken = frozenset().union(*[clause.names for clause in others])
+    taken = names_in(others)
     if len(stated) > len(laws) or not is_unindexed or drawn & taken or _used_outside(node, drawn):
         return claim, []
     if any(law.names & varied for law in laws.values()):

@@ -2,12 +2,25 @@
 
 from dataclasses import replace
 
-from symsml.names.clauses import Clause, names_in
+from symsml.names.clauses import Clause
 from symsml.names.references import reference
 from symsml.names.rewriting import rewritten
 from symsml.names.shorthands.spectra import EIGENVALUES, as_polynomials
 from symsml.syntax.building import bracketed, name
-from symsml.syntax.tree import Bracket, Name, Operator, Row, Script, Syntax, infix, is_name, items, joined, row
+from symsml.syntax.tree import (
+    Bracket,
+    Name,
+    Operator,
+    Row,
+    Script,
+    Syntax,
+    infix,
+    is_name,
+    items,
+    joined,
+    names_in,
+    row,
+)
 
 _NORMAL = r"\mathcal{N}"
 
@@ -21,7 +34,7 @@ def without_shorthands(claims: list[Clause], givens: list[Clause]) -> tuple[list
         claims, givens = ([_with_gradients_applied(each, maps) for each in clauses] for clauses in (claims, givens))
     if any(r"\mathrm{eig}" in claim.names for claim in claims):
         listed = {each.defines[0].plain for each in givens if each.defines and EIGENVALUES.text in each.names}
-        taken = frozenset().union(*[clause.names for clause in claims + givens])
+        taken = names_in(claims + givens)
         claims = [claim.rewritten(lambda part: as_polynomials(part, listed, taken)) for claim in claims]
     if any(_NORMAL in clause.names for clause in claims + givens):
         vectors = {named.plain for clause in givens if _declares_array(clause) for named in clause.named}

@@ -3,7 +3,8 @@
 from dataclasses import replace
 
 from symsml.errors import Undecided
-from symsml.names.clauses import Clause, arguments
+from symsml.names.clauses import Clause
+from symsml.names.occurrences import arguments
 from symsml.names.ranges import set_limits, subscripts
 from symsml.names.references import Reference, reference
 from symsml.names.rewriting import rewritten

@@ -32,7 +32,7 @@ from symsml.names.table import dimensions
 from symsml.proofreading.obligations import Obligation
 from symsml.syntax.building import listed, name, numeral
 from symsml.syntax.printing import printed
-from symsml.syntax.tree import Name, Script, Syntax, factors, joined
+from symsml.syntax.tree import Name, Script, Syntax, factors, joined, names_in
 from symsml.terms import Assumption
 from symsml.terms.base import ValueRecord
 
@@ -126,7 +126,7 @@ class Contexts:
     ) -> Context:
         """The declarations that these facts reach are added."""
         trees = [self.obligation.claim, *(fact.statement for fact in (*definitions, *relations, *rewrites))]
-        names = frozenset().union(*[tree.names for tree in trees])
+        names = names_in(trees)
         names |= frozenset(rf"\mathbf{{{text}}}" for text in names)
         has_means = any(map(has_moment, trees)) or not names.isdisjoint(("P", "p"))
         described = [fact for fact in self.described if has_means or fact.explicit or not is_about_chance(fact)]

@@ -168,12 +168,7 @@ class Inquiry:
         if fact.kind is Kind.DEFINITION and fact.parameters and not self.differentiates:
             sides = (self.obligation.left, self.obligation.right)
             return len({fact.subjects[0] in side.walk() for side in sides}) == 1
-        return fact.kind is Kind.HYPOTHESIS and not self._is_range(fact)
-
-    def _is_range(self, fact: Fact) -> bool:
-        """Whether it says over what an index runs. Without it, the index may get a narrower range."""
-        indices = self.obligation.environment.indexing.letters
-        return any(not subject.children and subject.names <= indices for subject in fact.subjects)
+        return fact.kind is Kind.HYPOTHESIS and not fact.is_range(self.obligation.environment.indexing)
 
     def _can_narrow(self, context: Context) -> bool:
         """Whether the part in which the sides differ may be checked alone.

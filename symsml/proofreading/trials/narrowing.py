@@ -6,10 +6,8 @@ from dataclasses import replace
 from symsml.names.occurrences import head, is_open_ended, letters_of, signed_terms, variables_of
 from symsml.syntax.building import bracketed, listed, replaced, signed_sum
 from symsml.syntax.tree import Bracket, Command, Infix, Operator, Script, Syntax, factors, joined, row, unwrapped
-from symsml.syntax.vocabulary import LEVELS, SUM
+from symsml.syntax.vocabulary import INEQUALITIES, LEVELS, PRODUCT_SIGNS, SUM
 
-_PRODUCTS = {r"\cdot", r"\times", "*"}
-_ORDERS = ("<", ">", r"\le", r"\ge")
 Reach = Callable[[frozenset[str]], frozenset[str]]
 Pair = tuple[Syntax, Syntax]
 
@@ -22,7 +20,7 @@ def narrowed(claim: Syntax, reach: Reach = frozenset) -> Syntax:
     if not isinstance(claim, Infix) or len(claim.signs) != 1:
         return claim
     sign, (left, right) = claim.signs[0].text, claim.operands
-    if sign in _ORDERS:
+    if sign in INEQUALITIES:
         left, right = _without_common_terms(left, right) or (left, right)
     while sign == "=" and left != right and (inner := _inner(left, right, reach)):
         left, right = inner
@@ -67,7 +65,7 @@ def _summands(left: Syntax, right: Syntax, reach: Reach) -> Pair | None:
 
 
 def _multiplied(term: Syntax) -> list[Syntax]:
-    if isinstance(term, Infix) and {sign.text for sign in term.signs} <= _PRODUCTS:
+    if isinstance(term, Infix) and {sign.text for sign in term.signs} <= PRODUCT_SIGNS:
         return [part for operand in term.operands for part in factors(operand)]
     return list(factors(term))
 

@@ -11,6 +11,7 @@ from symsml.syntax.grammar.cursor import Cursor
 from symsml.syntax.grammar.differentials import derivative, with_one_variable
 from symsml.syntax.token_list import CLOSERS, POSTSCRIPT, PRESCRIPT, LimitError, Token
 from symsml.syntax.tree import Bracket, Command, Name, Numeral, Script, Syntax, Table, Words, infix, is_name, joined
+from symsml.syntax.vocabulary import TRANSPOSES
 
 # For each opening: its canonical spelling, and what may close it. Intervals mix round and square brackets.
 OPENINGS = {
@@ -164,7 +165,7 @@ class Primaries(Cursor, ABC):
         """`{}^t A` is the transpose of A."""
         start = self.take().start
         sub, sup = self.limits()
-        if sub or sup is None or not is_name(sup, "t", "T", r"\top", r"\mathrm{t}"):
+        if sub or sup is None or not is_name(sup, "t", *TRANSPOSES, r"\mathrm{t}"):
             raise ReadError("a script before a symbol is not supported", self.source, self.since(start))
         base = self.argument() if self.sign not in OPENINGS else self.bracket()
         index = self.script() if self.accept("_") else None
