@@ -40,6 +40,7 @@ from symsml.syntax.tree import (
     items,
     joined,
     row,
+    unwrapped,
 )
 from symsml.syntax.vocabulary import TRANSPOSES
 from symsml.terms.base import ValueRecord
@@ -51,7 +52,8 @@ _NAMES_MEMBER = deferred(
     rf"({FORMULA}) (?:for|denotes?|is|be|are) (?:the |an? )?(?:{FORMULA}[ -]*th|[a-z ]*(?:iterate|at (?:step|time"
     r"|layer)))"
 )
-_LAYOUT = deferred(r"\b(numerator|denominator)[ -]layout")
+_LAYOUT = deferred(r"\b(numerator|denominator)\)?[ -](?:layout|convention)")
+_ENTRY = deferred(r"\b(?:entry|element|component)\b")
 _ANGLES = deferred(r"(?:^|\bangles? [a-z ]{0,20}|\bwork(?:ing)? |\bmeasured )in (radians|degrees)\b")
 _QUANTITY = r"standard deviation|precision|scale|mean"
 _NAMES_PARAMETER = deferred(
@@ -67,7 +69,9 @@ _PARAMETER_POWERS = {
     ("gamma", "scale"): -1,
 }
 _LOG_BASES = {
-    2: deferred(r"log\w* [a-z ]{0,30}base[ -](?:2|two)\b|base[ -](?:2|two) log|the binary logarithm"),
+    2: deferred(
+        r"log\w* [a-z ]{0,30}base[ -](?:2|two)\b|base[ -](?:2|two) log|the binary logarithm|log\w* (?:is|are) binary"
+    ),
     10: deferred(r"log\w* [a-z ]{0,30}base[ -](?:10|ten)\b|base[ -](?:10|ten) log|the common logarithm"),
 }
 _OTHER_NORMS = deferred(
@@ -83,7 +87,9 @@ _OTHER_PRODUCT = deferred(
     rf"({FORMULA}) (?:for|denotes?|means|is|be) (?:the |their |a )?(?:convolution|composition|concatenation)"
 )
 _NAMES_NUMBERED = deferred(
-    rf"superscripts? (?:index|number|denote|label|indicate)|{FORMULA} (?:denotes?|be|is) the (?:first|second) (?!power)"
+    rf"superscripts? (?:index|number|denote|label|indicate|refer|(?:is|are) (?:\w+ ){{0,2}}(?:ind|label|not))"
+    rf"|(?:ind|number|label)\w* (?:in|as) (?:the |an? )?superscript"
+    rf"|upper ind|not (?:an? )?(?:power|exponent)|{FORMULA} (?:denotes?|be|is) the (?:first|second) (?!power)"
 )
 _OTHER_ROOT = deferred(r"\b(?:cholesky|triangular|(?:any|non-?symmetric) (?:matrix )?(?:square[ -])?root)\b")
 _USUAL_ROOT = deferred(r"\bthe (?:unique )?(?:symmetric|principal) (?:[a-z-]+ ){0,3}root\b(?!,? or)")
@@ -132,7 +138,7 @@ class Conventions(ValueRecord):
             has_cross_products=any(map(_speaks_of_cross_products, sentences)),
             complex_letters=_complex_letters(sentences),
             norm=_stated_norm(sentences),
-            layout=_only_choice(sentences, _LAYOUT),
+            layout=_only_choice(sentences, _LAYOUT) or ("denominator" if any(map(_turns_jacobian, sentences)) else ""),
             angles=_only_choice(sentences, _ANGLES),
             parameter_powers=tuple(pair for sentence in sentences for pair in _stated_parameters(sentence)),
             numbered=letters_of((*counted, *_first_members(sentences, trees))),
@@ -165,6 +171,19 @@ def _only_choice(sentences: Sequence[Sentence], phrase: re.Pattern[str]) -> str:
     found = [(sentence, match) for sentence in sentences for match in phrase.finditer(sentence.text)]
     is_affirmed_once = any(is_affirmed(sentence, *match.span()) for sentence, match in found)
     return found[0][1][1] if is_affirmed_once and len({match[1] for _, match in found}) == 1 else ""
+
+
+def _turns_jacobian(sentence: Sentence) -> bool:
+    """Whether it says that entry (i, j) of a derivative is that of y_j by x_i."""
+    if not _ENTRY.search(sentence.text):
+        return False
+    trees = [tree for passage in sentence.passages for tree in passage.trees]
+    places = [items(unwrapped(tree)) for tree in trees]
+    for slope in (each for tree in trees for each in operators(tree, "partial")):
+        top, bottom = reference(unwrapped(slope.body)), reference(slope.variables[0])
+        if top and bottom and len(top.lower) == len(bottom.lower) == 1 and bottom.lower + top.lower in places:
+            return True
+    return False
 
 
 def law_in(node: Syntax) -> tuple[str, tuple[Syntax, ...]]:
@@ -283,7 +302,7 @@ def _complex_letters(sentences: Sequence[Sentence]) -> frozenset[str]:
 def _stated_norm(sentences: Sequence[Sentence]) -> Syntax | None:
     """What a sentence about ‖·‖ makes of it, unless that is the Euclidean norm. Any other norm is one not known."""
     for sentence in sentences:
-        trees = [tree for passage in sentence.passages for tree in passage.trees]
+        trees = sentence.inline_trees
         is_about_plain_norm = "all norms" in sentence.text or any(
             getattr(tree, "opening", "") == r"\|" for tree in trees
         )
@@ -297,7 +316,8 @@ def _stated_norm(sentences: Sequence[Sentence]) -> Syntax | None:
             isinstance(tree, Bracket) and tree.opening == r"\|" and is_name(tree.content, r"\cdot") for tree in trees
         ):
             is_two = any(isinstance(tree, Script) and numeral(2) in tree.children for tree in trees)
-            if not is_two and not re.search(r"euclid|\bl?2\b", sentence.text):
+            usual = re.search(r"euclid|\bl?2\b", sentence.text)
+            if not is_two and not (usual and is_affirmed(sentence, *usual.span())):
                 return name("F") if "frobenius" in sentence.text else UNKNOWN
     return None
 

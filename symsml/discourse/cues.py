@@ -6,6 +6,7 @@ from functools import lru_cache
 
 from symsml.discourse.sentences import FORMULA, Sentence
 from symsml.formats.tokens import words as word_set
+from symsml.names.occurrences import free_letters
 from symsml.patterns import deferred
 
 
@@ -24,7 +25,9 @@ class Caveat(Enum):
     """A way in which the text allows a step to differ from what its symbols say."""
 
     INEXACT = auto()  # "dropping constants"
+    EXACT = auto()  # "with no rounding"
     HELD_FIXED = auto()  # "treating the target as a constant"
+    CONDITION = auto()  # "when the indices differ": it is claimed in a case that only words describe
     LIKELIHOOD = auto()  # a density is taken as a function of its parameters
     SHAPES = auto()  # the numbers are the shapes of arrays
     UNIVERSAL = auto()  # "for all", or a named inequality
@@ -61,24 +64,41 @@ _ONLY_JOINS = deferred(rf"{FORMULA},? (?:and|or)$")
 _DOUBT = deferred(
     r"\b(?:wrong(?:ly)?|incorrect\w*|mistake|tempt\w+|(?:is|are|be) false|not (?:\w+ )?true|fallacy"
     r"|naive(?:ly)?(?! bayes)"
-    r"|guess\w*|freshman's dream|which of the following"
+    r"|(?:of you|class|students?|people|someone|classmate) (?:\w+ )?(?:wrote|writes?|answered|claimed|claims|submitted)"
+    r"|would be (?:\w+ )?(?:easy|easier|nice|convenient|great|simpler) if|if only|wish(?: that)? we had"
+    r"|guess\w*|freshman's dream"
     r"|(?:does|do|need) not hold|(?:common|find the|spot the) errors?|do not have(?= *$)|true or false"
     r"|can(?:no|')t (?:conclude|say|write)|disprove|counterexample|(?:might|may|would) (?:\w+ )?(?:think|expect"
     r"|hope))\b"
 )
 _DISOWNED = deferred(
     r"\W*((which|this|that) (is|would be) |an? )(\w+ly )?"
-    r"(wrong|false|absurd|(a )?contradiction|(\w+ )?(mistake|error)\W*$)"
+    r"(wrong|false|absurd|(a )?contradiction|(\w+ )?(mistake|error)\W*$)|[a-z ,]*\b(lost|costs?) (\w+ ){1,2}marks"
 )
+# A whole sentence that rejects the one before.
+_REJECTS = deferred(
+    r"\W*(?:no\b(?! [a-z])|(?:[a-z' ]+[:,] )?(?:but )?(?:this|that|it|which) (?:is|was) (?:\w+ly |of course )?"
+    r"(?:wrong|false|incorrect|not (?:true|correct|right))\b|there is no such (?:rule|identity|law|formula))"
+)
+_ASKS = deferred(r"\b(?:does|do we have|is it true|can we|may we|why not)\b[^?]*$")
 _HEDGE = deferred(
     r"\b(?:not(?! depend)|no|cannot|never|neither|nor|unlike|whether|might|may|would|were|without|rather than"
-    r"|instead of|fails?|approximately|nearly|almost(?! surely)|usually|often|sometimes|typically|rarely|except|later"
-    r"|replaced by|elsewhere|perhaps|possibly|maybe|earlier|previous|prior work|so far"
+    r"|instead of|fails?|approximately|nearly|almost(?! surely)|usually|often|sometimes"
+    r"|stop short|refrain\w*|yet to|unnecessary"
+    r"|typically|rarely|except|later"
+    rf"|replaced by|replac\w+(?= [a-z ]*{FORMULA} (?:by|with) [a-z])"
+    r"|elsewhere|perhaps|possibly|maybe|earlier|previous|prior work|so far"
     rf"|(?<!is )(?<!are )(?<!be )either(?= {FORMULA} or)"
     r"|some (?:authors|books|papers|texts)|other authors)\b|n't\b(?! depend)|\?"
 )
 _TAKEN_BACK = deferred(r"\b(?:but|whereas|though|although) (?:here )?(?:we|i) (?:do not|don't|will not|won't)\W*$")
-_CLAUSE_BREAK = deferred(r"[;:]|^unlike [^,]*,|\b(?:but|so|then|hence|thus|because|since|where|while|whereas)\b")
+_NEARBY = deferred(
+    r"\b(?:around|near|about|close to|(?:vicinity|neighbou?rhood) of|(?:expan|taylor|series|lineari|approximat|tangent)"
+    r"[a-z ]*(?:FORMULA [a-z ]*)?\bat) (?:the (?:\w+ )?point |the origin )?$".replace("FORMULA", FORMULA)
+)
+_CLAUSE_BREAK = deferred(
+    r"[;:]|^unlike [^,]*,|\b(?:but|so(?! that)|then|hence|thus|because|since|where|while|whereas)\b"
+)
 _OPENS_CASE = deferred(
     rf"\b(?:if|when(?:ever)?|provided|case|otherwise|unless)\b|^\W*(?:\w+, )?(?:with|for|at) {FORMULA}"
     r"|\bfor (?:example|instance)\b|\be\.g\."
@@ -113,24 +133,43 @@ _RETRACTION = deferred(
     r"\b(?:general (?:case|setting)|in general|no longer|(?:any|every) other|away from|elsewhere"
     r"|(?:drop|relax|remov|lift|without|abandon)\w* (?:\w+ ){1,2}(?:assumption|hypothes|restriction|condition))"
 )
+_CHOICES = deferred(
+    r"\b(?:which (?:one )?of (?:the following|these)|select (?:all|one|the correct)|multiple[ -]choice)\b"
+)
+_CHANGE = deferred(
+    r"\b(?:halv|doubl|tripl|(?:in|de)creas|lower|rais|anneal|decay|rescal|reset|reduc|chang|updat|overwrit|shrink"
+    r"|divid|multipl[iy]|scal|cut)"
+    r"(?:e|ed|es|s|ing)? (?:the|its|our|it|them)\b|\b(?:is|are|gets?|been) (?:\w+ )?(?:halved|doubled|annealed|reset"
+    r"|updated|changed|overwritten|(?:in|de)creased|reduced|lowered|raised)\b"
+)
+_NEW_SETTING = deferred(
+    r"\binstead\b(?! of)(?!,)|\bswitch(?:es|ing)? to\b|\brecod(?:e|ed|ing)\b|\brelabel"
+    r"|\bfrom (?:here|now) on\b.*\b(?:rather than|omit|without|no longer)|\bswap it\b"
+)
 _THROUGHOUT = deferred(
     r"\bthroughout\b(?! (?:this|the|each) (?:\w+ )?(?:(?:sub)?section|chapter|proof|example|exercise|part|appendix))"
     r"|\bin (?:all of |the rest of )?(?:this|these|the whole) (?:paper|article|book|thesis|document|notes)\b"
 )
 _CAVEATS = {
-    Caveat.INEXACT: r"drop(ping|ped)?|ignor\w+|neglect\w*|omit\w*|absorb\w*|up to (a|an|some|terms|constants?)"
+    Caveat.INEXACT: r"drop(ping|ped)?|ignor\w+|discard\w*|throw\w* (away|out)|(keep|retain)\w* only"
+    r"|neglect\w*|omit\w*|absorb\w*|up to (a|an|some|terms|constants?)"
     r"|approximat\w+|(first|second|higher)[ -]order(?! (condition|optimal))|taylor|stirling|for (large|small)"
     r"|round(ing|ed)|modulo|floating[ -]point|float\d+|semiring|finite field|broadcast\w*"
     r"|boolean|integer division|in binary|after normali[sz]\w+",
+    Caveat.EXACT: r"(no|without( any)?) rounding|exact (value|answer|result)|not rounded",
     Caveat.HELD_FIXED: r"(treat|hold|held|keep|kept|regard)\w* .*(constant|fixed)|semi-gradient|stop[ -]?grad\w*"
-    r"|detach\w*",
+    r"|detach\w*|freez\w+|frozen|(immediate|direct|explicit|local) (partial|derivative|gradient)",
+    Caveat.CONDITION: r"(if|when|whenever|provided|as long as|in the case) (?!we |you |one |it is |this is )"
+    r"[a-z -]+(?=,| *$)",
     Caveat.LIKELIHOOD: r"likelihood|as a function of",
     Caveat.SHAPES: r"shapes?|dimensions?|sizes? (is|are)",
     Caveat.UNIVERSAL: r"for (all|any|every)|always|jensen|cauchy|triangle inequality|am-gm",
     Caveat.PROPERTY: r"independen\w+|uncorrelated|i\.?i\.?d|one-hot|binary|(sums?|adds?) (up )?to|symmetr\w+|ortho\w+"
     r"|idempotent|commut\w+|eigen\w+|diagonal|normali[sz]\w+|unit (length|norm|vector)|zero[ -]mean|cent(e?re|ere)d"
     r"|unbiased|einstein|summation convention|projection|pythagor\w+|cross[ -]terms?|stationar\w+|standardi[sz]\w+"
-    r"|(zero|0|plus) or (minus )?(one|1)|hat matrix|simplex|perpendicular|indicator|vanish\w*|markov",
+    r"|(zero|0|plus) or (minus )?(one|1)|condition(ing|ed)? on|takes? (the |only )?values|heads|hat matrix"
+    r"|simplex|perpendicular|indicator|whiten\w*|sphere|z-scor\w+"
+    r"|vanish\w*|markov",
 }
 _CAVEAT_PATTERNS = {caveat: deferred(rf"\b(?:{words})\b") for caveat, words in _CAVEATS.items()}
 # Words that lead to a step and add nothing to its meaning.
@@ -145,7 +184,8 @@ _NEUTRAL = word_set(
 def cue_before(sentence: Sentence, place: int, *, display: bool) -> Cue:
     """What the sentence wants with the formula at this offset: its last cue that still governs it."""
     words = sentence.text[:place].rstrip()
-    if _DOUBT.search(words) or _DISOWNED.match(sentence.text, place + 1):
+    is_question = "?" in sentence.text[place:] and _ASKS.search(words)
+    if _DOUBT.search(words) or _DISOWNED.match(sentence.text, place + 1) or is_question:
         return Cue.DOUBT
     found = [(Cue[str(match.lastgroup)], words[match.end() :], match[0]) for match in _CUE.finditer(words)]
     if not found:
@@ -177,9 +217,17 @@ def is_affirmed(sentence: Sentence, start: int, end: int) -> bool:
     text = sentence.text
     opening = max((match.end() for match in _CLAUSE_BREAK.finditer(text, 0, start)), default=0)
     closing = _CLAUSE_BREAK.search(text, end)
-    if _TAKEN_BACK.search(text, end):
+    if _TAKEN_BACK.search(text, end) or _is_centre(sentence, start):
         return False
     return not _HEDGE.search(text, opening, closing.start() if closing else len(text))
+
+
+def _is_centre(sentence: Sentence, place: int) -> bool:
+    """Whether the formula here is like the x = 0 of "around x = 0", which does not set x."""
+    if not re.match(FORMULA, sentence.text[place:]) or not _NEARBY.search(sentence.text, 0, place):
+        return False
+    passage = sentence.passage_at(sentence.text[place])
+    return passage.has_steps and all(tree.size <= 2 for tree in passage.trees[1:])
 
 
 def retracts(sentence: Sentence) -> bool:
@@ -210,6 +258,41 @@ def is_other_case(sentence: Sentence) -> bool:
 def holds_throughout(sentence: Sentence) -> bool:
     """Whether what the sentence says is meant for the rest of the document."""
     return bool(_THROUGHOUT.search(sentence.text)) and not is_case(sentence)
+
+
+def rejects(sentence: Sentence) -> bool:
+    """Whether the sentence, such as "This is wrong.", takes back the one before."""
+    return bool(_REJECTS.match(sentence.text))
+
+
+def offers_choices(sentence: Sentence) -> bool:
+    """Whether the sentence opens a list of answers, of which some are wrong."""
+    return bool(_CHOICES.search(sentence.text))
+
+
+def ends_choices(sentence: Sentence) -> bool:
+    """Whether the sentence is a solution, or has too many words to be one of the answers."""
+    return bool(re.search(r"\b(?:solution|answer|because|since)\b", sentence.text)) or len(sentence.text.split()) > 20
+
+
+def states_value(sentence: Sentence) -> bool:
+    """Whether it is just like "The learning rate is η = 0.1"."""
+    return bool(re.fullmatch(rf"(?:the|our) (?:[a-z-]+ ){{1,3}}is {FORMULA}\W*", sentence.text))
+
+
+def changes_values(sentence: Sentence) -> bool:
+    """Whether the sentence, such as "we now halve the rate", gives a new value to something that it names in words."""
+    return bool(_CHANGE.search(sentence.text))
+
+
+def changes_setting(sentence: Sentence) -> bool:
+    """Whether the sentence, such as "the labels are 0 or 1 instead", puts words in the place of some declaration."""
+    return not any(map(free_letters, sentence.inline_trees)) and bool(_NEW_SETTING.search(sentence.text))
+
+
+def is_standing_rule(sentence: Sentence) -> bool:
+    """Whether the sentence is about all that follows it."""
+    return bool(re.search(r"\b(?:in what follows|from (?:here|now) on|henceforth|throughout|below)\b", sentence.text))
 
 
 def announces_doubt(sentence: Sentence) -> bool:

@@ -10,8 +10,9 @@ from symsml.names.clauses import Clause, given_clauses
 from symsml.names.indexing import Indexing
 from symsml.names.occurrences import applications, free_letters, head, is_symbol
 from symsml.names.references import bare
+from symsml.names.table import dimensions
 from symsml.syntax.building import listed
-from symsml.syntax.tree import Command, Infix, Syntax, Words, factors, items, joined
+from symsml.syntax.tree import Command, Infix, Syntax, Words, factors, is_name, items, joined
 from symsml.terms.base import ValueRecord
 
 
@@ -139,6 +140,15 @@ def qualified(statement: Syntax, conditions: list[Syntax]) -> Syntax:
 
 def trait(subject: Syntax, word: Trait, others: tuple[Syntax, ...] = ()) -> Fact:
     return Fact(Kind.TRAIT, listed(",", [subject, *others]), (subject,), word)
+
+
+def shape_traits(fact: Fact) -> list[Fact]:
+    """What is left of a membership that can't be used: its subjects are vectors or matrices all the same."""
+    last = items(fact.relation)[-1]
+    space = last.children[1] if fact.kind is Kind.DECLARATION and joined(last, r"\in") else None
+    sizes = dimensions(space) if space and is_name(head(space), r"\mathbb{R}", r"\mathbb{C}", r"\mathbb{Z}") else None
+    word = {1: Trait.VECTOR, 2: Trait.MATRIX}.get(len(sizes or ()))
+    return [trait(subject, word) for subject in fact.subjects] if word else []
 
 
 def listed_symbols(node: Syntax) -> tuple[Syntax, ...]:

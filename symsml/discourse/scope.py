@@ -13,7 +13,7 @@ from symsml.names.occurrences import STANDARD, free_letters, head, letters_of, s
 from symsml.names.references import reference
 from symsml.names.spelling import letter
 from symsml.syntax.building import numeral
-from symsml.syntax.tree import Syntax, is_name
+from symsml.syntax.tree import Bracket, Syntax, is_name, joined
 from symsml.terms.base import ValueRecord
 
 # So that a step costs the same in a long document as in a short one.
@@ -117,11 +117,24 @@ class Scope:
                 self._levels[-1].hidden.append(entry)
 
     def retract(self) -> None:
-        """The text returns to the general case, so what this section has supposed ends."""
+        """The text returns to the general case, so what this section has supposed ends, with what came of it."""
+        restricted: set[str] = set()
         for entry in self._levels[-1].added:
             fact = entry.fact
             is_supposed = fact.kind is Kind.HYPOTHESIS or fact.is_property or fact.is_value or fact.particular
-            entry.has_lapsed |= is_supposed and not fact.explicit
+            is_consequence = fact.kind is Kind.RESULT and not restricted.isdisjoint(fact.letters)
+            if (is_supposed or is_consequence) and not fact.explicit and not entry.has_lapsed:
+                entry.has_lapsed = True
+                restricted |= fact.letters if fact.is_property or fact.kind is Kind.HYPOTHESIS else set()
+
+    def suspend_sets(self) -> None:
+        """The words change something unnamed, so for this section no symbol keeps its finite set or its law."""
+        for entry in (entry for level in self._levels for entry in level.added if not entry.has_lapsed):
+            statement = entry.fact.statement
+            is_finite = joined(statement, r"\in") and any(isinstance(part, Bracket) for part in statement.children)
+            if (is_finite or joined(statement, r"\sim")) and not entry.fact.explicit:
+                entry.has_lapsed = True
+                self._levels[-1].hidden.append(entry)
 
     def definitions(self, symbol: Syntax) -> list[Entry]:
         """The formulas for a symbol, the latest last. Those of ended sections count only if there is no other."""

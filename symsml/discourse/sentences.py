@@ -9,7 +9,7 @@ from symsml.discourse.passages import Passage, passage_of
 from symsml.discourse.undefined_commands import UndefinedCommands, applied_to
 from symsml.formats.elements import BlockEdge, Boundary, Directive, Element, Formula, Label, Notice, Prose
 from symsml.names.occurrences import bound_in, varied_in
-from symsml.syntax.tree import Name
+from symsml.syntax.tree import Name, Syntax
 
 _FIRST_MARK, _MOST_FORMULAS = 0xE000, 64  # characters for private use
 FORMULA = "[\ue000-\ue03f]"
@@ -31,6 +31,11 @@ class Sentence:
     passages: list[Passage] = field(default_factory=list)
     cited: list[str] = field(default_factory=list)
     lead_ends: int = 0  # where its words came to a full stop, if a display follows that
+
+    @property
+    def inline_trees(self) -> list[Syntax]:
+        """The sides of the formulas among its words. A display may only have been announced by them."""
+        return [tree for passage in self.passages if not passage.formula.display for tree in passage.trees]
 
     def passage_at(self, mark: str) -> Passage:
         return self.passages[ord(mark) - _FIRST_MARK]

@@ -54,6 +54,8 @@ _WITHOUT_SCALE = ("normal", "bernoulli", "binomial", "poisson")
 # A name with one of these words stands for something else at each use.
 _VAGUE_WORDS = ("terms", "h.o.t", "stuff", "something", "remainder", "negligible")
 _DRAWS = ("rand", "sample", "draw", "shuffle")
+_GROUPS = ("O", "SO", "SU", "SE", "GL", "SL")
+_IN_GROUP = (Trait.SQUARE, Trait.RESTRICTED)
 _OPPOSITES = {"<": r"\ge", ">": r"\le", r"\le": ">", r"\ge": "<"}
 
 
@@ -89,6 +91,7 @@ def declarations(statement: Statement) -> Iterator[Fact]:
         return
     if sign == r"\in":
         yield Fact(Kind.DECLARATION, related(left, sign, with_real_space(right)), subjects)
+        yield from (trait(subject, each) for subject in subjects for each in _IN_GROUP if _is_group(right))
     elif sign == r"\sim":
         yield from (trait(subject, Trait.RANDOM) for subject in subjects)
         yield from _law(left, subjects, right, "iid" in statement.chain.reasons[-1].replace(".", ""))
@@ -99,6 +102,13 @@ def declarations(statement: Statement) -> Iterator[Fact]:
         found = head(left)
         if is_column and found and not is_capital(found.text):
             yield trait(left, Trait.VECTOR)
+
+
+def _is_group(space: Syntax) -> bool:
+    """Whether it is a set such as SO(3) or the quaternions, whose members need not commute."""
+    *letters, last = factors(space)
+    word = "".join(letter(each.text) for each in letters if isinstance(each, Name))
+    return is_name(space, r"\mathbb{H}") or (isinstance(last, Bracket) and word in _GROUPS)
 
 
 def eigenvector_shapes(left: Syntax, right: Syntax) -> Iterator[Fact]:
@@ -184,10 +194,12 @@ def _trails_off(node: Syntax) -> bool:
 
 
 def draws_in(side: Syntax) -> list[Syntax]:
-    """The function of each call such as `rand()` or `sample(p)`."""
+    """The function of each call such as `rand()` or `sample(p)`, and each law that is a term, as in `m + N(0, 1)`."""
     functions = [function for node in side.walk() for function, _ in applications(node)]
     functions += [node.children[0] for node in side.walk() if isinstance(node, Unread) and node.children]
-    return [each for each in functions if isinstance(each, Name) and letter(each.text).lower().startswith(_DRAWS)]
+    calls = [each for each in functions if isinstance(each, Name) and letter(each.text).lower().startswith(_DRAWS)]
+    laws = [row(factors(term)[-2:]) for _, term in signed_terms(side) if any(applications(term))]
+    return [*calls, *filter(named_law, laws)]
 
 
 def orders_in(side: Syntax) -> list[tuple[Syntax, Bracket]]:

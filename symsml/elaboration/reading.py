@@ -31,6 +31,7 @@ from symsml.names.optimisation.declarations import with_descriptions, with_shape
 from symsml.names.optimisation.histories import with_histories
 from symsml.names.optimisation.iterates import with_steps_lowered
 from symsml.names.shorthands.approaches import without_tendencies
+from symsml.names.shorthands.constant_arrays import with_sized_constants
 from symsml.names.shorthands.defined_squares import defined_squares, with_squares
 from symsml.names.shorthands.increments import with_increments
 from symsml.names.shorthands.inline_laws import with_laws_as_givens
@@ -106,6 +107,7 @@ def _read(
         [claim for claim, _ in parsed],
         list(dict.fromkeys(givens + [c for _, more in parsed for c in more])),
     )
+    claims, givens = with_sized_constants(claims, givens, choices)
     claims, givens = with_histories(*with_steps_lowered(claims, givens))
     claims, givens = without_shorthands(claims, with_descriptions(claims, givens))
     givens = with_shapes_of_recurrences(givens)

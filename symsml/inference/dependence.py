@@ -28,7 +28,7 @@ from symsml.names.references import bare, reference, without_power
 from symsml.names.rewriting import rewritten
 from symsml.names.spelling import accents, letter
 from symsml.syntax.building import listed, numeral
-from symsml.syntax.tree import Operator, Syntax, factors, items, names_in, unwrapped
+from symsml.syntax.tree import Operator, Script, Syntax, factors, items, names_in, unwrapped
 from symsml.syntax.vocabulary import MOMENTS
 
 ANYTHING = "*"
@@ -111,6 +111,7 @@ class Dependence:
             id(function) for tree in formulas for node in tree.walk() for function, _ in self.calls.found_in(node)
         }
         objectives = {text for tree in formulas for text in (*_objectives(tree), *_paired_functions(tree))}
+        states = _earlier_states(formulas[0], used)
         found: dict[Syntax, None] = {}
         for symbol in (each for tree in formulas for each in symbols_in(tree)):
             named, text = reference(symbol), min(letters_of((symbol,)))
@@ -126,9 +127,8 @@ class Dependence:
                 found[described((without_power(symbol),), "constant")] = None
                 continue
             letters = self.of(symbol, stated_only=id(symbol) in functions)
-            letters |= (
-                varied if ANYTHING in letters or (text in objectives and id(symbol) not in functions) else frozenset()
-            )
+            if ANYTHING in letters or symbol in states or (text in objectives and id(symbol) not in functions):
+                letters |= varied
             letters |= (
                 symbol.names - {text} - environment.indexing.letters - (named.power.names if named.power else set())
             )
@@ -154,8 +154,15 @@ class Dependence:
     def _refuse_hidden_index(self, symbol: Syntax, letters: frozenset[str], formulas: Sequence[Syntax]) -> None:
         """Stop at a symbol under a sum that changes with the index though it does not show it."""
         hidden = (letters & self.calls.environment.indexing.letters) - symbol.names
-        for fold in (each for tree in formulas if hidden for each in operators(tree, "sum", "prod")):
-            if (index := hidden & letters_of(variables_of(fold))) and any(node is symbol for node in fold.body.walk()):
+        moves_freely = ANYTHING in letters and not symbol.children
+        for fold in (each for tree in formulas if hidden or moves_freely for each in operators(tree, "sum", "prod")):
+            index = (
+                letters_of(variables_of(fold)) - symbol.names
+                if moves_freely
+                else hidden & letters_of(variables_of(fold))
+            )
+            is_called = any(function is symbol for node in fold.body.walk() for function, _ in applications(node))
+            if index and not (moves_freely and is_called) and any(node is symbol for node in fold.body.walk()):
                 raise Ambiguous(f"{min(symbol.names)} may change with the index {min(index)}", Code.UNSTATED_DEPENDENCE)
 
 
@@ -200,6 +207,15 @@ def _objectives(tree: Syntax) -> set[str]:
     terms = [term for each in operators(tree, *DERIVATIVES) for _, term in signed_terms(unwrapped(each.body))]
     alone = [unwrapped(term.body) if isinstance(term, Operator) and term.name == "log" else term for term in terms]
     return {text for term in alone if is_symbol(term) for text in letters_of((term,)) if letter(text) in _OBJECTIVES}
+
+
+def _earlier_states(claim: Syntax, used: Sequence[Fact]) -> set[Syntax]:
+    """The h_1 of `h_2 = w h_1`, under a total derivative by a shared w. Only h_0 is surely given from outside."""
+    if not any(each.is_total and not each.variables[0].children for each in operators(claim, "partial")):
+        return set()
+    steps = [fact for fact in used if fact.kind is Kind.DEFINITION and isinstance(fact.left, Script)]
+    members = (each for fact in steps for each in symbols_in(fact.right) if head(each) == head(fact.left))
+    return {each for each in members if isinstance(each, Script) and each.sub not in (None, numeral(0))}
 
 
 def _paired_functions(tree: Syntax) -> frozenset[str]:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 
-from symsml.discourse.facts import Fact, Kind, Trait
+from symsml.discourse.facts import Fact, Kind, Trait, clauses_of
 from symsml.inference.dependence import Dependence
 from symsml.inference.evidence import Use
 from symsml.inference.shapes import Shapes
@@ -27,7 +27,7 @@ from symsml.names.properties import RANDOM
 from symsml.names.references import reference, without_power
 from symsml.names.rewriting import rewritten
 from symsml.names.spelling import accents, is_capital, letter
-from symsml.syntax.tree import Bracket, Operator, Script, Syntax, factors, is_name, items, joined, unwrapped
+from symsml.syntax.tree import Bracket, Operator, Script, Syntax, factors, is_name, items, joined, names_in, unwrapped
 from symsml.syntax.vocabulary import GREEK, MOMENTS
 
 _VARIABLES, _COEFFICIENTS = ("x", "y", "z"), ("a", "b", "c", "k", "m", "n")
@@ -78,6 +78,16 @@ def is_confused_with_law(fact: Fact, law: Syntax) -> bool:
     if fact.kind is Kind.HYPOTHESIS and not fact.explicit:
         return None in laws and law not in laws and is_name(head(factors(source)[0]), "q", "Q")
     return law in laws and not fact.parameters.isdisjoint(letters_of(tuple(drawn)))
+
+
+def leaves_out_variable(law: Syntax, claim: Syntax, facts: Sequence[Fact]) -> bool:
+    """Whether a mean such as `E_x[x + z]` has a z that is drawn apart from x, over which it does not average."""
+    averaged = averaged_by(law, claim)
+    others = names_in(moment.body for moment in operators(claim, *MOMENTS)) - averaged
+    clauses = [clause for fact in facts for clause in clauses_of(fact)]
+    is_drawn = any(clause.kind == "law" and letters_of(clause.subjects) & others for clause in clauses)
+    apart = [letters_of(clause.subjects) for clause in clauses if "independent" in clause.properties]
+    return is_drawn and any(letters & averaged and letters & others for letters in apart)
 
 
 def averaged_by(law: Syntax, claim: Syntax) -> frozenset[str]:

@@ -33,6 +33,7 @@ from symsml.names.occurrences import (
 from symsml.names.references import reference, without_power
 from symsml.names.rewriting import rewritten, substituted
 from symsml.names.shorthands.approaches import ORDER_SIGNS
+from symsml.names.shorthands.increments import DELTA
 from symsml.names.spelling import in_bold, is_bold, is_capital, letter
 from symsml.syntax.building import bracketed, fraction, listed, name, numeral, power
 from symsml.syntax.printing import printed
@@ -283,7 +284,7 @@ class Reading:
             ):
                 continue
             if not self.calls.is_call(function, bracket):
-                if text not in bound and text not in ("d", *ORDER_SIGNS):
+                if text not in bound and text not in ("d", DELTA, *ORDER_SIGNS):
                     settled.add(key)
                     yield declaration(without_power(function), REALS)
             elif text not in _KNOWN_FUNCTIONS and key not in self.calls.values and text not in self.randomness.letters:

@@ -137,7 +137,9 @@ def infer_shapes(
     }
 
     def search(*unusual: Form) -> Sizing:
-        wider = {each: list(dict.fromkeys([*forms, *unusual])) for each, forms in options.items()}
+        # A "vector" may be a row or a batch, and a "matrix" may have one column. The other words leave no room.
+        loose = [each for each in options if chooser.stated(written[each]) in (None, Form.VECTOR, Form.MATRIX)]
+        wider = options | {each: list(dict.fromkeys([*options[each], *unusual])) for each in loose}
         return _search(formulas, wider, written, declared, definitions, calls)
 
     try:

@@ -5,10 +5,10 @@ A name's key is `Reference.family` for a member of a family, and otherwise `Refe
 
 from typing import NamedTuple
 
-from symsml.errors import Undecided
+from symsml.errors import Ambiguous, Undecided
 from symsml.names.clauses import Clause
 from symsml.names.families import Families
-from symsml.names.occurrences import reach
+from symsml.names.occurrences import free_letters, reach, symbols_in
 from symsml.names.properties import RANDOM
 from symsml.names.ranges import Index, set_limits
 from symsml.names.references import Reference, bare, reference
@@ -264,6 +264,8 @@ class Scope:
         head, parameters, body = clause.defines
         key, explicit = self.owner(head), joined(clause.detail, ":=")
         indices: tuple[str, ...] = ()
+        for parameter in parameters or ():
+            self._refuse_hidden_parameter(parameter.plain, body)
         if key != head.plain:
             indices = tuple(dict.fromkeys(index.text for index in head.indices if isinstance(index, Name)))
             if len(indices) != len(head.indices) or not all(self.families.is_general(i, clause) for i in indices):
@@ -282,6 +284,13 @@ class Scope:
             if not varies or is_moment or key in self.declared - self.maps.keys():
                 return None
         return Definition(key, head, indices, parameters, body, clause)
+
+    def _refuse_hidden_parameter(self, parameter: str, body: Syntax) -> None:
+        """Stop at `g(h) := a_h` where a_h is one symbol, for then no argument could be put in."""
+        for named in filter(None, map(reference, symbols_in(body))):
+            is_index = parameter not in free_letters(body) or any(joined(each, "+", "-") for each in named.indices)
+            if parameter in named.index_names and is_index and self.key(named) == named.plain:
+                raise Ambiguous(f"{named.plain} is one symbol, yet has the argument {parameter} as an index")
 
     def _count(self) -> None:
         for clause in self.clauses:

@@ -3,6 +3,7 @@
 from dataclasses import field, replace
 
 from symsml.discourse.cues import Caveat
+from symsml.discourse.defaults import Default
 from symsml.discourse.facts import Fact, Trait
 from symsml.discourse.planning import Step
 from symsml.discourse.quantities import is_density
@@ -32,6 +33,7 @@ class Obligation(ValueRecord):
     environment: Environment
     sides: tuple[Syntax, ...]
     caveats: frozenset[Caveat] = frozenset()
+    doubted: tuple[Default, ...] = ()
     is_probe: bool = False  # Only whether it holds is asked, so no repair is sought.
     claim: Syntax = field(init=False, compare=False)
 
@@ -73,4 +75,5 @@ def obligation_of(step: Step, table: SymbolTable, last: Step | None = None) -> O
         table.environment(step.section, [*sides, right.tree, *(fact.statement for fact in facts)]),
         sides,
         step.caveats | {Caveat.PROPERTY for fact in facts if fact.trait is Trait.RESTRICTED},
+        step.doubted,
     )

@@ -28,7 +28,7 @@ from symsml.proofreading.slips.identities import (
 from symsml.proofreading.slips.repairs import Repairs
 from symsml.proofreading.trials.attempts import Attempt, Form
 from symsml.proofreading.trials.inquiry import Inquiry
-from symsml.syntax.tree import Operator, Unread
+from symsml.syntax.tree import Command, Operator, Unread
 from symsml.syntax.vocabulary import MOMENTS, TRANSPOSES
 
 FAILS = "this step does not hold"
@@ -60,17 +60,36 @@ class Rule(NamedTuple):
     applies: Callable[[Inquiry, Repairs], Ruling | None]
 
 
+def _doubted_default(case: Inquiry, attempt: Attempt, *, failing: bool = False) -> str:
+    """What the attempt takes for granted though the words put it in doubt."""
+    claim, premises = case.obligation.claim, [fact.statement for fact in attempt.facts if fact.kind is not Kind.TRAIT]
+    doubted = [each for each in case.obligation.doubted if each.excuses or not failing]
+    return next((each.text for each in doubted if each.is_used_by(claim, premises)), "")
+
+
+def _needs_default(case: Inquiry, _: Repairs) -> Ruling | None:
+    default = _doubted_default(case, case.holding) if case.holding and case.obligation.role.is_claim else ""
+    return Ruling(f"it holds if {default}, but the text may say otherwise", case.holding) if default else None
+
+
+def _own_meaning(case: Inquiry, _: Repairs) -> Ruling | None:
+    attempt = case.failure or case.attempts[0]
+    default = _doubted_default(case, attempt, failing=True) if attempt.fails or attempt.is_ill_shaped else ""
+    return Ruling(f"it can be checked only if {default}, and the text may say otherwise") if default else None
+
+
 def _hidden_slip(_: Inquiry, repairs: Repairs) -> Ruling | None:
     found = repairs.hidden_slip
     return Ruling("this step holds only because the wrong term vanishes", found[0], (found[1],)) if found else None
 
 
-def _proved(case: Inquiry, _: Repairs) -> Ruling | None:
-    return Ruling(case.holding.result.reason, case.holding) if case.holding and case.holding.is_proved else None
+def _proved(case: Inquiry, repairs: Repairs) -> Ruling | None:
+    return _tested(case, repairs) if case.holding and case.holding.is_proved else None
 
 
 def _tested(case: Inquiry, _: Repairs) -> Ruling | None:
-    return Ruling(case.holding.result.reason, case.holding) if case.holding else None
+    holding = case.holding
+    return Ruling(holding.result.reason, holding) if holding and not _doubted_default(case, holding) else None
 
 
 def _no_claim(case: Inquiry, _: Repairs) -> Ruling | None:
@@ -172,7 +191,8 @@ def _shape_clash(case: Inquiry, repairs: Repairs) -> Ruling | None:
     if case.failure or Caveat.SHAPES in case.obligation.caveats:
         return None
     claim = case.obligation.claim
-    if case.attempts[0].is_ill_shaped and not claim.names - {*TRANSPOSES}:
+    has_binomial = any(isinstance(node, Command) and node.name == "binom" for node in claim.walk())  # or a column
+    if case.attempts[0].is_ill_shaped and not has_binomial and not claim.names - {*TRANSPOSES}:
         return Ruling(case.attempts[0].result.reason, case.attempts[0])
     return Ruling("the shapes of its symbols do not fit", repairs.attempt, repairs.slips) if repairs.slips else None
 
@@ -187,9 +207,10 @@ def _same_symbols(case: Inquiry, repairs: Repairs) -> Ruling | None:
     else:
         left = obligation.left
         is_moment = isinstance(left, Operator) and left.name in MOMENTS and left.sub is None
-        stands_alone = (
-            len(free_letters(left)) > 1 and not has_moment(left) and not any(f.recent for f in obligation.facts)
-        )
+        # Words that were not read, or the equation before, may be what makes it true.
+        has_words = Caveat.UNREAD_WORDS in obligation.caveats and Caveat.UNIVERSAL not in obligation.caveats
+        has_context = has_words or any(fact.recent for fact in obligation.facts)
+        stands_alone = len(free_letters(left)) > 1 and not has_moment(left) and not has_context
         is_claim = (
             obligation.role is Role.LINK or case.differentiates or (obligation.display and (is_moment or stands_alone))
         )
@@ -251,6 +272,7 @@ def _undecided(case: Inquiry, _: Repairs) -> Ruling:
 
 
 RULES = (
+    Rule("needs-default", Status.CONDITIONAL, _needs_default),
     Rule("hidden-slip", Status.SUSPECT, _hidden_slip),
     Rule("proved", Status.PROVED, _proved),
     Rule("tested", Status.TESTED, _tested),
@@ -262,6 +284,7 @@ RULES = (
     Rule("other-convention", Status.CONDITIONAL, _other_convention),
     Rule("needs-constants", Status.CONDITIONAL, _needs_constants),
     Rule("needs-hypothesis", Status.CONDITIONAL, _needs_hypothesis),
+    Rule("own-meaning", Status.UNKNOWN, _own_meaning),
     Rule("closed", Status.REFUTED, _closed),
     Rule("false-identity", Status.REFUTED, _false_identity),
     Rule("ill-shaped", Status.REFUTED, _declared_clash),

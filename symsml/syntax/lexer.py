@@ -27,6 +27,10 @@ _BRACKET_FOLLOWS = re.compile(r"\s*(?:\\left|\\[bB]ig+l?)?\s*[(\[]")
 _OPERAND_FOLLOWS = deferred(r"(?:\s|\\[ ,])*(?:[A-Za-z0-9]|\\(?:frac|sqrt|pi|sigma|theta|lambda)\b)")
 _SPACED_OPERAND = deferred(r"(?:\s|\\[ ,])+(?:[A-Z]|\\(?:Sigma|mathbf)\b)")
 _EXPONENT = deferred(r"[eE][-+]?[0-9]{1,3}(?![0-9]|\.[0-9])(?P<more>[A-Za-z^_])?")
+# An e that is set as text, or with the sign in its braces, is not Euler's number.
+_UPRIGHT_EXPONENT = deferred(
+    r"\\(?:text[a-z]*\{[eE]\}|(?:text|math)[a-z]*\{[eE](?=[-+0-9]|\}\{)\}?)(?P<power>\{?[-+]?\}?[0-9]{1,3}\}?)"
+)
 _THOUSANDS = deferred(r"(?<![0-9],)[1-9][0-9]{0,2}(?P<groups>(?:,[0-9]{3})+)(?P<decimals>\.[0-9]+)?(?!,?[0-9])")
 _ONE_LETTER = deferred(r"\s*\{\s*\\?([A-Za-z]+|[0-9])\s*\}")
 _ALIGNMENT = deferred(r"\[[lcrtb]\]")
@@ -95,7 +99,9 @@ class _Tokenizer(TokenList):
             text = match[1]
             plain = _PLAIN_SIGNS.get(text)
             if plain is None and not self.groups[-1][0] and text not in self.words:
-                is_cut_short = text.isdigit() and self.source.startswith((",", "e", "E"), self.position)
+                is_cut_short = text.isdigit() and self.source.startswith(
+                    (",", "e", "E", r"\text", r"\math"), self.position
+                )
                 plain = None if is_cut_short else _PLAIN_OPERANDS.get(text)
             if plain:
                 self.tokens.append(Token(*plain, self.start, self.position, self.gap))
@@ -341,6 +347,11 @@ class _Tokenizer(TokenList):
             raise LimitError(problem, self.source, Span(self.start, self.position))
         if not stands_alone and (exponent := _EXPONENT.match(self.source, self.position)):
             digits = self.scientific(digits, exponent)
+        elif (upright := _UPRIGHT_EXPONENT.match(self.source, self.position)) and not self.is_argument(
+            len(self.tokens)
+        ):
+            self.position = upright.end() - (upright[0].count("}") - upright[0].count("{"))
+            digits = format(Decimal(f"{digits}e{upright['power'].replace('{', '').replace('}', '')}"), "f")
         if not font and self.groups[-1][0]:
             is_numerator = [token.text for token in self.tokens[-2:]] == [r"\frac", "{"] or self.previous == r"\frac"
             font = "" if is_numerator else self.current_font

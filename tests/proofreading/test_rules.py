@@ -28,6 +28,8 @@ CASES = [
     ("sums-up", "proved", CITED + "$$r^2 + 1 = a + 1 = # + a$$\n\nIn short, $$r^2 + 1 = # + a$$", "1", "2"),
     ("readings-disagree", "conditional", r"$$y = \sum_{i=1}^n # = \sum_{i=1}^n x_i - nc$$", "x_i - c", "(x_i - c)"),
     ("other-convention", "conditional", r"$$y = \frac23 = #$$", "0.66", "0.5"),
+    ("needs-default", "conditional", r"Angles are in #. $$y = \frac{d}{dt} \sin t = \cos t$$", "degrees", "order"),
+    ("own-meaning", "unknown", "Addition is #. $$1 + 1 = 0$$", "modulo two", "easy"),
     ("needs-constants", "conditional", "$$y = E[# X] = # E[X]$$", "Z", "c"),
     ("needs-hypothesis", "conditional", r"$$y = \nabla_x x^\top A x = # x$$", "2 A", r"(A + A^\top)"),
     ("closed", "refuted", "$$2 + 3 = #$$", "6", "5"),

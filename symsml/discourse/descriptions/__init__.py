@@ -16,6 +16,9 @@ from symsml.discourse.sentences import Sentence
 from symsml.syntax.tree import Syntax
 
 _ANY = re.compile(r"\b(?:any|arbitrary|general|other|new|redefine|overwrite)(?: [\w-]+){0,3} $")
+_RENAMED = re.compile(r"\b(?:call(?:ing)?|denot(?:e|ing)) (?:it|this|the result|the new \w+)(?: by)? $")
+_FROM_HERE = re.compile(r"\b(?:from (?:here|now) on|henceforth|now),? $")
+_MEANS = re.compile(r" (?:means|denotes|stands for|refers to|will (?:mean|denote))\b")
 _BE_ANY = re.compile(r" be (?:an?|any|two|arbitrary)\b")
 
 
@@ -28,6 +31,11 @@ def descriptions(sentence: Sentence) -> Iterator[tuple[Fact, Passage]]:
 def introduced(sentence: Sentence) -> Iterator[Syntax]:
     """The symbols of "for any vectors u, v", "let X be a ..." or "if A is not ...", which lose their meaning."""
     for mention in mentions(sentence):
-        is_new = _ANY.search(mention.before) or (mention.before.endswith("let ") and _BE_ANY.match(mention.after))
+        is_new = (
+            _ANY.search(mention.before)
+            or _RENAMED.search(mention.before)
+            or (mention.before.endswith("let ") and _BE_ANY.match(mention.after))
+        )
+        is_new = is_new or (_FROM_HERE.search(mention.before) and _MEANS.match(mention.after))
         if is_new or (mention.before.endswith(("if ", "when ")) and mention.after.startswith(" is not ")):
             yield from mention.only([passage for passage in mention.passages if not passage.has_steps]).symbols

@@ -7,25 +7,44 @@ from symsml.discourse.cues import is_affirmed
 from symsml.discourse.descriptions.mentions import IS, Mention, Symbols
 from symsml.discourse.descriptions.phrases import phrase_from
 from symsml.discourse.facts import Fact, Trait, trait
-from symsml.names.occurrences import symbols_in
+from symsml.names.occurrences import letters_of, symbols_in
+from symsml.names.spelling import accents
 from symsml.patterns import deferred
+from symsml.syntax.tree import Syntax
 
 _NAMED = deferred(r"(?<![\w-])(?!(?:for|with|from|than|over|under|times|between|plus|minus|given) )[a-z]{3,} $")
 _IS_SOMETHING = deferred(rf",? (?:{IS}|being|to be|an?|the|both) ")
 # What these nouns name is worked out from the symbols that follow them.
 _COMPUTED = (
     "output|(?:pre-?)?activation|residual|state|velocity|position|prediction|logit|score"
-    "|(?:mean|average|sum|maximum|minimum)(?= of S)"
+    "|(?:mean|average|sum|maximum|minimum)(?= of (?:[a-z]+ ){0,3}S)"
 )
 _DEPENDS = deferred(
     r",? (?:which |that |itself |also |all |both |now |generally )*(?:(?:is|are|be|as) (?!not)(?:\w+ ){0,3}"
     r"(?:function|transformation)s? of|(?:is|are) (?:tied|coupled) to"
     r"|(?:is|are) not (?:constant (?:in|with respect to)|independent of)"
     rf"|{IS} the (?:[a-z]+ )?(?:{_COMPUTED})\b"
-    r"|(?:as )?depend(?:s|ing)? (?:\w+ly )?on|(?:changes?|var(?:y|ies)|grows?|moves?|evolves?|decays?) (?:with|over|in)"
+    r"|(?:as )?depend(?:s|ing)? (?:\w+ly )?on|(?:changes?|var(?:y|ies)|grows?|moves?|evolves?|decays?) (?:with|over|in"
+    r"|during|throughout)"
     r"|(?:is|are) (?:\w+ly )?(?:computed|obtained|determined|derived|estimated|learned|fitted|trained|chosen"
     r"|paramete?ri[sz]ed|produced|generated) (?:\w+ly )?(?:from|by|on))"
     r"(?P<on>(?:[^,;]|, (?:which|that is,)){0,60})"
+)
+_STATISTIC = r"(?:mean|average|sum|total|variance|deviation|maximum|minimum|median|norm|normali[sz]er)"
+_STATISTIC_BEFORE = deferred(rf"\b{_STATISTIC} $")
+_STATISTIC_AFTER = deferred(rf"(?:,? (?:{IS}|for)|,) (?:the|their) (?:[a-z]+ )?{_STATISTIC}")
+_OF_DATA = deferred(r" (?:of|over) (?:[a-z]+ ){0,3}(?P<on>S)")
+_IS_THE_REST = deferred(
+    rf",? (?:{IS} )?(?:the|that|its) (?:(?:complement\w*|remaining|leftover)\b|(?:probability )?of (?:tails|failure))"
+    r"|,? (?:which )?normali[sz]es\b"
+)
+_SAYS_WHAT = deferred(rf"\bS {IS} (?:the|an?) |\b(?:denote(?: it)?(?: by)?|write|call(?: it)?) S")
+_THE_REST = deferred(
+    r"\b(?:(?:complementary|remaining|leftover) (?:[a-z]+ )?|(?:tails?|failure) (?:with )?probability )$"
+)
+_MOVES = deferred(
+    r",? (?:which |itself )?(?:(?:is|are) (?:not|no longer) (?:an? )?(?:constant|fixed)(?=[:;,]| but)"
+    r"|(?:decays|shrinks|grows) (?:like|as)|follows an? (?:\w+ )?schedule|is (?:annealed|scheduled))"
 )
 _DOES_NOT_DEPEND = deferred(
     r",?(?: is [a-z ]+ and| which| that)? (?:do(?:es)?(?: not|n't) depend on"
@@ -38,7 +57,9 @@ _VARIED = deferred(
 )
 _CHANGED_BY = deferred(r"\b(?:changing|varying|increasing|decreasing) (?P<on>S) (?:also )?(?:changes|affects|moves) $")
 _IS_DRAWN = deferred(
-    r" (?:is|are|be) (?:\w+ly )?(?:drawn|sampled|distributed|stochastic(?! matri)|noisy|gaussian|poisson|bernoulli"
+    r" (?:an? (?:[a-z]+ ){0,3}prior\b)"
+    r"|,? (?:which )?(?:is|are|be) (?:\w+ly |itself |also |too |now |then )*"
+    r"(?:drawn|sampled|distributed|stochastic(?! matri)|noisy|gaussian|poisson|bernoulli"
     r"|(?:an?|another) (?:[a-z]+ ){0,2}(?:random(?! seed| forest)|noisy|sampled|drawn"
     r"|latent variable|bernoulli|gaussian(?! (?:kernel|density|function)))"
     r"|not (?:an? )?(?:constant|deterministic|fixed)(?! (?:in|with|over|across)))\b"
@@ -57,8 +78,10 @@ def hedged_facts(mention: Mention) -> Iterator[Fact]:
     """Most of these only keep a step from being proved too easily."""
     outline, symbols = mention.outline, mention.symbols
     is_defined = mention.is_subject and _IS_SOMETHING.match(outline, mention.verb)
+    is_defined = is_defined or re.search(r"\b(?:denot\w+ (?:by|with)|write|use|call) $", mention.before)
     if (is_defined or _NAMED.search(mention.before)) and not re.search("kronecker|euler", outline):
         yield from (trait(symbol, Trait.NAMED) for symbol in symbols)
+    yield from (trait(symbol, Trait.RESTRICTED) for symbol in symbols if _is_other_bar(mention, symbol))
     free = _DOES_NOT_DEPEND.match(outline, mention.end) if mention.is_subject else None
     if free and is_affirmed(mention.sentence, mention.start, mention.end):
         yield from (trait(symbol, Trait.FIXED, _mentioned(mention, *free.span("on"))) for symbol in symbols)
@@ -75,10 +98,27 @@ def hedged_facts(mention: Mention) -> Iterator[Fact]:
         yield from (trait(symbol, Trait.RANDOM) for symbol in symbols)
 
 
+def _is_other_bar(mention: Mention, symbol: Syntax) -> bool:
+    """Whether it has a bar, and the sentence says what it is with no word or formula for a mean."""
+    if not any(r"\bar" in accents(text) for text in letters_of((symbol,))) or not _SAYS_WHAT.search(mention.outline):
+        return False
+    has_formula = any(tree.has_operator for tree in mention.sentence.inline_trees)
+    return not has_formula and not re.search("mean|averag|centroid", mention.outline)
+
+
 def _sources(mention: Mention) -> Symbols | None:
     """The symbols on which it is said to depend. They are none if it depends on something unnamed."""
     if changed := _CHANGED_BY.search(mention.outline, 0, mention.start):
         return _mentioned(mention, *changed.span("on"))
+    named = _STATISTIC_AFTER.match(mention.outline, mention.end)
+    is_statistic = named or _STATISTIC_BEFORE.search(mention.before)
+    data = _OF_DATA.match(mention.outline, named.end() if named else mention.end) if is_statistic else None
+    if data and any(each.children for each in _mentioned(mention, *data.span("on"))):
+        return _mentioned(mention, *data.span("on"))  # They are members: the mean of one random variable is a constant.
+    if _IS_THE_REST.match(mention.outline, mention.verb) or _THE_REST.search(mention.before):
+        return ()
+    if mention.is_subject and (moves := _MOVES.match(mention.outline, mention.verb)):
+        return _mentioned(mention, moves.end(), len(mention.outline))
     depends = _DEPENDS.match(mention.outline, mention.verb)
     if depends is None:
         return None

@@ -43,6 +43,8 @@ _INSIDE_PHRASE = deferred(
     rf"(?:{_PLAIN_WORD} ){{0,4}}$|\b(?!{CONJUNCTIONS}|fixing|choosing)\w+ing (?:the \w+ )?$"
     r"|\b(?:that|which) (?!implies|means|shows|says)[a-z]+s (?:the \w+ )?$"
 )
+# "Each token embedding x" has no verb.
+_NOUN_IN_ING = deferred(rf"((?:^|[,;:] |\b(?:{CONJUNCTIONS}) )(?:the|an?|each|every|our) (?:[a-z]+ )?)[a-z]+ing $")
 _AND = deferred(rf",? (?:and|or) (?:{_PLAIN_WORD} ){{0,4}}")
 _SHARES_VERB = deferred(rf" and (?:{_PLAIN_WORD} ){{1,4}}S(?= (?:are|both|depend)\b)")
 _CONDITIONED = deferred(r"\bcondition(?:al|ally|ed)\b|(?<!are )\bgiven (?:the [a-z]+ )?[SF],")
@@ -131,7 +133,8 @@ def mentions(sentence: Sentence) -> Iterator[Mention]:
         goes_on = previous and not previous.is_subject and _AND.fullmatch(outline, previous.end, start)
         if previous and outline.endswith(_FOR_ALL, 0, previous.start) and outline.startswith((" is ", " are "), end):
             goes_on = None
-        is_subject = not goes_on and not _INSIDE_PHRASE.search(outline[max(0, start - _FAR) : start])
+        before = _NOUN_IN_ING.sub(r"\1noun ", outline[max(0, start - _FAR) : start])
+        is_subject = not goes_on and not _INSIDE_PHRASE.search(before)
         shared = _SHARES_VERB.match(outline, end)
         previous = Mention(sentence, outline, start, end, shared.end() if shared else end, passages, is_subject)
         yield previous

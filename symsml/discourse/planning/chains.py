@@ -50,7 +50,7 @@ class Chains:
 
     def __init__(self) -> None:
         self.previous: tuple[Statement, Passage] | None = None
-        self.is_doubted = False  # by the sentence before
+        self.is_doubted = False  # by the sentence before or after
 
     def chains_of(self, sentence: Sentence) -> list[CuedChain]:
         chains: list[CuedChain] = []

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from symsml.discourse.cues import (
     Caveat,
 )
+from symsml.discourse.defaults import Default
 from symsml.discourse.passages import Passage, Side, Statement
 from symsml.discourse.roles import Role
 from symsml.discourse.scope import Entry
@@ -27,6 +28,7 @@ class Step:
     entries: list[Entry] = field(default_factory=list)
     recent: tuple[Entry, ...] = ()
     caveats: frozenset[Caveat] = frozenset()
+    doubted: tuple[Default, ...] = ()
     section: int = 0
     place: tuple[int, int] = (0, 0)  # the number of its sentence, and where its formula and chain stand in that
     chain: list[int] = field(default_factory=list)  # the numbers of the steps of its chain

@@ -4,7 +4,7 @@ Nothing here depends on a verdict, so the steps can be checked in any order, or 
 """
 
 from collections.abc import Callable, Sequence
-from itertools import groupby
+from itertools import groupby, pairwise
 
 from symsml.discourse.conventions import Conventions
 from symsml.discourse.cues import (
@@ -12,13 +12,21 @@ from symsml.discourse.cues import (
     Cue,
     announces_doubt,
     caveats_in,
+    changes_setting,
+    changes_values,
+    ends_choices,
     holds_throughout,
     is_case,
     is_other_case,
+    is_standing_rule,
     leaves_point,
+    offers_choices,
     only_speaks_of_formula,
+    rejects,
     retracts,
+    states_value,
 )
+from symsml.discourse.defaults import Default, doubted_in_section, doubted_throughout
 from symsml.discourse.descriptions import descriptions, introduced
 from symsml.discourse.facts import Kind, Trait
 from symsml.discourse.passages import STEP_SIGNS, Passage, Side
@@ -55,17 +63,22 @@ def plan(
     said = [part for part in parts if isinstance(part, Sentence)]
     conventions = Conventions.of(said, primes_transpose=primes_transpose)
     passages = [passage for sentence in said for passage in sentence.passages]
-    for is_edge, section in groupby(parts, lambda part: isinstance(part, Boundary) and part.level < ITEM):
+    throughout = doubted_throughout(said)
+    doubted: dict[Sentence, tuple[Default, ...]] = {}
+    for is_edge, group in groupby(parts, lambda part: isinstance(part, Boundary) and part.level < ITEM):
         if not is_edge:
-            _respell([each for part in section if isinstance(part, Sentence) for each in part.passages], conventions)
+            section = [part for part in group if isinstance(part, Sentence)]
+            doubted |= dict.fromkeys(section, (*throughout, *doubted_in_section(section)))
+            _respell([each for sentence in section for each in sentence.passages], conventions)
     indexing = Indexing.of(tree for each in passages for tree in each.trees)
     planner = _Planner(Plan(indexing, focus, discussed=_discussed(said)))
     for tree, label in given:
         planner.scope.add(given_fact(respelled(tree, conventions)[0]), Origin(label=label))
+    planner.rejected = {sentence for sentence, following in pairwise(said) if rejects(following)}
     for part in parts:
         match part:
             case Sentence():
-                planner.read(part)
+                planner.read(part, doubted[part])
             case Boundary(level):
                 planner.open(level)
             case BlockEdge():
@@ -94,25 +107,29 @@ class _Planner:
     def __init__(self, plan: Plan) -> None:
         self.plan, self.scope = plan, Scope(plan.indexing)
         self.memory, self.chains = Memory(self.scope), Chains()
+        self.rejected: set[Sentence] = set()
+        self.is_in_choices = False  # among the answers of a multiple-choice question
         self.seen: set[str] = set()
         self.caveats: set[Caveat] = set()  # those that last to the end of the section
         self.labelled: dict[str, list[Entry]] = {}
         self.chain_steps: dict[Side, list[int]] = {}  # by each chain's first side
         self.unexplained: dict[str, list[int]] = {}  # the steps of the last displays, by the names that they bring in
         self.conditions: list[Entry] = []  # of the sentence before
-        self.inline_values: list[Entry] = []  # the definitions within the words of the sentence before
+        self.stated_values: list[Entry] = []  # of "the rate is η = 0.1", which hold for one more sentence
+        self.inline_definitions: list[Entry] = []  # those within the words of the sentence before
 
     def open(self, level: int) -> None:
         if level < ITEM:
             self.memory.settle_goals()
             self.seen.clear()
+            self.is_in_choices = False
             self.caveats.clear()
         if level < EXERCISE:
             self.plan.sections.append([])
             self.memory.block = None
         self.scope.open(level)
         self.chains.previous, self.memory.recent, self.chains.is_doubted = None, [], False
-        self.conditions, self.inline_values, self.unexplained = [], [], {}
+        self.conditions, self.inline_definitions, self.unexplained = [], [], {}
 
     def obey(self, comment: Directive, conventions: Conventions) -> None:
         if comment.command != "given" or not comment.argument:
@@ -128,22 +145,31 @@ class _Planner:
             for fact in (given_fact(tree), *shapes):
                 self.scope.add(fact, Origin(comment.source, comment.start))
 
-    def read(self, sentence: Sentence) -> None:
+    def read(self, sentence: Sentence, doubted: tuple[Default, ...]) -> None:
         """What a sentence supposes holds for all that it claims, whichever comes first."""
         if retracts(sentence):
             self.scope.retract()
             self.memory.recent = []
+        if changes_setting(sentence):
+            self.scope.suspend_sets()
+            set_lapsed(self.inline_definitions, True)
         if leaves_point(sentence):
-            set_lapsed(self.inline_values, True)
+            set_lapsed([entry for entry in self.inline_definitions if not entry.fact.parameters], True)
+        if changes_values(sentence):
+            set_lapsed([entry for entry in self.inline_definitions if entry.fact.is_value], True)
         if self.memory.block is None:
             self.memory.suspend_theorem(True)
         if is_other_case(sentence) and len(self.conditions) == 1:
             self.memory.passing += self.memory.add(opposite(self.conditions[0].fact), self.conditions[0].origin)
         self.memory.is_lasting = self.memory.block is None and holds_throughout(sentence)
+        self.is_in_choices &= not ends_choices(sentence)
+        self.is_in_choices |= offers_choices(sentence)
+        self.chains.is_doubted |= sentence in self.rejected or self.is_in_choices
         chains = self.chains.chains_of(sentence)
         self.plan.sections[-1] += [chain.statement for chain in chains]
         self.chains.is_doubted = announces_doubt(sentence)
-        self.caveats |= caveats_in(sentence.text) & {Caveat.PROPERTY}
+        lasting = {Caveat.PROPERTY, Caveat.INEXACT} if is_standing_rule(sentence) else {Caveat.PROPERTY}
+        self.caveats |= caveats_in(sentence.text) & lasting
         for symbol in introduced(sentence):
             self.scope.forget(symbol, is_new=True)
         described = self.describe(sentence, chains)
@@ -154,15 +180,20 @@ class _Planner:
         added = self.read_chains(sentence, chains)
         self.define_afterwards(sentence, chains, added, first)
         is_inline = not any(passage.formula.display for passage in sentence.passages)
-        self.inline_values = [entry for entry in added if is_inline and not entry.fact.parameters]
+        self.inline_definitions = added if is_inline else []
         if self.memory.block not in (BlockKind.THEOREM, BlockKind.ASSUMPTION) and is_case(sentence):
             self.end_case(described, added)
         if only_speaks_of_formula(sentence):
             self.memory.passing += added
+        set_lapsed(self.stated_values, True)
+        is_stated = is_inline and states_value(sentence)
+        self.stated_values = [entry for entry in self.memory.passing if is_stated and entry.fact.is_value]
         while self.memory.passing:
-            self.memory.passing.pop().has_lapsed = True
+            entry = self.memory.passing.pop()
+            entry.has_lapsed |= entry not in self.stated_values
         order: list[object] = [each for passage in sentence.passages for each in (passage, *passage.statements)]
         for step in self.plan.steps[first:]:
+            step.doubted = doubted
             step.place = first, order.index(step.statement or step.passage)
 
     def define_afterwards(self, sentence: Sentence, chains: list[CuedChain], added: list[Entry], first: int) -> None:
@@ -316,8 +347,6 @@ def _may_hold(step: Step, trees: list[Syntax]) -> bool:
 
 
 def _discussed(said: Sequence[Sentence]) -> set[str]:
-    inline = [
-        tree for sentence in said for each in sentence.passages if not each.formula.display for tree in each.trees
-    ]
+    inline = [tree for sentence in said for tree in sentence.inline_trees]
     words = {word for sentence in said for word in sentence.text.split() if len(word) == 1 and word not in "ai"}
     return {text for tree in inline for text in tree.names} | words | set(map(str.upper, words))

@@ -26,11 +26,13 @@ DISPLAY_OPENER = rf"\$\$|\\\[|\\begin\{{{_DISPLAYS}\}}"
 
 # The first group only saves time: it passes over the places where no construct can start.
 _CONSTRUCT = re.compile(
-    r"(?=[\n<{:$`\\h%|!^\[\]])(?:"
+    r"(?=[\n<{:$`\\h%|!^~\[\]])(?:"
     + "|".join(
         [
             r"(?P<newline>\n)",
             r"(?P<comment><!--|\{/\*)",
+            r"(?P<struck>(?<!~)~~(?![\s~])[^~\n]{1,1000}+(?<!\s)~~(?!~)|<(?P<struck_tag>del|s|strike)>[^\n]{1,1000}?"
+            r"</(?P=struck_tag)>)",
             r"(?P<percent>%%?)",
             r"(?P<script><script\b(?P<script_attributes>[^<>]{0,500}+)>)",
             r"(?P<verbatim><(?P<verbatim_tag>pre|code|style|textarea)\b|\{%-? *(?P<liquid>highlight|comment)\b"
@@ -94,6 +96,13 @@ class Inline:
 
     def literal(self, match: re.Match[str]) -> int:
         self.writer.words(match[0])
+        return match.end()
+
+    def struck(self, match: re.Match[str]) -> int:
+        """What is struck out is no longer claimed. In raw LaTeX, a tilde is a space."""
+        if self.writer.inside[RAW]:
+            self.writer.words(" ")
+            return match.start() + 1
         return match.end()
 
     def comment(self, match: re.Match[str]) -> int:

@@ -15,7 +15,10 @@ from symsml.names.occurrences import (
     head,
     is_symbol,
     is_zero,
+    letters_of,
+    operators,
     symbols_in,
+    varied_in,
 )
 from symsml.names.references import without_power
 from symsml.names.spelling import accents, unaccented
@@ -24,10 +27,10 @@ from symsml.proofreading.slips.licences import SIGNS, has_shifted_sum
 from symsml.proofreading.slips.repairs import DENIALS
 from symsml.proofreading.trials.attempts import Form
 from symsml.proofreading.trials.inquiry import Inquiry
-from symsml.syntax.tree import Bracket, Numeral, Operator, Script, Syntax, factors, is_name, joined
+from symsml.syntax.tree import Bracket, Numeral, Operator, Script, Syntax, factors, is_name, joined, names_in
 from symsml.syntax.vocabulary import FOLDS, OPTIMA
 
-_SLACK = (Caveat.INEXACT, Caveat.HELD_FIXED, Caveat.SHAPES)
+_SLACK = (Caveat.INEXACT, Caveat.CONDITION, Caveat.HELD_FIXED, Caveat.SHAPES)
 _LONG = 16  # A step of so many tokens is more than a property that is put into symbols.
 
 
@@ -84,6 +87,7 @@ def is_rewriting(case: Inquiry) -> bool:
         any(not fact.letters.isdisjoint(claim.names) and not fact.distant for fact in case.maker.unusable),
         any(usual_definitions([claim], failure.facts)),
         case.differentiates and not free_letters(obligation.right),  # It may be taken at a point.
+        _lacks_variable(case),
         Caveat.PROPERTY in obligation.caveats and not (is_denied or is_plain_algebra),
         any(fact not in failure.facts and not (fact.recent or fact.distant) for fact in equations),
         _has_lone_member(obligation),
@@ -91,6 +95,13 @@ def is_rewriting(case: Inquiry) -> bool:
         obligation.role is not Role.LINK and any(fact.distant for fact in failure.facts),
     )
     return not any(excuses)
+
+
+def _lacks_variable(case: Inquiry) -> bool:
+    """Whether nothing under a derivative is known to move with its variable, so that the words must say what does."""
+    obligation = case.obligation
+    moving = case.contexts.dependence.reach(names_in(each.body for each in operators(obligation.claim, *DERIVATIVES)))
+    return not letters_of(varied_in(obligation.claim)) <= moving.union(*[fact.parameters for fact in obligation.facts])
 
 
 def _has_lone_member(obligation: Obligation) -> bool:
@@ -125,7 +136,9 @@ def is_calculation(case: Inquiry) -> bool:
     is_scientific = any(isinstance(first, Numeral) and is_name(second, "e") for first, second in pairs)
     has_slack = not obligation.caveats.isdisjoint((Caveat.INEXACT, Caveat.SHAPES))
     is_variable = is_name(obligation.left, "e", r"\pi") and obligation.sign != "="  # an error or a probability
-    return case.is_closed and not (is_absurdity or is_scientific or has_slack or is_variable)
+    digits = {node.text for node in obligation.claim.walk() if isinstance(node, Numeral)}
+    may_be_bits = digits <= {"0", "1"} and joined(obligation.left, "+") and Caveat.UNREAD_WORDS in obligation.caveats
+    return case.is_closed and not (may_be_bits or is_absurdity or is_scientific or has_slack or is_variable)
 
 
 def has_rival_meaning(claim: Syntax) -> bool:

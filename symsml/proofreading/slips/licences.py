@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from symsml.checking.likeness import same_sides
 from symsml.checking.mistakes import Mistake
+from symsml.discourse.cues import Caveat
 from symsml.discourse.quantities import is_density
 from symsml.discourse.roles import Role
 from symsml.names.occurrences import (
@@ -14,6 +15,7 @@ from symsml.names.occurrences import (
     applications,
     arguments_of,
     free_letters,
+    has_moment,
     has_plain_arguments,
     is_symbol,
     is_zero,
@@ -116,6 +118,13 @@ def _drops_what_context_gives(edit: Edit) -> bool:
     is_dropped = edit.mistake in _DELETIONS and (loses_symbols or bool(edit.attempt.approach.context.relations))
     is_long = edit.mistake is Mistake.EXTRA_EXPONENT and claim.size - repaired.size > _LONGEST_EXPONENT
     return is_dropped or is_long or _idle_folds(repaired) > _idle_folds(claim)
+
+
+def _restores_a_mean(edit: Edit) -> bool:
+    """A mean is left out where the words speak of a property, such as independence, that may make it vanish."""
+    left, right = ({term for _, term in signed_terms(side)} for side in edit.claim.children[:2])
+    is_dropped = edit.mistake is Mistake.MISSING_TERM and any(map(has_moment, left - right))
+    return is_dropped and Caveat.PROPERTY in edit.case.obligation.caveats
 
 
 def _fits_a_number(edit: Edit) -> bool:
@@ -278,6 +287,7 @@ _LICENCES: tuple[Callable[[Edit], bool], ...] = (
     _loosens_order,
     _hides_stranger,
     _drops_what_context_gives,
+    _restores_a_mean,
     _fits_a_number,
     _takes_function_for_factor,
     _states_property,

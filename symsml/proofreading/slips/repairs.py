@@ -164,6 +164,7 @@ class Repairs:
             (20, not hint.proved and (self.inquiry.strangers(attempt) or attempt.is_ill_shaped)),
             (2, cost > 1 and Caveat.PROPERTY in obligation.caveats),
             (6, any(fact.distant for fact in attempt.facts)),
+            (8, Caveat.CONDITION in obligation.caveats and obligation.role is not Role.LINK),
             (5, obligation.role is Role.RESTATEMENT),
             (8, any(fact.trait is Trait.RESTRICTED for fact in obligation.facts)),
         )

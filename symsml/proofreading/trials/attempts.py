@@ -12,7 +12,7 @@ from symsml.checking import Hint, Result, Verdict
 from symsml.checking.agreement import agreed
 from symsml.checking.mistakes import Mistake
 from symsml.checking.quick import Glances
-from symsml.discourse.facts import Fact, Kind
+from symsml.discourse.facts import Fact, Kind, shape_traits
 from symsml.discourse.statements import orders_in
 from symsml.elaboration import reading as ordinary
 from symsml.elaboration.alternatives import alternatives
@@ -259,6 +259,7 @@ class Attempts:
 
     def read(self, claim: Syntax, approach: Approach) -> Reading:
         facts = [self._prepared(fact, approach.context) for fact in approach.context.facts if fact not in self.unusable]
+        facts += [each for fact in approach.context.facts if fact in self.unusable for each in shape_traits(fact)]
         if law := approach.options.law:
             facts = [fact for fact in facts if not is_confused_with_law(fact, law)]
         claim = self._prepared_claim(claim, approach)

@@ -100,6 +100,11 @@ class Contexts:
             if fact in usable and fact.is_equation and fact.relation is fact.statement and free_letters(fact.left)
         ]
 
+    @property
+    def with_values(self) -> Context:
+        """The context in which each symbol of the claim has its latest formula."""
+        return self._context(self._definitions(self.obligation.claim, 0, unfold=2))
+
     def __iter__(self) -> Iterator[Context]:
         seen: set[Context] = set()
         for context in self._all():

@@ -6,10 +6,11 @@ from functools import cached_property
 
 from symsml.checking import Result, Verdict
 from symsml.checking.likeness import same_sides
-from symsml.discourse.facts import Fact, Kind
+from symsml.discourse.cues import Caveat
+from symsml.discourse.facts import Fact, Kind, shape_traits
 from symsml.discourse.statements import draws_in, orders_in
 from symsml.errors import Code
-from symsml.inference.randomness import shared_law
+from symsml.inference.randomness import leaves_out_variable, shared_law
 from symsml.inference.reading import Options
 from symsml.names.occurrences import (
     DERIVATIVES,
@@ -53,13 +54,15 @@ class Inquiry:
         self.stretched: list[Attempt] = []  # those in which symbols have shapes that their letters do not suggest
         self.forms = list(self._forms())
         self.holding = self._proof() or self._proof_without_givens() or self._substituted() or self._tested()
-        if self.holding and self._cancels_remainders(self.holding):
+        if self.holding and (self._cancels_remainders(self.holding) or self._is_undefined_at_values(self.holding)):
             self.holding = None
 
     def _forms(self) -> Iterator[tuple[Form, Options]]:
         """The ways to state the step, of which any one shows it."""
         obligation = self.obligation
         law = shared_law(obligation.claim)
+        if law and leaves_out_variable(law, obligation.claim, obligation.facts):
+            law = None
         is_proportion, is_loose = obligation.sign == r"\propto", has_constant(obligation)
         variables = next(variable_choices(obligation), ()) if is_proportion or is_loose else ()
         options = Options(law, variables)
@@ -76,7 +79,7 @@ class Inquiry:
             yield Form.UP_TO_A_CONSTANT, options
         elif (is_proportion or is_loose) and not variables:
             yield Form.EQUAL, options
-        if may_be_rounded(obligation):
+        if may_be_rounded(obligation) and Caveat.EXACT not in obligation.caveats:
             yield Form.ROUNDED, options
 
     def _cancels_remainders(self, attempt: Attempt) -> bool:
@@ -88,6 +91,17 @@ class Inquiry:
         vanish = any(left.count(order) > 1 and order not in right for order in left)
         is_exact = obligation.sign == "=" and not has_operator(obligation.left, "lim")
         return is_exact and vanish and (attempt.has_opaque_part or not right)
+
+    def _is_undefined_at_values(self, attempt: Attempt) -> bool:
+        """Whether it holds only where it is defined, and the text gives its symbols values at which it is not."""
+        context = self.contexts.with_values if attempt.result.conditions else attempt.approach.context
+        if not any(fact.is_value and fact not in attempt.approach.context.facts for fact in context.facts):
+            return False
+        with_values = self.maker.make(replace(attempt.approach, context=context))
+        is_undefined = with_values.fails or with_values.result.code in (Code.NO_INSTANCE, Code.UNSUPPORTED)
+        if is_undefined:
+            self.attempts = [with_values]
+        return is_undefined
 
     def _proof(self) -> Attempt | None:
         tried: set[Context] = set()
@@ -145,7 +159,10 @@ class Inquiry:
             attempt = self.maker.make(approach)
         self.attempts.append(attempt)
         yield attempt
-        if attempt.is_ill_shaped and not any(fact.explicit for fact in context.facts):
+        is_declared = any(
+            fact.explicit or (fact in self.maker.unusable and shape_traits(fact)) for fact in context.facts
+        )
+        if attempt.is_ill_shaped and not is_declared:
             approach = replace(approach, options=replace(approach.options, stretches_shapes=True))
             attempt = self.maker.make(approach)
             self.stretched.append(attempt)
