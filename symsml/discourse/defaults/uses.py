@@ -187,7 +187,9 @@ def needs_order(step: Step) -> bool:
 
 def is_factor(step: Step) -> bool:
     """Whether a symbol of the sentence stands before a bracket, and elsewhere before a symbol."""
-    pairs = [pair for node in step.nodes for pair in pairwise(factors(node)) if is_name(pair[0], *step.letters)]
+    if has_operator(step.claim, "int"):
+        return False  # An integrand is often written without its argument.
+    pairs = [pair for node in step.claim.walk() for pair in pairwise(factors(node)) if is_name(pair[0], *step.letters)]
     return any(first == other and isinstance(a, Bracket) and is_symbol(b) for first, a in pairs for other, b in pairs)
 
 
