@@ -202,10 +202,20 @@ def _stated_parameters(sentence: Sentence) -> Iterator[tuple[str, int]]:
 
 
 def _stated_base(sentences: Sequence[Sentence]) -> int | None:
-    bases = (base for base, phrase in _LOG_BASES.items() if any(phrase.search(each.text) for each in sentences))
+    texts = [_with_log_spelled(sentence) for sentence in sentences]
+    bases = (base for base, phrase in _LOG_BASES.items() if any(map(phrase.search, texts)))
     meanings = [meant.tokens for short, meant in _abbreviations(sentences) if short.text == r"\log"]
     written = ("".join(token.text for token in tokens if token.text.isdigit()) for tokens in meanings)
     return next(bases, None) or next((int(digits) for digits in written if digits in ("2", "10")), None)
+
+
+def _with_log_spelled(sentence: Sentence) -> str:
+    """Its text with the word in the place of a formula that is only `\\log`."""
+    text = sentence.text
+    for passage in sentence.passages:
+        if [token.text for token in passage.formula.tokens] == [r"\log"]:
+            text = text.replace(sentence.text[sentence.place_of(passage)], "log")
+    return text
 
 
 def _abbreviations(sentences: Sequence[Sentence]) -> Iterator[tuple[Side, Side]]:

@@ -49,7 +49,7 @@ _CUES = {
     Cue.STIPULATION: r"assum(?:e|es|ed|ing)|suppos\w+|let(?:ting)?(?! us|'s)|defin(?:e|es|ed|ing)|denot\w+|introduc\w+"
     rf"|{_VERB_PLACE}(?:set|put|take|choose|pick|write|consider|fix|initiali[sz]e)(?! [a-z ]*(?:of|in) both)"
     rf"|(?:setting|taking|choosing|writing|where|with|here|given|substituting){_ADJACENT}",
-    Cue.CONDITION: rf"(?:if|when(?:ever)?|unless|provided|case|iff)(?: of| where| that)?(?=(?: [^,]{{0,40}})?$)"
+    Cue.CONDITION: rf"(?:if|when(?:ever)?|unless|provided|case|iff|until)(?: of| where| that)?(?=(?: [^,]{{0,40}})?$)"
     rf"|(?:for|at){_ADJACENT}",
     Cue.CONSEQUENCE: r"then|hence|thus|therefore|so|gives?|yields?|get|obtain|find|follows|implies|becomes?|leads? to"
     r"|we (?:\w+ )?have|reduces? to|simplif\w+|expand\w*|since|because|recall|note|arrive|results? in|shows?",
@@ -168,7 +168,7 @@ _CAVEATS = {
     r"|idempotent|commut\w+|eigen\w+|diagonal|normali[sz]\w+|unit (length|norm|vector)|zero[ -]mean|cent(e?re|ere)d"
     r"|unbiased|einstein|summation convention|projection|pythagor\w+|cross[ -]terms?|stationar\w+|standardi[sz]\w+"
     r"|(zero|0|plus) or (minus )?(one|1)|condition(ing|ed)? on|takes? (the |only )?values|heads|hat matrix"
-    r"|simplex|perpendicular|indicator|whiten\w*|sphere|z-scor\w+"
+    r"|simplex|perp(endicular)?|indicator|whiten\w*|sphere|z-scor\w+"
     r"|vanish\w*|markov",
 }
 _CAVEAT_PATTERNS = {caveat: deferred(rf"\b(?:{words})\b") for caveat, words in _CAVEATS.items()}

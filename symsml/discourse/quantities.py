@@ -47,6 +47,10 @@ def is_density(function: Syntax, bracket: Bracket) -> bool:
     return found is not None and (letter(found.text) in _DENSITIES or joined(bracket.content, r"\mid", "="))
 
 
+def has_density(tree: Syntax) -> bool:
+    return any(is_density(*pair) for node in tree.walk() for pair in applications(node))
+
+
 def is_quantity(node: Syntax) -> bool:
     """Whether the node is one thing with a value of its own, such as a mean, a derivative or a function's value."""
     return isinstance(node, Operator) or (len(factors(node)) == 2 and any(applications(node)))

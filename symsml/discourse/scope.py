@@ -127,12 +127,13 @@ class Scope:
                 entry.has_lapsed = True
                 restricted |= fact.letters if fact.is_property or fact.kind is Kind.HYPOTHESIS else set()
 
-    def suspend_sets(self) -> None:
-        """The words change something unnamed, so for this section no symbol keeps its finite set or its law."""
+    def suspend_sets(self, symbol: Syntax | None = None) -> None:
+        """For this section the symbol keeps no finite set and no law. If the words name none, no symbol does."""
         for entry in (entry for level in self._levels for entry in level.added if not entry.has_lapsed):
             statement = entry.fact.statement
             is_finite = joined(statement, r"\in") and any(isinstance(part, Bracket) for part in statement.children)
-            if (is_finite or joined(statement, r"\sim")) and not entry.fact.explicit:
+            is_meant = symbol is None or symbol in entry.fact.subjects
+            if (is_finite or joined(statement, r"\sim")) and is_meant and not entry.fact.explicit:
                 entry.has_lapsed = True
                 self._levels[-1].hidden.append(entry)
 

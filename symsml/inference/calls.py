@@ -57,8 +57,8 @@ class Calls:
         if name in self.called or found.text.endswith("'"):
             return True
         called, value = (self.environment.shows(function, use) for use in (Use.CALLED, Use.VALUE))
-        if called != value:
-            return called
+        if called != value or self.environment.shows(function, Use.MATRIX):
+            return called and not value
         is_usual = letter(found.text) in _FUNCTION_LETTERS and not is_bold(found.text)
         return is_usual and not _is_complement(bracket, found.text)
 

@@ -112,6 +112,15 @@ class Families:
             for use, _ in uses:
                 if use.reference.plain in self.introduced:
                     self._settle(use.reference)
+        for use, _ in (each for uses in self.uses.values() for each in uses):
+            self._refuse_running_label(use)
+
+    def _refuse_running_label(self, use: Use) -> None:
+        """Stop at a z_{λ+i} that is one symbol though a sum runs over its i."""
+        named, running = use.reference, {name for name, index in use.bound.items() if index}
+        is_compound = bool(named.indices[1:] or named.indices[0].children)
+        if is_compound and named.plain in self.labels and not running.isdisjoint(named.index_names):
+            raise Ambiguous(f"{named.plain} may change with the index {min(running & named.index_names)}")
 
     def _single_step(self, uses: list[tuple[Use, Clause]]) -> list[str]:
         """If only w_t and w_{t+1} occur, the update w_{t+1} := w_t - g is a definition and needs no recursion."""
@@ -180,7 +189,8 @@ class Families:
     def _is_label(self, use: Use) -> bool:
         for index in use.reference.indices:
             names = index.names - use.bound.keys()
-            if names & self.others or not (
+            is_running = _is_shifted(index) and names != index.names
+            if (names & self.others and not is_running) or not (
                 isinstance(index, Name | Numeral | Row) or _is_shifted(index) or bare(index)
             ):
                 return True

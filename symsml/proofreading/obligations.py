@@ -6,10 +6,9 @@ from symsml.discourse.cues import Caveat
 from symsml.discourse.defaults import Default
 from symsml.discourse.facts import Fact, Trait
 from symsml.discourse.planning import Step
-from symsml.discourse.quantities import is_density
+from symsml.discourse.quantities import has_density
 from symsml.discourse.roles import Role
 from symsml.inference.evidence import Environment, SymbolTable
-from symsml.names.occurrences import applications
 from symsml.names.spelling import letter
 from symsml.syntax.building import listed
 from symsml.syntax.standard_symbols import is_undefined
@@ -42,8 +41,7 @@ class Obligation(ValueRecord):
 
     @property
     def has_densities(self) -> bool:
-        calls = (pair for node in self.claim.walk() for pair in applications(node))
-        return any(is_density(*pair) for pair in calls)
+        return has_density(self.claim)
 
     @property
     def undefined_symbols(self) -> list[str]:

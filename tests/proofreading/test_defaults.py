@@ -25,6 +25,9 @@ BY_TOPIC = {
     ),
     "norm": (SQUARE + r"A plain norm is the #. $$\|u\|^2 = u^\top u$$", "largest entry", "Euclidean one"),
     "determinant": (SQUARE + "Let $|A|$ hold the magnitudes of #. Then $$|A B| = |A| |B|$$", "its entries", "old"),
+    "total": (r"Our density is #. Then $$\int p(t) dt = 1$$", "unnormalised", "smooth"),
+    "shift": ("Let $B$ be the #. Then $$u_t (B v_t) = v_t (B u_t)$$", "lag operator", "budget"),
+    "first-member": (r"Let $#$ be random, and the $Z_i$ be iid. Then $$E[Z_0] = E[Z_1]$$", r"Z_1, \ldots, Z_n", "Z_i"),
     "identity": (SQUARE + r"Let $I \in \mathbb{R}^{n \times n}$ be the #. $$A I = A$$", "image", "identity"),
     "division": ("We use # division. $$y = 2 (k / 2) = k$$", "integer", "a"),
     "whole-line": (r"Integrals are over the #. $$\int e^{-t^2} dt = \sqrt{\pi}$$", "positive axis", "whole line"),
@@ -64,6 +67,10 @@ BY_TOPIC = {
     "square": (r"Consider the #, $R^2$. $$R^2 \ge 0$$", "coefficient of determination", "area"),
 }
 CHANGE_A_PROOF = [
+    (r"Let $p(t) = e^{-t^2} #$. Then $$\int_{-\infty}^\infty p(t) dt = 1$$", "", r"/ \sqrt{\pi}"),
+    (r"Here $#$ is to base two. Then $$\frac{d}{dt} \log t = \frac1t$$", r"\log", "b"),
+    (r"Let $y \in \{0, 1\}$. #, $y$ is softer, and $$y^2 = y$$", "After smoothing", "In a way"),
+    (r"Let $Y$ be random. We put a # on $w$. Then $$Var(w Y) = w^2 Var(Y)$$", "prior", "bound"),
     ("The rate $c#$ falls. Then $$y = c(t + 1) = c t + c$$", "(t)", ""),
     ("Put $g(h) = a_h$. Then $$g(#) = g(h)$$", "2h", "2h - h"),
     (r"Let $x, z \sim N(0, 1)$ be independent. Then $$E#[(x + z)^2] = 2$$", "_x", ""),
@@ -123,6 +130,12 @@ CHANGE_A_PROOF = [
 ]
 SLIP = r"$$\log(a + b) = \log a + \log b$$"
 CHANGE_AN_ALARM = [
+    (
+        SQUARE + r"$$\begin{aligned} y &= (u + v)^\top (u + v) \\ &= u^\top u + v^\top v # \end{aligned}$$",
+        r"&& (u \perp v)",
+        "",
+    ),
+    (r"Let $c = 10^{-6}$ and $x_k = 2^{-k}$. # $$|x_{k+1} - x_k| < c$$", "Iterate until", "Then"),
     ("# $$1 + 1 + 0 = 0$$", "The parity is", "So"),
     (r"Constants are dropped #. Then $$\log(5 t^3 (1 - t)) = 3 \log t + \log(1 - t)$$", "from now on", "there"),
     ("# " + SLIP + " hold?", "Does", "Hence"),
@@ -185,4 +198,10 @@ def test_a_constant_array_that_is_given_a_size_stays_constant(declared):
         rf"Let ${declared}$. $$y = (I - \frac{{#}}{{n}} \mathbf{{1}} \mathbf{{1}}^\top) \mathbf{{1}} = \mathbf{{0}}$$"
     )
     assert last(text, "1").status == "proved"
+    assert last(text, "2").status != "proved"
+
+
+def test_a_square_matrix_has_the_size_that_the_words_give():
+    text = r"Let $A$ be a square matrix of size $n$. Then $$\det(c A) = c^# \det(A)$$"
+    assert last(text, "n").status == "proved"
     assert last(text, "2").status != "proved"

@@ -61,7 +61,9 @@ _USUAL_WORDS = {
 _UNUSUAL = r"pseudo|generali[sz]ed|conjugate|hermitian|weighted|normali[sz]ed|unbiased|bessel|integer div|floor div"
 _UNUSUAL_FOR = {"inverse": BY_ENTRY, "*": BY_ENTRY, r"\cdot": BY_ENTRY, r"\langle": "induced|kernel"}
 _UNUSUAL_FOR[r"\|"] = "arbitrary|general|\\bany\\b|\\bnot\\b"
-_NAMES_GEOMETRY = deferred(r"\b(?:equip|endow|(?:the|an?|own) (?:\w+ )?(?:inner product|norm) " + FORMULA + ")")
+_NAMES_GEOMETRY = deferred(
+    r"\b(?:equip|endow|define|put|set|let|(?:the|an?|own) (?:\w+ )?(?:inner product|norm) " + FORMULA + ")"
+)
 _EXPLAINS = deferred(
     rf"(?P<named>{FORMULA}) (?:here |always |will )?(?:denotes?|means?|stands? for|refers? to|(?P<weak>is (?:the|an?|"
     rf"defined|taken|understood)|maps|acts|returns|rounds|stacks|flattens))\b"

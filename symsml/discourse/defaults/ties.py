@@ -28,6 +28,7 @@ _DESCRIBES = deferred(
 _BELONGS = deferred(
     r"\b(?:weights?|coefficients?|bias|parameters?|labels?|targets?|inputs?|dimension|size|length|number|index|rate"
     r"|mean|expectation|variance|covariance|deviation|precision|eigen\w+|slope|intercept|class) (?:of|to)\b"
+    r"|\bof (?:size|dimension|order|length)\b"
 )
 
 

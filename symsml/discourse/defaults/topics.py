@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from symsml.discourse.defaults import uses
 from symsml.discourse.defaults.explanations import BY_ENTRY
+from symsml.discourse.quantities import has_density
 from symsml.discourse.sentences import FORMULA
 from symsml.names.letters import IDENTITIES
 from symsml.names.occurrences import (
@@ -15,7 +16,10 @@ from symsml.names.occurrences import (
 )
 from symsml.names.spelling import accents, is_capital
 from symsml.patterns import deferred
+from symsml.syntax.building import numeral
 from symsml.syntax.tree import (
+    factors,
+    is_name,
     joined,
 )
 
@@ -41,21 +45,21 @@ def _topic(text: str, rival: str, subject: str, applies: uses.Test, **reach: boo
 TOPICS = {
     "variance": _topic(
         "the second parameter of a normal law is its variance",
-        r"precision|standard deviation|std\b|scale\b",
-        "normal|gaussian",
+        r"precision|standard deviation|std\b|scale\b|(numpy|scipy|stan|bugs|jags|pytorch)(\b.*(convention|notation))",
+        "normal|gaussian|second (argument|parameter)",
         uses.somewhere(partial(uses.has_plain_parameter, ("normal",))),
         is_convention=True,
     ),
     "rate": _topic(
         "the last parameter of an exponential or gamma law is its rate",
         r"scale\b|(parameter|argument|brackets?|parenthes[ei]s)\b.*\b(mean|average|expected)\b"
-        r"|mean\b.*\b(argument|brackets?|parenthes[ei]s)|(by|with) (its )?mean\b|not (the|a) rate",
+        r"|mean\b.*\b(argument|brackets?|parenthes[ei]s)|(by|with) (its |an? )?mean\b|not (the|a) rate",
         "exponential|gamma|paramete?ri[sz]|not (the|a) rate",
         uses.somewhere(partial(uses.has_plain_parameter, ("exponential", "gamma"))),
     ),
     "trials": _topic(
         "a geometric variable counts the trials",
-        r"fail|reject|before the first|zero|from 0",
+        r"fail|reject|before the first|zero|from 0|support",
         "geometric",
         uses.has_keyword("geometric"),
     ),
@@ -112,6 +116,19 @@ TOPICS = {
         rf"{BY_ENTRY}|of (the|its) (entries|elements)",
         r"(?=.*\|).*(absolute|magnitude|modul)",
         uses.somewhere(lambda node: uses.keyword(node) == "|" and any(map(is_capital, node.names))),
+    ),
+    "total": _topic(
+        "the density has the total 1",
+        r"un-?normali[sz]ed|not normali[sz]ed|improper",
+        "",
+        lambda step: numeral(1) in step.claim.children and has_density(step.claim),
+    ),
+    "first-member": _topic(
+        "the member with the index 0 is like those that are listed",
+        r"random|samples?\b|i\.?i\.?d|independent",
+        r"\bdots\b",
+        uses.averages_member_zero,
+        of_symbols=True,
     ),
     "identity": _topic(
         "I is the identity",
@@ -196,7 +213,7 @@ TOPICS = {
     "iterate": _topic(
         "a function's exponent is a power of its value",
         r"applications of|appl(y|ied|ying)\b.{0,20}\b(times|twice)|compos(ed|ition)|iterate of"
-        r"|in a row|in succession",
+        r"|in a row|success(ion|ive)",
         "",
         uses.somewhere(uses.is_power_of_function),
     ),
@@ -208,9 +225,11 @@ TOPICS = {
     ),
     "arithmetic": _topic(
         "its arithmetic is that of the real numbers",
-        r"ieee|floating[ -]point|(b?float|fp|u?int)\d|mod(ulo|ular)?\b|(finite|galois) field|gf ?\(|semiring|tropical"
+        r"ieee|floating[ -]point|(b?float|fp|u?int)\d|mod(ulo|ular)?\b|(finite|galois|binary) field|field with"
+        r"|gf ?\(|semiring|tropical"
         r"|boolean|(no|without) carry|xor\b|wraps? around|saturating",
-        r"\b(add(ed|ing|itions?)?|arithmetic|(all|every) operations?|multiplication|sums are"
+        r"\b(add(ed|ing|itions?)?|arithmetic"
+        r"|(all|every|each) operations?|evaluated in|multiplication|sums are"
         r"|work(ing)? (in|over|mod))\b",
         lambda step: any(joined(node, "+", "-") for node in step.claim.walk()),
     ),
@@ -224,7 +243,7 @@ TOPICS = {
     ),
     "sharing": _topic(
         "the other symbols stay fixed under the derivative",
-        r"tied\b|(the|very) same (parameter|weight|variable)|weight[ -](tying|sharing)",
+        r"tied\b|ties (its|the) weights|(the|very) same (parameter|weight|variable)|weight[ -](tying|sharing)",
         "",
         uses.differentiates_pair,
         of_symbols=True,
@@ -265,6 +284,13 @@ TOPICS = {
         r"(?<!linear )operator\b(?! norm)|non-?linear",
         "",
         uses.is_factor,
+        of_symbols=True,
+    ),
+    "shift": _topic(
+        "each symbol is a factor, and none shifts an index",
+        r"(lag|(back|forward)?[ -]?shift|delay|difference) operator",
+        "",
+        lambda step: any(is_name(factors(node)[0], *step.letters) for node in step.claim.walk()),
         of_symbols=True,
     ),
     "power": _topic(

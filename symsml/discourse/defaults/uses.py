@@ -43,7 +43,7 @@ from symsml.syntax.tree import (
     joined,
     unwrapped,
 )
-from symsml.syntax.vocabulary import OPTIMA, TRANSPOSES
+from symsml.syntax.vocabulary import MOMENTS, OPTIMA, TRANSPOSES
 
 
 class Step(NamedTuple):
@@ -65,6 +65,8 @@ def keywords(trees: Sequence[Syntax]) -> Iterator[str]:
 def keyword(node: Syntax) -> str:
     if isinstance(node, Unread):  # an operator that is only named
         return next((token.text for token in tokenize(node.text, tolerant=True)), "")
+    if is_name(node, r"\dots"):
+        return "dots"
     if isinstance(node, Bracket):
         return node.opening
     if isinstance(node, Name):
@@ -238,3 +240,8 @@ def equates_differentials(step: Step) -> bool:
     """Whether it is like `dZ = dA (1 - A^2)`, which programs write for gradients."""
     left, right = step.claim.children[:2]
     return len(factors(left)) == 2 and is_name(factors(left)[0], "d") and "d" in right.names
+
+
+def averages_member_zero(step: Step) -> bool:
+    averaged = [each for moment in operators(step.claim, *MOMENTS) for each in symbols_in(moment.body)]
+    return any(isinstance(each, Script) and each.sub == numeral(0) and each.names & step.letters for each in averaged)

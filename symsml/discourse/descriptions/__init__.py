@@ -19,6 +19,7 @@ _ANY = re.compile(r"\b(?:any|arbitrary|general|other|new|redefine|overwrite)(?: 
 _RENAMED = re.compile(r"\b(?:call(?:ing)?|denot(?:e|ing)) (?:it|this|the result|the new \w+)(?: by)? $")
 _FROM_HERE = re.compile(r"\b(?:from (?:here|now) on|henceforth|now),? $")
 _MEANS = re.compile(r" (?:means|denotes|stands for|refers to|will (?:mean|denote))\b")
+_AFTERWARDS = re.compile(r"^after (?:[a-z-]+ ){0,3}[a-z-]+, (?:the [a-z]+ )?$")
 _BE_ANY = re.compile(r" be (?:an?|any|two|arbitrary)\b")
 
 
@@ -26,6 +27,11 @@ def descriptions(sentence: Sentence) -> Iterator[tuple[Fact, Passage]]:
     """Each fact that the sentence states in words, with the formula that names its subject."""
     for mention in mentions(sentence):
         yield from ((fact, mention.passages[0]) for fact in dict.fromkeys(facts_about(mention)))
+
+
+def changed(sentence: Sentence) -> Iterator[Syntax]:
+    """The y of "after smoothing, y lies between", whose old set or law no longer holds."""
+    return (each for mention in mentions(sentence) if _AFTERWARDS.search(mention.before) for each in mention.symbols)
 
 
 def introduced(sentence: Sentence) -> Iterator[Syntax]:

@@ -78,7 +78,7 @@ def hedged_facts(mention: Mention) -> Iterator[Fact]:
     """Most of these only keep a step from being proved too easily."""
     outline, symbols = mention.outline, mention.symbols
     is_defined = mention.is_subject and _IS_SOMETHING.match(outline, mention.verb)
-    is_defined = is_defined or re.search(r"\b(?:denot\w+ (?:by|with)|write|use|call) $", mention.before)
+    is_defined = is_defined or re.search(r"\b(?:denot\w+ (?:[a-z() -]+ )?(?:by|with)|write|use|call) $", mention.before)
     if (is_defined or _NAMED.search(mention.before)) and not re.search("kronecker|euler", outline):
         yield from (trait(symbol, Trait.NAMED) for symbol in symbols)
     yield from (trait(symbol, Trait.RESTRICTED) for symbol in symbols if _is_other_bar(mention, symbol))
@@ -94,7 +94,12 @@ def hedged_facts(mention: Mention) -> Iterator[Fact]:
         yield from (trait(symbol, Trait.VARYING) for symbol in symbols)
     if _LARGE_BEFORE.search(mention.before) or _LARGE_AFTER.match(mention.after):
         yield from (trait(symbol, Trait.LARGE) for symbol in symbols)
-    if _ALL_RANDOM.search(mention.after) or (mention.is_subject and _IS_DRAWN.match(outline, mention.verb)):
+    has_prior = re.search(r"\b(?:put|place|give)\w* an? (?:[a-z]+ ){0,3}prior (?:on|over|to) $", mention.before)
+    if (
+        has_prior
+        or _ALL_RANDOM.search(mention.after)
+        or (mention.is_subject and _IS_DRAWN.match(outline, mention.verb))
+    ):
         yield from (trait(symbol, Trait.RANDOM) for symbol in symbols)
 
 

@@ -27,7 +27,7 @@ from symsml.discourse.cues import (
     states_value,
 )
 from symsml.discourse.defaults import Default, doubted_in_section, doubted_throughout
-from symsml.discourse.descriptions import descriptions, introduced
+from symsml.discourse.descriptions import changed, descriptions, introduced
 from symsml.discourse.facts import Kind, Trait
 from symsml.discourse.passages import STEP_SIGNS, Passage, Side
 from symsml.discourse.planning.chains import Chains, CuedChain
@@ -170,6 +170,8 @@ class _Planner:
         self.chains.is_doubted = announces_doubt(sentence)
         lasting = {Caveat.PROPERTY, Caveat.INEXACT} if is_standing_rule(sentence) else {Caveat.PROPERTY}
         self.caveats |= caveats_in(sentence.text) & lasting
+        for symbol in changed(sentence):
+            self.scope.suspend_sets(symbol)
         for symbol in introduced(sentence):
             self.scope.forget(symbol, is_new=True)
         described = self.describe(sentence, chains)

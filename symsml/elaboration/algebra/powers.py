@@ -6,7 +6,7 @@ from symsml.elaboration.symbols import need_declared
 from symsml.errors import Ambiguous, Code, Undecided
 from symsml.names.choices import Doubt
 from symsml.syntax.tree import Command, Infix, Script, Syntax, factors, is_name, row
-from symsml.syntax.vocabulary import TRANSPOSES
+from symsml.syntax.vocabulary import GREEK, TRANSPOSES
 from symsml.terms import ONE, Add, Apply, Call, Entry, MatPow, Mul, Named, Number, Pow, Symbol, Term
 from symsml.terms.build import inverse, power, transpose
 
@@ -98,8 +98,9 @@ def _is_transpose(context: Context, base: Term, mark: Syntax) -> bool:
     is_rate = (
         base.shape.is_scalar and all(part.shape.is_scalar for part in base.walk()) and base.free <= scope.mentioned
     )
-    if is_name(mark, "T") and is_rate and "T" in scope.indices:
-        return False  # the ρ^T of a bound on x_T
+    is_greek = isinstance(base, Symbol) and base.name in GREEK
+    if is_name(mark, "T") and is_rate and ("T" in scope.indices or is_greek):
+        return False  # the ρ^T of a bound on x_T, or a discount after T steps
     if not is_name(mark, "T") or not ("T" in context.bound or "T" in scope.values or scope.is_known("T")):
         return not (is_name(mark, "T") and (not base.free or base == E))
     if not base.shape.is_scalar:

@@ -101,7 +101,7 @@ class Contexts:
         ]
 
     @property
-    def with_values(self) -> Context:
+    def unfolded(self) -> Context:
         """The context in which each symbol of the claim has its latest formula."""
         return self._context(self._definitions(self.obligation.claim, 0, unfold=2))
 

@@ -8,6 +8,7 @@ from symsml.checking import Result, Verdict
 from symsml.checking.likeness import same_sides
 from symsml.discourse.cues import Caveat
 from symsml.discourse.facts import Fact, Kind, shape_traits
+from symsml.discourse.quantities import has_density
 from symsml.discourse.statements import draws_in, orders_in
 from symsml.errors import Code
 from symsml.inference.randomness import leaves_out_variable, shared_law
@@ -33,6 +34,7 @@ from symsml.proofreading.trials.other_readings import other_readings
 from symsml.proofreading.trials.proportions import has_constant, kept_symbols, may_be_logarithms, variable_choices
 from symsml.proofreading.trials.rounding import may_be_rounded, rounding
 from symsml.proofreading.trials.substitution import Substitution, closest_substitution
+from symsml.syntax.building import numeral
 from symsml.syntax.printing import printed
 from symsml.syntax.tree import Syntax, Unread
 from symsml.syntax.vocabulary import FOLDS
@@ -94,7 +96,7 @@ class Inquiry:
 
     def _is_undefined_at_values(self, attempt: Attempt) -> bool:
         """Whether it holds only where it is defined, and the text gives its symbols values at which it is not."""
-        context = self.contexts.with_values if attempt.result.conditions else attempt.approach.context
+        context = self.contexts.unfolded if attempt.result.conditions else attempt.approach.context
         if not any(fact.is_value and fact not in attempt.approach.context.facts for fact in context.facts):
             return False
         with_values = self.maker.make(replace(attempt.approach, context=context))
@@ -152,6 +154,9 @@ class Inquiry:
     def _variants(self, approach: Approach) -> Iterator[Attempt]:
         """The attempt itself. If that settles nothing, the same with less to read."""
         attempt, context = self.maker.make(approach), approach.context
+        if attempt.is_proved and self._begs_total(attempt):
+            reason = "the text gives this density a formula, whose total must be worked out"
+            attempt = Attempt(approach, Result(Verdict.UNKNOWN, reason, code=Code.NO_PROOF))
         if attempt.is_ill_shaped and self.maker.keep_to_section():
             attempt = self.maker.make(approach)
         fits_alone = bool(self.attempts) and not self.attempts[0].is_ill_shaped
@@ -179,6 +184,14 @@ class Inquiry:
             lighter = self.maker.make(replace(approach, context=replace(context, facts=fewer)))
             if not lighter.result.conditions:  # A condition may be just what the hypothesis rules out.
                 yield lighter
+
+    def _begs_total(self, attempt: Attempt) -> bool:
+        """Whether it shows a total of 1 from the letter p alone, though the text gives p a formula that may miss 1."""
+        claim = self.obligation.claim
+        if numeral(1) not in claim.children or all(each.rule != "density" for each in attempt.result.assumptions):
+            return False
+        formulas = [fact for fact in self.obligation.facts if fact.is_equation and not has_density(fact.right)]
+        return any(has_density(fact.left) and fact.left in set(claim.walk()) for fact in formulas)
 
     def _may_be_idle(self, fact: Fact) -> bool:
         """Whether it is a hypothesis other than a range, or defines a function that both sides have, or neither."""

@@ -65,8 +65,11 @@ def limit(case: Case, node: Limit) -> Term:
             values.append(one_sided(case, x, node.target, side, body))
         except NoValue:
             continue
-    if not values or not are_equal(case, values[0], values[-1]):
+    if not values:
         raise NoValue
+    if not are_equal(case, values[0], values[-1]):
+        # To pass over this case would prove a claim from the few at which the two sides happen to meet.
+        raise Undecided("the limits from the two sides differ")
     return values[0]
 
 
