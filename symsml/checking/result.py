@@ -73,6 +73,7 @@ class Result:
     given: str = field(default="", kw_only=True)
     some_reading_holds: bool = field(default=False, kw_only=True)
     only_size_one: bool = field(default=False, kw_only=True)
+    is_undefined: bool = field(default=False, kw_only=True, repr=False, compare=False)  # wherever the givens hold
     # The syntax at which reading stopped, so that a document can treat that part as opaque.
     obstacle: Any = field(default=None, kw_only=True, repr=False, compare=False)
 

@@ -100,7 +100,9 @@ def _at_a_glance(problem: Problem) -> Result | None:
         return Result(Verdict.REFUTED, "there is a counterexample", problem.claim, (), found, code=Code.COUNTEREXAMPLE)
     if finding.instances or found or passes_to_a_limit(problem.claim):
         return None
-    return Result(Verdict.UNKNOWN, finding.reason, problem.claim, code=Code.NO_INSTANCE)
+    return Result(
+        Verdict.UNKNOWN, finding.reason, problem.claim, code=Code.NO_INSTANCE, is_undefined=finding.is_undefined
+    )
 
 
 class _Check:
@@ -233,7 +235,8 @@ class _Check:
             return self._result(Code.INTERNAL_ERROR, _DISAGREEMENT)
         # With no given and no condition every instance qualifies, even if the stated sizes are too large to draw one.
         if not witness.instances and (judged.hypotheses or extra or _may_be_undefined(judged.claim)):
-            return self._result(witness.code, f"it holds wherever it is defined, but {witness.reason}")
+            result = self._result(witness.code, f"it holds wherever it is defined, but {witness.reason}")
+            return replace(result, is_undefined=witness.is_undefined)
         if self._is_thin(judge):
             reason = "it holds, but is defined only where one of its conditions is an equation: check their signs"
             return self._result(Code.THIN_DOMAIN, reason)

@@ -12,6 +12,7 @@ from symsml.names.law_notation import named_law
 from symsml.names.letters import FUNCTIONS
 from symsml.names.occurrences import (
     applications,
+    free_letters,
     has_operator,
     has_plain_arguments,
     head,
@@ -23,7 +24,7 @@ from symsml.names.occurrences import (
     variables_of,
 )
 from symsml.names.references import bare, reference, without_power
-from symsml.names.spelling import is_bold, is_capital
+from symsml.names.spelling import is_bold, is_capital, letter
 from symsml.patterns import deferred
 from symsml.syntax.building import fraction, listed, name, numeral, power
 from symsml.syntax.remembering import remembered
@@ -49,8 +50,8 @@ _USUAL_FUNCTIONS = frozenset({*FUNCTIONS, r"\varphi", r"\psi", r"\ell", r"\rho"}
 UNKNOWN = name(r"\diamond")
 _NAMES_TRANSPOSE = deferred(rf"({FORMULA}) (?:for|denotes|denoting|is|means|stands for) (?:the )?transpos")
 _NAMES_MEMBER = deferred(
-    rf"({FORMULA}) (?:for|denotes?|is|be|are) (?:the |an? )?(?:{FORMULA}[ -]*th|[a-z ]*(?:iterate|at (?:step|time"
-    r"|layer)))"
+    rf"({FORMULA}) (?:for|denotes?|is|be|are) (?:the |an? )?(?:{FORMULA}[ -]*th|[a-z ]*(?:iterate"
+    r"|(?:at|of|in) (?:step|time|layer)))"
 )
 _LAYOUT = deferred(r"\b(numerator|denominator)\)?[ -](?:layout|convention)")
 _ENTRY = deferred(r"\b(?:entry|element|component)\b")
@@ -136,7 +137,7 @@ class Conventions(ValueRecord):
             own_products=_stated_products(sentences),
             own_roots=_stated_roots(sentences),
             has_cross_products=any(map(_speaks_of_cross_products, sentences)),
-            complex_letters=_complex_letters(sentences),
+            complex_letters=complex_letters(sentences),
             norm=_stated_norm(sentences),
             layout=_only_choice(sentences, _LAYOUT) or ("denominator" if any(map(_turns_jacobian, sentences)) else ""),
             angles=_only_choice(sentences, _ANGLES),
@@ -219,12 +220,14 @@ def _with_log_spelled(sentence: Sentence) -> str:
 
 
 def _abbreviations(sentences: Sequence[Sentence]) -> Iterator[tuple[Side, Side]]:
-    """The two formulas of each "write A for B"."""
+    """The two formulas of each "write A for B", and of `\\log = \\log_2`."""
     for sentence in sentences:
         for match in _WRITES_FOR.finditer(sentence.text):
             short, meant = (sentence.passage_at(mark).statements for mark in match.groups())
             if short and meant:
                 yield short[0].sides[0], meant[0].sides[0]
+        statements = (each for passage in sentence.passages for each in passage.statements if each.is_equation)
+        yield from ((each.sides[0], each.sides[1]) for each in statements if each.sides[0].text == r"\log")
 
 
 def _stated_brackets(sentences: Sequence[Sentence]) -> frozenset[str]:
@@ -264,13 +267,22 @@ def _names_other_root(sentence: Sentence) -> bool:
     return found is not None and is_affirmed(sentence, *found.span()) and not _USUAL_ROOT.search(sentence.text)
 
 
+def _given_roots(sentences: Sequence[Sentence]) -> Iterator[Syntax]:
+    """The left side of each equation that makes something a Cholesky factor, or a matrix with a name of its own."""
+    statements = (each for sentence in sentences for passage in sentence.passages for each in passage.statements)
+    for statement in (each for each in statements if each.is_whole and each.is_equation):
+        right = statement.trees[1]
+        if isinstance(right, Name) or any(letter(text).lower().startswith("chol") for text in right.names):
+            yield statement.trees[0]
+
+
 def _stated_roots(sentences: Sequence[Sentence]) -> frozenset[Syntax]:
     """The matrices of the roots that such a sentence names. One that a display only uses may be the usual root."""
     passages = [passage for sentence in sentences if _names_other_root(sentence) for passage in sentence.passages]
     nodes = (
         node for each in passages for tree in each.trees for node in ((tree,) if each.formula.display else tree.walk())
     )
-    roots = map(root_in, nodes)
+    roots = map(root_in, (*nodes, *_given_roots(sentences)))
     return frozenset(root[0] for root in roots if root and any(map(is_capital, root[0].names)))
 
 
@@ -302,11 +314,22 @@ def _first_members(sentences: Sequence[Sentence], trees: Sequence[Syntax]) -> li
     return [node for node in nodes if isinstance(node, Script) and is_symbol(node) and node.sup == numeral(1)]
 
 
-def _complex_letters(sentences: Sequence[Sentence]) -> frozenset[str]:
+def complex_letters(sentences: Sequence[Sentence]) -> frozenset[str]:
     statements = [each for sentence in sentences for passage in sentence.passages for each in passage.statements]
     members = [each.trees for each in statements if each.is_whole and each.signs == [r"\in"]]
     declared = [left for left, right in members if head(right) == name(r"\mathbb{C}")]
+    equations = [each.trees for each in statements if each.is_whole and each.is_equation]
+    declared += [sides[0] for sides in equations if isinstance(sides[0], Name) and _has_imaginary_unit(sides[1])]
     return letters_of(tuple(part for tree in (*declared, *_said(sentences, _COMPLEX)) for part in items(tree)))
+
+
+def _has_imaginary_unit(side: Syntax) -> bool:
+    """Whether i is a factor of a product, though nothing binds it or is numbered by it."""
+    if "i" not in free_letters(side) or any(
+        isinstance(node, Script) and node.sub and "i" in node.sub.names for node in side.walk()
+    ):
+        return False
+    return any(isinstance(node, Row) and name("i") in node.factors for node in side.walk())
 
 
 def _stated_norm(sentences: Sequence[Sentence]) -> Syntax | None:

@@ -28,6 +28,7 @@ class Caveat(Enum):
     EXACT = auto()  # "with no rounding"
     HELD_FIXED = auto()  # "treating the target as a constant"
     CONDITION = auto()  # "when the indices differ": it is claimed in a case that only words describe
+    VARIANT = auto()  # "with the other loss": the formulas before may not be meant
     LIKELIHOOD = auto()  # a density is taken as a function of its parameters
     SHAPES = auto()  # the numbers are the shapes of arrays
     UNIVERSAL = auto()  # "for all", or a named inequality
@@ -43,7 +44,8 @@ _CUES = {
     r"|(?:max|min)imi[sz](?:es|ed|ers?)",
     Cue.EQUATION: rf"solve(?: for)?|equat(?:e|ing)|(?:to|at|equal|equals) (?:zero|0)"
     rf"|conditions?(?: is| are| that|{_ADJACENT})"
-    rf"|(?:must|should|to|that) (?:\w+ )?satisf\w+|satisfying|constraints?|requir\w+|we (?:want|need)|must have"
+    rf"|(?:must|should|to|that) (?:\w+ )?(?:satisf\w+|obey)"
+    r"|satisfying|constraints?|requir\w+|we (?:want|need)|must have"
     r"|at (?:the )?(?:boundary|equilibrium)|subject to|s\.t\.|such that|(?:choose|pick|find"
     rf"|set)\b.{{0,40}} so that|hypothesis",
     Cue.STIPULATION: r"assum(?:e|es|ed|ing)|suppos\w+|let(?:ting)?(?! us|'s)|defin(?:e|es|ed|ing)|denot\w+|introduc\w+"
@@ -65,7 +67,9 @@ _DOUBT = deferred(
     r"\b(?:wrong(?:ly)?|incorrect\w*|mistake|tempt\w+|(?:is|are|be) false|not (?:\w+ )?true|fallacy"
     r"|naive(?:ly)?(?! bayes)"
     r"|(?:of you|class|students?|people|someone|classmate) (?:\w+ )?(?:wrote|writes?|answered|claimed|claims|submitted)"
-    r"|would be (?:\w+ )?(?:easy|easier|nice|convenient|great|simpler) if|if only|wish(?: that)? we had"
+    r"|would be (?:\w+ )?(?:easy|easier|nice|convenient|great|simpler) if"
+    r"|if [a-z ]+ were\b.*\bwe would (?:have|get)|if only|wish(?: that)? we had"
+    r"|(?:half|twice|third|quarter|negative|reciprocal) of(?=$)"
     r"|guess\w*|freshman's dream"
     r"|(?:does|do|need) not hold|(?:common|find the|spot the) errors?|do not have(?= *$)|true or false"
     r"|can(?:no|')t (?:conclude|say|write)|disprove|counterexample|(?:might|may|would) (?:\w+ )?(?:think|expect"
@@ -73,7 +77,8 @@ _DOUBT = deferred(
 )
 _DISOWNED = deferred(
     r"\W*((which|this|that) (is|would be) |an? )(\w+ly )?"
-    r"(wrong|false|absurd|(a )?contradiction|(\w+ )?(mistake|error)\W*$)|[a-z ,]*\b(lost|costs?) (\w+ ){1,2}marks"
+    r"(wrong|false|absurd|(a )?contradiction|(\w+ )?(mistake|error)\W*$)|[a-z ,]*\b(lost"
+    r"|costs?) (\w+ ){1,2}marks|[a-z ,]*\b(zero|no) marks"
 )
 # A whole sentence that rejects the one before.
 _REJECTS = deferred(
@@ -89,9 +94,11 @@ _HEDGE = deferred(
     rf"|replaced by|replac\w+(?= [a-z ]*{FORMULA} (?:by|with) [a-z])"
     r"|elsewhere|perhaps|possibly|maybe|earlier|previous|prior work|so far"
     rf"|(?<!is )(?<!are )(?<!be )either(?= {FORMULA} or)"
-    r"|some (?:authors|books|papers|texts)|other authors)\b|n't\b(?! depend)|\?"
+    r"|(?:some|many) (?:authors|(?:text)?books|papers|texts)|other authors)\b|n't\b(?! depend)|\?"
 )
-_TAKEN_BACK = deferred(r"\b(?:but|whereas|though|although) (?:here )?(?:we|i) (?:do not|don't|will not|won't)\W*$")
+_TAKEN_BACK = deferred(
+    r"(?:\b(?:but|whereas|though|although)|;) (?:here )?(?:we|i) (?:do not|don't|will not|won't)[\W\ue000-\ue03f]*$"
+)
 _NEARBY = deferred(
     r"\b(?:around|near|about|close to|(?:vicinity|neighbou?rhood) of|(?:expan|taylor|series|lineari|approximat|tangent)"
     r"[a-z ]*(?:FORMULA [a-z ]*)?\bat) (?:the (?:\w+ )?point |the origin )?$".replace("FORMULA", FORMULA)
@@ -121,7 +128,8 @@ _OTHER_POINT = deferred(
 _SPECIAL_POINT = deferred(
     r"\bat (?:(?:the|an?|their|its|this|that) (?:[a-z]+ ){0,2}?(?:crossing|crossover|intersection|optimum|minimum"
     r"|maximum|equilibrium|boundary|threshold|root|(?:fixed|stationary|critical|optimal)[ -]point)"
-    r"|(?:some|one) point)\b|\bwhere (?:[a-z]+ ){1,3}(?:cross|meet|intersect)\b"
+    r"|(?:some|one) point)\b|\bbe an? (?:fixed|stationary|critical)[ -]point\b|\b(?:cross|meet|intersect) at\b"
+    r"|\bwhere (?:[a-z]+ ){1,3}(?:cross|meet|intersect)\b"
 )
 # "The last equality holds if" gives the condition of a step, and is no such case.
 _EQUALITY_CASE = deferred(
@@ -131,10 +139,13 @@ _EQUALITY_CASE = deferred(
 _OTHERWISE = deferred(r"\W*(?:otherwise|else|if not)\b[ ,]*(?!$)")
 _RETRACTION = deferred(
     r"\b(?:general (?:case|setting)|in general|no longer|(?:any|every) other|away from|elsewhere"
-    r"|(?:drop|relax|remov|lift|without|abandon)\w* (?:\w+ ){1,2}(?:assumption|hypothes|restriction|condition))"
+    r"|(?:drop|relax|remov|lift|without|abandon)\w* (?:\w+ ){1,2}(?:assumption|hypothes|restriction|condition)"
+    r"|forget (?:about )?(?:the )?(?:symmetry|independence|orthogonality|positivity))"
 )
 _CHOICES = deferred(
-    r"\b(?:which (?:one )?of (?:the following|these)|select (?:all|one|the correct)|multiple[ -]choice)\b"
+    r"\b(?:which (?:one )?of (?:the following|these)|select (?:all|one|the correct)|one of (?:these"
+    r"|the following) is (?:correct|true|right)"
+    r"|multiple[ -]choice)\b"
 )
 _CHANGE = deferred(
     r"\b(?:halv|doubl|tripl|(?:in|de)creas|lower|rais|anneal|decay|rescal|reset|reduc|chang|updat|overwrit|shrink"
@@ -144,7 +155,8 @@ _CHANGE = deferred(
 )
 _NEW_SETTING = deferred(
     r"\binstead\b(?! of)(?!,)|\bswitch(?:es|ing)? to\b|\brecod(?:e|ed|ing)\b|\brelabel"
-    r"|\bfrom (?:here|now) on\b.*\b(?:rather than|omit|without|no longer)|\bswap it\b"
+    r"|\bfrom (?:here|now) on\b.*\b(?:rather than|omit|without|no longer)|\bswaps? (?:it|this)\b"
+    r"|\bkeep the (?:letter|name|symbol)\b"
 )
 _THROUGHOUT = deferred(
     r"\bthroughout\b(?! (?:this|the|each) (?:\w+ )?(?:(?:sub)?section|chapter|proof|example|exercise|part|appendix))"
@@ -161,6 +173,7 @@ _CAVEATS = {
     r"|detach\w*|freez\w+|frozen|(immediate|direct|explicit|local) (partial|derivative|gradient)",
     Caveat.CONDITION: r"(if|when|whenever|provided|as long as|in the case) (?!we |you |one |it is |this is )"
     r"[a-z -]+(?=,| *$)",
+    Caveat.VARIANT: r"^(for|with|in|under) (an?|the) [a-z -]+(?=,)",
     Caveat.LIKELIHOOD: r"likelihood|as a function of",
     Caveat.SHAPES: r"shapes?|dimensions?|sizes? (is|are)",
     Caveat.UNIVERSAL: r"for (all|any|every)|always|jensen|cauchy|triangle inequality|am-gm",

@@ -39,6 +39,11 @@ class Trait(StrEnum):
     VARYING = auto()  # It is the variable of a proportion.
     RESTRICTED = auto()  # the prose says more of it than was understood
     LARGE = auto()  # It grows, or counts something.
+    SMALL = auto()  # It tends to 0.
+    DRAWN = auto()  # It is random, by a law that has the symbols of the fact's `statement`.
+    TIED = auto()  # In a limit or under a mean, it may change with the symbols of the fact's `statement`.
+    MAY_BE_ARRAY = auto()  # It is one if a product would read otherwise. Of a function, it is about the values.
+    RANGED = auto()  # The index, or the family's, runs between the two ends in the fact's `statement`.
     NOT_INDEPENDENT = auto()
     NOT_SYMMETRIC = auto()
 
@@ -62,6 +67,8 @@ class Fact(ValueRecord):
     distant: bool = False
     particular: bool = False
     recent: bool = False
+    of_one: bool = False  # It is about one member that the words have picked out, so it says nothing of a sum.
+    least: int = 0  # the value from which it holds, if it was stated "for k ≥ 1"
     original: "Fact | None" = field(default=None, compare=False)
 
     def restated(self, statement: Syntax) -> "Fact":
@@ -109,7 +116,9 @@ class Fact(ValueRecord):
         return self.is_equation and not free_letters(self.right)
 
     def is_range(self, indexing: Indexing) -> bool:
-        """Whether it says over what an index runs."""
+        """Whether it says over what an index runs. `i \\ne j` picks a case instead."""
+        if joined(self.relation, r"\ne"):
+            return False
         return any(not subject.children and subject.names <= indexing.letters for subject in self.subjects)
 
 

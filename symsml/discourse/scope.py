@@ -2,10 +2,9 @@
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
-from itertools import filterfalse
 from operator import attrgetter
 
-from symsml.discourse.facts import Fact, Kind
+from symsml.discourse.facts import Fact, Kind, Trait
 from symsml.discourse.quantities import Rewrite
 from symsml.formats.sources import Source
 from symsml.names.indexing import Indexing
@@ -19,6 +18,7 @@ from symsml.terms.base import ValueRecord
 # So that a step costs the same in a long document as in a short one.
 _LOOKED_AT, _MOST_SYMBOLS, _MOST_FORMULAS_OF_A_NAME = 40, 40, 3
 _MOST_DEFINITIONS, _MOST_REWRITES, _MOST_RELATIONS = 24, 8, 6
+_ASIDES = (Trait.TIED, Trait.DRAWN, Trait.RANGED)  # No definition is followed from their other symbols.
 _FIRST = (numeral(0),)
 
 
@@ -46,6 +46,7 @@ class Entry:
     order: int = 0
     has_lapsed: bool = False
     rewrite: Rewrite | None = None
+    premises: frozenset[int] = frozenset()  # the orders of the definitions and suppositions under which it was derived
 
 
 @dataclass
@@ -66,6 +67,7 @@ class Scope:
         self._explicit: dict[str, list[Entry]] = {}
         self._levels = [_Level(0)]
         self._count = 0
+        self._replaced: set[int] = set()  # the orders of the entries in whose place the text has put another
 
     def open(self, depth: int) -> None:
         """Start a section or an item, which ends every open one that is as deep."""
@@ -73,6 +75,7 @@ class Scope:
             level = self._levels.pop()
             for entry in level.hidden:
                 entry.has_lapsed = False
+                self._replaced.discard(entry.order)
             self.retire(level.added)
         self._levels.append(_Level(depth))
 
@@ -97,9 +100,54 @@ class Scope:
         entry = Entry(fact, origin, self._count)
         if fact.kind in (Kind.HYPOTHESIS, Kind.RESULT) and fact.is_equation and free_letters(fact.left):
             entry.rewrite = Rewrite(fact, self.indexing)
+        if _supposes(fact):
+            self._replace_rivals(fact)
         self._file(entry)
         self._levels[0 if for_good else -1].added.append(entry)
         return entry
+
+    def _replace_rivals(self, fact: Fact) -> None:
+        """A new law, bound or property takes the place of one of its kind, and of a value that it rules out."""
+        for text in letters_of(fact.subjects):
+            for entry in self._by_letter.get(text, [])[-_LOOKED_AT:]:
+                if _rules_out(fact, entry.fact) and not entry.has_lapsed:
+                    self._hide(entry)
+                elif _are_rivals(fact, entry.fact):
+                    self._replaced.add(entry.order)
+
+    def _hide(self, entry: Entry) -> None:
+        """The entry ends for this section, and so does what was derived under it."""
+        entry.has_lapsed = True
+        self._replaced.add(entry.order)
+        self._levels[-1].hidden.append(entry)
+
+    def note_premises(self, entry: Entry) -> None:
+        """Record the definitions and suppositions that are in force on the symbols of something just derived."""
+        found: dict[Entry, None] = {}
+        letters = self._follow_definitions([entry.fact.statement], found)
+        own = entry.fact.subjects if entry.fact.kind is Kind.DEFINITION else ()
+        for subject in own:
+            earlier = [each for each in self.definitions(subject) if each is not entry]
+            found |= dict.fromkeys(earlier)
+            letters |= self._follow_definitions([each.fact.right for each in earlier], found)
+        supposed = self._standing_that(letters, lambda each: _supposes(each.fact))
+        entry.premises = frozenset(each.order for each in (*found, *supposed) if each is not entry)
+
+    def forget_distant(self, symbol: Syntax) -> None:
+        """The symbol is introduced anew, so its formulas from other sections are not about it."""
+        for entry in self.definitions(symbol):
+            if entry.fact.distant:
+                self._hide(entry)
+
+    def generalise(self, symbol: Syntax) -> None:
+        """The text speaks of all values of the symbol, so its value and properties end, with what came of any."""
+        for entry in list(self._standing(*letters_of((symbol,)))):
+            fact = entry.fact
+            is_value = fact.kind is Kind.DEFINITION and fact.is_value
+            if symbol in fact.subjects and (is_value or fact.is_property) and not fact.explicit:
+                self._hide(entry)
+        ended = (each for text in letters_of((symbol,)) for each in self._by_letter.get(text, [])[-_LOOKED_AT:])
+        self._replaced.update(each.order for each in ended if each.has_lapsed and _supposes(each.fact))
 
     def forget(self, symbol: Syntax, *, is_new: bool = False) -> None:
         """The symbol takes a new value, so what was said of its value ends. If it `is_new`, so do its properties."""
@@ -113,8 +161,7 @@ class Scope:
                 and not fact.explicit
                 and name in map(self.indexing.name, mentioned)
             ):
-                entry.has_lapsed = True
-                self._levels[-1].hidden.append(entry)
+                self._hide(entry)
 
     def retract(self) -> None:
         """The text returns to the general case, so what this section has supposed ends, with what came of it."""
@@ -134,8 +181,7 @@ class Scope:
             is_finite = joined(statement, r"\in") and any(isinstance(part, Bracket) for part in statement.children)
             is_meant = symbol is None or symbol in entry.fact.subjects
             if (is_finite or joined(statement, r"\sim")) and is_meant and not entry.fact.explicit:
-                entry.has_lapsed = True
-                self._levels[-1].hidden.append(entry)
+                self._hide(entry)
 
     def definitions(self, symbol: Syntax) -> list[Entry]:
         """The formulas for a symbol, the latest last. Those of ended sections count only if there is no other."""
@@ -163,8 +209,15 @@ class Scope:
         for _ in range(2):  # A law or a given may bring in symbols of its own.
             described = self._standing_that(symbols, lambda entry: _describes(entry.fact))
             found |= dict.fromkeys(described)
-            fresh = [entry.fact.statement for entry in described if not entry.fact.letters <= symbols]
+            fresh = [
+                entry.fact.statement
+                for entry in described
+                if entry.fact.trait not in _ASIDES and not entry.fact.letters <= symbols
+            ]
             symbols |= self._follow_definitions(fresh, found)
+        sizes = symbols - known
+        bounds = self._standing_that(sizes, lambda entry: _constrains(entry.fact, sizes) and not entry.fact.is_equation)
+        found |= dict.fromkeys(bounds[-_MOST_RELATIONS:])
         cited = {entry.order for entry in recent}  # A fact that is cited stands at no distance.
         near = [entry for entry in found if entry in recent or entry.order not in cited]
         return sorted(near, key=lambda entry: entry.order)
@@ -190,7 +243,11 @@ class Scope:
         """The entries about these letters that have not lapsed, in the document's order."""
         tables = (self._by_letter, self._explicit)
         entries = set[Entry]().union(*[table.get(name, [])[-_LOOKED_AT:] for name in letters for table in tables])
-        return filterfalse(attrgetter("has_lapsed"), sorted(entries, key=attrgetter("order")))
+        return filter(self.stands, sorted(entries, key=attrgetter("order")))
+
+    def stands(self, entry: Entry) -> bool:
+        """Whether it has not lapsed, and nothing from which it was derived has been replaced."""
+        return not entry.has_lapsed and self._replaced.isdisjoint(entry.premises)
 
     def _covers(self, definition: Fact, used: Syntax) -> bool:
         """Whether a definition is about the symbol that is used, its derivative, its array or one of its entries."""
@@ -223,3 +280,28 @@ def _constrains(fact: Fact, letters: set[str]) -> bool:
 
 def _describes(fact: Fact) -> bool:
     return fact.kind in (Kind.DECLARATION, Kind.TRAIT) or (fact.explicit and fact.kind is Kind.HYPOTHESIS)
+
+
+def _supposes(fact: Fact) -> bool:
+    """Whether it is a law, a property, a bound, or the denial of a property."""
+    is_bound = fact.kind is Kind.HYPOTHESIS and not fact.is_equation
+    is_denial = fact.trait in (Trait.NOT_INDEPENDENT, Trait.NOT_SYMMETRIC)
+    return not fact.explicit and (is_bound or is_denial or fact.is_property or joined(fact.statement, r"\sim"))
+
+
+def _are_rivals(new: Fact, old: Fact) -> bool:
+    """Whether both give one symbol a law, bound it from opposite sides by one value, or one denies a property."""
+    if new.trait is not None:
+        return old.is_property
+    if joined(new.statement, r"\sim") and joined(old.statement, r"\sim"):
+        return new.subjects == old.subjects and new.statement != old.statement
+    if not (new.kind is old.kind is Kind.HYPOTHESIS) or new.relation.children[:2] != old.relation.children[:2]:
+        return False
+    return {joined(each.relation, "<", r"\le") for each in (new, old)} == {True, False}
+
+
+def _rules_out(bound: Fact, value: Fact) -> bool:
+    """Whether it is like `x > 0` after `x = 0`."""
+    if value.kind is not Kind.DEFINITION or value.explicit or not joined(bound.relation, "<", ">", r"\ne"):
+        return False
+    return bound.kind is Kind.HYPOTHESIS and set(bound.relation.children[:2]) == {value.left, value.right}

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import suppress
+from dataclasses import replace
 
 from symsml.discourse.facts import Fact, Kind, Trait, described, listed_symbols, named_by, qualified, related, trait
 from symsml.discourse.passages import EQUALITIES, ORDERS, Statement
@@ -33,6 +34,7 @@ from symsml.syntax.tree import (
     Bracket,
     Infix,
     Name,
+    Numeral,
     Row,
     Script,
     Syntax,
@@ -134,7 +136,7 @@ def _law(left: Syntax, subjects: tuple[Syntax, ...], law: Syntax, is_sample: boo
         yield Fact(Kind.DECLARATION, related(left, r"\sim", law), subjects)
         return
     groups = items(bracket.content, ";", r"\mid")
-    if groups[1:] and groups[0] == left:  # x ∼ N(x; μ, Σ)
+    if groups[1:] and groups[0] == left and not is_density(name, replace(bracket, content=left)):  # x ∼ N(x; μ, Σ)
         law = Row((name, Bracket("(", groups[1], ")", span=bracket.span)), span=law.span)
     parameters = items(groups[-1])
     family, _ = named_law(law) or ("", ())
@@ -253,12 +255,32 @@ def definition(left: Syntax, right: Syntax, conditions: list[Syntax], scope: Sco
     hides_parameter = bool(parameters) and _hides(right, parameters, scope)
     limiting = [each for each in conditions if not listed_symbols(each)]  # "for all x" is no limit.
     own = [each for each in limiting if any(not part.names.isdisjoint(each.names) for part in parameters)]
+    own += [each for each in limiting if running & each.names and picks_members(each) and each not in own]
     if is_one_member or is_one_point or hides_parameter or (bracket and is_density(name, bracket)):
         if own:
             return None
         subjects = tuple(symbols_in(left))
         return Fact(Kind.RESULT, listed("=", [left, right]), subjects, particular=is_one_member or is_one_point)
     return Fact(Kind.DEFINITION, qualified(listed(":=", [left, right]), own), (named_by(left),))
+
+
+def picks_members(condition: Syntax) -> bool:
+    """Whether it is like `i \\ne j` or `i > k`, which leaves out some of a family's members."""
+    if not isinstance(condition, Infix) or len(condition.operands) != 2:
+        return False
+    is_from = joined(condition, ">", r"\ge") and not isinstance(condition.operands[1], Numeral)
+    return is_from or joined(condition, r"\ne")
+
+
+def least_value(fact: Fact, conditions: list[Syntax]) -> int:
+    """The 1 of a fact about `P(X = k)` for `k \\ge 1`."""
+    values = {node.children[1] for node in fact.left.walk() if joined(node, "=")}
+    for condition in conditions:
+        match condition:
+            case Infix((value, Numeral(digits)), (sign,)) if value in values and digits.isdigit():
+                if sign.text in (">", r"\ge"):
+                    return int(digits) + (sign.text == ">")
+    return 0
 
 
 def _is_real_space(side: Syntax) -> bool:

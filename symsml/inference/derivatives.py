@@ -24,6 +24,7 @@ from symsml.syntax.building import bracketed, listed, numeral, power
 from symsml.syntax.tree import Bracket, Command, Numeral, Operator, Row, Script, Syntax, Table, factors, unwrapped
 from symsml.syntax.vocabulary import GREEK
 
+_ACTIVATIONS = ("x", "y", "z", "h", "a")  # With a hat, one of these may be worked out from the plain one.
 Definitions = Mapping[Syntax, Fact]
 
 
@@ -42,7 +43,7 @@ def with_defined_arguments(tree: Syntax, definitions: Definitions) -> Syntax:
             parameters = _parameters(fact)
             if node.name == "nabla" and _is_by_all(node, written, fact) and _has_table(tree):
                 return _partials(node, fact.left, parameters, tree)
-            is_respelled = set(written) < set(parameters)
+            is_respelled = set(written) < set(parameters) and len(set(written)) == len(written)
         else:
             is_general = all(map(bare, written)) and letters_of(written) <= fact.letters
             is_respelled = is_general and not set(written).isdisjoint(variables_of(node))
@@ -155,7 +156,8 @@ def at_points(claim: Syntax, sides: Sequence[Syntax], sources_of: Callable[[Synt
         if len(points) != 1 or not letters_of((variable,)).isdisjoint(free_letters(node.body)):
             return node
         (point,) = points
-        if not letters_of((variable,)).isdisjoint(sources_of(point)):
+        is_activation = letter(min(letters_of((variable,)))) in _ACTIVATIONS and not any(map(is_zero, sides))
+        if is_activation or not letters_of((variable,)).isdisjoint(sources_of(point)):
             return node
         return _at(replace(node, body=substituted(node.body, {point: variable})), {variable: point})
 

@@ -229,7 +229,7 @@ class _Judge:
                 return self.stated[key]
         if any((key, Trait.RANDOM) in self.traits for key in keys) or self.environment.shows(symbol, Use.RANDOM):
             return True
-        if any((key, Trait.DEPENDENT) in self.traits for key in keys):
+        if any((key, word) in self.traits for key in keys for word in (Trait.DEPENDENT, Trait.DRAWN)):
             return True
         if any((key, Trait.CONSTANT) in self.traits for key in keys) or self.environment.shows(symbol, Use.CONSTANT):
             return False
@@ -259,7 +259,7 @@ class _Judge:
         if (shown := self.evidence(symbol)) is not None:
             return shown
         plain = letter(found.text)
-        if is_estimate or plain in NOISES or sources:
+        if is_estimate or plain in NOISES or sources or self._is_tied_to_chance(found.text):
             return None
         if is_capital(found.text):
             is_matrix = joined(
@@ -272,6 +272,12 @@ class _Judge:
             return False
         is_point = symbol not in self.values or plain not in _VARIABLES
         return False if symbol in self.outside and is_point else None
+
+    def _is_tied_to_chance(self, text: str) -> bool:
+        """Whether a supposed equation, such as `a + X = 1`, has it beside a random variable and under no mean."""
+        supposed = [fact for fact in self.dependence.facts if fact.kind is Kind.HYPOTHESIS and fact.is_equation]
+        ties = [fact.letters for fact in supposed if not fact.statement.has_operator and not fact.particular]
+        return any(text in letters and len(letters) == 2 and letters & self.stated_letters for letters in ties)
 
     def is_random_function(self, function: Syntax, random: set[str]) -> bool:
         found, named = head(function), reference(function)

@@ -18,6 +18,7 @@ from symsml.names.letters import IDENTITIES, LOSSES
 from symsml.names.occurrences import (
     DERIVATIVES,
     STANDARD,
+    applications,
     bound_in,
     has_moment,
     head,
@@ -139,6 +140,7 @@ def infer_shapes(
     def search(*unusual: Form) -> Sizing:
         # A "vector" may be a row or a batch, and a "matrix" may have one column. The other words leave no room.
         loose = [each for each in options if chooser.stated(written[each]) in (None, Form.VECTOR, Form.MATRIX)]
+        loose = [each for each in loose if key(written[each]) not in chooser.multiplied]
         wider = options | {each: list(dict.fromkeys([*options[each], *unusual])) for each in loose}
         return _search(formulas, wider, written, declared, definitions, calls)
 
@@ -222,12 +224,27 @@ class _Chooser:
         self.has_matrix_operation |= not any(map(has_moment, formulas)) and any(
             map(self._multiplies_capitals, formulas)
         )
+        self.multiplied = self._multiplied_arrays(formulas)
+        self.has_matrix_operation |= bool(self.multiplied)
         self.inverted = {self.environment.name(each) for tree in formulas for each in _inverted_functions(tree)}
         numerators = [unwrapped(each.body) for tree in formulas for each in operators(tree, *DERIVATIVES)]
         self.objectives = {
             each.text for each in numerators if isinstance(each, Name) and letter(each.text) in _OBJECTIVES
         }
         self.operands = {self.environment.name(node) for tree in formulas for node in _operands(tree)}
+
+    def _multiplied_arrays(self, formulas: Sequence[Syntax]) -> set[str]:
+        """The symbols that may be arrays, if two stand side by side or around a dot, where numbers would commute."""
+        likely = {key for key, word in self.traits if word is Trait.MAY_BE_ARRAY}
+        for node in (node for tree in formulas[:1] if likely for node in tree.walk()):
+            is_dotted = joined(node, r"\cdot")
+            parts = (
+                [factors(each)[0] for each in node.children] if is_dotted else [pair[0] for pair in applications(node)]
+            )
+            keys = [self.environment.name(part) for part in parts]
+            if sum(key in likely for key in keys) > 1:
+                return likely
+        return set()
 
     def _multiplies_capitals(self, tree: Syntax) -> bool:
         """Whether a product has two capitals that nothing shows to be numbers, so that their order may matter."""
@@ -263,6 +280,8 @@ class _Chooser:
         assert found is not None and named is not None
         bold, capital = is_bold(found.text), is_capital(found.text)
         arrays = [Form.MATRIX, Form.VECTOR] if capital else [Form.VECTOR]
+        if self.environment.name(node) in self.multiplied:
+            return arrays
         if is_function:
             is_likely = bold or self.environment.name(node) in self.inverted
             return [*arrays, Form.SCALAR] if is_likely else [Form.SCALAR, *arrays]

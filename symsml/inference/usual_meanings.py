@@ -6,6 +6,7 @@ from dataclasses import replace
 
 from symsml.discourse.facts import Fact, Kind, Trait, clauses_of
 from symsml.inference.evidence import SIZE_LETTERS, Environment
+from symsml.names.law_notation import named_law
 from symsml.names.occurrences import (
     applications,
     arguments_of,
@@ -13,10 +14,12 @@ from symsml.names.occurrences import (
     has_moment,
     head,
     is_symbol,
+    letters_of,
     operators,
+    symbols_in,
     variables_of,
 )
-from symsml.names.references import reference
+from symsml.names.references import reference, without_power
 from symsml.names.rewriting import rewritten
 from symsml.names.shorthands.approaches import ORDER_SIGNS
 from symsml.names.spelling import accents, is_capital, letter, unaccented
@@ -39,6 +42,7 @@ from symsml.syntax.tree import (
 
 Counts = tuple[tuple[Syntax, Syntax], ...]
 _COUNTS = frozenset("nNm")
+_LABELLED = frozenset({r"\mu", r"\sigma"})
 _SIZES = SIZE_LETTERS | {"T"}
 _LIMITS = dict.fromkeys("nNT", r"\infty") | dict.fromkeys(("h", r"\epsilon", r"\varepsilon"), "0")
 # By each function's name and the number of its arguments.
@@ -52,15 +56,31 @@ _FUNCTIONS = {
 
 def usual_definitions(formulas: Sequence[Syntax], facts: Sequence[Fact]) -> dict[Fact, str]:
     """A definition for each undefined symbol that has a usual meaning here, with the name of its rule."""
-    defined = {fact.subjects[0] for fact in facts if fact.kind is Kind.DEFINITION}
+    defined = {without_power(fact.subjects[0]) for fact in facts if fact.kind is Kind.DEFINITION}
     defined |= {fact.subjects[0] for fact in facts if fact.trait is Trait.RESTRICTED}
+    defined |= {symbol for fact in facts if _constrains(fact) for symbol in symbols_in(fact.statement)}
+    # In a law for log X, μ_X is a parameter and no mean.
+    drawn = letters_of(
+        tuple(fact.subjects[0] for fact in facts if fact.trait is Trait.DRAWN and fact.letters & _LABELLED)
+    )
+    drawn -= letters_of(tuple(each for fact in facts if joined(fact.statement, r"\sim") for each in fact.subjects))
     found = [
         *((tree, "usual-function") for tree in _functions(formulas)),
         *((tree, "sample-mean") for tree in _sample_means(formulas)),
-        *((tree, "labelled-moment") for tree in _moments(formulas)),
+        *((tree, "labelled-moment") for tree in _moments(formulas) if tree.children[0].names.isdisjoint(drawn)),
     ]
     named = {symbol: (tree, rule) for tree, rule in found if (symbol := _defined_by(tree)) not in defined}
     return {Fact(Kind.DEFINITION, tree, (symbol,)): rule for symbol, (tree, rule) in named.items()}
+
+
+def _constrains(fact: Fact) -> bool:
+    """Whether the text supposes something of its symbols that a usual meaning might contradict."""
+    if joined(fact.statement, r"\in"):
+        return fact.statement.has_operator or getattr(fact.statement.children[1], "opening", "") == r"\{"
+    is_other_law = joined(fact.statement, r"\sim") and named_law(fact.statement.children[1]) is None
+    calls = [function for node in fact.statement.walk() for function, _ in applications(node)]
+    has_sigma = any(is_name(function, r"\sigma") for function in calls)
+    return is_other_law or (fact.kind is Kind.HYPOTHESIS and fact.is_equation and has_sigma)
 
 
 def _defined_by(definition: Syntax) -> Syntax:
@@ -132,6 +152,8 @@ def usual_limits(formulas: Sequence[Syntax], facts: Sequence[Fact]) -> list[Synt
     if len(letters) != 1 or not letters <= _LIMITS.keys() or is_stated:
         return []
     (moving,) = letters
+    if any(fact.trait is Trait.SMALL and is_name(fact.subjects[0], moving) for fact in facts):
+        return [listed(r"\to", [name(moving), numeral(0)])]
     if moving == "h" and any(factors(side)[1:] == (orders[0],) for side in formulas[0].children):
         return []  # With no expansion before the order, h may be a width. The elaborator weighs that.
     return [listed(r"\to", [name(moving), parse(_LIMITS[moving])])]
@@ -169,8 +191,17 @@ def counts_of_sums(claim: Syntax, environment: Environment, facts: Sequence[Fact
         count = limits.pop() if len(limits) == 1 else next(spare, None)
         if count is None or _lengths(index, claim, facts) - {count}:
             return ()
+        if count.names <= claim.names and _stated_ranges(index, claim, facts) - {(numeral(1), count)}:
+            return ()
         found[index] = count
     return tuple(found.items())
+
+
+def _stated_ranges(index: Syntax, claim: Syntax, facts: Sequence[Fact]) -> set[tuple[Syntax, ...]]:
+    """The first and last values that the text gives to the index, or to that of a family which it numbers."""
+    families = {named.base for named in filter(None, map(reference, claim.walk())) if index in named.indices}
+    ranged = [fact for fact in facts if fact.trait is Trait.RANGED]
+    return {items(fact.statement)[1:] for fact in ranged if letters_of(fact.subjects) <= families | index.names}
 
 
 def _lengths(index: Syntax, claim: Syntax, facts: Sequence[Fact]) -> set[Syntax]:

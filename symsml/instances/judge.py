@@ -56,6 +56,7 @@ class Finding(ValueRecord):
     reason: str = ""
     unsupported: bool = False
     code: Code = Code.NO_PROOF
+    is_undefined: bool = False  # in each instance that met the hypotheses
 
 
 class Judge:
@@ -73,6 +74,7 @@ class Judge:
         self._has_sizes = self._has_larger = self._asked = self._needs_mixtures = self._is_spent = False
         self._count = self._unsupported = 0
         self._reason = self._note = ""
+        self._is_undefined = False
         self._weaker: Judge | None = None
 
     @property
@@ -187,7 +189,8 @@ class Judge:
             return Finding(found)
         reason = self._reason or "no instance that meets the givens was found"
         code = Code.UNSUPPORTED if self._unsupported else Code.BUDGET_SPENT if self._is_spent else Code.NO_INSTANCE
-        return Finding(reason=reason, unsupported=self._unsupported > 0, code=code)
+        is_undefined = self._is_undefined and not self._unsupported
+        return Finding(reason=reason, unsupported=self._unsupported > 0, code=code, is_undefined=is_undefined)
 
     def _first_opaque(self) -> Symbol | Call | None:
         statements = (self.problem.claim, *self.problem.hypotheses) if self.problem.opaque else ()
@@ -210,6 +213,7 @@ class Judge:
             self._reason = str(trial.obstacle)
         elif trial.admissible and not self._unsupported:
             self._reason = f"no instance was found where both sides have values: {trial.obstacle}"
+            self._is_undefined = True
 
     def _draw(self, style: Style, budget: Budget, steps: int, goals: tuple[Ground, ...] = (), bits: int = BITS) -> None:
         budget.spend(_OVERHEAD)

@@ -25,6 +25,7 @@ from symsml.proofreading.slips.identities import (
     is_rewriting,
     is_wrong_solution,
 )
+from symsml.proofreading.slips.licences import SIGNS
 from symsml.proofreading.slips.repairs import Repairs
 from symsml.proofreading.trials.attempts import Attempt, Form
 from symsml.proofreading.trials.inquiry import Inquiry
@@ -60,11 +61,14 @@ class Rule(NamedTuple):
     applies: Callable[[Inquiry, Repairs], Ruling | None]
 
 
-def _doubted_default(case: Inquiry, attempt: Attempt, *, failing: bool = False) -> str:
-    """What the attempt takes for granted though the words put it in doubt."""
+def _doubted_default(case: Inquiry, attempt: Attempt) -> str:
+    """What the attempt takes for granted though the document puts it in doubt."""
     claim, premises = case.obligation.claim, [fact.statement for fact in attempt.facts if fact.kind is not Kind.TRAIT]
-    doubted = [each for each in case.obligation.doubted if each.excuses or not failing]
-    return next((each.text for each in doubted if each.is_used_by(claim, premises)), "")
+    for default in case.obligation.doubted:
+        is_used = default.is_used_by(claim, premises, fails=attempt is not case.holding) and default.formula != claim
+        if is_used and (default.formula is None or case.fails_alone(default.formula)):
+            return default.text
+    return ""
 
 
 def _needs_default(case: Inquiry, _: Repairs) -> Ruling | None:
@@ -72,10 +76,23 @@ def _needs_default(case: Inquiry, _: Repairs) -> Ruling | None:
     return Ruling(f"it holds if {default}, but the text may say otherwise", case.holding) if default else None
 
 
-def _own_meaning(case: Inquiry, _: Repairs) -> Ruling | None:
+def _own_meaning(case: Inquiry, repairs: Repairs) -> Ruling | None:
     attempt = case.failure or case.attempts[0]
-    default = _doubted_default(case, attempt, failing=True) if attempt.fails or attempt.is_ill_shaped else ""
+    default = _doubted_default(case, attempt) if attempt.fails or attempt.is_ill_shaped else ""
+    # If a sign mends it in a way that needs no such default, then the sign is wrong in either meaning.
+    mended = [hint.repaired for hint in (repairs.slips if default else ()) if hint.mistake in SIGNS and hint.repaired]
+    if any(not any(each.is_used_by(tree, [], fails=False) for each in case.obligation.doubted) for tree in mended):
+        return None
     return Ruling(f"it can be checked only if {default}, and the text may say otherwise") if default else None
+
+
+def _other_variant(case: Inquiry, _: Repairs) -> Ruling | None:
+    """A second result for one left side, after words such as "with the other loss"."""
+    obligation = case.obligation
+    is_second = any(fact.kind is Kind.RESULT and fact.left == obligation.left for fact in obligation.facts)
+    is_defined = case.failure and any(fact.kind is Kind.DEFINITION for fact in case.failure.facts)
+    applies = is_second and is_defined and Caveat.VARIANT in obligation.caveats and obligation.role is not Role.LINK
+    return Ruling("it fails with the earlier formulas, which the words may have replaced") if applies else None
 
 
 def _hidden_slip(_: Inquiry, repairs: Repairs) -> Ruling | None:
@@ -285,6 +302,7 @@ RULES = (
     Rule("needs-constants", Status.CONDITIONAL, _needs_constants),
     Rule("needs-hypothesis", Status.CONDITIONAL, _needs_hypothesis),
     Rule("own-meaning", Status.UNKNOWN, _own_meaning),
+    Rule("own-meaning", Status.UNKNOWN, _other_variant),
     Rule("closed", Status.REFUTED, _closed),
     Rule("false-identity", Status.REFUTED, _false_identity),
     Rule("ill-shaped", Status.REFUTED, _declared_clash),

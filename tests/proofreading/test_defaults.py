@@ -28,6 +28,21 @@ BY_TOPIC = {
     "total": (r"Our density is #. Then $$\int p(t) dt = 1$$", "unnormalised", "smooth"),
     "shift": ("Let $B$ be the #. Then $$u_t (B v_t) = v_t (B u_t)$$", "lag operator", "budget"),
     "first-member": (r"Let $#$ be random, and the $Z_i$ be iid. Then $$E[Z_0] = E[Z_1]$$", r"Z_1, \ldots, Z_n", "Z_i"),
+    "variance-throughout": (
+        "The second argument of a normal is its #.\n\nUse\n===\n\nLet $Y \\sim N(1, 9)$. $$Var(Y) = 9$$",
+        "scale",
+        "variance",
+    ),
+    "moments": (r"Let $Y \sim \mathrm{#}(0, 1)$. Then $$E[Y] + E[-Y] = 0$$", "Cauchy", "Laplace"),
+    "sample": (r"Put $Var(Y) = \frac{1}{#} \sum_i c_i$. Then $$Var(Y) = E[Y^2] - E[Y]^2$$", "n - 1", "n"),
+    "juxtaposition": ("Juxtaposition denotes #. Then $$a b = b a$$", "concatenation", "multiplication"),
+    "order": (
+        SQUARE + r"We suppose $A \succeq 0$, which means that # is nonnegative. Then $$u^\top A u \ge 0$$",
+        "every entry",
+        "its form",
+    ),
+    "binomial": (r"Take a #. Then $$2 \binom{3}{1} = 6$$", "column vector", "count"),
+    "mean": ("Let $E[w]$ denote the #. Then $$E[2w] = 2E[w]$$", "training error", "expectation"),
     "identity": (SQUARE + r"Let $I \in \mathbb{R}^{n \times n}$ be the #. $$A I = A$$", "image", "identity"),
     "division": ("We use # division. $$y = 2 (k / 2) = k$$", "integer", "a"),
     "whole-line": (r"Integrals are over the #. $$\int e^{-t^2} dt = \sqrt{\pi}$$", "positive axis", "whole line"),
@@ -67,6 +82,12 @@ BY_TOPIC = {
     "square": (r"Consider the #, $R^2$. $$R^2 \ge 0$$", "coefficient of determination", "area"),
 }
 CHANGE_A_PROOF = [
+    ("We pass $x$ through a layer and # $s$. " + PRODUCT_RULE, "call the output", "scale by"),
+    (r"Let the # be $\pi$. Then $$\pi^2 > \pi$$", "prevalence", "constant of Euler"),
+    (r"Let $i = #$. Then $$\sum_i i = \frac{n (n + 1)}{2}$$", r"0, \dots, n - 1", r"1, \dots, n"),
+    (r"Here $y$ is drawn from $N(#, 1)$. Then $$\frac{d}{dm} E[m y] = E[y]$$", "m", "c"),
+    (r"$$\frac{# \log y}{# \log t} = \frac{\log y}{\log t}$$", "d", "c"),
+    (r"Let $#(t) = 1 + t^2$. For $t > 0$, $$\Gamma(t + 1) = t \Gamma(t)$$", r"\Gamma", "g"),
     (r"Let $p(t) = e^{-t^2} #$. Then $$\int_{-\infty}^\infty p(t) dt = 1$$", "", r"/ \sqrt{\pi}"),
     (r"Here $#$ is to base two. Then $$\frac{d}{dt} \log t = \frac1t$$", r"\log", "b"),
     (r"Let $y \in \{0, 1\}$. #, $y$ is softer, and $$y^2 = y$$", "After smoothing", "In a way"),
@@ -130,6 +151,7 @@ CHANGE_A_PROOF = [
 ]
 SLIP = r"$$\log(a + b) = \log a + \log b$$"
 CHANGE_AN_ALARM = [
+    ("# " + SLIP, "If logarithms were linear we would have", "So we have"),
     (
         SQUARE + r"$$\begin{aligned} y &= (u + v)^\top (u + v) \\ &= u^\top u + v^\top v # \end{aligned}$$",
         r"&& (u \perp v)",
@@ -205,3 +227,15 @@ def test_a_square_matrix_has_the_size_that_the_words_give():
     text = r"Let $A$ be a square matrix of size $n$. Then $$\det(c A) = c^# \det(A)$$"
     assert last(text, "n").status == "proved"
     assert last(text, "2").status != "proved"
+
+
+def test_a_function_at_another_point_is_no_variant_of_its_formula():
+    text = r"Let $J(t) = u \lim_k \frac{v + t}{k}$. $$J(w + c h) = u \lim_k \frac{v + (w # c h)}{k}$$"
+    assert last(text, "+").status == "proved"
+    assert last(text, "-").status in ALARMS
+
+
+def test_a_lemma_does_not_prove_its_conclusion_for_all_values():
+    text = r"\begin{lemma}If $t > 0$ then $|t| = t$.\end{lemma} \begin{proposition}# \[ |t| = t \]\end{proposition}"
+    assert last(text, "For every real $t$,").status != "proved"
+    assert last(text, "For every $t > 0$,").status == "proved"

@@ -1,4 +1,4 @@
-"""Small documents that invite a wrong verdict (`traps.toml`), or whose slip is easily excused (`silenced.toml`)."""
+"""Small documents that invite a wrong verdict or whose slip is easily excused (`silenced.toml`)."""
 
 import tomllib
 from pathlib import Path
@@ -10,7 +10,7 @@ import symsml
 FOLDER = Path(__file__).parent
 CASES = [
     case
-    for name in ("traps.toml", "silenced.toml")
+    for name in ("traps.toml", "silenced.toml", "stated.toml", "lasting.toml")
     for case in tomllib.loads((FOLDER / name).read_text(encoding="utf-8"))["case"]
 ]
 

@@ -12,6 +12,7 @@ from symsml.names.letters import IDENTITIES
 from symsml.names.occurrences import (
     DERIVATIVES,
     has_operator,
+    is_symbol,
     operators,
 )
 from symsml.names.spelling import accents, is_capital
@@ -19,7 +20,6 @@ from symsml.patterns import deferred
 from symsml.syntax.building import numeral
 from symsml.syntax.tree import (
     factors,
-    is_name,
     joined,
 )
 
@@ -42,18 +42,25 @@ def _topic(text: str, rival: str, subject: str, applies: uses.Test, **reach: boo
     return Topic(text, deferred(rf"\b(?:{rival})"), subject, applies, **reach)
 
 
+_VARIANCE, _SPREADS = (
+    "the second parameter of a normal law is its variance",
+    r"precision|standard deviation|std\b|scale\b",
+)
+_HAS_PLAIN_NORMAL = uses.somewhere(partial(uses.has_plain_parameter, ("normal",)))
 TOPICS = {
-    "variance": _topic(
-        "the second parameter of a normal law is its variance",
-        r"precision|standard deviation|std\b|scale\b|(numpy|scipy|stan|bugs|jags|pytorch)(\b.*(convention|notation))",
-        "normal|gaussian|second (argument|parameter)",
-        uses.somewhere(partial(uses.has_plain_parameter, ("normal",))),
+    "variance": _topic(_VARIANCE, _SPREADS, "normal|gaussian", _HAS_PLAIN_NORMAL),
+    "variance-throughout": _topic(
+        _VARIANCE,
+        rf"{_SPREADS}|numpy|scipy|stan\b|bugs\b|jags|pytorch",
+        r"second (argument|parameter)|(?=.*(normal|gaussian)).*(convention|notation|paramete?ri[sz]|always|as in)",
+        _HAS_PLAIN_NORMAL,
         is_convention=True,
     ),
     "rate": _topic(
         "the last parameter of an exponential or gamma law is its rate",
         r"scale\b|(parameter|argument|brackets?|parenthes[ei]s)\b.*\b(mean|average|expected)\b"
-        r"|mean\b.*\b(argument|brackets?|parenthes[ei]s)|(by|with) (its |an? )?mean\b|not (the|a) rate",
+        r"|mean\b.*\b(argument|brackets?|parenthes[ei]s)|(by|with) (its |an? )?mean\b|not (the|a) rate"
+        r"|with (the )?(density|pdf)",
         "exponential|gamma|paramete?ri[sz]|not (the|a) rate",
         uses.somewhere(partial(uses.has_plain_parameter, ("exponential", "gamma"))),
     ),
@@ -85,6 +92,7 @@ TOPICS = {
     "columns": _topic(
         "vectors are columns",
         r"(every vector|each vector|vectors) ([a-z]+ ){0,4}(is|are|as) (an? )?rows?\b(?! of)|[a-z]+s are row vectors"
+        r"|(written|treated|stored|taken) as row(s| vectors)"
         r"|row[ -]vector convention",
         "",
         uses.somewhere(uses.is_transposed_vector),
@@ -130,6 +138,49 @@ TOPICS = {
         uses.averages_member_zero,
         of_symbols=True,
     ),
+    "moments": _topic(
+        "the mean exists",
+        r"cauchy(?![ -]*(schwar|sequence|–))",
+        "",
+        lambda step: any(mean.body.names & step.letters for mean in operators(step.claim, "E", "Var")),
+        of_symbols=True,
+    ),
+    "sample": _topic(
+        "Var is the variance of a random variable",
+        r"bessel|unbiased (sample )?variance",
+        "Var|Cov",
+        lambda step: (
+            has_operator(step.claim, "E")
+            and any(each.names & step.letters for each in operators(step.claim, "Var", "Cov"))
+        ),
+        of_symbols=True,
+    ),
+    "juxtaposition": _topic(
+        "symbols side by side are multiplied",
+        r"juxtaposition (denotes|means|is|stands for) (?!(the |a )?(matrix |scalar |ordinary "
+        r"|usual )?(multipl|product))",
+        "",
+        uses.somewhere(lambda node: sum(map(is_symbol, factors(node))) > 1),
+    ),
+    "order": _topic(
+        "≽ means positive semidefinite",
+        rf"{BY_ENTRY}|(every|each|all) (entry|entries|element)",
+        r"(?=.*succ).*\b(means?|denotes?|writ)",
+        uses.somewhere(lambda node: joined(node, r"\succeq", r"\succ", r"\preceq", r"\prec")),
+    ),
+    "binomial": _topic(
+        "a column of two in round brackets is a binomial coefficient",
+        r"column vectors?\b",
+        r"^(?!.*(choose|binomial|ways|subsets))",
+        uses.has_keyword("binom"),
+    ),
+    "mean": _topic(
+        "E is a mean",
+        rf"(?<={FORMULA} )(denotes?|be|is) the (\w+ ){{0,2}}(error|energy|loss|cost)\b",
+        r"^(?!.*(expect|mean|averag)).*\bE\b",
+        uses.has_plain_mean,
+        of_symbols=True,
+    ),
     "identity": _topic(
         "I is the identity",
         r"images?\b|intensit|information matrix|inertia",
@@ -138,7 +189,7 @@ TOPICS = {
     ),
     "division": _topic(
         "division is exact",
-        r"(integer|floor|truncating) division|division (truncates|rounds)|on integers (truncates|rounds)",
+        r"(integer|floor|truncating) division|division (here )?(truncates|rounds)|on integers (truncates|rounds)",
         "",
         lambda step: any(joined(node, "/") for node in step.claim.walk()),
     ),
@@ -150,7 +201,8 @@ TOPICS = {
     ),
     "stacking": _topic(
         "vec stacks columns",
-        r"row[ -]major|(stack|concatenat|flatten|list|read)\w* (the |its |by |along )*rows|row[ -](by[ -]row|wise)",
+        r"row[ -]major|ravel|(stack|concatenat|flatten|list|read|lay)\w* (the |its |by |along )*rows"
+        r"|row[ -](by[ -]row|wise)",
         r"^(?!.*column[ -]major).*(\bvec|flatten|reshape)",
         uses.has_keyword("vec"),
         is_convention=True,
@@ -212,7 +264,7 @@ TOPICS = {
     ),
     "iterate": _topic(
         "a function's exponent is a power of its value",
-        r"applications of|appl(y|ied|ying)\b.{0,20}\b(times|twice)|compos(ed|ition)|iterate of"
+        r"applications of|appl(y|ied|ying)\b.{0,20}\b(times|twice)|compos(ed|ition)|iterate of|denotes? iteration"
         r"|in a row|success(ion|ive)",
         "",
         uses.somewhere(uses.is_power_of_function),
@@ -225,7 +277,8 @@ TOPICS = {
     ),
     "arithmetic": _topic(
         "its arithmetic is that of the real numbers",
-        r"ieee|floating[ -]point|(b?float|fp|u?int)\d|mod(ulo|ular)?\b|(finite|galois|binary) field|field with"
+        r"(half|single|double|finite)[ -]precision"
+        r"|ieee|floating[ -]point|(b?float|fp|u?int)\d|mod(ulo|ular)?\b|(finite|galois|binary) field|field with"
         r"|gf ?\(|semiring|tropical"
         r"|boolean|(no|without) carry|xor\b|wraps? around|saturating",
         r"\b(add(ed|ing|itions?)?|arithmetic"
@@ -290,12 +343,12 @@ TOPICS = {
         "each symbol is a factor, and none shifts an index",
         r"(lag|(back|forward)?[ -]?shift|delay|difference) operator",
         "",
-        lambda step: any(is_name(factors(node)[0], *step.letters) for node in step.claim.walk()),
+        uses.stands_before_symbol,
         of_symbols=True,
     ),
     "power": _topic(
         "the superscript T is a transpose",
-        rf"(?<={FORMULA}-)th power|the power (of )?{FORMULA}",
+        rf"(?<={FORMULA}-)th power|the power (of )?{FORMULA}|(?<={FORMULA}-)step transition",
         "",
         uses.is_superscript,
         of_symbols=True,

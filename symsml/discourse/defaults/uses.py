@@ -22,6 +22,7 @@ from symsml.names.occurrences import (
     is_transpose,
     letters_of,
     operators,
+    signed_terms,
     symbols_in,
     variables_of,
     varied_in,
@@ -52,6 +53,7 @@ class Step(NamedTuple):
     claim: Syntax
     nodes: list[Syntax]
     letters: frozenset[str]
+    fails: bool
 
 
 Test = Callable[[Step], bool]
@@ -72,7 +74,7 @@ def keyword(node: Syntax) -> str:
     if isinstance(node, Name):
         word = "" if is_one_letter(node.text) else letter(node.text).lower()
         return "normal" if node.text == r"\mathcal{N}" else word
-    return node.name if isinstance(node, Operator) else law_in(node)[0]
+    return node.name if isinstance(node, Operator | Command) else law_in(node)[0]
 
 
 def somewhere(test: Callable[[Syntax], bool]) -> Test:
@@ -89,7 +91,8 @@ def has_plain_parameter(families: tuple[str, ...], node: Syntax) -> bool:
     if family not in families or parameters[-1] == numeral(1):
         return False
     has_power = any(isinstance(part, Script) and part.sup for part in parameters[-1].walk())
-    return not has_power and {r"\Sigma", "I"}.isdisjoint(map(letter, parameters[-1].names))
+    has_power |= isinstance(parameters[-1], Command) and parameters[-1].name == "frac"  # a reciprocal
+    return not has_power and not any(is_capital(text) or is_bold(text) for text in parameters[-1].names)
 
 
 def has_law_of_symbol(step: Step) -> bool:
@@ -108,22 +111,25 @@ def is_matrix_power(node: Syntax) -> bool:
 
 
 def repeats_index(step: Step) -> bool:
-    """Whether a product, a derivative or a symbol has twice an index that no sum binds."""
-    bound = bound_in(step.claim)
-    for node in step.claim.walk():
-        is_slope = isinstance(node, Operator) and node.name == "partial"
-        parts = [reference(unwrapped(part)) for part in (node.children if is_slope else factors(node))]
-        counts = Counter(index for part in parts if part for index in part.indices if isinstance(index, Name))
-        if any(count > 1 and index.names.isdisjoint(bound) for index, count in counts.items()):
-            return True
-    return False
+    """Whether summing over repeated indices could change it. A proof stands if all terms have the same ones."""
+    terms = [term for side in step.claim.children[:2] for _, term in signed_terms(side)]
+    repeated = {_repeated(term) - bound_in(step.claim) for term in terms}
+    return any(repeated) and not has_operator(step.claim, "sum") and (step.fails or len(repeated) > 1)
+
+
+def _repeated(term: Syntax) -> frozenset[str]:
+    references = filter(None, map(reference, symbols_in(term)))
+    counts = Counter(index.text for named in references for index in named.indices if isinstance(index, Name))
+    return frozenset(text for text, count in counts.items() if count > 1)
 
 
 def shows_base(step: Step) -> bool:
     """Whether it has a logarithm, and a value, a derivative or an exponential that holds for one base alone."""
+    if step.fails:
+        return False  # Other bases are tried for it anyway.
     claim = step.claim
     is_exact = has_operator(claim, "exp", "int", *DERIVATIVES) or "e" in claim.names
-    has_log = any(isinstance(node, Operator) and node.name == "log" and node.sub is None for node in step.nodes)
+    has_log = any(isinstance(node, Operator) and node.name == "log" and node.sub is None for node in claim.walk())
     return has_log and (is_exact or joined(claim, r"\approx") or not free_letters(claim))
 
 
@@ -153,6 +159,8 @@ def differentiates_several(step: Step) -> bool:
 def differentiates_pair(step: Step) -> bool:
     """Whether the sentence has the variable of a derivative, and another symbol under it that has no definition."""
     defined = letters_of(tuple(node.children[0] for node in step.nodes if joined(node, ":=")))
+    if step.letters & defined:  # The sentence has the formula that is differentiated.
+        return bool(step.letters & letters_of(varied_in(step.claim)))
     if not step.letters:
         return differentiates_several(step) or (bool(defined) and has_operator(step.claim, "partial"))
     is_varied = not step.letters.isdisjoint(letters_of(varied_in(step.claim)))
@@ -244,4 +252,18 @@ def equates_differentials(step: Step) -> bool:
 
 def averages_member_zero(step: Step) -> bool:
     averaged = [each for moment in operators(step.claim, *MOMENTS) for each in symbols_in(moment.body)]
-    return any(isinstance(each, Script) and each.sub == numeral(0) and each.names & step.letters for each in averaged)
+    latin = {text for text in step.letters if len(letter(text)) == 1}  # θ_0 is a true value, and no member.
+    zeroth = [each for each in averaged if isinstance(each, Script) and each.sub == numeral(0)]
+    return any(each.names & latin for each in zeroth)
+
+
+def stands_before_symbol(step: Step) -> bool:
+    """Whether a capital of the sentence stands just before a symbol, on which it may act."""
+    capitals = [text for text in step.letters if is_capital(text)]
+    pairs = (pair for node in step.claim.walk() for pair in pairwise(factors(node)))
+    return any(is_name(first, *capitals) and is_symbol(second) for first, second in pairs)
+
+
+def has_plain_mean(step: Step) -> bool:
+    """Whether it has the mean of the sentence's symbols alone."""
+    return any(free_letters(mean.body) <= step.letters for mean in operators(step.claim, "E"))

@@ -164,7 +164,8 @@ def _lines_of(mention: Mention, match: Match) -> Facts:
 _COMPLEMENTS: dict[str, Callable[[Mention, Match], Facts]] = {
     rf"{_BE} independent of (?P<other>S){_UNCONDITIONAL}(?!,? (?:and )?S)": _independent_of,
     rf"{_HAS} (?P<words>{_STRUCTURES})\b(?! (?:col|row))": _has_structure,
-    rf"{_HAS} (?:the )?(?:size|shape|dimensions?) (?P<size>{SIZE.pattern}|S)": _has_size,
+    rf"{_HAS} (?:the )?(?:size|shape|dimensions?) (?P<size>{SIZE.pattern})": _has_size,
+    r"(?<=matrix) of (?:size|order|dimension) (?P<size>S)": _has_size,
     rf"{_LIES} in (?P<set>[SF]){_UNCONDITIONAL}": _in_set,
     rf"{_LIES}(?P<strictly> strictly)? between (?P<low>{_NUMBER}) and (?P<high>{_NUMBER}){_UNCONDITIONAL}": _between,
     rf"{_BE}(?: strictly)? (?P<sign>{'|'.join(_SIGNS)}) (?P<bound>{_NUMBER})(?= *$|[,;:)]| and| then)": _bounded,

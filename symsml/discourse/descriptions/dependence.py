@@ -20,6 +20,7 @@ _COMPUTED = (
     "|(?:mean|average|sum|maximum|minimum)(?= of (?:[a-z]+ ){0,3}S)"
 )
 _DEPENDS = deferred(
+    rf"(?: {IS} (?:the|an?) [a-z ]+(?=, which))?"
     r",? (?:which |that |itself |also |all |both |now |generally )*(?:(?:is|are|be|as) (?!not)(?:\w+ ){0,3}"
     r"(?:function|transformation)s? of|(?:is|are) (?:tied|coupled) to"
     r"|(?:is|are) not (?:constant (?:in|with respect to)|independent of)"
@@ -53,8 +54,10 @@ _DOES_NOT_DEPEND = deferred(
 )
 _VARIED = deferred(
     r"(?:(?:max|min|opt)imi[sz]\w+ [a-z ]*(?:over|with respect to|in)|as a function of|depend(?:s|ing)? on"
-    r"|involv\w+|(?:posterior|prior|density|distribution) over)(?: S and)? $"
+    r"|(?:find|choose|estimate) the (?:best|optimal)|involv\w+"
+    r"|(?:posterior|prior|density|distribution) over)(?: S and)? $"
 )
+_FED = deferred(r"(?P<on>S) [a-z ]+ (?:call|denote|name) the (?:output|result)(?: by)? $")
 _CHANGED_BY = deferred(r"\b(?:changing|varying|increasing|decreasing) (?P<on>S) (?:also )?(?:changes|affects|moves) $")
 _IS_DRAWN = deferred(
     r" (?:an? (?:[a-z]+ ){0,3}prior\b)"
@@ -64,6 +67,8 @@ _IS_DRAWN = deferred(
     r"|latent variable|bernoulli|gaussian(?! (?:kernel|density|function)))"
     r"|not (?:an? )?(?:constant|deterministic|fixed)(?! (?:in|with|over|across)))\b"
 )
+_STAYS = deferred(r" (?:(?:is|be|stays?|remains?) )?(?:held |kept )?fixed\b")
+_DRAWN_FROM = deferred(r" (?:is|are|be) (?:\w+ly )?(?:drawn|sampled) (?:\w+ly )?from (?:[a-z]+ ){0,3}(?P<on>[SF])")
 _ALL_RANDOM = deferred(r"\b(?:both|all) (?:of them |being |are )?random\b")
 _SIZE = r"(?:width|height|depth|dimension|horizon|number of(?: [a-z]+){1,3})"
 _LARGE_BEFORE = deferred(rf"\b(?:large|growing|{_SIZE}) $")
@@ -78,6 +83,7 @@ def hedged_facts(mention: Mention) -> Iterator[Fact]:
     """Most of these only keep a step from being proved too easily."""
     outline, symbols = mention.outline, mention.symbols
     is_defined = mention.is_subject and _IS_SOMETHING.match(outline, mention.verb)
+    is_defined = is_defined or re.search(r"\blet the [a-z ]+ be $", mention.before)
     is_defined = is_defined or re.search(r"\b(?:denot\w+ (?:[a-z() -]+ )?(?:by|with)|write|use|call) $", mention.before)
     if (is_defined or _NAMED.search(mention.before)) and not re.search("kronecker|euler", outline):
         yield from (trait(symbol, Trait.NAMED) for symbol in symbols)
@@ -90,6 +96,10 @@ def hedged_facts(mention: Mention) -> Iterator[Fact]:
     if mention.is_subject and (denial := _DENIAL.match(outline, mention.verb)):
         denied = [word.denial for word in phrase_from(outline, denial.end()).words if word.denial]
         yield from (trait(symbol, each) for symbol in symbols for each in denied)
+    if mention.passages[0].has_steps and _STAYS.match(mention.after):
+        # In "λ = np is fixed", each factor makes up for the other.
+        parts = tuple(symbols_in(mention.passages[0].trees[-1]))
+        yield from (trait(part, Trait.DEPENDENT, parts) for part in parts if parts[1:])
     if _VARIED.search(mention.before) or re.match(r" (?:varies|vary)\b", mention.after):
         yield from (trait(symbol, Trait.VARYING) for symbol in symbols)
     if _LARGE_BEFORE.search(mention.before) or _LARGE_AFTER.match(mention.after):
@@ -101,6 +111,8 @@ def hedged_facts(mention: Mention) -> Iterator[Fact]:
         or (mention.is_subject and _IS_DRAWN.match(outline, mention.verb))
     ):
         yield from (trait(symbol, Trait.RANDOM) for symbol in symbols)
+    if mention.is_subject and (drawn := _DRAWN_FROM.match(outline, mention.verb)):
+        yield from (trait(symbol, Trait.DRAWN, _mentioned(mention, *drawn.span("on"))) for symbol in symbols)
 
 
 def _is_other_bar(mention: Mention, symbol: Syntax) -> bool:
@@ -113,6 +125,8 @@ def _is_other_bar(mention: Mention, symbol: Syntax) -> bool:
 
 def _sources(mention: Mention) -> Symbols | None:
     """The symbols on which it is said to depend. They are none if it depends on something unnamed."""
+    if fed := _FED.search(mention.outline, 0, mention.start):
+        return _mentioned(mention, *fed.span("on"))
     if changed := _CHANGED_BY.search(mention.outline, 0, mention.start):
         return _mentioned(mention, *changed.span("on"))
     named = _STATISTIC_AFTER.match(mention.outline, mention.end)

@@ -20,6 +20,7 @@ from symsml.names.references import bare
 from symsml.syntax.tree import Infix, Name, Sign, Syntax
 
 _FOR_ALL = re.compile(rf"\bfor (?:all|any|every) ({FORMULA})")
+_QUANTIFIES = re.compile(r"\bfor (?:all|any|every|each) $")
 _NAMES_A_SUBJECT = re.compile(r"\b(?:the|its|our) [a-z ]+ (?:is|are|equals)[ :]*$")
 
 
@@ -65,13 +66,17 @@ class Chains:
             for number, statement in enumerate(passage.statements):
                 cue = self.cue_of(statement, number, passage, opening)
                 bounds = _bounds_before(chains, sentence, f"{sentence.text[:place]} {statement.chain.lead.lower()}")
+                is_bound = statement.has_steps and not statement.is_equation and not display
+                if cue is Cue.NONE and is_bound and _QUANTIFIES.search(sentence.text, 0, place):
+                    cue = Cue.STIPULATION
                 cue = Cue.CONDITION if bounds and cue is Cue.STIPULATION else cue
                 is_aside = cue is Cue.STIPULATION and (
                     bool(number and statement.chain.lead) or (is_where and not number)
                 )
                 if not statement.sides[0].text and statement.signs:
                     self.resume(statement, passage, sentence.text[:place])
-                is_at_point = cue is not Cue.STIPULATION and is_at_special_point(sentence)
+                is_consequence = cue is not Cue.STIPULATION or " so " in sentence.text[:place]
+                is_at_point = is_consequence and is_at_special_point(sentence)
                 chains.append(
                     CuedChain(statement, passage, cue, affirmed, is_aside, _universal(sentence), is_at_point, bounds)
                 )

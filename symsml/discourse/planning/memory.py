@@ -11,11 +11,12 @@ from symsml.discourse.planning.chains import CuedChain, as_condition
 from symsml.discourse.planning.steps import Step
 from symsml.discourse.roles import Role, defined_name
 from symsml.discourse.scope import Entry, Origin, Scope
-from symsml.discourse.statements import definition, relation
+from symsml.discourse.statements import definition, least_value, picks_members, relation
 from symsml.formats.elements import BlockEdge, BlockKind
-from symsml.names.occurrences import applications, free_letters, head, is_zero
+from symsml.names.occurrences import applications, bound_in, free_letters, head, is_zero
 from symsml.names.references import bare
 from symsml.names.spelling import is_capital, letter
+from symsml.syntax import building
 from symsml.syntax.building import listed
 from symsml.syntax.tree import Syntax, joined
 
@@ -35,6 +36,7 @@ class Memory:
         self.proof: list[Entry] = []
         self.scores: dict[Syntax, Syntax] = {}  # what each left side was last shown to be proportional to
         self.is_lasting = False  # whether the sentence at hand says "throughout"
+        self.picked: set[Syntax] = set()  # the c and x_i of "let c be the true class", "let x_i be a support vector"
         self.passing: list[Entry] = []  # what holds in its sentence alone
 
     def cross(self, edge: BlockEdge) -> None:
@@ -67,7 +69,9 @@ class Memory:
             step.recent += tuple(ends[-1:])
             step.entries += [entry for entry in ends[-1:] if entry not in step.entries]
             if fact is not None:
-                self.block_entries.append(self.scope.add(replace(fact, distant=True), origin))
+                entry = self.scope.add(replace(fact, distant=True), origin)
+                entry.premises = frozenset(each.order for each in self.theorem_entries)
+                self.block_entries.append(entry)
         self.goals, self.proof, self.theorem_entries = [], [], []
 
     def add(self, fact: Fact | None, origin: Origin, universal: tuple[Syntax, ...] = ()) -> list[Entry]:
@@ -141,7 +145,12 @@ class Memory:
             fact = fact or relation(
                 Kind.RESULT, start, signs, trees[end], particular=role is Role.SOLUTION or is_zero(trees[end])
             )
-            entries += self.add(fact, origin(claimed[-1], *stating))
+            if fact and fact.kind is Kind.RESULT and fact.is_equation:
+                fact = replace(fact, least=least_value(fact, ranges), of_one=self.is_of_one(fact))
+            found = self.add(fact, origin(claimed[-1], *stating))
+            for entry in found:
+                self.scope.note_premises(entry)
+            entries += found
         if (
             entries
             and (passage.formula.display or role is Role.EQUATION)
@@ -162,10 +171,21 @@ class Memory:
             sign in EQUALITIES and bool(bare(left)) and not ranges and not joined(right, ",") and bool(left.children)
         )
         fact = relation(Kind.HYPOTHESIS, left, [sign], right, particular=role is Role.EQUATION or is_one_member)
+        if fact and any(picks_members(each) and each.names & fact.statement.names for each in ranges):
+            return replace(fact, statement=qualified(fact.statement, ranges))
+        if fact and fact.is_equation:
+            fact = replace(fact, least=least_value(fact, ranges), of_one=self.is_of_one(fact))
         points = [each for each in chain.universal if fact and each.names <= fact.letters]
         if fact and points and any(any(applications(node)) for node in fact.statement.walk()):
             return replace(fact, statement=qualified(fact.statement, [listed(",", points)]))
         return fact
+
+    def is_of_one(self, fact: Fact) -> bool:
+        """Whether it is about a member, or has an index, that a "let ... be" has picked out."""
+        nodes = set(fact.statement.walk())
+        return not nodes.isdisjoint(self.picked) and self.picked.isdisjoint(
+            map(building.name, bound_in(fact.statement))
+        )
 
     def define(
         self, left: Syntax, sign: str, right: Syntax, chain: CuedChain, ranges: list[Syntax], index: int
@@ -181,9 +201,12 @@ class Memory:
                     self.scope.forget(name)
                 return None
             return relation(Kind.HYPOTHESIS, left, [sign], right)
-        if fact.kind is Kind.DEFINITION and (
-            self.scope.definitions(fact.subjects[0]) or (chain.cue is Cue.STIPULATION and fact.is_value)
-        ):
+        earlier = (
+            [entry.fact for entry in self.scope.definitions(fact.subjects[0])] if fact.kind is Kind.DEFINITION else []
+        )
+        is_recalled = any(each.statement == fact.statement for each in earlier[-1:])
+        is_set = fact.kind is Kind.DEFINITION and chain.cue is Cue.STIPULATION and fact.is_value
+        if (earlier or is_set) and not is_recalled:
             self.scope.forget(fact.subjects[0])
         is_index = (
             self.scope.indexing.name(named) in self.scope.indexing.letters - {"t", "l"}

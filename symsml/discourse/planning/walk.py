@@ -27,7 +27,7 @@ from symsml.discourse.cues import (
     states_value,
 )
 from symsml.discourse.defaults import Default, doubted_in_section, doubted_throughout
-from symsml.discourse.descriptions import changed, descriptions, introduced
+from symsml.discourse.descriptions import changed, descriptions, generalised, introduced, picked, renamed
 from symsml.discourse.facts import Kind, Trait
 from symsml.discourse.passages import STEP_SIGNS, Passage, Side
 from symsml.discourse.planning.chains import Chains, CuedChain
@@ -37,6 +37,7 @@ from symsml.discourse.respellings import respelled
 from symsml.discourse.roles import LastEquation, Role, Setting, role_of, sets_slope_to_zero
 from symsml.discourse.scope import Entry, Origin, Scope
 from symsml.discourse.sentences import Sentence, cited_in, sentences
+from symsml.discourse.side_effects import side_effects
 from symsml.discourse.statements import declarations, eigenvector_shapes, given_fact, opposite
 from symsml.errors import ReadError
 from symsml.formats.elements import EXERCISE, ITEM, BlockEdge, BlockKind, Boundary, Directive, Element, Label, Notice
@@ -68,8 +69,8 @@ def plan(
     for is_edge, group in groupby(parts, lambda part: isinstance(part, Boundary) and part.level < ITEM):
         if not is_edge:
             section = [part for part in group if isinstance(part, Sentence)]
-            doubted |= dict.fromkeys(section, (*throughout, *doubted_in_section(section)))
             _respell([each for sentence in section for each in sentence.passages], conventions)
+            doubted |= dict.fromkeys(section, (*throughout, *doubted_in_section(section)))
     indexing = Indexing.of(tree for each in passages for tree in each.trees)
     planner = _Planner(Plan(indexing, focus, discussed=_discussed(said)))
     for tree, label in given:
@@ -122,6 +123,7 @@ class _Planner:
         if level < ITEM:
             self.memory.settle_goals()
             self.seen.clear()
+            self.memory.picked.clear()
             self.is_in_choices = False
             self.caveats.clear()
         if level < EXERCISE:
@@ -170,10 +172,7 @@ class _Planner:
         self.chains.is_doubted = announces_doubt(sentence)
         lasting = {Caveat.PROPERTY, Caveat.INEXACT} if is_standing_rule(sentence) else {Caveat.PROPERTY}
         self.caveats |= caveats_in(sentence.text) & lasting
-        for symbol in changed(sentence):
-            self.scope.suspend_sets(symbol)
-        for symbol in introduced(sentence):
-            self.scope.forget(symbol, is_new=True)
+        self.reintroduce(sentence)
         described = self.describe(sentence, chains)
         first = len(self.plan.steps)
         for passage in sentence.passages:
@@ -197,6 +196,18 @@ class _Planner:
         for step in self.plan.steps[first:]:
             step.doubted = doubted
             step.place = first, order.index(step.statement or step.passage)
+
+    def reintroduce(self, sentence: Sentence) -> None:
+        """End what was said of the symbols to which the sentence gives a new or a wider meaning."""
+        for symbol in changed(sentence):
+            self.scope.suspend_sets(symbol)
+        for symbol in introduced(sentence):
+            self.scope.forget(symbol, is_new=True)
+        for symbol in renamed(sentence):
+            self.scope.forget_distant(symbol)
+        for symbol in generalised(sentence):
+            self.scope.generalise(symbol)
+        self.memory.picked.update(picked(sentence))
 
     def define_afterwards(self, sentence: Sentence, chains: list[CuedChain], added: list[Entry], first: int) -> None:
         """A name that a display brings in may be explained just after it. `first` is the sentence's first step.
@@ -261,6 +272,9 @@ class _Planner:
                 origin = Origin(chain.passage.formula.source, chain.passage.formula.start)
                 for fact in declarations(chain.statement):
                     entries += self.memory.add(fact, origin, chain.universal)
+        for passage in dict.fromkeys(each.passage for each in chains if each.is_affirmed and each.cue is not Cue.DOUBT):
+            for fact in dict.fromkeys(side_effects(passage.statements)):
+                entries += self.memory.add(fact, Origin(passage.formula.source, passage.formula.start))
         for fact, passage in descriptions(sentence):
             entries += self.memory.add(fact, Origin(passage.formula.source, passage.formula.start))
         return entries
@@ -271,7 +285,7 @@ class _Planner:
         caveats = self.caveats_of(sentence, remarks.lower())
         labels = (*sentence.cited, *cited_in(remarks))
         cited = [entry for label in labels for entry in self.labelled.get(label, ())][-_MOST_CITED:]
-        standing = [entry for group in self.memory.recent for entry in group if not entry.has_lapsed]
+        standing = [entry for group in self.memory.recent for entry in group if self.scope.stands(entry)]
         recent = tuple(dict.fromkeys([*standing, *cited]))
         steps: list[Step] = []
         numbers = self.chain_steps.setdefault(statement.first, [])
@@ -325,7 +339,7 @@ class _Planner:
 
     def last_equation(self, passage: Passage) -> LastEquation | None:
         """The displayed equation before this one, if it still stands."""
-        entries = [entry for group in self.memory.recent[-1:] for entry in group if not entry.has_lapsed]
+        entries = [entry for group in self.memory.recent[-1:] for entry in group if self.scope.stands(entry)]
         if not entries:
             return None
         fact, step = entries[-1].fact, self.plan.steps[entries[-1].origin.steps[-1]]

@@ -98,7 +98,7 @@ def _is_transpose(context: Context, base: Term, mark: Syntax) -> bool:
     is_rate = (
         base.shape.is_scalar and all(part.shape.is_scalar for part in base.walk()) and base.free <= scope.mentioned
     )
-    is_greek = isinstance(base, Symbol) and base.name in GREEK
+    is_greek = isinstance(base, Symbol) and base.name in GREEK and base.name[1:].islower()
     if is_name(mark, "T") and is_rate and ("T" in scope.indices or is_greek):
         return False  # the ρ^T of a bound on x_T, or a discount after T steps
     if not is_name(mark, "T") or not ("T" in context.bound or "T" in scope.values or scope.is_known("T")):

@@ -216,7 +216,8 @@ def check_dependence(
         if key in others and symbol.name in used and key not in scope.constants:
             raise _either(context, "a given ties {} to {}", key, symbol.name)
     is_member = isinstance(value, Symbol) and value.name == symbol.name and value != symbol
-    if is_member and (Add in value.kinds or Add in symbol.kinds):
+    are_states = not symbol.shape.is_scalar and all(isinstance(index, Number) for index in symbol.indices)
+    if is_member and (Add in value.kinds or Add in symbol.kinds or are_states):
         raise _unstated(f"nothing says how one {name} depends on another: write out the term that is differentiated")
     if definition and definition.key == symbol.name and definition.clause.kind != "dependence":
         ingredients = binding_of(context, definition, symbol).free - scope.integers

@@ -10,7 +10,7 @@ from symsml.errors import Ambiguous, Code
 from symsml.names.choices import Doubt
 from symsml.names.spelling import shown
 from symsml.names.table import Scope
-from symsml.syntax.tree import is_name
+from symsml.syntax.tree import Bracket, is_name
 from symsml.terms import (
     INFINITY,
     ONE,
@@ -122,7 +122,7 @@ def _sizes(context: Context, hypotheses: list[Statement]) -> list[Statement]:
         value = meaning(defined_value(context, definition, indices)) if definition else symbol(context, key, indices)
         may_be_zero = key not in scope.dimensions and _starts_at_zero(value, hypotheses)
         # ℕ gives n ≥ 0 too, but only the author's own bound replaces the default.
-        if may_be_zero and key in scope.sets:
+        if may_be_zero and key in scope.sets and not isinstance(scope.sets[key].detail, Bracket):
             stated = [clause for clause in scope.hypotheses if clause.kind == "statement" and key in clause.names]
             may_be_zero = any(_starts_at_zero(value, context.hypotheses(clause)) for clause in stated)
         if value.shape.is_scalar and not isinstance(value, Number) and not may_be_zero:

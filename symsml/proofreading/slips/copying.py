@@ -71,7 +71,8 @@ def miscopied_equation(case: Inquiry) -> Hint | None:
     if found is None or min(left.size, right.size) < _LEAST_COPIED:
         return None
     change, old, new = found
-    if obligation.role is not Role.LINK and change is not Change.SYMBOL:
+    is_instance = all(fact.parameters and fact.left != obligation.left for fact in used)
+    if obligation.role is not Role.LINK and change is not Change.SYMBOL and not is_instance:
         return None  # A formula that is given again with a change is a variant.
     if change in (Change.TERM, Change.INDEX) and (not bound_in(obligation.claim).isdisjoint(old.names | new.names)):
         return None  # A sum may be shifted.

@@ -313,6 +313,11 @@ class Attempts:
         if fact is None or (fact.original or fact) in self.unusable:
             return False
         self.unusable.add(fact.original or fact)
+        if shape_traits(fact):
+            # "Orthogonal" may have been said of a tall matrix, which it would now make square.
+            self.unusable |= {
+                each for each in self.around.facts if each.is_property and set(each.subjects) & set(fact.subjects)
+            }
         return True
 
     def hints(

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
+from symsml.discourse.conventions import root_in
 from symsml.discourse.facts import Fact, Kind, Trait, clauses_of, qualified
 from symsml.discourse.quantities import Rewrite, is_quantity
 from symsml.discourse.statements import opposite
@@ -12,11 +13,13 @@ from symsml.inference.usual_meanings import Counts, counts_of_sums, is_doubtful_
 from symsml.names.occurrences import (
     BINDERS,
     DERIVATIVES,
+    STANDARD,
     applications,
     arguments_of,
     bound_in,
     free_letters,
     has_moment,
+    has_operator,
     head,
     is_symbol,
     letters_of,
@@ -27,12 +30,13 @@ from symsml.names.occurrences import (
 from symsml.names.properties import RANDOM
 from symsml.names.references import reference, without_power
 from symsml.names.rewriting import substituted, with_children
-from symsml.names.spelling import font, unaccented
+from symsml.names.spelling import font, is_capital, unaccented
 from symsml.names.table import dimensions
 from symsml.proofreading.obligations import Obligation
 from symsml.syntax.building import listed, name, numeral
 from symsml.syntax.printing import printed
-from symsml.syntax.tree import Name, Script, Syntax, factors, joined, names_in
+from symsml.syntax.tree import Name, Numeral, Script, Syntax, Table, factors, is_name, joined, names_in
+from symsml.syntax.vocabulary import FOLDS
 from symsml.terms import Assumption
 from symsml.terms.base import ValueRecord
 
@@ -63,7 +67,7 @@ class Contexts:
         self.dependence = Dependence(obligation.facts, Calls([claim], obligation.facts, obligation.environment))
         self.repeated = [fact for fact in obligation.facts if restates(claim, [fact])]
         facts = [fact for fact in obligation.facts if fact not in self.repeated]
-        facts = [fact for fact in facts if not _is_drawn_anew(fact, facts)]
+        facts = [fact for fact in facts if not _is_drawn_anew(fact, facts) and not _starts_too_late(fact, claim)]
         # The text does not fix the value of a bound name, nor of data that a derivative holds fixed.
         free = bound_in(claim) | self.dependence.observed(claim)
         self.formulas: dict[str, list[Fact]] = {}
@@ -83,6 +87,7 @@ class Contexts:
             for fact in facts
             if fact.kind in (Kind.DECLARATION, Kind.TRAIT) or (fact.explicit and fact.kind is Kind.HYPOTHESIS)
         ]
+        self.relations = [each for each in self.relations if not (each.of_one and has_operator(claim, *FOLDS))]
         self.described = [fact for fact in self.described if not _is_idle_membership(fact, claim)]
         self.described += [
             fact
@@ -100,10 +105,15 @@ class Contexts:
             if fact in usable and fact.is_equation and fact.relation is fact.statement and free_letters(fact.left)
         ]
 
-    @property
-    def unfolded(self) -> Context:
-        """The context in which each symbol of the claim has its latest formula."""
-        return self._context(self._definitions(self.obligation.claim, 0, unfold=2))
+    def informed(self, context: Context) -> Context:
+        """The context with the hypotheses, and with the latest formula of each symbol that has none in it."""
+        defined = {fact.subjects for fact in context.facts if fact.kind is Kind.DEFINITION}
+        formulas = [
+            each for each in self._definitions(self.obligation.claim, 0, unfold=2) if each.subjects not in defined
+        ]
+        supposed = [each for each in self.relations if each.kind is Kind.HYPOTHESIS and not each.particular]
+        added = [each for each in self._context(formulas, supposed).facts if not each.distant]
+        return replace(context, facts=tuple(dict.fromkeys((*context.facts, *added))))
 
     def __iter__(self) -> Iterator[Context]:
         seen: set[Context] = set()
@@ -154,12 +164,17 @@ class Contexts:
         sides = [set(free_letters(side)) for side in claim.children[:2]]
         varied = letters_of(varied_in(claim))
         pending = [symbol for tree in (claim, *more) for symbol in symbols_in(tree)]
+        roots = [root for root in map(root_in, pending) if root and any(map(is_capital, root[0].names))]
         found: dict[Fact, None] = {}
         for symbol in pending:
             for facts in self._formulas_of(symbol):
                 fact, text = facts[max(0, len(facts) - 1 - age)], min(letters_of((symbol,)))
                 is_moving = text not in varied and not varied.isdisjoint(self.dependence.reach(fact.letters))
-                is_needed = fact.explicit or (not fact.distant and (bool(fact.parameters) or is_moving))
+                has_default = text in STANDARD or (
+                    isinstance(fact.right, Table) and any(root[0] == fact.left for root in roots)
+                )
+                has_default |= fact.is_value and is_name(getattr(symbol, "sup", None), "T")  # a number's transpose
+                is_needed = fact.explicit or (not fact.distant and (bool(fact.parameters) or is_moving or has_default))
                 is_update = _is_next_member(fact) and fact.left in claim.walk()
                 is_unmatched = (text in sides[0]) != (text in sides[1]) or is_update
                 is_wanted = unfold == 2 or (unfold == 1 and is_unmatched)
@@ -389,6 +404,12 @@ def _without_contradictions(facts: list[Fact]) -> list[Fact]:
         return other_sign is not None and listed(other_sign, [fact.left, fact.right]) in statements[place:]
 
     return [fact for place, fact in enumerate(facts) if not is_overruled(place, fact)]
+
+
+def _starts_too_late(fact: Fact, claim: Syntax) -> bool:
+    """Whether it holds from k = 1 on, and the claim has an event or a sum with a smaller number."""
+    values = [node.children[1] for node in claim.walk() if fact.least and joined(node, "=") and node is not claim]
+    return any(isinstance(each, Numeral) and float(each.text) < fact.least for each in values)
 
 
 def _is_idle_membership(fact: Fact, claim: Syntax) -> bool:

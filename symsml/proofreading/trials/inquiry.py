@@ -3,11 +3,12 @@
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import cached_property
+from itertools import pairwise
 
 from symsml.checking import Result, Verdict
 from symsml.checking.likeness import same_sides
 from symsml.discourse.cues import Caveat
-from symsml.discourse.facts import Fact, Kind, shape_traits
+from symsml.discourse.facts import Fact, Kind, Trait, shape_traits
 from symsml.discourse.quantities import has_density
 from symsml.discourse.statements import draws_in, orders_in
 from symsml.errors import Code
@@ -22,8 +23,11 @@ from symsml.names.occurrences import (
     has_moment,
     has_operator,
     has_plain_arguments,
+    is_one_letter,
     is_symbol,
+    is_zero,
     letters_of,
+    operators,
     varied_in,
 )
 from symsml.proofreading.obligations import Obligation
@@ -36,7 +40,7 @@ from symsml.proofreading.trials.rounding import may_be_rounded, rounding
 from symsml.proofreading.trials.substitution import Substitution, closest_substitution
 from symsml.syntax.building import numeral
 from symsml.syntax.printing import printed
-from symsml.syntax.tree import Syntax, Unread
+from symsml.syntax.tree import Syntax, Table, Unread, factors, items
 from symsml.syntax.vocabulary import FOLDS
 from symsml.terms import Distributed
 
@@ -56,7 +60,8 @@ class Inquiry:
         self.stretched: list[Attempt] = []  # those in which symbols have shapes that their letters do not suggest
         self.forms = list(self._forms())
         self.holding = self._proof() or self._proof_without_givens() or self._substituted() or self._tested()
-        if self.holding and (self._cancels_remainders(self.holding) or self._is_undefined_at_values(self.holding)):
+        flaws = (self._cancels_remainders, self._supposes_smoothness, self._swaps_arrays, self._is_undefined_here)
+        if self.holding and any(is_flawed(self.holding) for is_flawed in flaws):
             self.holding = None
 
     def _forms(self) -> Iterator[tuple[Form, Options]]:
@@ -94,16 +99,50 @@ class Inquiry:
         is_exact = obligation.sign == "=" and not has_operator(obligation.left, "lim")
         return is_exact and vanish and (attempt.has_opaque_part or not right)
 
-    def _is_undefined_at_values(self, attempt: Attempt) -> bool:
-        """Whether it holds only where it is defined, and the text gives its symbols values at which it is not."""
-        context = self.contexts.unfolded if attempt.result.conditions else attempt.approach.context
-        if not any(fact.is_value and fact not in attempt.approach.context.facts for fact in context.facts):
+    def _swaps_arrays(self, attempt: Attempt) -> bool:
+        """Whether it takes for a number an opaque table, or a named function of an array, whose place matters."""
+        reading, obligation = attempt.reading, self.obligation
+        if reading is None:
             return False
-        with_values = self.maker.make(replace(attempt.approach, context=context))
-        is_undefined = with_values.fails or with_values.result.code in (Code.NO_INSTANCE, Code.UNSUPPORTED)
-        if is_undefined:
-            self.attempts = [with_values]
-        return is_undefined
+        arrays = letters_of(tuple(each.subjects[0] for fact in obligation.facts for each in shape_traits(fact)))
+        for part in reading.opaque:
+            is_layer = bool(part[1:]) and not is_one_letter(min(part[0].names, default="f")) and part[1].names & arrays
+            if is_layer or isinstance(part[0], Table):
+                before = [_neighbours(side, part[0], arrays) for side in (obligation.left, obligation.right)]
+                if (
+                    before[0] != before[1]
+                    and any(before)
+                    and all(part[0] in each.walk() for each in obligation.claim.children[:2])
+                ):
+                    return True
+        return False
+
+    def _supposes_smoothness(self, attempt: Attempt) -> bool:
+        """Whether a limit, or the integral of a derivative, is worked out without the function's own formula."""
+        claim = self.obligation.claim
+        has_slope = has_operator(claim, *DERIVATIVES) or any(text.endswith("'") for text in claim.names)
+        if attempt.reading is None or not (has_operator(claim, "lim") or (has_slope and has_operator(claim, "int"))):
+            return False
+        unused = [fact for fact in self.obligation.facts if fact.parameters and fact not in attempt.facts]
+        used = letters_of(tuple(fact.subjects[0] for fact in attempt.facts if fact.parameters))
+        return any(not fact.distant and letters_of(fact.subjects) <= claim.names - used for fact in unused)
+
+    def _is_undefined_here(self, attempt: Attempt) -> bool:
+        """Whether it holds only where it is defined, and the text's formulas and hypotheses rule that out."""
+        counts = {fold.sup for fold in operators(self.obligation.claim, *FOLDS)}
+        is_empty = any(fact.is_value and is_zero(fact.right) and fact.left in counts for fact in self.obligation.facts)
+        if not attempt.result.conditions and not is_empty:
+            return False
+        approach = replace(attempt.approach, context=self.contexts.informed(attempt.approach.context))
+        kinds = (Kind.DEFINITION, Kind.HYPOTHESIS)
+        unused = [each for each in approach.context.facts if each.kind in kinds and each not in attempt.facts]
+        if not unused or attempt.reading is None:
+            return False
+        informed = self.maker.make(approach)
+        diverges = informed.result.code is Code.UNSUPPORTED and r"\infty" in self.obligation.claim.names
+        if is_ruled_out := informed.result.is_undefined or diverges or (informed.fails and is_empty):
+            self.attempts = [informed]
+        return is_ruled_out
 
     def _proof(self) -> Attempt | None:
         tried: set[Context] = set()
@@ -195,7 +234,10 @@ class Inquiry:
 
     def _may_be_idle(self, fact: Fact) -> bool:
         """Whether it is a hypothesis other than a range, or defines a function that both sides have, or neither."""
-        if fact.kind is Kind.DEFINITION and fact.parameters and not self.differentiates:
+        if fact.kind is Kind.DEFINITION and fact.parameters:
+            claim = self.obligation.claim
+            if has_operator(claim, "lim", *DERIVATIVES) or any(text.endswith("'") for text in claim.names):
+                return False  # Without its formula, the function would be taken to be smooth.
             sides = (self.obligation.left, self.obligation.right)
             return len({fact.subjects[0] in side.walk() for side in sides}) == 1
         return fact.kind is Kind.HYPOTHESIS and not fact.is_range(self.obligation.environment.indexing)
@@ -209,7 +251,15 @@ class Inquiry:
         moving = letters_of(varied_in(claim)) | (bound_in(claim) - self.obligation.environment.indexing.letters)
         pinned = [fact.letters for fact in context.facts if fact.kind in (Kind.HYPOTHESIS, Kind.RESULT)]
         pinned += [letters_of(fact.subjects) for fact in context.facts if fact.kind is Kind.DEFINITION]
-        return narrowed(claim) is not claim and all(map(moving.isdisjoint, pinned))
+        # What is tied to the index of a sum must not be taken out of it.
+        indices = self.obligation.environment.indexing.letters
+        ties = [
+            f.letters & indices
+            for f in self.obligation.facts
+            if f.trait is Trait.RANGED or (f.kind is Kind.HYPOTHESIS and f.is_equation)
+        ]
+        is_tied = any(letters & bound_in(claim) and letters - bound_in(claim) for letters in ties)
+        return narrowed(claim) is not claim and all(map(moving.isdisjoint, pinned)) and not is_tied
 
     @cached_property
     def substitution(self) -> Substitution:
@@ -254,6 +304,13 @@ class Inquiry:
     @property
     def failure(self) -> Attempt | None:
         return self.failures[0] if self.failures else None
+
+    def fails_alone(self, formula: Syntax) -> bool:
+        """Whether another equation of the document has a counterexample, with nothing taken from the text."""
+        left, right = formula.children[:2]
+        alone = replace(self.obligation, left=left, sign="=", right=right, facts=(), sides=(left, right))
+        attempt = Attempts(Contexts(alone)).make(Approach(Context(()), Options()))
+        return (attempt.fails or attempt.result.some_reading_holds) and not attempt.has_opaque_part
 
     def strangers(self, attempt: Attempt) -> int:
         """How many symbols stand on one side alone, and in no relation or law in use. A derivative may lose some."""
@@ -336,3 +393,12 @@ def _redefines(fact: Fact, claim: Syntax) -> bool:
     """Whether the text gives a formula of its own to a standard function of the claim, such as Γ."""
     calls = applications(fact.left) if fact.kind is Kind.HYPOTHESIS and fact.is_equation else ()
     return any(function.names <= STANDARD & claim.names and has_plain_arguments(bracket) for function, bracket in calls)
+
+
+def _neighbours(side: Syntax, part: Syntax, arrays: frozenset[str]) -> set[Syntax]:
+    """The arrays and tables that stand just before the part in a product."""
+    found = set()
+    for node in side.walk():
+        parts = [each for child in items(node, r"\cdot") for each in factors(child)]
+        found |= {a for a, b in pairwise(parts) if b == part and (isinstance(a, Table) or a.names & arrays)}
+    return found

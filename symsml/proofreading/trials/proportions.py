@@ -107,5 +107,6 @@ def _stated_variables(fact: Fact) -> tuple[Syntax, ...]:
 
 
 def _symbols(group: Syntax, used: frozenset[str]) -> tuple[Syntax, ...]:
-    parts = [items(part, "=")[0] for part in items(group)]
-    return tuple(part for part in parts if is_symbol(part) and bare(part) and letters_of((part,)) <= used)
+    """The variables in `x, \\sigma^2, y = k` that the claim has. Of `y = k`, both may stand for what varies."""
+    parts = [without_power(each) for part in items(group) for each in items(part, "=") if is_symbol(each)]
+    return tuple(part for part in parts if bare(part) and letters_of((part,)) <= used)

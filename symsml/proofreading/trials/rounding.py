@@ -6,6 +6,7 @@ from fractions import Fraction
 from symsml.instances import Counterexample, Real
 from symsml.names.occurrences import signed_terms
 from symsml.proofreading.obligations import Obligation
+from symsml.syntax.building import numeral
 from symsml.syntax.tree import Numeral, Syntax
 
 _ROUGH = Fraction(1, 20)  # how far apart two numbers may be and still be called approximately equal
@@ -26,12 +27,18 @@ def rounding(obligation: Obligation, failure: Counterexample) -> str:
     )
     gap, results = abs(left - right), _decimals(obligation.right)
     places = max(map(_places, results), default=0)
-    operands = [each for each in _decimals(obligation.left) if _places(each) >= max(2, places)]
+    # With three digits or more, an operand may be rounded whatever the result looks like.
+    operands = [
+        each
+        for each in _decimals(obligation.left)
+        if _places(each) >= 2 and (_places(each) >= places or len(each.text.lstrip("0.").replace(".", "")) >= 3)
+    ]
+    is_long = any(len(each.text.lstrip("0.").replace(".", "")) >= 3 for each in operands)
     is_one_number = isinstance(signed_terms(obligation.right)[0][1], Numeral) and not signed_terms(obligation.right)[1:]
     unit = Fraction(1, 10**places)
     if obligation.sign == r"\approx" and gap <= max(_ROUGH * abs(left), unit):
         return "the approximation is rough"
-    if results and operands and gap <= _rounding_error(operands, left) + unit / 2:
+    if (results or is_long) and operands and gap <= _rounding_error(operands, left) + (unit / 2 if results else 0):
         return "the decimals before it were rounded"
     if is_one_number and places and gap <= unit / 2:
         return "the result is rounded to one digit"
@@ -42,6 +49,8 @@ def rounding(obligation: Obligation, failure: Counterexample) -> str:
     long_results = [each for each in results if len(each.text.strip("0.")) > 1]
     if results and not is_one_number and gap <= _rounding_error(long_results, right):
         return "the decimals in the result are rounded"
+    if is_one_number and numeral(100) in obligation.left.walk() and abs(left - 100 * right) <= 50 * unit:
+        return "the factor 100 only turns it into per cent"
     return "the result is in per cent" if is_one_number and abs(100 * left - right) <= unit / 2 else ""
 
 

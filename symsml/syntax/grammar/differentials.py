@@ -26,7 +26,8 @@ def derivative(top: Syntax, bottom: Syntax, span: Span) -> Operator | None:
         return None
     if not all(is_name(part, "d", r"\partial") for part in lower[::2]):
         return None
-    if is_name(letter, "d") and not all(map(_is_variable, lower[1::2])):
+    by_logarithm = len(lower) == 2 and isinstance(lower[1], Operator) and lower[1].name == "log" and bool(rest)
+    if is_name(letter, "d") and not by_logarithm and not all(map(_is_variable, lower[1::2])):
         return None
     body = Bracket("{", row(rest), "}", span=row(rest).span) if rest else letter
     return Operator("partial", None, order, body, lower[1::2], is_name(letter, "d"), span=span)

@@ -1,22 +1,28 @@
-"""Symbols that words describe in terms of another, as in "write s for the sigmoid of x"."""
+"""What the text shows of particular symbols, as "write s for the sigmoid of x" shows that s moves with x."""
 
 from collections.abc import Iterator
 from itertools import pairwise
 
 from symsml.discourse.defaults.uses import Step
 from symsml.discourse.descriptions.mentions import IS, mentions
+from symsml.discourse.passages import EQUALITIES
 from symsml.discourse.sentences import Sentence
 from symsml.names.occurrences import (
     DERIVATIVES,
     applications,
     free_letters,
+    has_moment,
+    has_operator,
     has_plain_arguments,
+    is_symbol,
+    is_zero,
     letters_of,
     operators,
     variables_of,
 )
 from symsml.patterns import deferred
-from symsml.syntax.tree import factors, joined
+from symsml.syntax.building import numeral
+from symsml.syntax.tree import Command, Numeral, Script, Syntax, Unread, factors, is_name, joined
 
 TIED = "tied"
 _WORD = r"(?!(?:and|or|while|whereas|where|with|if|when|then|so|not|independent|constant|fixed|free)\b)[a-z'-]+"
@@ -57,3 +63,27 @@ def called_in(sentence: Sentence) -> frozenset[str]:
     """The η of a formula among the words that is just `η(t)`, which shows η to be a function."""
     calls = [pair for tree in sentence.inline_trees if len(factors(tree)) == 2 for pair in applications(tree)]
     return letters_of(tuple(function for function, bracket in calls if has_plain_arguments(bracket)))
+
+
+def by_formulas(sentence: Sentence) -> Iterator[tuple[str, frozenset[str]]]:
+    """The topics that a formula such as `D = \\frac{d}{dx}` or `E[X^2] = \\infty` raises, each with its letters."""
+    for statement in (each for passage in sentence.passages for each in passage.statements):
+        if not statement.is_whole or not statement.signs:
+            continue
+        left, sign, right = statement.trees[0], statement.signs[0], statement.trees[1]
+        is_nilpotent = isinstance(left, Script) and isinstance(left.sup, Numeral) and is_zero(right) and sign == "="
+        if is_nilpotent or (is_name(factors(left)[0], r"\mathrm{rank}") and sign == "<"):
+            yield "singular", free_letters(left)
+        elif sign == "=" and has_moment(left) and is_name(right, r"\infty"):
+            yield "moments", free_letters(left)
+        elif sign == "=" and has_operator(left, "Var", "Cov") and _is_over_sample(right):
+            yield "sample", free_letters(left)
+        elif sign in EQUALITIES and is_symbol(left) and isinstance(right, Unread) and "d" in right.names:
+            yield "shift", letters_of((left,))
+
+
+def _is_over_sample(side: Syntax) -> bool:
+    """Whether it is a sum that is divided by one less than a count."""
+    divisors = [node.children[1] for node in side.walk() if isinstance(node, Command) and node.name == "frac"]
+    is_reduced = any(joined(each, "-") and each.children[1] == numeral(1) for each in divisors)
+    return is_reduced and has_operator(side, "sum") and not has_moment(side)
