@@ -85,7 +85,7 @@ _OWN_MEANINGS = deferred(
 )
 _WRITES_FOR = deferred(rf"\b(?:write|use) ({FORMULA}) (?:for|to mean) ({FORMULA})")
 _OTHER_PRODUCT = deferred(
-    rf"({FORMULA}) (?:for|denotes?|means|is|be) (?:the |their |a )?(?:convolution|composition|concatenation)"
+    rf"({FORMULA}) (?:for|denot(?:es?|ing)|means|is|be) (?:the |their |a )?(?:convolution|composition|concatenation)"
 )
 _NAMES_NUMBERED = deferred(
     rf"superscripts? (?:index|number|denote|label|indicate|refer|(?:is|are) (?:\w+ ){{0,2}}(?:ind|label|not))"

@@ -51,7 +51,8 @@ _CUES = {
     Cue.STIPULATION: r"assum(?:e|es|ed|ing)|suppos\w+|let(?:ting)?(?! us|'s)|defin(?:e|es|ed|ing)|denot\w+|introduc\w+"
     rf"|{_VERB_PLACE}(?:set|put|take|choose|pick|write|consider|fix|initiali[sz]e)(?! [a-z ]*(?:of|in) both)"
     rf"|(?:setting|taking|choosing|writing|where|with|here|given|substituting){_ADJACENT}",
-    Cue.CONDITION: rf"(?:if|when(?:ever)?|unless|provided|case|iff|until)(?: of| where| that)?(?=(?: [^,]{{0,40}})?$)"
+    Cue.CONDITION: r"(?:if|when(?:ever)?|unless|provided|case|iff|until|as long as)(?: of| where"
+    rf"| that)?(?=(?: [^,]{{0,40}})?$)"
     rf"|(?:for|at){_ADJACENT}",
     Cue.CONSEQUENCE: r"then|hence|thus|therefore|so|gives?|yields?|get|obtain|find|follows|implies|becomes?|leads? to"
     r"|we (?:\w+ )?have|reduces? to|simplif\w+|expand\w*|since|because|recall|note|arrive|results? in|shows?",
@@ -154,7 +155,7 @@ _CHANGE = deferred(
     r"|updated|changed|overwritten|(?:in|de)creased|reduced|lowered|raised)\b"
 )
 _NEW_SETTING = deferred(
-    r"\binstead\b(?! of)(?!,)|\bswitch(?:es|ing)? to\b|\brecod(?:e|ed|ing)\b|\brelabel"
+    r"\binstead\b(?! of)(?!,)|\bswitch(?:es|ing)? to\b|\brecod(?:es?|ed|ing)\b|\brelabel"
     r"|\bfrom (?:here|now) on\b.*\b(?:rather than|omit|without|no longer)|\bswaps? (?:it|this)\b"
     r"|\bkeep the (?:letter|name|symbol)\b"
 )
@@ -180,7 +181,8 @@ _CAVEATS = {
     Caveat.PROPERTY: r"independen\w+|uncorrelated|i\.?i\.?d|one-hot|binary|(sums?|adds?) (up )?to|symmetr\w+|ortho\w+"
     r"|idempotent|commut\w+|eigen\w+|diagonal|normali[sz]\w+|unit (length|norm|vector)|zero[ -]mean|cent(e?re|ere)d"
     r"|unbiased|einstein|summation convention|projection|pythagor\w+|cross[ -]terms?|stationar\w+|standardi[sz]\w+"
-    r"|(zero|0|plus) or (minus )?(one|1)|condition(ing|ed)? on|takes? (the |only )?values|heads|hat matrix"
+    r"|(zero|0|plus) or (minus )?(one|1)|condition(ing|ed)? on|takes? (the |only )?values|heads"
+    r"|remaining (fraction|probability|mass|share)|hat matrix"
     r"|simplex|perp(endicular)?|indicator|whiten\w*|sphere|z-scor\w+"
     r"|vanish\w*|markov",
 }

@@ -165,7 +165,8 @@ class Dependence:
             if fact.trait in (Trait.TIED, Trait.DRAWN, Trait.RANGED):
                 movers = fact.letters & (variables if fact.trait is Trait.RANGED else limited)
                 others = letters_of(fact.subjects) if isinstance(fact.subjects[0], Name) else frozenset()
-            elif _is_tie(fact, total):
+            # A partial derivative by a defined name holds its parts fixed, which it can't if there is only one.
+            elif _is_tie(fact, total if len(fact.letters) > 2 else variables):
                 movers, others = fact.letters & variables, fact.letters
             else:
                 continue
@@ -222,11 +223,11 @@ def _variables(claim: Syntax, *names: str) -> frozenset[str]:
     return letters_of(tuple(variable for each in operators(claim, *names) for variable in variables_of(each)))
 
 
-def _is_tie(fact: Fact, total: frozenset[str]) -> bool:
-    """Whether it is a plain equation that is supposed, or that defines the variable of a `total` derivative."""
+def _is_tie(fact: Fact, moving: frozenset[str]) -> bool:
+    """Whether it is a plain equation that is supposed, or that defines one of the `moving` variables."""
     if not fact.is_equation or fact.particular or fact.parameters or _has_call(fact.statement):
         return False
-    is_inverted = fact.kind is Kind.DEFINITION and fact.left.names <= total
+    is_inverted = fact.kind is Kind.DEFINITION and fact.left.names <= moving
     is_plain = not has_operator(fact.statement, *BINDERS, *DERIVATIVES, *MOMENTS)
     picks_point = is_symbol(fact.left) and is_symbol(fact.right)
     return is_plain and not picks_point and (fact.kind is Kind.HYPOTHESIS or is_inverted)

@@ -82,6 +82,10 @@ BY_TOPIC = {
     "square": (r"Consider the #, $R^2$. $$R^2 \ge 0$$", "coefficient of determination", "area"),
 }
 CHANGE_A_PROOF = [
+    (r"Let $s = \log #$. Then $$\frac{\partial}{\partial s}(v - s) = -1$$", "v", "u"),
+    ("Let $s$ be their #. " + PRODUCT_RULE, "average", "price"),
+    ("Here $s$ # on the input. " + PRODUCT_RULE, "may depend", "acts"),
+    ("Let $c = 2$. We # $c$, and $$3c = 6$$", "halve", "use"),
     ("We pass $x$ through a layer and # $s$. " + PRODUCT_RULE, "call the output", "scale by"),
     (r"Let the # be $\pi$. Then $$\pi^2 > \pi$$", "prevalence", "constant of Euler"),
     (r"Let $i = #$. Then $$\sum_i i = \frac{n (n + 1)}{2}$$", r"0, \dots, n - 1", r"1, \dots, n"),
@@ -151,6 +155,7 @@ CHANGE_A_PROOF = [
 ]
 SLIP = r"$$\log(a + b) = \log a + \log b$$"
 CHANGE_AN_ALARM = [
+    (r"# $$\max_p (2p + 1) = 3$$", "As $p$ is a chance,", "So"),
     ("# " + SLIP, "If logarithms were linear we would have", "So we have"),
     (
         SQUARE + r"$$\begin{aligned} y &= (u + v)^\top (u + v) \\ &= u^\top u + v^\top v # \end{aligned}$$",

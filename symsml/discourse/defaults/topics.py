@@ -61,7 +61,7 @@ TOPICS = {
         r"scale\b|(parameter|argument|brackets?|parenthes[ei]s)\b.*\b(mean|average|expected)\b"
         r"|mean\b.*\b(argument|brackets?|parenthes[ei]s)|(by|with) (its |an? )?mean\b|not (the|a) rate"
         r"|with (the )?(density|pdf)",
-        "exponential|gamma|paramete?ri[sz]|not (the|a) rate",
+        "exponential|gamma|shape( and |.)scale|paramete?ri[sz]|not (the|a) rate",
         uses.somewhere(partial(uses.has_plain_parameter, ("exponential", "gamma"))),
     ),
     "trials": _topic(
@@ -156,8 +156,8 @@ TOPICS = {
         of_symbols=True,
     ),
     "juxtaposition": _topic(
-        "symbols side by side are multiplied",
-        r"juxtaposition (denotes|means|is|stands for) (?!(the |a )?(matrix |scalar |ordinary "
+        "symbols side by side are multiplied as numbers or matrices",
+        r"quaternions?\b|juxtaposition (denotes|means|is|stands for) (?!(the |a )?(matrix |scalar |ordinary "
         r"|usual )?(multipl|product))",
         "",
         uses.somewhere(lambda node: sum(map(is_symbol, factors(node))) > 1),

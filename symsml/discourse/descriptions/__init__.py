@@ -29,6 +29,7 @@ _BE_ONE = re.compile(
     r"|an? (?:support vector|misclassified|outlier|minimi[sz]er|maximi[sz]er))"
 )
 _EVERY = re.compile(r"\bfor (?:all|every)(?: [\w-]+){0,3} $")
+_CHANGES = re.compile(r"\bwe (?:\w+ )?(?:halve|double|increase|decrease|lower|raise|reduce|change|vary|tune) $")
 _BE_ANY = re.compile(r" be (?:an?|any|two|arbitrary)\b")
 
 
@@ -72,5 +73,7 @@ def picked(sentence: Sentence) -> Iterator[Syntax]:
 
 
 def generalised(sentence: Sentence) -> Iterator[Syntax]:
-    """The n and A of "for all n ≥ 1" and "for every square matrix A"."""
-    return (each for mention in mentions(sentence) if _EVERY.search(mention.before) for each in mention.symbols)
+    """The n and A of "for all n ≥ 1" and "for every square matrix A", and the λ of "we halve λ"."""
+    for mention in mentions(sentence):
+        if _EVERY.search(mention.before) or _CHANGES.search(mention.before):
+            yield from mention.symbols

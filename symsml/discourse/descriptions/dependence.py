@@ -21,7 +21,8 @@ _COMPUTED = (
 )
 _DEPENDS = deferred(
     rf"(?: {IS} (?:the|an?) [a-z ]+(?=, which))?"
-    r",? (?:which |that |itself |also |all |both |now |generally )*(?:(?:is|are|be|as) (?!not)(?:\w+ ){0,3}"
+    r",? (?:which |that |itself |(?:is|are) allowed to |may |can "
+    r"|also |all |both |now |generally )*(?:(?:is|are|be|as) (?!not)(?:\w+ ){0,3}"
     r"(?:function|transformation)s? of|(?:is|are) (?:tied|coupled) to"
     r"|(?:is|are) not (?:constant (?:in|with respect to)|independent of)"
     rf"|{IS} the (?:[a-z]+ )?(?:{_COMPUTED})\b"
@@ -37,6 +38,7 @@ _STATISTIC_AFTER = deferred(rf"(?:,? (?:{IS}|for)|,) (?:the|their) (?:[a-z]+ )?{
 _OF_DATA = deferred(r" (?:of|over) (?:[a-z]+ ){0,3}(?P<on>S)")
 _IS_THE_REST = deferred(
     rf",? (?:{IS} )?(?:the|that|its) (?:(?:complement\w*|remaining|leftover)\b|(?:probability )?of (?:tails|failure))"
+    rf"|,? {IS} their (?:mean|average|sum|total|product|maximum|minimum)\b"
     r"|,? (?:which )?normali[sz]es\b"
 )
 _SAYS_WHAT = deferred(rf"\bS {IS} (?:the|an?) |\b(?:denote(?: it)?(?: by)?|write|call(?: it)?) S")

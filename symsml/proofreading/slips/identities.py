@@ -138,6 +138,9 @@ def is_calculation(case: Inquiry) -> bool:
     is_variable = is_name(obligation.left, "e", r"\pi") and obligation.sign != "="  # an error or a probability
     digits = {node.text for node in obligation.claim.walk() if isinstance(node, Numeral)}
     may_be_bits = digits <= {"0", "1"} and joined(obligation.left, "+") and Caveat.UNREAD_WORDS in obligation.caveats
+    has_no_range = any(each.sub and is_symbol(each.sub) for each in operators(obligation.claim, *OPTIMA))
+    if has_no_range and Caveat.UNREAD_WORDS in obligation.caveats:
+        return False  # The words may say over what the optimum is taken.
     return case.is_closed and not (may_be_bits or is_absurdity or is_scientific or has_slack or is_variable)
 
 
