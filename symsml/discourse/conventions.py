@@ -13,6 +13,7 @@ from symsml.names.letters import FUNCTIONS
 from symsml.names.occurrences import (
     applications,
     free_letters,
+    has_call,
     has_operator,
     has_plain_arguments,
     head,
@@ -396,12 +397,8 @@ def _transposes(tree: Syntax) -> tuple[int, int]:
     for node in tree.walk():
         others += isinstance(node, Script) and is_transpose(node.sup)
         if isinstance(node, Command) and node.name == "'":
-            primed += any(is_bold(text) or is_capital(text) for text in node.names) and not _has_call(node)
+            primed += any(is_bold(text) or is_capital(text) for text in node.names) and not has_call(node)
         for pair in pairwise(node.factors if isinstance(node, Row) else ()):
             first, second = sorted(found.text if (found := head(part)) else "" for part in pair)
             primed += second == f"{first}'" and bool(first) and (is_bold(first) or is_capital(first))
     return primed, others
-
-
-def _has_call(node: Syntax) -> bool:
-    return any(True for part in node.walk() for _ in applications(part))

@@ -6,9 +6,10 @@ The elaborator sees only the definitions that an attempt uses. So it is told of 
 from collections.abc import Sequence
 
 from symsml.discourse.facts import Fact, Kind, Trait, described, related
+from symsml.discourse.quantities import has_density
 from symsml.errors import Ambiguous, Code
 from symsml.inference.calls import Calls
-from symsml.names.law_notation import named_law
+from symsml.inference.ties import refuse_moving_argument, refuse_moving_law, tied_letters
 from symsml.names.letters import LOSSES, NOISES
 from symsml.names.occurrences import (
     BINDERS,
@@ -17,7 +18,7 @@ from symsml.names.occurrences import (
     applications,
     bound_in,
     free_letters,
-    has_operator,
+    has_call,
     head,
     is_symbol,
     letters_of,
@@ -31,7 +32,7 @@ from symsml.names.references import bare, reference, without_power
 from symsml.names.rewriting import rewritten
 from symsml.names.spelling import accents, letter
 from symsml.syntax.building import listed, numeral
-from symsml.syntax.tree import Name, Operator, Script, Syntax, factors, items, joined, names_in, unwrapped
+from symsml.syntax.tree import Operator, Script, Syntax, factors, items, names_in, unwrapped
 from symsml.syntax.vocabulary import MOMENTS
 
 ANYTHING = "*"
@@ -115,9 +116,9 @@ class Dependence:
         }
         objectives = {text for tree in formulas for text in (*_objectives(tree), *_paired_functions(tree))}
         states = _earlier_states(formulas[0], used)
-        tied = self._tied(formulas[0], used)
-        self._refuse_moving_law(formulas[0], used)
-        self._refuse_moving_argument(formulas[0], used)
+        tied = tied_letters(formulas[0], self.facts, used)
+        refuse_moving_law(formulas[0], self.facts, used, self.reach)
+        refuse_moving_argument(formulas[0], self.facts, used)
         found: dict[Syntax, None] = {}
         for symbol in (each for tree in formulas for each in symbols_in(tree)):
             named, text = reference(symbol), min(letters_of((symbol,)))
@@ -135,6 +136,8 @@ class Dependence:
             letters = self.of(symbol, stated_only=id(symbol) in functions)
             if ANYTHING in letters or symbol in states or (text in objectives and id(symbol) not in functions):
                 letters |= varied
+            if ANYTHING in letters and not symbol.children and id(symbol) not in functions:
+                _refuse_beside_density(symbol, formulas[0])
             letters |= tied.get(text, frozenset())
             letters |= (
                 symbol.names - {text} - environment.indexing.letters - (named.power.names if named.power else set())
@@ -154,50 +157,6 @@ class Dependence:
             through = (self.reach(indices) - indices).union(*[tied.get(index, ()) for index in indices])
             self._refuse_hidden_index(symbol, letters | through, formulas)
         return list(found)
-
-    def _tied(self, claim: Syntax, used: Sequence[Fact]) -> dict[str, frozenset[str]]:
-        """The variables of the claim's operators with which each letter must move, by a fact that is not in use."""
-        variables, limited = (_variables(claim, *names) for names in (("partial", "lim", "int", "sum"), ("lim",)))
-        total = letters_of(tuple(v for each in operators(claim, "partial") if each.is_total for v in each.variables))
-        fixed = letters_of(tuple(f.subjects[0] for f in self.facts if f.trait in (Trait.CONSTANT, Trait.FIXED)))
-        found: dict[str, frozenset[str]] = {}
-        for fact in (each for each in self.facts if not each.distant and (each.trait or each not in used)):
-            if fact.trait in (Trait.TIED, Trait.DRAWN, Trait.RANGED):
-                movers = fact.letters & (variables if fact.trait is Trait.RANGED else limited)
-                others = letters_of(fact.subjects) if isinstance(fact.subjects[0], Name) else frozenset()
-            # A partial derivative by a defined name holds its parts fixed, which it can't if there is only one.
-            elif _is_tie(fact, total if len(fact.letters) > 2 else variables):
-                movers, others = fact.letters & variables, fact.letters
-            else:
-                continue
-            for text in others - variables - fixed if movers else ():
-                found[text] = found.get(text, frozenset()) | movers
-        return found
-
-    def _refuse_moving_law(self, claim: Syntax, used: Sequence[Fact]) -> None:
-        """Stop at the derivative of a plain mean by a parameter of a law that the reading does not have."""
-        stated = {each for fact in used if _has_named_law(fact) for each in fact.subjects}
-        drawn = [
-            fact for fact in self.facts if fact.trait in (Trait.DRAWN, Trait.TIED) and fact.subjects[0] not in stated
-        ]
-        for slope in operators(claim, *DERIVATIVES) if drawn else ():
-            averaged = names_in(mean.body for mean in operators(slope.body, *MOMENTS) if mean.sub is None)
-            for fact in drawn:
-                own = letters_of(fact.subjects)
-                if own <= averaged and (moving := letters_of(variables_of(slope)) & self.reach(fact.letters - own)):
-                    message = f"the law of {min(own)} changes with {min(moving)}: write it under the mean"
-                    raise Ambiguous(message, Code.UNSTATED_DEPENDENCE)
-
-    def _refuse_moving_argument(self, claim: Syntax, used: Sequence[Fact]) -> None:
-        """Stop at df/dx for a defined f(x, y), where the words say that y depends on x."""
-        parameters = frozenset().union(*[fact.parameters for fact in used])
-        said = [fact for fact in self.facts if fact.trait is Trait.DEPENDENT and fact.subjects[0].names <= parameters]
-        for slope in (each for each in operators(claim, "partial") if said and each.is_total):
-            variables = letters_of(slope.variables)
-            for fact in (each for each in said if each.letters & variables):
-                if fact.subjects[0].names <= slope.body.names - variables:
-                    message = f"{min(fact.subjects[0].names)} depends on {min(variables)}: write it as a function"
-                    raise Ambiguous(message, Code.UNSTATED_DEPENDENCE)
 
     def _outputs(self, formulas: Sequence[Syntax]) -> frozenset[str]:
         return frozenset(
@@ -219,22 +178,10 @@ class Dependence:
                 raise Ambiguous(f"{min(symbol.names)} may change with the index {min(index)}", Code.UNSTATED_DEPENDENCE)
 
 
-def _variables(claim: Syntax, *names: str) -> frozenset[str]:
-    return letters_of(tuple(variable for each in operators(claim, *names) for variable in variables_of(each)))
-
-
-def _is_tie(fact: Fact, moving: frozenset[str]) -> bool:
-    """Whether it is a plain equation that is supposed, or that defines one of the `moving` variables."""
-    if not fact.is_equation or fact.particular or fact.parameters or _has_call(fact.statement):
-        return False
-    is_inverted = fact.kind is Kind.DEFINITION and fact.left.names <= moving
-    is_plain = not has_operator(fact.statement, *BINDERS, *DERIVATIVES, *MOMENTS)
-    picks_point = is_symbol(fact.left) and is_symbol(fact.right)
-    return is_plain and not picks_point and (fact.kind is Kind.HYPOTHESIS or is_inverted)
-
-
-def _has_named_law(fact: Fact) -> bool:
-    return joined(fact.statement, r"\sim", r"\sim_{iid}") and named_law(fact.statement.children[1]) is not None
+def _refuse_beside_density(symbol: Syntax, claim: Syntax) -> None:
+    """Stop at a symbol that depends on something unnamed, under a mean with a density whose variable that may be."""
+    if any(has_density(mean.body) and symbol in mean.body.walk() for mean in operators(claim, *MOMENTS)):
+        raise Ambiguous(f"write what {min(symbol.names)} depends on as its arguments", Code.UNSTATED_DEPENDENCE)
 
 
 def _refuse_contrast(symbol: Syntax, claim: Syntax) -> None:
@@ -293,11 +240,7 @@ def _paired_functions(tree: Syntax) -> frozenset[str]:
     """f and g, if they stand together under a derivative. Then both are functions, though no argument is written."""
     pair = frozenset("fg")
     bodies = [each.body for each in operators(tree, *DERIVATIVES) if pair.isdisjoint(letters_of(variables_of(each)))]
-    return pair if any(pair <= free_letters(body) and not _has_call(body) for body in bodies) else frozenset()
-
-
-def _has_call(tree: Syntax) -> bool:
-    return any(any(applications(node)) for node in tree.walk())
+    return pair if any(pair <= free_letters(body) and not has_call(body) for body in bodies) else frozenset()
 
 
 def _is_held(fact: Fact, varied: frozenset[str]) -> bool:

@@ -123,6 +123,11 @@ def _applications(node: Syntax) -> tuple[tuple[Syntax, Bracket], ...]:
     return tuple(found)
 
 
+def has_call(tree: Syntax) -> bool:
+    """Whether a bracket follows a symbol anywhere in the tree."""
+    return any(any(applications(node)) for node in tree.walk())
+
+
 def variables_of(operator: Operator) -> tuple[Syntax, ...]:
     """The symbols that a derivative varies, or that a sum, an integral, a limit or an optimum binds."""
     if operator.variables:

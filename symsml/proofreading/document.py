@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from operator import attrgetter
 
-from symsml.discourse.cues import Caveat
+from symsml.discourse.caveats import Caveat
 from symsml.discourse.facts import Kind
 from symsml.discourse.planning import Plan, Step
 from symsml.discourse.respellings import RULES as CONVENTIONS

@@ -2,7 +2,7 @@
 
 from dataclasses import field, replace
 
-from symsml.discourse.cues import Caveat
+from symsml.discourse.caveats import Caveat
 from symsml.discourse.defaults import Default
 from symsml.discourse.facts import Fact, Trait
 from symsml.discourse.planning import Step

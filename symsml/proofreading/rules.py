@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from symsml.checking import Hint
-from symsml.discourse.cues import Caveat
+from symsml.discourse.caveats import Caveat
 from symsml.discourse.facts import Fact, Kind
 from symsml.discourse.roles import Role
 from symsml.errors import Code

@@ -3,7 +3,8 @@
 import pytest
 
 import symsml
-from symsml.discourse.cues import Caveat, Cue, caveats_in, cue_before
+from symsml.discourse.caveats import Caveat, caveats_in
+from symsml.discourse.cues import Cue, cue_before
 from symsml.discourse.sentences import Sentence, sentences
 from symsml.formats.macros import Macros
 from symsml.formats.markdown import read_markdown

@@ -82,6 +82,11 @@ BY_TOPIC = {
     "square": (r"Consider the #, $R^2$. $$R^2 \ge 0$$", "coefficient of determination", "area"),
 }
 CHANGE_A_PROOF = [
+    (
+        r"Let $b$ #. Then $$E_{a \sim \pi_\theta}[b \nabla_\theta \log \pi_\theta(a \mid s)] = 0$$",
+        "depend on the action",
+        "be a constant",
+    ),
     (r"Let $s = \log #$. Then $$\frac{\partial}{\partial s}(v - s) = -1$$", "v", "u"),
     ("Let $s$ be their #. " + PRODUCT_RULE, "average", "price"),
     ("Here $s$ # on the input. " + PRODUCT_RULE, "may depend", "acts"),

@@ -3,18 +3,11 @@
 import re
 from dataclasses import dataclass
 
-from symsml.discourse.cues import (
-    Caveat,
-    Cue,
-    caveats_in,
-    cue_before,
-    cue_within,
-    is_affirmed,
-    is_at_special_point,
-    opens_equality_case,
-)
+from symsml.discourse.caveats import Caveat, caveats_in
+from symsml.discourse.cues import Cue, cue_before, cue_within, is_affirmed, opens_equality_case
 from symsml.discourse.facts import listed_symbols, related
 from symsml.discourse.passages import EQUALITIES, Passage, Statement
+from symsml.discourse.planning.lifetimes import is_at_special_point
 from symsml.discourse.sentences import FORMULA, Sentence
 from symsml.names.references import bare
 from symsml.syntax.tree import Infix, Name, Sign, Syntax

@@ -3,9 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass, field
 
-from symsml.discourse.cues import (
-    Caveat,
-)
+from symsml.discourse.caveats import Caveat
 from symsml.discourse.defaults import Default
 from symsml.discourse.passages import Passage, Side, Statement
 from symsml.discourse.roles import Role

@@ -6,38 +6,33 @@ Nothing here depends on a verdict, so the steps can be checked in any order, or 
 from collections.abc import Callable, Sequence
 from itertools import groupby, pairwise
 
+from symsml.discourse.caveats import Caveat, caveats_in
 from symsml.discourse.conventions import Conventions
-from symsml.discourse.cues import (
-    Caveat,
-    Cue,
-    announces_doubt,
-    caveats_in,
-    changes_setting,
-    changes_values,
-    ends_choices,
-    holds_throughout,
-    is_case,
-    is_other_case,
-    is_standing_rule,
-    leaves_point,
-    offers_choices,
-    only_speaks_of_formula,
-    rejects,
-    retracts,
-    states_value,
-)
+from symsml.discourse.cues import Cue, announces_doubt, ends_choices, offers_choices, rejects
 from symsml.discourse.defaults import Default, doubted_in_section, doubted_throughout
 from symsml.discourse.descriptions import changed, descriptions, generalised, introduced, picked, renamed
 from symsml.discourse.facts import Kind, Trait
 from symsml.discourse.passages import STEP_SIGNS, Passage, Side
 from symsml.discourse.planning.chains import Chains, CuedChain
+from symsml.discourse.planning.lifetimes import (
+    changes_setting,
+    changes_values,
+    holds_throughout,
+    is_case,
+    is_other_case,
+    is_standing_rule,
+    leaves_point,
+    only_speaks_of_formula,
+    retracts,
+    states_value,
+)
 from symsml.discourse.planning.memory import Memory, set_lapsed
 from symsml.discourse.planning.steps import Plan, Step
 from symsml.discourse.respellings import respelled
 from symsml.discourse.roles import LastEquation, Role, Setting, role_of, sets_slope_to_zero
 from symsml.discourse.scope import Entry, Origin, Scope
 from symsml.discourse.sentences import Sentence, cited_in, sentences
-from symsml.discourse.side_effects import side_effects
+from symsml.discourse.shown_traits import shown_traits
 from symsml.discourse.statements import declarations, eigenvector_shapes, given_fact, opposite
 from symsml.errors import ReadError
 from symsml.formats.elements import EXERCISE, ITEM, BlockEdge, BlockKind, Boundary, Directive, Element, Label, Notice
@@ -273,7 +268,7 @@ class _Planner:
                 for fact in declarations(chain.statement):
                     entries += self.memory.add(fact, origin, chain.universal)
         for passage in dict.fromkeys(each.passage for each in chains if each.is_affirmed and each.cue is not Cue.DOUBT):
-            for fact in dict.fromkeys(side_effects(passage.statements)):
+            for fact in dict.fromkeys(shown_traits(passage.statements)):
                 entries += self.memory.add(fact, Origin(passage.formula.source, passage.formula.start))
         for fact, passage in descriptions(sentence):
             entries += self.memory.add(fact, Origin(passage.formula.source, passage.formula.start))

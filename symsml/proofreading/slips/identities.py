@@ -2,7 +2,7 @@
 
 from itertools import pairwise
 
-from symsml.discourse.cues import Caveat
+from symsml.discourse.caveats import Caveat
 from symsml.discourse.facts import Kind
 from symsml.discourse.roles import Role
 from symsml.inference.usual_meanings import usual_definitions

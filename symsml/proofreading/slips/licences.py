@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from symsml.checking.likeness import same_sides
 from symsml.checking.mistakes import Mistake
-from symsml.discourse.cues import Caveat
+from symsml.discourse.caveats import Caveat
 from symsml.discourse.quantities import is_density
 from symsml.discourse.roles import Role
 from symsml.names.occurrences import (

@@ -6,7 +6,7 @@ from functools import cached_property
 
 from symsml.checking import Hint
 from symsml.checking.mistakes import Hypothesis, Mistake
-from symsml.discourse.cues import Caveat
+from symsml.discourse.caveats import Caveat
 from symsml.discourse.facts import Kind, Trait
 from symsml.discourse.roles import Role
 from symsml.inference.evidence import Use

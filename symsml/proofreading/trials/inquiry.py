@@ -3,14 +3,11 @@
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import cached_property
-from itertools import pairwise
 
 from symsml.checking import Result, Verdict
 from symsml.checking.likeness import same_sides
-from symsml.discourse.cues import Caveat
+from symsml.discourse.caveats import Caveat
 from symsml.discourse.facts import Fact, Kind, Trait, shape_traits
-from symsml.discourse.quantities import has_density
-from symsml.discourse.statements import draws_in, orders_in
 from symsml.errors import Code
 from symsml.inference.randomness import leaves_out_variable, shared_law
 from symsml.inference.reading import Options
@@ -23,7 +20,6 @@ from symsml.names.occurrences import (
     has_moment,
     has_operator,
     has_plain_arguments,
-    is_one_letter,
     is_symbol,
     is_zero,
     letters_of,
@@ -33,14 +29,14 @@ from symsml.names.occurrences import (
 from symsml.proofreading.obligations import Obligation
 from symsml.proofreading.trials.attempts import Approach, Attempt, Attempts, Form
 from symsml.proofreading.trials.contexts import Context, Contexts
+from symsml.proofreading.trials.flaws import begs_total, is_flawed
 from symsml.proofreading.trials.narrowing import narrowed
 from symsml.proofreading.trials.other_readings import other_readings
 from symsml.proofreading.trials.proportions import has_constant, kept_symbols, may_be_logarithms, variable_choices
 from symsml.proofreading.trials.rounding import may_be_rounded, rounding
 from symsml.proofreading.trials.substitution import Substitution, closest_substitution
-from symsml.syntax.building import numeral
 from symsml.syntax.printing import printed
-from symsml.syntax.tree import Syntax, Table, Unread, factors, items
+from symsml.syntax.tree import Syntax, Unread
 from symsml.syntax.vocabulary import FOLDS
 from symsml.terms import Distributed
 
@@ -60,8 +56,7 @@ class Inquiry:
         self.stretched: list[Attempt] = []  # those in which symbols have shapes that their letters do not suggest
         self.forms = list(self._forms())
         self.holding = self._proof() or self._proof_without_givens() or self._substituted() or self._tested()
-        flaws = (self._cancels_remainders, self._supposes_smoothness, self._swaps_arrays, self._is_undefined_here)
-        if self.holding and any(is_flawed(self.holding) for is_flawed in flaws):
+        if self.holding and (is_flawed(obligation, self.holding) or self._is_undefined_here(self.holding)):
             self.holding = None
 
     def _forms(self) -> Iterator[tuple[Form, Options]]:
@@ -88,44 +83,6 @@ class Inquiry:
             yield Form.EQUAL, options
         if may_be_rounded(obligation) and Caveat.EXACT not in obligation.caveats:
             yield Form.ROUNDED, options
-
-    def _cancels_remainders(self, attempt: Attempt) -> bool:
-        """Whether it takes two remainders or draws that are written alike, as in `O(h) - O(h)`, for one quantity."""
-        obligation = self.obligation
-        if len(draws_in(obligation.left)) != len(draws_in(obligation.right)):
-            return True
-        left, right = orders_in(obligation.left), orders_in(obligation.right)
-        vanish = any(left.count(order) > 1 and order not in right for order in left)
-        is_exact = obligation.sign == "=" and not has_operator(obligation.left, "lim")
-        return is_exact and vanish and (attempt.has_opaque_part or not right)
-
-    def _swaps_arrays(self, attempt: Attempt) -> bool:
-        """Whether it takes for a number an opaque table, or a named function of an array, whose place matters."""
-        reading, obligation = attempt.reading, self.obligation
-        if reading is None:
-            return False
-        arrays = letters_of(tuple(each.subjects[0] for fact in obligation.facts for each in shape_traits(fact)))
-        for part in reading.opaque:
-            is_layer = bool(part[1:]) and not is_one_letter(min(part[0].names, default="f")) and part[1].names & arrays
-            if is_layer or isinstance(part[0], Table):
-                before = [_neighbours(side, part[0], arrays) for side in (obligation.left, obligation.right)]
-                if (
-                    before[0] != before[1]
-                    and any(before)
-                    and all(part[0] in each.walk() for each in obligation.claim.children[:2])
-                ):
-                    return True
-        return False
-
-    def _supposes_smoothness(self, attempt: Attempt) -> bool:
-        """Whether a limit, or the integral of a derivative, is worked out without the function's own formula."""
-        claim = self.obligation.claim
-        has_slope = has_operator(claim, *DERIVATIVES) or any(text.endswith("'") for text in claim.names)
-        if attempt.reading is None or not (has_operator(claim, "lim") or (has_slope and has_operator(claim, "int"))):
-            return False
-        unused = [fact for fact in self.obligation.facts if fact.parameters and fact not in attempt.facts]
-        used = letters_of(tuple(fact.subjects[0] for fact in attempt.facts if fact.parameters))
-        return any(not fact.distant and letters_of(fact.subjects) <= claim.names - used for fact in unused)
 
     def _is_undefined_here(self, attempt: Attempt) -> bool:
         """Whether it holds only where it is defined, and the text's formulas and hypotheses rule that out."""
@@ -193,7 +150,7 @@ class Inquiry:
     def _variants(self, approach: Approach) -> Iterator[Attempt]:
         """The attempt itself. If that settles nothing, the same with less to read."""
         attempt, context = self.maker.make(approach), approach.context
-        if attempt.is_proved and self._begs_total(attempt):
+        if attempt.is_proved and begs_total(self.obligation, attempt):
             reason = "the text gives this density a formula, whose total must be worked out"
             attempt = Attempt(approach, Result(Verdict.UNKNOWN, reason, code=Code.NO_PROOF))
         if attempt.is_ill_shaped and self.maker.keep_to_section():
@@ -223,14 +180,6 @@ class Inquiry:
             lighter = self.maker.make(replace(approach, context=replace(context, facts=fewer)))
             if not lighter.result.conditions:  # A condition may be just what the hypothesis rules out.
                 yield lighter
-
-    def _begs_total(self, attempt: Attempt) -> bool:
-        """Whether it shows a total of 1 from the letter p alone, though the text gives p a formula that may miss 1."""
-        claim = self.obligation.claim
-        if numeral(1) not in claim.children or all(each.rule != "density" for each in attempt.result.assumptions):
-            return False
-        formulas = [fact for fact in self.obligation.facts if fact.is_equation and not has_density(fact.right)]
-        return any(has_density(fact.left) and fact.left in set(claim.walk()) for fact in formulas)
 
     def _may_be_idle(self, fact: Fact) -> bool:
         """Whether it is a hypothesis other than a range, or defines a function that both sides have, or neither."""
@@ -393,12 +342,3 @@ def _redefines(fact: Fact, claim: Syntax) -> bool:
     """Whether the text gives a formula of its own to a standard function of the claim, such as Γ."""
     calls = applications(fact.left) if fact.kind is Kind.HYPOTHESIS and fact.is_equation else ()
     return any(function.names <= STANDARD & claim.names and has_plain_arguments(bracket) for function, bracket in calls)
-
-
-def _neighbours(side: Syntax, part: Syntax, arrays: frozenset[str]) -> set[Syntax]:
-    """The arrays and tables that stand just before the part in a product."""
-    found = set()
-    for node in side.walk():
-        parts = [each for child in items(node, r"\cdot") for each in factors(child)]
-        found |= {a for a, b in pairwise(parts) if b == part and (isinstance(a, Table) or a.names & arrays)}
-    return found

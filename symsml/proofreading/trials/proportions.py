@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from symsml.discourse.cues import Caveat
+from symsml.discourse.caveats import Caveat
 from symsml.discourse.facts import Fact, Trait, clauses_of
 from symsml.names.occurrences import (
     applications,

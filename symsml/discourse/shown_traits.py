@@ -48,7 +48,7 @@ _LARGE = ((r"\to", name(r"\infty")), (r"\in", name(r"\mathbb{N}")), (r"\ge", num
 _COUNTS = frozenset("nNT")
 
 
-def side_effects(statements: Sequence[Statement]) -> Iterator[Fact]:
+def shown_traits(statements: Sequence[Statement]) -> Iterator[Fact]:
     """The traits that the chains of one formula show."""
     whole = [each for each in statements if each.is_whole]
     for before, statement in pairwise(whole):
