@@ -51,7 +51,7 @@ _USUAL_FUNCTIONS = frozenset({*FUNCTIONS, r"\varphi", r"\psi", r"\ell", r"\rho"}
 UNKNOWN = name(r"\diamond")
 _NAMES_TRANSPOSE = deferred(rf"({FORMULA}) (?:for|denotes|denoting|is|means|stands for) (?:the )?transpos")
 _NAMES_MEMBER = deferred(
-    rf"({FORMULA}) (?:for|denotes?|is|be|are) (?:the |an? )?(?:{FORMULA}[ -]*th|[a-z ]*(?:iterate"
+    rf"({FORMULA}) (?:(?:for|denotes?|is|be|are) |(?<=by . ))(?:the |an? )?(?:{FORMULA}[ -]*th|[a-z ]*(?:iterate"
     r"|(?:at|of|in) (?:step|time|layer)))"
 )
 _LAYOUT = deferred(r"\b(numerator|denominator)\)?[ -](?:layout|convention)")
@@ -84,6 +84,7 @@ _OWN_MEANINGS = deferred(
     rf"({FORMULA}) (?:for|denotes?|is|be) (?:the |an? )?(?:(?:integer|fractional|positive) part|floor"
     r"|(?:size|cardinality) of|inner product (?:weighted|induced)|weighted inner product)"
 )
+_NAMED_PART = deferred(rf"\b(?:integer|fractional|positive) part ({FORMULA})")
 _WRITES_FOR = deferred(rf"\b(?:write|use) ({FORMULA}) (?:for|to mean) ({FORMULA})")
 _OTHER_PRODUCT = deferred(
     rf"({FORMULA}) (?:for|denot(?:es?|ing)|means|is|be) (?:the |their |a )?(?:convolution|composition|concatenation)"
@@ -236,7 +237,8 @@ def _stated_brackets(sentences: Sequence[Sentence]) -> frozenset[str]:
     square = [
         tree for tree in abbreviated if isinstance(tree, Bracket) and tree.opening == "[" and is_symbol(tree.content)
     ]
-    return frozenset(tree.opening for tree in (*square, *_said(sentences, _OWN_MEANINGS)) if isinstance(tree, Bracket))
+    named = (*square, *_said(sentences, _OWN_MEANINGS), *_said(sentences, _NAMED_PART))
+    return frozenset(tree.opening for tree in named if isinstance(tree, Bracket))
 
 
 def _stated_products(sentences: Sequence[Sentence]) -> frozenset[Syntax]:

@@ -49,7 +49,8 @@ _ONLY_JOINS = deferred(rf"{FORMULA},? (?:and|or)$")
 _DOUBT = deferred(
     r"\b(?:wrong(?:ly)?|incorrect\w*|mistake|tempt\w+|(?:is|are|be) false|not (?:\w+ )?true|fallacy"
     r"|naive(?:ly)?(?! bayes)"
-    r"|(?:of you|class|students?|people|someone|classmate) (?:\w+ )?(?:wrote|writes?|answered|claimed|claims|submitted)"
+    r"|(?:of you|class|students?|people|someone|classmate) (?:\w+ )?(?:wrote|writes?|hand(?:s|ed)? in|answered"
+    r"|claimed|claims|submitted)"
     r"|would be (?:\w+ )?(?:easy|easier|nice|convenient|great|simpler) if"
     r"|if [a-z ]+ were\b.*\bwe would (?:have|get)|if only|wish(?: that)? we had"
     r"|(?:half|twice|third|quarter|negative|reciprocal) of(?=$)"

@@ -43,6 +43,7 @@ BY_TOPIC = {
     ),
     "binomial": (r"Take a #. Then $$2 \binom{3}{1} = 6$$", "column vector", "count"),
     "mean": ("Let $E[w]$ denote the #. Then $$E[2w] = 2E[w]$$", "training error", "expectation"),
+    "pairs": ("We denote the # by $(a, b)$. Then $$(a + c, b) = (a, b) + (c, 0)$$", "inner product", "point"),
     "identity": (SQUARE + r"Let $I \in \mathbb{R}^{n \times n}$ be the #. $$A I = A$$", "image", "identity"),
     "division": ("We use # division. $$y = 2 (k / 2) = k$$", "integer", "a"),
     "whole-line": (r"Integrals are over the #. $$\int e^{-t^2} dt = \sqrt{\pi}$$", "positive axis", "whole line"),
@@ -82,6 +83,10 @@ BY_TOPIC = {
     "square": (r"Consider the #, $R^2$. $$R^2 \ge 0$$", "coefficient of determination", "area"),
 }
 CHANGE_A_PROOF = [
+    (r"Take the # $\{t\}$. Then $$\{2t\} = 2 \{t\}$$", "fractional part", "value"),
+    ("Denote by $t^k$ the #. Then $$t^0 - 1 = 0$$", "$k$-th iterate", "power"),
+    ("Making $x$ # $s$ less. " + PRODUCT_RULE, "larger makes", "large, with"),
+    ("We write $D t$ # the variance. Then $$y = D (3t) = 3 D t$$", "for", "beside"),
     (
         r"Let $b$ #. Then $$E_{a \sim \pi_\theta}[b \nabla_\theta \log \pi_\theta(a \mid s)] = 0$$",
         "depend on the action",

@@ -6,7 +6,7 @@ from itertools import pairwise
 from symsml.discourse.defaults.uses import Step
 from symsml.discourse.descriptions.mentions import IS, mentions
 from symsml.discourse.passages import EQUALITIES
-from symsml.discourse.sentences import Sentence
+from symsml.discourse.sentences import FORMULA, Sentence
 from symsml.names.occurrences import (
     DERIVATIVES,
     applications,
@@ -26,6 +26,7 @@ from symsml.syntax.tree import Command, Numeral, Script, Syntax, Unread, factors
 
 TIED = "tied"
 _WORD = r"(?!(?:and|or|while|whereas|where|with|if|when|then|so|not|independent|constant|fixed|free)\b)[a-z'-]+"
+_WRITTEN_FOR = deferred(rf"({FORMULA}) for the\b")
 _DESCRIBES = deferred(
     rf",? (?:{IS}|for|equals|being) (?:{_WORD} ){{0,8}}(?:of|as|from|to|times|plus|minus|twice|half)"
     rf" (?:{_WORD} ){{0,4}}"
@@ -60,9 +61,13 @@ def holds_fixed(step: Step, variable: str) -> bool:
 
 
 def called_in(sentence: Sentence) -> frozenset[str]:
-    """The η of a formula among the words that is just `η(t)`, which shows η to be a function."""
+    """The functions that formulas among the words show: the η of `η(t)`, and the D of "write Dξ for"."""
     calls = [pair for tree in sentence.inline_trees if len(factors(tree)) == 2 for pair in applications(tree)]
-    return letters_of(tuple(function for function, bracket in calls if has_plain_arguments(bracket)))
+    functions = [function for function, bracket in calls if has_plain_arguments(bracket)]
+    for match in _WRITTEN_FOR.finditer(sentence.text if "write" in sentence.text else ""):
+        rows = [factors(tree) for tree in sentence.passage_at(match[1]).trees]
+        functions += [parts[0] for parts in rows if len(parts) == 2 and all(map(is_symbol, parts))]
+    return letters_of(tuple(functions))
 
 
 def by_formulas(sentence: Sentence) -> Iterator[tuple[str, frozenset[str]]]:

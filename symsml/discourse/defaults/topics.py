@@ -181,6 +181,14 @@ TOPICS = {
         uses.has_plain_mean,
         of_symbols=True,
     ),
+    "pairs": _topic(
+        "a list in round brackets is a vector",
+        rf"(inner|scalar) product (by |as |is written )?{FORMULA}|(?<={FORMULA} )(for|denotes"
+        r"|is) the (\w+ )?inner product",
+        r"\( ",
+        uses.has_bare_pair,
+        is_convention=True,
+    ),
     "identity": _topic(
         "I is the identity",
         r"images?\b|intensit|information matrix|inertia",
@@ -215,7 +223,7 @@ TOPICS = {
     ),
     "jacobian": _topic(
         "a Jacobian has a row for each output",
-        r"rows? (per|for each|index|corresponds? to) (the |an? )?input"
+        r"rows? (per|for each|belongs? to|index|corresponds? to) (the |an? )?input"
         r"|(our|the following) convention\b.*\bentry",
         "derivative|jacobian|partial",
         uses.differentiates_arrays,
@@ -264,7 +272,7 @@ TOPICS = {
     ),
     "iterate": _topic(
         "a function's exponent is a power of its value",
-        r"applications of|appl(y|ied|ying)\b.{0,20}\b(times|twice)|compos(ed|ition)|iterate of|denotes? iteration"
+        r"applications of|appl(y|ie[ds]|ying)\b.{0,20}\b(times|twice)|compos(ed|ition)|iterate of|denotes? iteration"
         r"|in a row|success(ion|ive)",
         "",
         uses.somewhere(uses.is_power_of_function),
@@ -289,6 +297,7 @@ TOPICS = {
     "curve": _topic(
         "the other symbols stay fixed under the derivative",
         r"(along|on) (the|this|that|an?) (\w+ )?(curve|parabola|circle|ellipse|constraint|contour|level set)\b"
+        r"|(response|dependence|this) into account"
         r"|implicit(ly)? (differentiat|function|defin)|differentiat\w+ implicitly",
         "",
         uses.differentiates_several,

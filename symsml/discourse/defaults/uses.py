@@ -41,6 +41,7 @@ from symsml.syntax.tree import (
     Unread,
     factors,
     is_name,
+    items,
     joined,
     unwrapped,
 )
@@ -267,3 +268,11 @@ def stands_before_symbol(step: Step) -> bool:
 def has_plain_mean(step: Step) -> bool:
     """Whether it has the mean of the sentence's symbols alone."""
     return any(free_letters(mean.body) <= step.letters for mean in operators(step.claim, "E"))
+
+
+def has_bare_pair(step: Step) -> bool:
+    """Whether it has a `(u, v)` that holds no function's arguments."""
+    called = {id(bracket) for node in step.claim.walk() for _, bracket in applications(node)}
+    called |= {id(node.body) for node in step.claim.walk() if isinstance(node, Operator)}
+    brackets = [node for node in step.claim.walk() if isinstance(node, Bracket) and id(node) not in called]
+    return any(each.opening == "(" and len(items(each.content)) == 2 for each in brackets)

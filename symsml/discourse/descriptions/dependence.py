@@ -20,7 +20,7 @@ _COMPUTED = (
     "|(?:mean|average|sum|maximum|minimum)(?= of (?:[a-z]+ ){0,3}S)"
 )
 _DEPENDS = deferred(
-    rf"(?: {IS} (?:the|an?) [a-z ]+(?=, which))?"
+    rf"(?: (?:{IS} )?(?:the|an?) [a-z ]+(?=,? (?:which|that) ))?"
     r",? (?:which |that |itself |(?:is|are) allowed to |may |can "
     r"|also |all |both |now |generally )*(?:(?:is|are|be|as) (?!not)(?:\w+ ){0,3}"
     r"(?:function|transformation)s? of|(?:is|are) (?:tied|coupled) to"
@@ -60,7 +60,9 @@ _VARIED = deferred(
     r"|(?:posterior|prior|density|distribution) over)(?: S and)? $"
 )
 _FED = deferred(r"(?P<on>S) [a-z ]+ (?:call|denote|name) the (?:output|result)(?: by)? $")
-_CHANGED_BY = deferred(r"\b(?:changing|varying|increasing|decreasing) (?P<on>S) (?:also )?(?:changes|affects|moves) $")
+_CHANGED_BY = deferred(
+    r"\b(?:changing|varying|increasing|decreasing|making) (?P<on>S) (?:[a-z]+ )?(?:changes|affects|moves|makes) $"
+)
 _IS_DRAWN = deferred(
     r" (?:an? (?:[a-z]+ ){0,3}prior\b)"
     r"|,? (?:which )?(?:is|are|be) (?:\w+ly |itself |also |too |now |then )*"
