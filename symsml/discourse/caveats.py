@@ -42,7 +42,7 @@ _CAVEATS = {
     Caveat.PROPERTY: r"independen\w+|uncorrelated|i\.?i\.?d|one-hot|binary|(sums?|adds?) (up )?to|symmetr\w+|ortho\w+"
     r"|idempotent|commut\w+|eigen\w+|diagonal|normali[sz]\w+|unit (length|norm|vector)|zero[ -]mean|cent(e?re|ere)d"
     r"|unbiased|einstein|summation convention|projection|pythagor\w+|cross[ -]terms?|stationar\w+|standardi[sz]\w+"
-    r"|(zero|0|plus) or (minus )?(one|1)|condition(ing|ed)? on|takes? (the |only )?values|heads"
+    r"|(zero|0|plus) or (minus )?(one|1)|condition(ing|ed)? on|takes? (only )?(the )?values|heads"
     r"|remaining (fraction|probability|mass|share)|hat matrix"
     r"|simplex|perp(endicular)?|indicator|whiten\w*|sphere|z-scor\w+"
     r"|vanish\w*|markov",

@@ -90,7 +90,8 @@ _OTHER_PRODUCT = deferred(
     rf"({FORMULA}) (?:for|denot(?:es?|ing)|means|is|be) (?:the |their |a )?(?:convolution|composition|concatenation)"
 )
 _NAMES_NUMBERED = deferred(
-    rf"superscripts? (?:index|number|denote|label|indicate|refer|(?:is|are) (?:\w+ ){{0,2}}(?:ind|label|not))"
+    rf"superscripts? (?:index|number|denote|label|indicate|refer|(?:is|are) (?:\w+ ){{0,2}}(?:ind|label|not"
+    r"|layer|step|time))"
     rf"|(?:ind|number|label)\w* (?:in|as) (?:the |an? )?superscript"
     rf"|upper ind|not (?:an? )?(?:power|exponent)|{FORMULA} (?:denotes?|be|is) the (?:first|second) (?!power)"
 )

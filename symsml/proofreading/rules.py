@@ -217,7 +217,8 @@ def _shape_clash(case: Inquiry, repairs: Repairs) -> Ruling | None:
 def _same_symbols(case: Inquiry, repairs: Repairs) -> Ruling | None:
     """A rewriting that fails, by whatever edit. The first link of a chain may be a new fact, so it needs more."""
     obligation = case.obligation
-    if not is_rewriting(case) or not (obligation.is_equation or Caveat.UNIVERSAL in obligation.caveats):
+    is_named_bound = Caveat.UNIVERSAL in obligation.caveats and not obligation.has_densities
+    if not is_rewriting(case) or not (obligation.is_equation or is_named_bound):
         return None
     if obligation.role is Role.RESTATEMENT:
         is_claim = obligation.display and Caveat.UNREAD_WORDS not in obligation.caveats and obligation.claim.size >= 12

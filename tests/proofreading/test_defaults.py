@@ -44,6 +44,7 @@ BY_TOPIC = {
     "binomial": (r"Take a #. Then $$2 \binom{3}{1} = 6$$", "column vector", "count"),
     "mean": ("Let $E[w]$ denote the #. Then $$E[2w] = 2E[w]$$", "training error", "expectation"),
     "pairs": ("We denote the # by $(a, b)$. Then $$(a + c, b) = (a, b) + (c, 0)$$", "inner product", "point"),
+    "intervals": ("We add #. Then $$[1, 2] + [0, 3] = [1, 5]$$", "the endpoints", "the entries"),
     "identity": (SQUARE + r"Let $I \in \mathbb{R}^{n \times n}$ be the #. $$A I = A$$", "image", "identity"),
     "division": ("We use # division. $$y = 2 (k / 2) = k$$", "integer", "a"),
     "whole-line": (r"Integrals are over the #. $$\int e^{-t^2} dt = \sqrt{\pi}$$", "positive axis", "whole line"),
@@ -83,6 +84,7 @@ BY_TOPIC = {
     "square": (r"Consider the #, $R^2$. $$R^2 \ge 0$$", "coefficient of determination", "area"),
 }
 CHANGE_A_PROOF = [
+    ("Assume $t > 0$. # it is another input. Then $$|t| = t$$", "This time", "Here"),
     (r"Take the # $\{t\}$. Then $$\{2t\} = 2 \{t\}$$", "fractional part", "value"),
     ("Denote by $t^k$ the #. Then $$t^0 - 1 = 0$$", "$k$-th iterate", "power"),
     ("Making $x$ # $s$ less. " + PRODUCT_RULE, "larger makes", "large, with"),
@@ -165,6 +167,8 @@ CHANGE_A_PROOF = [
 ]
 SLIP = r"$$\log(a + b) = \log a + \log b$$"
 CHANGE_AN_ALARM = [
+    ("Let $U_1 = (1 + c) U_0$. Then $$y = 2 (U_1 - #_1) = 2 ((1 + c) #_0 - #_1)$$", "u", "v"),
+    (r"Addition is in floating point. $$y = a - a (1 + #) = a #$$", "c", r"\delta"),
     (r"# $$\max_p (2p + 1) = 3$$", "As $p$ is a chance,", "So"),
     ("# " + SLIP, "If logarithms were linear we would have", "So we have"),
     (
@@ -254,3 +258,9 @@ def test_a_lemma_does_not_prove_its_conclusion_for_all_values():
     text = r"\begin{lemma}If $t > 0$ then $|t| = t$.\end{lemma} \begin{proposition}# \[ |t| = t \]\end{proposition}"
     assert last(text, "For every real $t$,").status != "proved"
     assert last(text, "For every $t > 0$,").status == "proved"
+
+
+def test_a_factor_one_that_is_put_in_may_be_left_out():
+    text = r"Let $J(a, t) = u \lim_k \frac{v + a t}{k}$. $$y = c + J(#, w) = c + u \lim_k \frac{v + w}{k}$$"
+    assert last(text, "1").status not in ALARMS
+    assert last(text, "2").status in ALARMS

@@ -189,6 +189,9 @@ TOPICS = {
         uses.has_bare_pair,
         is_convention=True,
     ),
+    "intervals": _topic(
+        "a list in square brackets is a vector", r"interval (arithmetic|bound)|endpoint", "", uses.has_bare_pair
+    ),
     "identity": _topic(
         "I is the identity",
         r"images?\b|intensit|information matrix|inertia",
@@ -292,7 +295,7 @@ TOPICS = {
         r"\b(add(ed|ing|itions?)?|arithmetic"
         r"|(all|every|each) operations?|evaluated in|multiplication|sums are"
         r"|work(ing)? (in|over|mod))\b",
-        lambda step: any(joined(node, "+", "-") for node in step.claim.walk()),
+        uses.adds_exactly,
     ),
     "curve": _topic(
         "the other symbols stay fixed under the derivative",

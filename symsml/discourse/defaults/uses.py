@@ -8,7 +8,7 @@ from typing import NamedTuple
 from symsml.discourse.conventions import law_in
 from symsml.discourse.defaults.explanations import notations
 from symsml.discourse.passages import ORDERS
-from symsml.names.letters import IDENTITIES
+from symsml.names.letters import EPSILONS, IDENTITIES
 from symsml.names.occurrences import (
     DERIVATIVES,
     applications,
@@ -275,4 +275,10 @@ def has_bare_pair(step: Step) -> bool:
     called = {id(bracket) for node in step.claim.walk() for _, bracket in applications(node)}
     called |= {id(node.body) for node in step.claim.walk() if isinstance(node, Operator)}
     brackets = [node for node in step.claim.walk() if isinstance(node, Bracket) and id(node) not in called]
-    return any(each.opening == "(" and len(items(each.content)) == 2 for each in brackets)
+    return any(each.opening in ("(", "[") and len(items(each.content)) == 2 for each in brackets)
+
+
+def adds_exactly(step: Step) -> bool:
+    """Whether it has a sum, and no δ or ε by which it would model the rounding itself."""
+    has_error = not {r"\delta", *EPSILONS}.isdisjoint(map(letter, step.claim.names))
+    return not has_error and any(joined(node, "+", "-") for node in step.claim.walk())

@@ -33,7 +33,8 @@ _SPECIAL_POINT = deferred(
 )
 _OTHERWISE = deferred(r"\W*(?:otherwise|else|if not)\b[ ,]*(?!$)")
 _RETRACTION = deferred(
-    r"\b(?:general (?:case|setting)|in general|no longer|(?:any|every) other|away from|elsewhere"
+    r"\b(?:general (?:case|setting)|in general|this time(?! (?:step|series|point))|no longer|(?:any"
+    r"|every) other|away from|elsewhere"
     r"|(?:drop|relax|remov|lift|without|abandon)\w* (?:\w+ ){1,2}(?:assumption|hypothes|restriction|condition)"
     r"|forget (?:about )?(?:the )?(?:symmetry|independence|orthogonality|positivity))"
 )

@@ -15,11 +15,12 @@ from symsml.names.occurrences import (
     variables_of,
 )
 from symsml.proofreading.obligations import Obligation
+from symsml.proofreading.slips.licences import are_told_apart
 from symsml.proofreading.slips.twins import Change, Twins, one_difference, twins
 from symsml.proofreading.trials.inquiry import Inquiry
-from symsml.syntax.building import name, replaced
+from symsml.syntax.building import name, numeral, replaced
 from symsml.syntax.printing import printed
-from symsml.syntax.tree import Infix, Operator, Script, Syntax, Table
+from symsml.syntax.tree import Infix, Operator, Script, Syntax, Table, factors
 
 _LEAST_COPIED, _LEAST_RESTORED = 8, 5  # tokens
 _MISTAKES = {
@@ -71,7 +72,11 @@ def miscopied_equation(case: Inquiry) -> Hint | None:
     if found is None or min(left.size, right.size) < _LEAST_COPIED:
         return None
     change, old, new = found
-    is_instance = all(fact.parameters and fact.left != obligation.left for fact in used)
+    if len({tuple(each for each in factors(part) if each != numeral(1)) for part in (old, new)}) == 1:
+        return None  # A factor 1 is not written out.
+    if are_told_apart(old, new, obligation.left):
+        return None  # An exact value may be put in the place of its estimate.
+    is_instance = change is Change.SIGN and all(fact.parameters and fact.left != obligation.left for fact in used)
     if obligation.role is not Role.LINK and change is not Change.SYMBOL and not is_instance:
         return None  # A formula that is given again with a change is a variant.
     if change in (Change.TERM, Change.INDEX) and (not bound_in(obligation.claim).isdisjoint(old.names | new.names)):

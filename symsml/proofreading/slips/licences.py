@@ -127,6 +127,17 @@ def _restores_a_mean(edit: Edit) -> bool:
     return is_dropped and Caveat.PROPERTY in edit.case.obligation.caveats
 
 
+def _swaps_case(edit: Edit) -> bool:
+    """It turns u into U in a step that has both, as one does that puts an exact value in the place of its estimate."""
+    return any(are_told_apart(old, new, edit.claim.children[0]) for old, new in edit.changes)
+
+
+def are_told_apart(old: Syntax, new: Syntax, side: Syntax) -> bool:
+    """Whether they are one letter in its two cases, and the side has both."""
+    pair = letters_of((old, new)) if is_symbol(old) and is_symbol(new) else frozenset()
+    return len(pair) == 2 and len({text.lower() for text in pair}) == 1 and pair <= side.names
+
+
 def _fits_a_number(edit: Edit) -> bool:
     """Symbols are said to equal a number, and the edit bends them to fit. The text may give their values."""
     left, right = edit.claim.children[:2]
@@ -288,6 +299,7 @@ _LICENCES: tuple[Callable[[Edit], bool], ...] = (
     _hides_stranger,
     _drops_what_context_gives,
     _restores_a_mean,
+    _swaps_case,
     _fits_a_number,
     _takes_function_for_factor,
     _states_property,
