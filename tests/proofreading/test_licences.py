@@ -6,6 +6,18 @@ from tests.proofreading.test_context import ALARMS, statuses
 
 RULE = "$$U_{n+1} = U_n + h f(t_n, U_n) + 2 h^2 c$$\n\nThe other scheme has\n\n"
 CASES = {
+    "an increment is no factor": (
+        r"We have $x_{nt} = -A^{-1} g$. $$y = \frac{M}{2} \|\Delta x_{nt}\|^2 = \frac{M}{2} \|A^{-1} g\|^2$$",
+        r"We have $x_{nt} = -A^{-1} g$. $$y = \frac{M}{2} \|3 x_{nt}\|^2 = \frac{M}{2} \|A^{-1} g\|^2$$",
+    ),
+    "a change of variables": (
+        r"$$z = p(y) = p(x) \left| \frac{dy}{dx} \right|^{-1}$$",
+        r"$$z = p(x) \frac{d(x^2)}{dx} = 3 x p(x)$$",
+    ),
+    "a value at infinity": (
+        r"$$y = t^{k - 1 - n} e^{-(a + b) t} \Big|_{t=0}^{\infty} = e^{-(a + b) t} \Big|_{t=0}^{\infty}$$",
+        r"$$y = (t + 2) e^{-2t} \Big|_{t=0}^{\infty} + c = c + 2$$",
+    ),
     "a variant of a formula": (
         RULE + "$$U_{n+1} = U_n + h f(t_n, U_n) + 3 h^2 c$$",
         RULE + "$$y = 2 U_{n+1} = 2 U_n + 2 h f(t_n, U_n) + 3 h^2 c$$",

@@ -27,12 +27,26 @@ from symsml.names.occurrences import (
 )
 from symsml.names.references import reference
 from symsml.names.shorthands.approaches import ORDER_SIGNS
+from symsml.names.shorthands.increments import DELTA
 from symsml.names.spelling import font, is_bold
 from symsml.proofreading.trials.attempts import Attempt
 from symsml.proofreading.trials.contexts import restates
 from symsml.proofreading.trials.inquiry import Inquiry
 from symsml.proofreading.trials.narrowing import narrowed
-from symsml.syntax.tree import Bracket, Numeral, Operator, Row, Script, Syntax, factors, is_name, items, joined
+from symsml.syntax.tree import (
+    Bracket,
+    Command,
+    Numeral,
+    Operator,
+    Row,
+    Script,
+    Syntax,
+    factors,
+    is_name,
+    items,
+    joined,
+    unwrapped,
+)
 from symsml.syntax.vocabulary import FOLDS, OPTIMA
 
 SIGNS = frozenset({Mistake.WRONG_SIGN, Mistake.EXTRA_MINUS, Mistake.MISSING_MINUS})
@@ -136,6 +150,28 @@ def are_told_apart(old: Syntax, new: Syntax, side: Syntax) -> bool:
     """Whether they are one letter in its two cases, and the side has both."""
     pair = letters_of((old, new)) if is_symbol(old) and is_symbol(new) else frozenset()
     return len(pair) == 2 and len({text.lower() for text in pair}) == 1 and pair <= side.names
+
+
+def _moves_increment(edit: Edit) -> bool:
+    """It takes the Δ of an increment for a factor, which one side lacks."""
+    before, after = (sum(is_name(node, DELTA) for node in tree.walk()) for tree in (edit.claim, edit.repaired))
+    return before != after and not all(DELTA in side.names for side in edit.claim.children[:2])
+
+
+def _idles_derivative(edit: Edit) -> bool:
+    """It makes a derivative dx/dx, which nobody would write."""
+    before, after = (
+        any((unwrapped(each.body),) == each.variables for each in operators(tree, "partial"))
+        for tree in (edit.claim, edit.repaired)
+    )
+    return after and not before
+
+
+def _changes_value_at_infinity(edit: Edit) -> bool:
+    """The sides have other symbols, and the edit makes them equal only by what they tend to."""
+    left, right = edit.claim.children[:2]
+    ends = [node for node in edit.claim.walk() if isinstance(node, Command) and node.name == "at"]
+    return left.names != right.names and any(r"\infty" in end.names and edit.is_within(end) for end in ends)
 
 
 def _fits_a_number(edit: Edit) -> bool:
@@ -300,6 +336,9 @@ _LICENCES: tuple[Callable[[Edit], bool], ...] = (
     _drops_what_context_gives,
     _restores_a_mean,
     _swaps_case,
+    _moves_increment,
+    _idles_derivative,
+    _changes_value_at_infinity,
     _fits_a_number,
     _takes_function_for_factor,
     _states_property,
