@@ -212,7 +212,8 @@ class Parser(Descriptions):
 
     def applied(self) -> list[Syntax]:
         """A factor. A named function, as in `\\Re z`, is followed by its argument in brackets."""
-        is_function = self.token.is_function
+        word = self.token.text.removeprefix(r"\mathrm{").removesuffix("}").lower() if self.token.kind == "name" else ""
+        is_function = self.token.is_function or word in known.FUNCTION_WORDS
         head = self.factor()
         if self.sign == "(":
             head = _unbraced(head)

@@ -111,6 +111,9 @@ PARAMETERS = _commands("theta phi varphi psi")
 # Letters with no backslash that make one word: always, before a bracket, and as a whole script.
 BARE_WORDS = _words("MSE RMSE MAE RSS TSS ESS SSE SSR SST ELBO TP FP TN FN ReLU log exp sin cos tanh det argmax argmin")
 BARE_FUNCTIONS = _words("tr Tr ln tan max min Var var Cov cov Corr SD Pr vec sgn erf abs KL Bias")
+# In any upright font and any case, one of these is applied to what follows it, and is no factor.
+FUNCTION_WORDS = _words("""sigmoid sigm logistic expit logsigmoid logit relu softplus silu swish gelu elu softmax
+    logsoftmax logsumexp round clip median mode rank""")
 BARE_LABELS = _words("min max old new init opt true train test out tot avg MLE MAP OLS ML")
 
 _FUNCTION_KINDS = ("scalar", "scalar-valued", "differentiable", "smooth", "differentiable scalar")

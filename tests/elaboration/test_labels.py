@@ -33,3 +33,14 @@ def test_a_limit_is_not_proved_from_where_its_two_sides_meet():
     limit = r"\lim_{t \to 0#} t \log(e^{a/t} + e^{b/t})"
     assert check(limit.replace("#", "") + r" = \frac{a+b}{2}").verdict != "proved"
     assert check(limit.replace("#", "^+") + r" = \max(a, b)").verdict == "proved"
+
+
+@pytest.mark.parametrize("word", [r"\mathrm{sigmoid}", r"\text{ReLU}", r"\mathrm{round}"])
+def test_the_name_of_a_function_is_no_factor(word):
+    claim = r"#\, a + #\, b = # (a + b)"
+    assert check(claim.replace("#", word)).verdict != "proved"
+    assert check(claim.replace("#", r"\mathrm{rate}")).verdict != "refuted"
+
+
+def test_a_named_function_takes_its_argument_without_brackets():
+    assert check(r"\mathrm{sigmoid}\, a = \frac{1}{1 + e^{-a}}").verdict == "proved"
