@@ -59,6 +59,7 @@ _NEUTRAL = word_set(
 
 @lru_cache(maxsize=4096)
 def caveats_in(words: str) -> frozenset[Caveat]:
+    """The caveats that these words raise."""
     found = {caveat for caveat, pattern in _CAVEAT_PATTERNS.items() if pattern.search(words)}
     if not _NEUTRAL.issuperset(re.findall(r"[^\W\d]+", re.sub(FORMULA, "", words))):
         found.add(Caveat.UNREAD_WORDS)

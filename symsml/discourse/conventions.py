@@ -319,6 +319,7 @@ def _first_members(sentences: Sequence[Sentence], trees: Sequence[Syntax]) -> li
 
 
 def complex_letters(sentences: Sequence[Sentence]) -> frozenset[str]:
+    """The letters that words, a set or a formula show to be complex."""
     statements = [each for sentence in sentences for passage in sentence.passages for each in passage.statements]
     members = [each.trees for each in statements if each.is_whole and each.signs == [r"\in"]]
     declared = [left for left, right in members if head(right) == name(r"\mathbb{C}")]

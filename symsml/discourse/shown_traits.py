@@ -71,6 +71,7 @@ def shown_traits(statements: Sequence[Statement]) -> Iterator[Fact]:
 
 
 def _of_map(function: Syntax, codomain: Syntax) -> Iterator[Fact]:
+    """What a function's codomain shows of its values."""
     space = with_real_space(codomain)
     if is_symbol(function) and is_name(head(space), r"\mathbb{R}") and dimensions(space):
         yield trait(function, Trait.MAY_BE_ARRAY)
@@ -92,6 +93,7 @@ def _of_law(left: Syntax, law: Syntax) -> Iterator[Fact]:
 
 
 def _of_equation(left: Syntax, right: Syntax) -> Iterator[Fact]:
+    """What an equation shows of the shape of its left side, or of what moves that side."""
     members = items(unwrapped(left))
     if members[1:] and not is_symbol(right) and r"\dots" not in right.names:
         sources = tuple(each for each in symbols_in(right) if free_letters(each).isdisjoint(left.names))

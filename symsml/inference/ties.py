@@ -67,6 +67,7 @@ def refuse_moving_argument(claim: Syntax, facts: Sequence[Fact], used: Sequence[
 
 
 def _variables(claim: Syntax, *names: str) -> frozenset[str]:
+    """The letters that the operators with these names vary or bind."""
     return letters_of(tuple(variable for each in operators(claim, *names) for variable in variables_of(each)))
 
 

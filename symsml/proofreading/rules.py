@@ -72,11 +72,13 @@ def _doubted_default(case: Inquiry, attempt: Attempt) -> str:
 
 
 def _needs_default(case: Inquiry, _: Repairs) -> Ruling | None:
+    """A claim that holds, but by a default that the document puts in doubt."""
     default = _doubted_default(case, case.holding) if case.holding and case.obligation.role.is_claim else ""
     return Ruling(f"it holds if {default}, but the text may say otherwise", case.holding) if default else None
 
 
 def _own_meaning(case: Inquiry, repairs: Repairs) -> Ruling | None:
+    """A step that fails, but by a default that the document puts in doubt."""
     attempt = case.failure or case.attempts[0]
     default = _doubted_default(case, attempt) if attempt.fails or attempt.is_ill_shaped else ""
     # If a sign mends it in a way that needs no such default, then the sign is wrong in either meaning.

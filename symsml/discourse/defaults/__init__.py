@@ -32,6 +32,7 @@ class Default(ValueRecord):
     formula: Syntax | None = None  # the document's own, which casts doubt only if it fails in the usual meaning
 
     def is_used_by(self, claim: Syntax, premises: Sequence[Syntax], *, fails: bool) -> bool:
+        """Whether the verdict on the claim, which holds or `fails` with these premises, may depend on this default."""
         step = Step(claim, [node for tree in (claim, *premises) for node in tree.walk()], self.letters, fails)
         if self.key == TIED:
             return holds_fixed(step, self.variable)
@@ -63,6 +64,7 @@ def doubted_in_section(sentences: Sequence[Sentence]) -> tuple[Default, ...]:
 
 
 def _doubted(sentences: Sequence[Sentence], *, is_convention: bool) -> Iterator[Default]:
+    """The default of each topic that a sentence puts in doubt."""
     words = {sentence: _words(sentence) for sentence in sentences}
     for key, topic in TOPICS.items():
         if topic.is_convention != is_convention:

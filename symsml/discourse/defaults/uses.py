@@ -66,6 +66,7 @@ def keywords(trees: Sequence[Syntax]) -> Iterator[str]:
 
 
 def keyword(node: Syntax) -> str:
+    """The word by which a topic knows this node, or nothing."""
     if isinstance(node, Unread):  # an operator that is only named
         return next((token.text for token in tokenize(node.text, tolerant=True)), "")
     if is_name(node, r"\dots"):
@@ -79,10 +80,12 @@ def keyword(node: Syntax) -> str:
 
 
 def somewhere(test: Callable[[Syntax], bool]) -> Test:
+    """The test that some node of the step passes this one."""
     return lambda step: any(map(test, step.nodes))
 
 
 def has_keyword(*names: str) -> Test:
+    """The test that some node of the step has one of these keywords."""
     return lambda step: not set(names).isdisjoint(map(keyword, step.nodes))
 
 
@@ -97,6 +100,7 @@ def has_plain_parameter(families: tuple[str, ...], node: Syntax) -> bool:
 
 
 def has_law_of_symbol(step: Step) -> bool:
+    """Whether it gives a law to a symbol of the sentence."""
     return any(joined(node, r"\sim") and step.letters & node.children[0].names for node in step.nodes)
 
 
@@ -119,6 +123,7 @@ def repeats_index(step: Step) -> bool:
 
 
 def _repeated(term: Syntax) -> frozenset[str]:
+    """The indices that stand more than once in the term."""
     references = filter(None, map(reference, symbols_in(term)))
     counts = Counter(index.text for named in references for index in named.indices if isinstance(index, Name))
     return frozenset(text for text, count in counts.items() if count > 1)
@@ -173,6 +178,7 @@ def differentiates_pair(step: Step) -> bool:
 
 
 def differentiates_definition(step: Step) -> bool:
+    """Whether a derivative has under it a defined symbol of the sentence, among other things."""
     defined = letters_of(tuple(node.children[0] for node in step.nodes if joined(node, ":=")))
     inside = [each.body for each in operators(step.claim, *DERIVATIVES)]
     return any(defined & step.letters & body.names for body in inside if not is_symbol(unwrapped(body)))
@@ -205,10 +211,12 @@ def is_factor(step: Step) -> bool:
 
 
 def is_superscript(step: Step) -> bool:
+    """Whether it has a superscript T, and the sentence has the symbol T."""
     return "T" in step.letters and any(isinstance(node, Script) and is_name(node.sup, "T") for node in step.nodes)
 
 
 def has_square(step: Step) -> bool:
+    """Whether a symbol of the sentence bears a superscript."""
     return any(isinstance(node, Script) and node.sup and is_name(node.base, *step.letters) for node in step.nodes)
 
 
@@ -237,11 +245,13 @@ def declares_identity(node: Syntax) -> bool:
 
 
 def inverts(step: Step) -> bool:
+    """Whether it has the inverse of a symbol of the sentence."""
     inverses = (node for node in step.claim.walk() if "inverse" in notations(node))
     return any(is_name(node.children[0], *step.letters) for node in inverses)
 
 
 def multiplies_sizes(step: Step) -> bool:
+    """Whether both sides are numbers joined by ×, as shapes are."""
     return not step.claim.names and all(joined(unwrapped(side), r"\times") for side in step.claim.children[:2])
 
 
@@ -252,6 +262,7 @@ def equates_differentials(step: Step) -> bool:
 
 
 def averages_member_zero(step: Step) -> bool:
+    """Whether it has a moment of the member with the index 0, in a family of the sentence."""
     averaged = [each for moment in operators(step.claim, *MOMENTS) for each in symbols_in(moment.body)]
     latin = {text for text in step.letters if len(letter(text)) == 1}  # θ_0 is a true value, and no member.
     zeroth = [each for each in averaged if isinstance(each, Script) and each.sub == numeral(0)]

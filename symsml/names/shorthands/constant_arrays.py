@@ -47,6 +47,7 @@ def _may_be_identity(subject: Syntax, size: Syntax, givens: list[Clause]) -> boo
 
 
 def _sized(sizes: dict[Syntax, Syntax], node: Syntax) -> Syntax:
+    """The tree with its size as a subscript on each of these symbols that has none."""
     if node in sizes:
         return Script(node, sizes[node], None, span=node.span)
     if isinstance(node, Script) and node.base in sizes:

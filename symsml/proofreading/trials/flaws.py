@@ -18,6 +18,7 @@ from symsml.syntax.tree import Syntax, Table, factors, items
 
 
 def is_flawed(obligation: Obligation, attempt: Attempt) -> bool:
+    """Whether the attempt that holds says less than the step does."""
     return any(flaw(obligation, attempt) for flaw in (_cancels_remainders, _supposes_smoothness, _swaps_arrays))
 
 
